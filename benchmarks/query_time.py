@@ -16,11 +16,11 @@ import numpy as np
 
 from benchmarks.recall import Turn, record, scratch
 from transom.transcript import Message
-from transom_workers.context.rag import Index
-from transom_workers.context.recall import Recall
-from transom_workers.context.search.local import LocalEmbedder
-from transom_workers.context.search.vectors import Vector
-from transom_workers.context.search.words import terms
+from transom_workers.knowledge.index import Index
+from transom_workers.knowledge.recall import Recall
+from transom_workers.knowledge.search.local import LocalEmbedder
+from transom_workers.knowledge.search.vectors import Vector
+from transom_workers.knowledge.search.words import terms
 from transom_workers.models import Models
 
 WIDTH = 384

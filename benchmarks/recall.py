@@ -25,12 +25,12 @@ from transom.config.schema import Config
 from transom.events import Address
 from transom.store import Store, Tx, conversations, transcript
 from transom.transcript import Message, Stored, View
-from transom_workers.context.recall import Recall, render
-from transom_workers.context.recall.lines import cost
-from transom_workers.context.search.bm25 import Postings, bag, rarity, saturate
-from transom_workers.context.search.local import LocalEmbedder
-from transom_workers.context.search.vectors import best
-from transom_workers.context.search.words import terms
+from transom_workers.knowledge.recall import Recall, render
+from transom_workers.knowledge.recall.lines import cost
+from transom_workers.knowledge.search.bm25 import Postings, bag, rarity, saturate
+from transom_workers.knowledge.search.local import LocalEmbedder
+from transom_workers.knowledge.search.vectors import best
+from transom_workers.knowledge.search.words import terms
 from transom_workers.tokens import count
 
 Method = Callable[[str], Awaitable[list[Stored]]]

@@ -16,9 +16,9 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks.recall import scratch
-from transom_workers.context.rag import Index
-from transom_workers.context.search.local import LocalEmbedder
-from transom_workers.documents import read_document
+from transom_workers.knowledge.documents import read_document
+from transom_workers.knowledge.index import Index
+from transom_workers.knowledge.search.local import LocalEmbedder
 from transom_workers.models import Models
 
 TOP_K = 5

@@ -14,9 +14,9 @@ from transom.store import Store, Tx, conversations, inbox, transcript
 from transom.transcript import Message, View
 from transom.turns import Conversation, Inbound
 from transom_workers import tokens
-from transom_workers.context.recall import Recall
-from transom_workers.context.search.embedder import NoEmbedder
-from transom_workers.context.search.local import LocalEmbedder
+from transom_workers.knowledge.recall import Recall
+from transom_workers.knowledge.search.embedder import NoEmbedder
+from transom_workers.knowledge.search.local import LocalEmbedder
 
 UNSUMMARISED = 200
 """The newest messages, which are sent word for word. The same at every size, so that the sizes can be compared."""

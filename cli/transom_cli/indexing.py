@@ -9,8 +9,8 @@ from transom.errors import ConfigError, TransomError
 from transom_cli import wiring
 from transom_cli.console import counted, remark, say
 from transom_workers.context.extras import located
-from transom_workers.context.rag import Index, Progress, Report
-from transom_workers.context.search.local import LocalEmbedder
+from transom_workers.knowledge.index import Index, Progress, Report
+from transom_workers.knowledge.search.local import LocalEmbedder
 from transom_workers.models import Models
 
 _STAGES = {"reading": "Reading files", "embedding": "Embedding chunks"}

@@ -44,7 +44,7 @@ async def profile(config: Config, profile: Profile) -> str:
 
 async def embedder(config: Config, model: str) -> str:
     """Embed one word as the index would, or raise what is wrong."""
-    from transom_workers.context.search.remote import RemoteEmbedder
+    from transom_workers.knowledge.search.remote import RemoteEmbedder
     from transom_workers.models import Models
 
     models = Models(config, remark)

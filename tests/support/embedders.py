@@ -4,7 +4,7 @@ import zlib
 
 import numpy as np
 
-from transom_workers.context.search.embedder import NoEmbedder
+from transom_workers.knowledge.search.embedder import NoEmbedder
 
 SYNONYMS = {"automobile": "car"}
 

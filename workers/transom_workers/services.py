@@ -11,9 +11,9 @@ from transom_workers.budget import Budget
 from transom_workers.context.builder import Builder
 from transom_workers.context.compression import Compressor
 from transom_workers.context.extras import Lookups
-from transom_workers.context.rag import Index
-from transom_workers.context.recall import Recall
-from transom_workers.context.search.local import LocalEmbedder
+from transom_workers.knowledge.index import Index
+from transom_workers.knowledge.recall import Recall
+from transom_workers.knowledge.search.local import LocalEmbedder
 from transom_workers.models import Models
 from transom_workers.tools import Caller, Toolbox
 from transom_workers.tools.lookup import lookup_tools

@@ -17,7 +17,7 @@ from transom.transcript import Message, Stored, View
 from transom_workers import tokens
 from transom_workers.budget import Budget
 from transom_workers.context.parts import spoken
-from transom_workers.context.recall import Recall
+from transom_workers.knowledge.recall import Recall
 from transom_workers.models import Models
 from transom_workers.models.records import Model, Overflow, Prompt
 

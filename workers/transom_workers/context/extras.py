@@ -13,8 +13,8 @@ from transom.store import Store, conversations, transcript
 from transom.transcript import Stored, View
 from transom_workers import tokens
 from transom_workers.context.parts import Part, part, size
-from transom_workers.context.rag import Found, Hit, Index
-from transom_workers.context.recall import Recall, render
+from transom_workers.knowledge.index import Found, Hit, Index
+from transom_workers.knowledge.recall import Recall, render
 
 _OVERHEARD_TOKENS = 3000
 _HEADINGS: dict[Kind, str] = {

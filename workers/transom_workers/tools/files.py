@@ -10,7 +10,7 @@ from transom.adapter import File
 from transom.config.schema import Config
 from transom.errors import Refused
 from transom.text import storable
-from transom_workers.documents import read_document
+from transom_workers.knowledge.documents import read_document
 from transom_workers.tools.arguments import STRING, spec
 from transom_workers.tools.base import Caller, Output, Tool
 from transom_workers.tools.pages import page

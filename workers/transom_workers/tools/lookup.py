@@ -5,7 +5,7 @@ from typing import Any
 
 from transom.config import Config
 from transom_workers.context.extras import Lookups, located
-from transom_workers.context.recall import Recall, render
+from transom_workers.knowledge.recall import Recall, render
 from transom_workers.tools.arguments import spec
 from transom_workers.tools.base import Caller, Output, Tool
 

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from transom.config.schema import WebFetch
 from transom.errors import Refused
-from transom_workers.documents import read_document
+from transom_workers.knowledge.documents import read_document
 from transom_workers.tools.addresses import AddressPolicy
 from transom_workers.tools.arguments import spec
 from transom_workers.tools.base import Caller, Output, Tool

@@ -11,7 +11,7 @@ from transom.transcript import Attached
 from transom.turns import Upload
 from transom_workers import tokens
 from transom_workers.context.parts import enclosed
-from transom_workers.documents import read_document
+from transom_workers.knowledge.documents import read_document
 from transom_workers.models import Models
 from transom_workers.models.records import Model
 

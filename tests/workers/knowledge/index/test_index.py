@@ -1,0 +1,254 @@
+import asyncio
+import shutil
+
+import pytest
+from sqlalchemy import func, select
+
+from tests.emulators.provider import Provider
+from tests.emulators.provider_script import Fail, Rules
+from tests.support.embedders import WordEmbedder
+from tests.support.waiting import until
+from tests.workers.knowledge.index.conftest import paths, running
+from transom.store import search_schema
+from transom_workers.knowledge.index import Found, Hit, Index, Progress, mirror
+from transom_workers.knowledge.index import index as index_module
+from transom_workers.knowledge.search import remote
+from transom_workers.models import Models
+
+FILES = {"depot.md": "The depot code is QX-7731", "zh.txt": "仓库在东门旁边", "fleet.md": "Our car is blue"}
+MANY = {f"notes/{n}.md": f"Note number {n} about topic{n}" for n in range(80)}
+
+
+def finds(index, query, expected):
+    async def check():
+        return await paths(index, query) == expected
+
+    return until(check)
+
+
+def rows(store, table):
+    return store.read(lambda tx: tx.scalar(select(func.count()).select_from(table)))
+
+
+@pytest.fixture
+async def served(project, sqlite_store):
+    """The emulator, and an index whose embeddings come from it through litellm."""
+    async with Provider() as provider:
+        profile = {"name": "far", "model": "chat", "base_url": f"{provider.url}/v1", "api_key": provider.key}
+        config = project.config(rag={"profile": "far", "model": "embed"}, profiles=[profile | {"retries": 0}])
+        models = Models(config, print)
+        await models.start()
+        project.write(FILES)
+        yield provider, Index(config, sqlite_store, models, None)
+        await models.aclose()
+
+
+async def test_a_hit_has_its_path_lines_and_text_and_progress_runs_to_the_end(project, store):
+    project.write(FILES | {"depot.md": "\n\n# Depot\nThe code is QX-7731\n"})
+    index, steps = project.index(store, WordEmbedder()), []
+    report = await index.build(steps.append)
+    assert (report.files, report.chunks, report.embedded, report.note) == (3, 3, 3, "")
+    assert Progress("reading", 3, 3) in steps and steps[-1] == Progress("embedding", 3, 3)
+    found = await index.search("what is the depot code?", top_k=1)
+    assert found.hits == (Hit("depot.md", 3, 4, "# Depot\nThe code is QX-7731", 11),) and not found.note
+    assert await paths(index, "automobile") == ["fleet.md"]
+
+
+@pytest.mark.parametrize("state", ["off", "missing", "down", "renamed", "swapped under the same name"])
+async def test_text_that_is_there_is_found_whatever_became_of_the_embedder(project, sqlite_store, state):
+    project.write(FILES | MANY)
+    await project.index(sqlite_store, WordEmbedder()).build()
+    embedder = None if state == "missing" else WordEmbedder("other" if state == "renamed" else "words", shift=7)
+    if state == "down":
+        embedder.failure = "it is down"
+    index = project.index(sqlite_store, embedder, rag={"model": "none"} if state == "off" else {})
+    await index.build()
+    assert "depot.md" in await paths(index, "QX-7731", top_k=1)
+    assert "zh.txt" in await paths(index, "东门", top_k=1)
+    note = (await index.search("QX-7731")).note
+    assert note.startswith("by words only: ") == (state in ("off", "missing", "down"))
+
+
+async def test_small_talk_and_other_subjects_get_nothing(project, sqlite_store):
+    project.write({f"{n}.md": f"Hello and thanks! Good morning {n}, time for the depot report" for n in range(9)})
+    index = project.index(sqlite_store, WordEmbedder())
+    await index.build()
+    assert await paths(index, "hello depot")
+    for message in ("hello", "Thanks, good morning!", "zebra crossing time rules wanted"):
+        assert await paths(index, message) == []
+
+
+async def test_the_definition_comes_before_its_uses_and_its_tests(project, sqlite_store):
+    uses = "from fleet import refuel\n" + "refuel(refuel(boat))\n" * 4
+    project.write({"a.py": uses, "tests/test_fleet.py": uses, "z.py": "def refuel(boat):\n    boat.tank = 1\n"})
+    assert await paths(project.index(sqlite_store), "refuel") == ["z.py", "a.py", "tests/test_fleet.py"]
+
+
+async def test_edits_new_folders_ignore_rules_and_deletions_are_followed(project, sqlite_store):
+    project.write(FILES)
+    async with running(project.index(sqlite_store, WordEmbedder())) as index:
+        await finds(index, "7731", ["depot.md"])
+        project.write({"depot.md": "The depot code is ZZ-1200", "new/deep/a.md": "walrus"})
+        assert await paths(index, "7731") == []
+        await finds(index, "1200", ["depot.md"])
+        await finds(index, "walrus", ["new/deep/a.md"])
+        project.write({"new/deep/b.md": "narwhal"})
+        await until(lambda: "new/deep/b.md" in index.paths(), timeout=40)
+        shutil.rmtree(project.root / "new")
+        project.write({".gitignore": "zh.txt"})
+        await until(lambda: index.paths() == ["depot.md", "fleet.md"], timeout=40)
+
+        async def stored_text_is_gone():
+            return await rows(sqlite_store, search_schema.chunks) == 2
+
+        await until(stored_text_is_gone)
+
+
+async def test_changes_made_while_stopped_are_taken_in_and_cost_only_the_changed_chunk(project, store):
+    sections = [f"# Part {n}\n\n" + f"Sentence about subject{n}. " * 4 for n in range(4)]
+    project.write(FILES | {"long.md": "\n\n".join(sections)})
+    await project.index(store, WordEmbedder(), rag={"chunk_size": 40}).build()
+    (project.root / "depot.md").unlink()
+    project.write({"long.md": "\n\n".join(sections).replace("subject2", "walrus")})
+    index = project.index(store, embedder := WordEmbedder(), rag={"chunk_size": 40})
+    report = await index.build()
+    assert len(embedder.texts) == 1 and "walrus" in embedder.texts[0]
+    assert "depot.md" not in await paths(index, "QX-7731")
+    assert await rows(store, search_schema.chunks) == await rows(store, search_schema.embeddings) == report.chunks
+
+
+async def test_workers_embed_each_chunk_once_between_them(project, store):
+    project.write(MANY)
+    embedders = [WordEmbedder() for _ in range(3)]
+    reports = await asyncio.gather(*(project.index(store, each).build() for each in embedders))
+    assert [report.embedded for report in reports] == [80] * 3
+    assert sum(len(each.texts) for each in embedders) == 80
+
+
+async def test_the_claims_of_a_dead_worker_run_out(project, store, monkeypatch):
+    project.write(FILES)
+    monkeypatch.setattr("transom_workers.knowledge.index.embedding.Embedding._renew", lambda *_: asyncio.sleep(0))
+    frozen = WordEmbedder()
+    frozen.open.clear()
+    stuck = asyncio.create_task(project.index(store, frozen, workers={"lease_seconds": 1}).build())
+    await frozen.entered.wait()
+    assert (await project.index(store, WordEmbedder()).build()).embedded == 3
+    frozen.open.set()
+    assert (await stuck).embedded == 3
+
+
+async def test_a_machine_without_the_folder_leaves_the_shared_index_alone(project, store, tmp_path):
+    project.write({"docs/a.md": "walrus"})
+    index = project.index(store, WordEmbedder(), paths=["docs"])
+    await index.build()
+    await type(project)(tmp_path / "elsewhere").index(store, WordEmbedder(), paths=["docs"]).build()
+    assert await paths(index, "walrus") == ["docs/a.md"]
+
+
+async def test_workers_with_different_versions_of_a_file_each_serve_their_own(project, sqlite_store, tmp_path):
+    other = type(project)(tmp_path / "elsewhere")
+    project.write({"a.md": "walrus"})
+    other.write({"a.md": "narwhal"})
+    async with running(project.index(sqlite_store)) as first:
+        await finds(first, "walrus", ["a.md"])
+        second = other.index(sqlite_store)
+        await second.build()
+        await finds(first, "walrus", ["a.md"])
+        assert await paths(second, "narwhal") == ["a.md"] and await paths(second, "walrus") == []
+
+
+@pytest.mark.parametrize("successor", [{"name": "other"}, {"width": 509}])
+async def test_another_model_rebuilds(project, sqlite_store, successor):
+    project.write(FILES)
+    await project.index(sqlite_store, WordEmbedder()).build()
+    async with running(project.index(sqlite_store, embedder := WordEmbedder(shift=5, **successor))) as index:
+        await finds(index, "automobile", ["fleet.md"])
+    assert len(embedder.texts) == 3
+
+
+async def test_search_does_not_wait_for_embedding_and_recovers_with_the_embedder(project, sqlite_store, monkeypatch):
+    monkeypatch.setattr(index_module, "RETRY_SECONDS", 0.01)
+    project.write(FILES)
+    embedder = WordEmbedder()
+    embedder.open.clear()
+    async with running(project.index(sqlite_store, embedder)) as index:
+        await embedder.entered.wait()
+        found = await index.search("QX-7731")
+        assert found.hits and found.note.startswith("still indexing")
+        embedder.failure = "no download"
+        embedder.open.set()
+
+        async def says_so():
+            return (await index.status()).note == "by words only: no download"
+
+        await until(says_so)
+        embedder.failure = None
+        await finds(index, "automobile", ["fleet.md"])
+
+
+async def test_the_first_turn_after_a_restart_gets_the_stored_index(project, sqlite_store, monkeypatch):
+    monkeypatch.setattr(index_module, "START_SECONDS", 60)
+    project.write(FILES)
+    await project.index(sqlite_store, WordEmbedder()).build()
+    async with running(project.index(sqlite_store, WordEmbedder())) as index:
+        assert await paths(index, "automobile") == ["fleet.md"]
+
+
+async def test_a_turn_does_not_wait_for_files_to_be_read(project, sqlite_store, monkeypatch):
+    monkeypatch.setattr(index_module, "START_SECONDS", 0)
+    monkeypatch.setattr(mirror.Mirror, "sync", lambda *_: asyncio.Event().wait())
+    async with running(project.index(sqlite_store)) as index:
+        assert await index.search("depot") == Found(note="still indexing")
+
+
+async def test_memory_does_not_grow_with_edits(project, sqlite_store, monkeypatch):
+    monkeypatch.setattr(mirror, "_TOLERATED_DEAD_ROWS", 0)
+    project.write(FILES)
+    index = project.index(sqlite_store, embedder := WordEmbedder())
+    for version in range(12):
+        project.write({"depot.md": f"Version {version} " + "x" * version})
+        assert (await index.build()).embedded == 3
+    assert len(index._mirror.catalog.live) <= 7 and len(embedder.texts) == 14
+
+
+async def test_with_no_index_paths_nothing_is_touched(project):
+    index = project.index(None, embedder := WordEmbedder(), paths=[])
+    await index.run()
+    assert (await index.build()).files == 0 and not (await index.search("depot")).hits
+    assert not embedder.entered.is_set()
+
+
+async def test_a_server_makes_the_embeddings_and_hears_no_private_query(served):
+    provider, index = served
+    assert (await index.build()).embedded == 3
+    assert not (await index.search("depot code")).note and len(provider.requests) == 2
+    found = await index.search("depot code", remote=False)
+    assert found.hits[0].path == "depot.md" and found.note.startswith("by words only") and len(provider.requests) == 2
+
+
+async def test_a_failing_server_is_not_asked_on_every_turn(served):
+    provider, index = served
+    await index.build()
+    provider.script(Fail(403, "This key may not make embeddings."))
+    for _ in range(3):
+        found = await index.search("QX-7731")
+        assert found.hits[0].path == "depot.md" and "embedding server failed" in found.note
+    assert len(provider.requests) == 2
+
+
+async def test_a_slow_server_is_not_waited_for(served, monkeypatch):
+    _, index = served
+    await index.build()
+    monkeypatch.setattr(remote, "QUERY_SECONDS", 0.01)
+    monkeypatch.setattr(Models, "embed", lambda *_: asyncio.Event().wait())
+    found = await index.search("QX-7731")
+    assert found.hits[0].path == "depot.md" and "did not answer" in found.note
+
+
+async def test_one_chunk_that_is_too_long_for_the_server_does_not_stop_the_rest(served, project):
+    provider, index = served
+    provider.models["embed"] = Rules(window=50)
+    project.write({"long.md": "walrus " * 100})
+    report = await index.build()
+    assert (report.chunks, report.embedded) == (4, 3) and "lower context.rag.chunk_size" in report.note
+    assert "long.md" in await paths(index, "walrus")

@@ -1,0 +1,104 @@
+"""Cutting a file into chunks, at the weightiest boundaries that bring each under the size."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import accumulate, pairwise
+
+from transom_workers.knowledge.index.outline import Mark, marks
+from transom_workers.tokens import count
+
+_PARAGRAPH = 1_000
+_ANY_LINE = 1_000_000
+
+
+@dataclass(frozen=True, slots=True)
+class Piece:
+    first_line: int
+    last_line: int
+    text: str
+    tokens: int
+    within: tuple[str, ...]
+    """The headings or definitions around its start, outermost first."""
+    names: tuple[str, ...]
+    """Those that start in it."""
+
+
+def cut(path: str, text: str, size: int) -> list[Piece]:
+    lines = text.split("\n")
+    starts = {mark.line: mark for mark in marks(path, lines)}
+    # A line is counted only as far as it could fit: the tokenizer is slow on a megabyte with no spaces.
+    totals = [0, *accumulate(count(f"{line}\n") if len(line) < 20 * size else size + 1 for line in lines)]
+    ranks = [starts[number].depth if number in starts else _rank(lines, number) for number in range(len(lines))]
+    pieces: list[Piece] = []
+    around: list[Mark] = []
+    for start, end in _spans(ranks, totals, 0, len(lines), size):
+        inside = [starts[number] for number in range(start, end) if number in starts]
+        if start in starts:
+            around = [mark for mark in around if mark.depth < starts[start].depth]
+        within, names = tuple(mark.name for mark in around), tuple(mark.name for mark in inside)
+        pieces += (Piece(*fitted, within, names) for fitted in _fit(lines, start, end, size))
+        for mark in inside:
+            around = [*(outer for outer in around if outer.depth < mark.depth), mark]
+    return pieces
+
+
+def _rank(lines: Sequence[str], number: int) -> int:
+    """How poor a place the start of this line is for a cut."""
+    line = lines[number]
+    if line.strip() and not lines[number - 1].strip():
+        return _PARAGRAPH + min(len(line) - len(line.lstrip()), 100)
+    return _ANY_LINE
+
+
+def _spans(ranks: Sequence[int], totals: Sequence[int], start: int, end: int, size: int) -> Iterator[tuple[int, int]]:
+    """Split at every best boundary, join neighbours that fit together, and go on inside what is still too big."""
+    if totals[end] - totals[start] <= size or end - start == 1:
+        yield start, end
+        return
+    best = min(ranks[start + 1 : end])
+    edges = [start, *(number for number in range(start + 1, end) if ranks[number] == best), end]
+    for left, right in pairwise(edges):
+        if totals[right] - totals[left] > size:
+            if left > start:
+                yield start, left
+            yield from _spans(ranks, totals, left, right, size)
+            start = right
+        elif totals[right] - totals[start] > size:
+            yield start, left
+            start = left
+    if start < end:
+        yield start, end
+
+
+def _fit(lines: Sequence[str], start: int, end: int, size: int) -> Iterator[tuple[int, int, str, int]]:
+    """Trim blank lines, and hold to the size by the true count, which the sum over lines only approaches."""
+    while start < end and not lines[start].strip():
+        start += 1
+    while start < end and not lines[end - 1].strip():
+        end -= 1
+    if end - start == 1:
+        yield from ((end, end, part, tokens) for part, tokens in _split_line(lines[start], size))
+    elif start < end:
+        text = "\n".join(lines[start:end])
+        if (tokens := count(text)) <= size:
+            yield start + 1, end, text, tokens
+        else:
+            yield from _fit(lines, start, (start + end) // 2, size)
+            yield from _fit(lines, (start + end) // 2, end, size)
+
+
+def _split_line(line: str, size: int) -> Iterator[tuple[str, int]]:
+    start = 0
+    while start < len(line):
+        part = line[start : start + 8 * size]
+        while (tokens := count(part)) > size:
+            part = part[: len(part) * size // tokens]
+        if start + len(part) < len(line):
+            # Back to the end of a sentence or a word, so that neither is lost to the search.
+            breaks = (part.rfind(mark, len(part) // 2) + len(mark) for mark in (". ", "。", " ", "，", ","))
+            shorter = part[: next((at for at in breaks if at > len(part) // 2), None)]
+            if (fewer := count(shorter)) <= size:
+                part, tokens = shorter, fewer
+        if part.strip():
+            yield part, tokens
+        start += len(part)

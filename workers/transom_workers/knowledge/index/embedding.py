@@ -1,0 +1,112 @@
+"""Giving every chunk a vector. Workers share the job through claims in the store, so none is paid for twice."""
+
+import asyncio
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
+
+import numpy as np
+
+from transom.config.schema import Config
+from transom.store import Store, StoreUnavailable, index, vectors
+from transom_workers.knowledge.index.catalog import Catalog
+from transom_workers.knowledge.index.reading import embedded_text
+from transom_workers.knowledge.index.records import Progress
+from transom_workers.knowledge.search.embedder import Embedder, TextRefused
+from transom_workers.knowledge.search.vectors import pack
+
+_BATCH = 32
+_PAGE = 2000
+_OTHERS_SECONDS = 0.25
+
+
+class WidthChanged(Exception):
+    """The server has another model under the old name."""
+
+
+class Embedding:
+    def __init__(self, config: Config, store: Store, embedder: Embedder) -> None:
+        self.embedder = embedder
+        self.refused: dict[str, str] = {}
+        """Why, by digest, for the chunks that the embedder will not take. Words still find them."""
+        self._vanished: set[str] = set()
+        """Chunks that another worker deleted from the store before this one heard of the edit."""
+        self._store = store
+        self._lease = config.workers.lease_seconds
+
+    async def load(self, catalog: Catalog) -> dict[str, list[int]]:
+        """Take the vectors that the store has. Returns the rows that still lack one, by digest."""
+        lacking = await asyncio.to_thread(_lacking, catalog)
+        digests = list(lacking)
+        for start in range(0, len(digests), _PAGE):
+            stored = await self._store.read(vectors.embeddings, self.embedder.name, digests[start : start + _PAGE])
+            await self._put(catalog, lacking, stored)
+        given_up = self._vanished.union(self.refused)
+        return {digest: rows for digest, rows in lacking.items() if digest not in given_up}
+
+    async def complete(self, current: Callable[[], Catalog], progress: Callable[[Progress], None]) -> None:
+        """Return when each row has a vector, whoever made it. Raises NoEmbedder and WidthChanged."""
+        while lacking := await self.load(catalog := current()):
+            digests, total, worked = list(lacking), catalog.size, False
+            done = total - sum(map(len, lacking.values()))
+            progress(Progress("embedding", done, total))
+            for start in range(0, len(digests), _BATCH):
+                batch = digests[start : start + _BATCH]
+                if mine := await self._store.write(vectors.claim, self.embedder.name, batch, self._lease):
+                    worked = True
+                    done += sum(len(lacking[digest]) for digest in mine)
+                    made = await self._make(catalog, {digest: lacking[digest][0] for digest in mine})
+                    await self._put(catalog, lacking, made)
+                    progress(Progress("embedding", done, total))
+                if current() is not catalog:
+                    break
+            if not worked:
+                await asyncio.sleep(_OTHERS_SECONDS)
+        self._vanished.clear()
+        progress(Progress("embedding", catalog.size, catalog.size))
+
+    async def _make(self, catalog: Catalog, claimed: Mapping[str, int]) -> dict[str, bytes]:
+        name, made = self.embedder.name, {}
+        renewing = asyncio.create_task(self._renew(list(claimed)))
+        try:
+            chunks = await self._store.read(index.chunks, [catalog.place(row) for row in claimed.values()])
+            texts = {chunk.digest: embedded_text(chunk.title, chunk.text) for chunk in chunks.values()}
+            self._vanished |= claimed.keys() - texts.keys()
+            made = await self._embed(list(texts.items())) if texts else {}
+            await self._store.write(vectors.save_embeddings, name, made)
+            return made
+        finally:
+            renewing.cancel()
+            if unmade := claimed.keys() - made.keys():
+                with suppress(StoreUnavailable):  # The claims then run out by themselves.
+                    await self._store.write(vectors.hold, name, unmade, 0)
+
+    async def _embed(self, texts: Sequence[tuple[str, str]]) -> dict[str, bytes]:
+        try:
+            made = await self.embedder.embed([text for _, text in texts])
+        except TextRefused as error:
+            if half := len(texts) // 2:
+                return await self._embed(texts[:half]) | await self._embed(texts[half:])
+            self.refused[texts[0][0]] = str(error)
+            return {}
+        return {digest: pack(vector) for (digest, _), vector in zip(texts, made, strict=True)}
+
+    async def _renew(self, digests: Sequence[str]) -> None:
+        while True:
+            await asyncio.sleep(self._lease / 3)
+            with suppress(StoreUnavailable):
+                await self._store.write(vectors.hold, self.embedder.name, digests, self._lease)
+
+    @staticmethod
+    async def _put(catalog: Catalog, lacking: dict[str, list[int]], made: Mapping[str, bytes]) -> None:
+        if len({catalog.vectors.width, *map(len, made.values())} - {0}) > 1:
+            raise WidthChanged
+        packed = {row: vector for digest, vector in made.items() for row in lacking.pop(digest)}
+        await asyncio.to_thread(catalog.vectors.put, list(packed), list(packed.values()))
+
+
+def _lacking(catalog: Catalog) -> dict[str, list[int]]:
+    lacking: dict[str, list[int]] = {}
+    rows = np.flatnonzero(catalog.lacking)
+    for row, digest in zip(rows.tolist(), catalog.digests[rows].tolist(), strict=True):
+        lacking.setdefault(digest.decode(), []).append(row)
+    return lacking

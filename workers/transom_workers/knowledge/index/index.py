@@ -1,0 +1,255 @@
+"""The index as the rest of Transom uses it."""
+
+import asyncio
+import logging
+import os
+import time
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from hashlib import sha256
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from transom.config.schema import Config
+from transom.store import Store, StoreUnavailable, index, vectors
+from transom.tasks import wait_for
+from transom_workers.knowledge.index.catalog import Catalog
+from transom_workers.knowledge.index.embedding import Embedding, WidthChanged
+from transom_workers.knowledge.index.mirror import Mirror
+from transom_workers.knowledge.index.ranking import rank
+from transom_workers.knowledge.index.records import Found, Hit, Progress, Report, Skipped
+from transom_workers.knowledge.index.watch import watch
+from transom_workers.knowledge.search.embedder import Embedder, NoEmbedder
+from transom_workers.knowledge.search.remote import RemoteEmbedder
+from transom_workers.knowledge.search.vectors import Vector
+from transom_workers.knowledge.search.words import gist, is_small_talk
+
+if TYPE_CHECKING:
+    from transom_workers.models import Models
+
+log = logging.getLogger(__name__)
+
+RETRY_SECONDS = 5.0
+_LONGEST_RETRY = 300.0
+_PRUNE_SECONDS = 86_400
+START_SECONDS = 2.0
+"""Turns that were queued across a restart would find nothing, so until this long after it they let the index load."""
+
+
+def _silently(_: Progress) -> None:
+    pass
+
+
+class Index:
+    def __init__(self, config: Config, store: Store, models: "Models", local_embedder: Embedder | None) -> None:
+        self._settings = config.context.rag
+        self._store = store
+        self._mirror = Mirror(config, store)
+        embedder, self._trouble = _choose_embedder(config, models, local_embedder)
+        self._embedding = Embedding(config, store, embedder) if embedder else None
+        self._embedding_lock = asyncio.Lock()
+        self._new_width = 0
+        self._pruned_at = float("-inf")
+        self._running = False
+        self._started_at = 0.0
+        self._files_changed, self._chunks_changed, self._read = asyncio.Event(), asyncio.Event(), asyncio.Event()
+
+    async def run(self) -> None:
+        """Index, then follow the files until cancelled. Edits are taken in while embedding is still under way."""
+        if not self._settings.active:
+            return
+        self._running, self._started_at = True, time.monotonic()
+        try:
+            async with asyncio.TaskGroup() as group:
+                group.create_task(self._keep_reading())
+                group.create_task(self._keep_embedding())
+                await self._read.wait()
+                await watch(lambda: self._mirror.survey, self._files_changed.set)
+        finally:
+            self._running = False
+
+    async def build(self, progress: Callable[[Progress], None] = _silently) -> Report:
+        """Return when the index is complete, or is as complete as it can be with no embedder."""
+        if self._settings.active:
+            await self._mirror.sync(progress)
+            await self._embed(progress)
+        return self._report()
+
+    async def status(self) -> Report:
+        """How far the index is. Makes no embeddings, and downloads nothing."""
+        await self._open()
+        return self._report()
+
+    async def search(self, query: str, *, top_k: int | None = None, remote: bool = True) -> Found:
+        """With `remote=False` the query is sent to no server."""
+        query = gist(query)
+        if not self._settings.active or is_small_talk(query):
+            return Found()
+        await self._open()
+        catalog, hits, vector, trouble = self._mirror.catalog, [], None, self._trouble
+        if catalog.size:
+            try:
+                vector = await self._embed_query(query, catalog, remote)
+            except NoEmbedder as error:
+                trouble = str(error)
+            hits = await self._hits(catalog, query, vector, top_k or self._settings.top_k)
+        return Found(tuple(hits), self._note(catalog, trouble, by_meaning=vector is not None))
+
+    def resolve(self, path: str) -> Path | None:
+        """The real file, if it is indexed and still as it was when it was checked for secrets."""
+        files = self._mirror.catalog.files
+        entry = files.get(os.path.normpath(path).replace(os.sep, "/"))
+        if entry is None and Path(path).is_absolute():
+            with suppress(OSError, ValueError):
+                real = Path(os.path.realpath(path))
+                entry = next((each for each in files.values() if each.source.file == real), None)
+        return entry.source.file if entry and entry.source.unchanged() else None
+
+    def paths(self) -> Sequence[str]:
+        return sorted(self._mirror.catalog.files)
+
+    async def _open(self) -> None:
+        """With no `run` behind it, as in a single command, the first use reads the files and the stored vectors."""
+        if self._running:
+            await wait_for(self._read, self._started_at + START_SECONDS - time.monotonic())
+        elif self._settings.active and not self._mirror.synced:
+            await self._mirror.sync(_silently)
+            await self._load_vectors()
+
+    async def _load_vectors(self) -> None:
+        if self._embedding and not self._embedding_lock.locked():
+            async with self._embedding_lock:
+                with suppress(WidthChanged):  # The next build sorts it out.
+                    await self._embedding.load(self._mirror.catalog)
+
+    async def _embed_query(self, query: str, catalog: Catalog, remote: bool) -> Vector | None:
+        if not self._embedding or not catalog.vectors.width:
+            return None
+        embedder = self._embedding.embedder
+        if isinstance(embedder, RemoteEmbedder) and not remote:
+            raise NoEmbedder("this message may not go to the embedding server")
+        vector = await embedder.embed_query(query)
+        if len(vector) != catalog.vectors.width:
+            self._new_width = len(vector)
+            self._chunks_changed.set()
+            raise NoEmbedder("the embedding model has changed, and the index has to be rebuilt")
+        return vector
+
+    async def _hits(self, catalog: Catalog, query: str, vector: Vector | None, limit: int) -> list[Hit]:
+        def choose() -> tuple[list[int], bool]:
+            # The watcher is a moment behind the disk, and old text must not be served even then.
+            rows = rank(catalog, query, vector, limit)
+            fresh = [row for row in rows if catalog.entry_of(row).source.unchanged()]
+            return fresh, len(fresh) < len(rows)
+
+        rows, outdated = await asyncio.to_thread(choose)
+        chunks = await self._store.read(index.chunks, [catalog.place(row) for row in rows])
+        if outdated or len(chunks) < len(rows):
+            self._files_changed.set()
+        return [
+            Hit(catalog.entry_of(row).source.path, chunk.first_line, chunk.last_line, chunk.text, chunk.tokens)
+            for row in rows
+            if (chunk := chunks.get(catalog.place(row)))
+        ]
+
+    async def _keep_reading(self) -> None:
+        reported: set[Skipped] = set()
+        while True:
+            self._files_changed.clear()
+            try:
+                await self._mirror.sync(_silently)
+                if not self._read.is_set():
+                    await self._load_vectors()
+            except Exception as error:  # Whatever it was, the turns in this process must go on.
+                log.warning("Indexing failed, and will be tried again: %s", error, exc_info=_is_a_bug(error))
+                await asyncio.sleep(RETRY_SECONDS)
+                continue
+            self._read.set()
+            self._chunks_changed.set()
+            for each in (skipped := set(self._mirror.skipped)) - reported:
+                log.info("Not indexed: %s: %s", each.path, each.reason)
+            reported = skipped
+            await self._files_changed.wait()
+
+    async def _keep_embedding(self) -> None:
+        delay = RETRY_SECONDS
+        while self._embedding:
+            await self._chunks_changed.wait()
+            self._chunks_changed.clear()
+            try:
+                if await self._embed(_silently):
+                    delay = RETRY_SECONDS
+                    continue
+            except Exception as error:
+                log.warning("Embedding failed, and will be tried again: %s", error, exc_info=_is_a_bug(error))
+            await asyncio.sleep(delay)
+            delay = min(2 * delay, _LONGEST_RETRY)
+            self._chunks_changed.set()
+
+    async def _embed(self, progress: Callable[[Progress], None]) -> bool:
+        """False if there was no embedder to finish with."""
+        if not self._embedding:
+            return True
+        async with self._embedding_lock:
+            try:
+                await self._embed_all(self._embedding, progress)
+            except NoEmbedder as error:
+                if str(error) != self._trouble:
+                    log.warning("The index lacks embeddings: %s", error)
+                self._trouble = str(error)
+                return False
+        self._trouble = next(iter(self._embedding.refused.values()), "")
+        if time.monotonic() - self._pruned_at > _PRUNE_SECONDS:
+            # Seldom, so that undoing an edit or switching a branch back finds its vectors still there.
+            self._pruned_at = time.monotonic()
+            await self._store.write(vectors.drop_unused)
+        return True
+
+    async def _embed_all(self, embedding: Embedding, progress: Callable[[Progress], None]) -> None:
+        rebuilt = False
+        while True:
+            if width := self._new_width:
+                if rebuilt:
+                    raise NoEmbedder("the embedding server answers with vectors of varying width")
+                await self._store.write(vectors.drop_other_widths, embedding.embedder.name, width)
+                await self._mirror.forget_vectors()
+                self._new_width, rebuilt = 0, True
+            try:
+                return await embedding.complete(lambda: self._mirror.catalog, progress)
+            except WidthChanged:
+                self._new_width = len((await embedding.embedder.embed(["width"]))[0])
+
+    def _note(self, catalog: Catalog, trouble: str, *, by_meaning: bool) -> str:
+        if not self._mirror.synced:
+            return "still indexing"
+        lacking = int(catalog.lacking.sum()) if self._embedding else 0
+        if not trouble:
+            state = "still indexing" if self._running else "run `transom index` to finish"
+            return f"{state}: {lacking:,} of {catalog.size:,} chunks are found by words only" if lacking else ""
+        if not by_meaning:
+            return f"by words only: {trouble}"
+        return f"{lacking:,} of {catalog.size:,} chunks are found by words only: {trouble}" if lacking else ""
+
+    def _report(self) -> Report:
+        catalog = self._mirror.catalog
+        embedded = catalog.size - int(catalog.lacking.sum())
+        name = self._embedding.embedder.name if self._embedding else ""
+        note = self._note(catalog, self._trouble, by_meaning=embedded > 0) if self._settings.active else ""
+        return Report(len(catalog.files), catalog.size, embedded, name, self._mirror.skipped, note)
+
+
+def _choose_embedder(config: Config, models: "Models", local: Embedder | None) -> tuple[Embedder | None, str]:
+    """The embedder, or why there is none."""
+    settings = config.context.rag
+    if settings.model == "none":
+        return None, 'context.rag.model is "none"'
+    if model := config.embedding_model:
+        profile = next((each for each in config.profiles if each.name == settings.profile), None)
+        # Two servers may mean different things by one name. An address can hold a key, so only its digest is kept.
+        server = f" at {sha256(profile.base_url.encode()).hexdigest()[:8]}" if profile and profile.base_url else ""
+        return RemoteEmbedder(models, settings.profile, model, model + server), ""
+    return local, "" if local else "there is no embedder"
+
+
+def _is_a_bug(error: Exception) -> bool:
+    return not isinstance(error, StoreUnavailable)

@@ -1,0 +1,166 @@
+"""Which files `index_paths` hold just now, and what they are called."""
+
+import os
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass, field
+from pathlib import Path
+from stat import S_ISDIR, S_ISLNK, S_ISREG
+
+from pathspec import GitIgnoreSpec
+
+from transom.config.schema import Config
+from transom.text import decode_text, storable
+from transom_workers.knowledge.index.private import Private
+
+_NEVER_SOURCES = frozenset(
+    {".git", ".hg", ".svn", ".tox", ".venv", ".mypy_cache", ".pytest_cache", ".ruff_cache", "__pycache__"}
+    | {"node_modules", ".DS_Store", ".gitignore"}
+)
+_MOST_MEGABYTES = {".pdf": 50}
+_USUAL_MEGABYTES = 5
+
+Stamp = tuple[int, int, int, int]
+_Ignores = tuple[tuple[Path, GitIgnoreSpec], ...]
+"""Each set of patterns with the folder that it applies to, the innermost last."""
+
+
+@dataclass(frozen=True, slots=True)
+class Source:
+    path: str
+    """As shown to people and models."""
+    file: Path
+    stamp: Stamp
+
+    def unchanged(self) -> bool:
+        try:
+            return _stamp(self.file.lstat()) == self.stamp
+        except OSError:
+            return False
+
+
+@dataclass(slots=True)
+class Survey:
+    sources: dict[str, Source] = field(default_factory=dict)
+    skipped: dict[str, str] = field(default_factory=dict)
+    absent: list[str] = field(default_factory=list)
+    """The index paths that this machine does not have."""
+    folders: set[Path] = field(default_factory=set)
+    """Where a change could alter the survey."""
+    passed_over: set[Path] = field(default_factory=set)
+    """Files there whose content is of no interest, such as a log or our own database."""
+
+
+class Sources:
+    def __init__(self, config: Config) -> None:
+        self.private = Private(config)
+        # Never the working directory: every worker has to give a file the same name.
+        self._base = Path(os.path.normpath(config.folder))
+        self._roots: dict[str, Path] = {}
+        # The outermost first: a file that two of the paths cover is named by that one.
+        given = {Path(os.path.normpath(self._base / path)) for path in config.context.rag.index_paths}
+        for root in sorted(given, key=lambda root: (not root.is_relative_to(self._base), root.parts)):
+            self._roots[self._name(root)] = root
+
+    def survey(self) -> Survey:
+        survey, seen = Survey(), set[Path]()
+        for name, given in self._roots.items():
+            root = Path(os.path.realpath(given))
+            if not os.path.lexists(root):
+                survey.absent.append(name)
+            if not os.path.isdir(root):  # noqa: PTH112 (Path.is_dir raises where a folder may not be entered)
+                survey.folders.add(next(filter(os.path.isdir, root.parents)))
+            pending = [(name, root, self._outer_ignores(root))]
+            while pending:
+                path, file, ignores = pending.pop()
+                try:
+                    pending += self._visit(survey, seen, root, path, file, ignores)
+                except OSError as error:
+                    survey.skipped[path or "."] = f"cannot be read: {error.strerror}"
+        return survey
+
+    def _visit(
+        self, survey: Survey, seen: set[Path], root: Path, path: str, file: Path, ignores: _Ignores
+    ) -> Iterator[tuple[str, Path, _Ignores]]:
+        if file in seen:
+            return
+        status = file.lstat()
+        is_folder = S_ISDIR(status.st_mode)
+        if file != root and (file.name in _NEVER_SOURCES or _ignored(file, is_folder, ignores)):
+            if not is_folder and file.name != ".gitignore":
+                survey.passed_over.add(file)
+            return
+        if reason := self.private.by_place(file, root):
+            survey.skipped[path or "."] = reason
+            survey.passed_over.add(file)
+            return
+        seen.add(file)
+        megabytes = _MOST_MEGABYTES.get(file.suffix.lower(), _USUAL_MEGABYTES)
+        if is_folder:
+            survey.folders.add(file)
+            ignores += _read_ignores(file, file / ".git/info/exclude", file / ".gitignore")
+            for child in sorted(file.iterdir(), reverse=True):
+                yield storable(f"{path}/{child.name}" if path else child.name), child, ignores
+        elif S_ISLNK(status.st_mode):
+            # No link is followed. One that stays inside leads to a file that is judged under its own name.
+            target = Path(os.path.realpath(file))
+            if not any(target.is_relative_to(os.path.realpath(each)) for each in self._roots.values()):
+                survey.skipped[path] = "a link that leads outside index_paths"
+        elif not S_ISREG(status.st_mode):
+            survey.skipped[path] = "not a regular file"
+        elif status.st_size > megabytes * 1_000_000:
+            survey.skipped[path] = f"larger than {megabytes} MB; split it"
+        else:
+            survey.sources[path] = Source(path, file, _stamp(status))
+
+    def _name(self, root: Path) -> str:
+        if root.is_relative_to(self._base):
+            return "/".join(root.relative_to(self._base).parts)
+        name, number = root.name or "root", 1
+        taken = {each.partition("/")[0] for each in self._roots}
+        while name in taken or ("" in taken and os.path.lexists(self._base / name)):
+            name = f"{root.name}-{(number := number + 1)}"
+        return name
+
+    def _outer_ignores(self, root: Path) -> _Ignores:
+        """What git applies from above the root, unless that rules out the root itself, which was asked for by name."""
+        top = next((each for each in (root, *root.parents) if os.path.lexists(each / ".git")), None)
+        if top is None:
+            base = Path(os.path.realpath(self._base))
+            top = base if root.is_relative_to(base) else root
+        personal = Path(os.environ.get("XDG_CONFIG_HOME") or os.path.expanduser("~/.config"), "git/ignore")  # noqa: PTH111
+        ignores = _read_ignores(top, personal)
+        for folder in reversed(root.parents):
+            if folder.is_relative_to(top):
+                ignores += _read_ignores(folder, folder / ".git/info/exclude", folder / ".gitignore")
+        return tuple(each for each in ignores if each[0] == root or not _ignored(root, True, (each,)))
+
+
+def _read_ignores(folder: Path, *files: Path) -> _Ignores:
+    patterns: list[str] = []
+    for file in files:
+        with suppress(OSError):
+            if file.is_file():
+                patterns += filter(_is_pattern, (decode_text(file.read_bytes()) or "").split("\n"))
+    return ((folder, GitIgnoreSpec.from_lines(patterns)),) if patterns else ()
+
+
+def _is_pattern(line: str) -> bool:
+    """Git passes over a malformed line, where pathspec would refuse the whole file."""
+    try:
+        GitIgnoreSpec.from_lines([line])
+    except Exception:  # ValueError or re.error, depending on the fault.
+        return False
+    return True
+
+
+def _ignored(file: Path, is_folder: bool, ignores: _Ignores) -> bool:
+    for folder, spec in reversed(ignores):
+        verdict = spec.check_file("/".join(file.parts[len(folder.parts) :]) + "/" * is_folder).include
+        if verdict is not None:
+            return verdict
+    return False
+
+
+def _stamp(status: os.stat_result) -> Stamp:
+    return status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns
