@@ -3,13 +3,15 @@
 An adapter translates. Access, de-duplication, pacing and retries belong to the gateway, so each call here makes one
 attempt, and reports failure as `ConfigError` (bad credentials), `RetryLater` (a 429, a 5xx or the network) or
 `Refused` (the chat or message is gone, or the bot is blocked).
+
+`Host` and `Adapter` are all that is required. The protocols after them are optional abilities, found with `isinstance`.
 """
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Protocol
+from typing import Protocol, runtime_checkable
 
-from transom.events import Address, Attachment, Event, Remark
+from transom.events import Address, Attachment, Event, Remark, Sender
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,6 +51,24 @@ class Post:
     """Part of an answer that is still being written. An edit or a deletion follows."""
     in_doubt_since: float = 0
     """Set when a gateway died while sending it: a Unix time after which it may have been posted."""
+    continues: str = ""
+    """On a reply's later parts, the first part's `reply_to`, for a platform where only replies stay in a thread."""
+    only_for: str = ""
+    """The id of the one person to show it to. Where the platform cannot do that, everyone sees it."""
+    mention: Sender | None = None
+    """The one person to name before the text, and to notify. Only `send` notifies; an `edit` just keeps the name."""
+
+
+@dataclass(frozen=True, slots=True)
+class Stream:
+    """An answer that is still being written."""
+
+    markdown: str
+    """All of it so far. It usually extends the text of the last call, but starts afresh when the model is retried."""
+    key: str
+    """The same for every call about one answer."""
+    asker: str = ""
+    """The id of the person who is being answered."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -59,6 +79,8 @@ class MenuItem:
     """What the command takes, as shown in help; empty if nothing."""
     choices: tuple[str, ...] = ()
     """Every argument there is, when the set is closed."""
+    private: bool = False
+    """Its answer is only for the asker. Discord has to be told so before there is an answer."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -71,6 +93,8 @@ class Pace:
     drafts: float = 0
     """Between edits of unfinished answers, over all chats together."""
     burst: int = 3
+    streams: float = 0
+    """In place of `drafts`, between calls of `Streaming.stream`."""
 
 
 class Host(Protocol):
@@ -129,4 +153,57 @@ class Adapter(Protocol):
         """`Refused` if it is gone or longer than `limit` bytes."""
 
     async def backlog(self, event: Event) -> list[Remark]:
-        """What was said in the event's thread before it, oldest first, where the platform lets a bot read that."""
+        """What was said in the event's thread before it, oldest first, where the platform lets a bot read that.
+
+        The gateway shortens a long thread and says so. Give it the opening message and over 50 of the last, or all.
+        """
+
+
+@runtime_checkable
+class FollowsChanges(Protocol):
+    """A host that wants to hear of edits and deletions. As with `accept`, acknowledge once the call has returned."""
+
+    async def edited(self, event: Event) -> None:
+        """`event` is the whole message as it now stands, under its first id. A link's preview is not an edit."""
+
+    async def deleted(self, address: Address, message_id: str) -> None:
+        """The message is looked for in the whole chat, so the address needs no thread."""
+
+
+@runtime_checkable
+class Streaming(Protocol):
+    """An adapter whose platform has its own way to show an answer growing."""
+
+    def can_stream(self, to: Address) -> bool:
+        """False where the platform does not offer it, or has refused it lately."""
+
+    async def stream(self, to: Address, message_id: str, stream: Stream) -> str:
+        """Show as much as one message holds. `message_id` is what the last call returned, and empty at first.
+
+        Return the id of a message that is from then on like any draft: `edit` or `delete` ends its stream, also after
+        a restart. Return "" for a preview that is no message, and that the next `send` replaces.
+        After `Refused`, go on with `send` and `edit`.
+        """
+
+
+@runtime_checkable
+class ShowsStatus(Protocol):
+    """An adapter whose platform has a line for what the bot is doing, outside of any message."""
+
+    async def status(self, to: Address, text: str) -> bool:
+        """Show plain words such as "is thinking…" for a minute or until the next post; "" clears them.
+
+        False where the platform has no such line, or has refused it lately.
+        """
+
+
+@runtime_checkable
+class RemovesButtons(Protocol):
+    async def remove_buttons(self, to: Address, message_id: str) -> None:
+        """Leave the message's text as it is. It is no error if the buttons are gone already."""
+
+
+@runtime_checkable
+class OpensThreads(Protocol):
+    async def open_thread(self, event: Event) -> Address:
+        """The thread under the event's message, made if need be; or the event's own address if there can be none."""

@@ -45,6 +45,8 @@ class Remark:
     id: str
     speaker: str
     text: str
+    attachments: tuple[Attachment, ...] = ()
+    """Its files. The gateway fetches those that a question may be about."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -82,6 +84,16 @@ class Event:
     """So close to the platform's length limit that the client may have cut a longer paste here."""
     reply_token: str = ""
     """Names a deferred native command that the adapter holds in memory. It is handed back with the answer."""
+    bot_id: str = ""
+    """The bot that received it, on a platform where each bot has message ids of its own."""
+    forwarded_from: str = ""
+    """Who first wrote a forwarded message, where the platform says."""
+    unreadable: str = ""
+    """Content that bots cannot read, named for its sender: "a story". The text and files are whatever else it held."""
+    edited_at: float = 0
+    """When its sender last changed it; 0 if never."""
+    pressed_on: str = ""
+    """For a button's press, the id of the message that carries the button."""
 
     @property
     def synthetic(self) -> bool:
