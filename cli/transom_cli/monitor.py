@@ -15,7 +15,7 @@ from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4, generate_latest
 from transom import metrics
 from transom.errors import ConfigError, RetryLater, TransomError
 from transom.logs import redact
-from transom.store import census, inbox
+from transom.store import inbox, stats
 
 if TYPE_CHECKING:
     from transom_cli.processes import Parts
@@ -69,11 +69,11 @@ class _Monitor:
         ready = set(checks.values()) == {OK}
         if parts.receives:
             # One platform with a bad token must not take the others out of service.
-            ready &= any(station.is_ready for station in parts.stations)
+            ready &= any(gateway.is_ready for gateway in parts.gateways)
             checks |= dict.fromkeys(parts.config.platforms, "starting")
-            for station in parts.stations:
-                standby = station.is_ready and station.problem
-                checks[station.name] = "standing by" if standby else redact(station.problem or OK)
+            for gateway in parts.gateways:
+                standby = gateway.is_ready and gateway.problem
+                checks[gateway.name] = "standing by" if standby else redact(gateway.problem or OK)
         return web.json_response({"ready": ready, "checks": checks}, status=200 if ready else 503)
 
     async def metrics(self, _request: web.Request) -> web.Response:
@@ -81,8 +81,8 @@ class _Monitor:
         found = None
         if self._parts.opened:
             with suppress(TransomError, TimeoutError):
-                found = await asyncio.wait_for(self._parts.store.read(census.take), _PATIENCE_SECONDS)
-        for state, depth in asdict(found.line if found else inbox.Line()).items():
+                found = await asyncio.wait_for(self._parts.store.read(stats.queue), _PATIENCE_SECONDS)
+        for state, depth in asdict(found.depth if found else inbox.QueueDepth()).items():
             metrics.queue_depth.labels(state).set(depth if found else math.nan)
         metrics.queue_age.set(found.oldest_waiting if found else math.nan)
         metrics.outbox_depth.set(found.unposted if found else math.nan)
@@ -92,7 +92,7 @@ class _Monitor:
     async def _ping(self) -> None:
         if not self._parts.opened:
             raise RetryLater(f"Waiting for the database at {self._parts.store}.")
-        await self._parts.store.read(census.ping)
+        await self._parts.store.read(stats.ping)
 
 
 async def _tried(check: Callable[[], Awaitable[None]]) -> str:

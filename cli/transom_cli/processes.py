@@ -22,7 +22,7 @@ from transom.tasks import Job, race
 from transom_cli import wiring
 
 if TYPE_CHECKING:
-    from transom_gateway.station import Station
+    from transom_gateway.gateway import Gateway
     from transom_workers.worker import Worker
 
 log = logging.getLogger(__name__)
@@ -42,7 +42,7 @@ class Parts:
     receives: bool
     works: bool
     opened: bool = False
-    stations: Sequence["Station"] = ()
+    gateways: Sequence["Gateway"] = ()
     worker: "Worker | None" = None
 
 
@@ -103,12 +103,11 @@ async def run(config: Config, stopping: asyncio.Event, *, gateway: bool, worker:
         parts.opened = True
         jobs: list[Job] = []
         if gateway:
-            from transom_gateway.gateway import run_gateway
-            from transom_gateway.station import Station
+            from transom_gateway.gateway import Gateway, run_gateways
 
             holder = stack.enter_context(wiring.take_seat(config.home, "gateway")).holder
-            parts.stations = [Station(config, store, broker, each, holder=holder) for each in wiring.adapters(config)]
-            jobs.append(run_gateway(parts.stations))
+            parts.gateways = [Gateway(config, store, broker, each, holder=holder) for each in wiring.adapters(config)]
+            jobs.append(run_gateways(parts.gateways))
         if worker:
             from transom_workers.services import Services
             from transom_workers.worker import Worker
@@ -137,7 +136,7 @@ def chat(config: Config) -> None:
 async def _chat(config: Config, seat: wiring.Seat) -> None:
     """Always in one process. Each terminal that is open at the same time has a conversation of its own."""
     from transom_adapters.terminal import TerminalAdapter
-    from transom_gateway.station import Station
+    from transom_gateway.gateway import Gateway
     from transom_workers.services import Services
     from transom_workers.worker import Worker
 
@@ -151,6 +150,6 @@ async def _chat(config: Config, seat: wiring.Seat) -> None:
             await worker.started.wait()
             if config.profiles and sys.stdin.isatty():
                 print(f"Using {services.models.get(config.default_profile).name}.", file=sys.stderr)
-            await Station(config, store, broker, adapter, holder=seat.holder, place=place).run()
+            await Gateway(config, store, broker, adapter, holder=seat.holder, place=place).run()
 
         await race(talk(), worker.run(asyncio.Event()), _settle_memory(worker))

@@ -3,9 +3,9 @@
 from dataclasses import asdict
 
 from transom.config import Config
-from transom.store import census, spend
-from transom.store.census import Census
+from transom.store import spend, stats
 from transom.store.spend import Spend
+from transom.store.stats import QueueStats
 from transom_cli import wiring
 from transom_cli.console import counted, say, table, when
 
@@ -14,8 +14,8 @@ _FAILURES_SHOWN = 10
 
 async def show(config: Config) -> None:
     async with wiring.open_store(config) as store:
-        now = await store.read(census.take)
-        failed, newest = await store.read(census.failures, _FAILURES_SHOWN)
+        now = await store.read(stats.queue)
+        failed, newest = await store.read(stats.failures, _FAILURES_SHOWN)
         today, month = [await store.read(spend.total, days=days) for days in (1, 30)]
     gateways = [f"{place} on {lease.holder}" for place, lease in now.gateways.items()]
     workers = [f"{name} ({lease.note} turns)" for name, lease in now.workers.items()]
@@ -38,9 +38,9 @@ async def show(config: Config) -> None:
         table([("TURN", "RECEIVED", "CONVERSATION", "CAUSE"), *rows])
 
 
-def _queue(now: Census) -> str:
-    depths = ", ".join(f"{depth:,} {state}" for state, depth in asdict(now.line).items() if depth)
-    return f"{depths}; the oldest has waited {_age(now.oldest_waiting)}" if now.line.waiting else depths or "empty"
+def _queue(now: QueueStats) -> str:
+    depths = ", ".join(f"{depth:,} {state}" for state, depth in asdict(now.depth).items() if depth)
+    return f"{depths}; the oldest has waited {_age(now.oldest_waiting)}" if now.depth.waiting else depths or "empty"
 
 
 def _age(seconds: float) -> str:

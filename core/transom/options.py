@@ -1,7 +1,9 @@
 """The settings that directives change."""
 
 from dataclasses import dataclass
-from typing import Literal
+from typing import Annotated, Literal
+
+from pydantic import AliasChoices, Field
 
 Effort = Literal["off", "minimal", "low", "medium", "high", "xhigh"]
 Verbosity = Literal["on", "off", "full"]
@@ -14,8 +16,8 @@ Activation = Literal["mention", "always"]
 class Options:
     """What one turn runs with. They are fixed when its message arrives, so a later `/model` cannot redirect it."""
 
-    model: str
-    """A profile's name."""
+    profile: Annotated[str, Field(validation_alias=AliasChoices("profile", "model"))]
+    """Rows of schema 0002 call it `model`."""
     think: Effort | None = None
     """None leaves the effort to the provider."""
     verbose: Verbosity = "off"
@@ -23,3 +25,8 @@ class Options:
     queue: QueueMode = "collect"
     usage: Switch = "off"
     timezone: str = "UTC"
+
+    @property
+    def model(self) -> str:
+        """The released name of `profile`."""
+        return self.profile

@@ -7,8 +7,8 @@ from transom.store import Store, Tx, inbox
 from transom.tasks import Tasks
 from transom_gateway.access import Access
 from transom_gateway.commands import table
-from transom_gateway.commands.call import Call, Desk, Response
-from transom_gateway.delivery import Delivery
+from transom_gateway.commands.call import Call, Response
+from transom_gateway.delivery.delivery import Delivery
 from transom_gateway.intake import post
 from transom_gateway.preparation import Preparation
 from transom_gateway.settings import Settings
@@ -44,7 +44,7 @@ class Deferred:
                 await self._preparation.prepare(row.conversation, row.batch)
                 await self._broker.enqueue(row.conversation)
             elif settings := await self._store.write(self._settings_if_open, row):
-                response = await table.report(Desk(self._store, self._broker), Call(settings, row.inbound))
+                response = await table.report(self._store, self._broker, Call(settings, row.inbound))
                 await self._store.write(_close_command, row, response)
                 self._delivery.ready(settings.conversation.destination)
         finally:

@@ -1,29 +1,220 @@
-"""The gateway: a station for each platform, none of which can bring down another."""
+"""One platform's gateway: it runs the adapter, and is the `Host` that the adapter talks to."""
 
 import asyncio
 import logging
-from collections.abc import Sequence
+import time
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from functools import cached_property
 
-from transom.errors import ConfigError
-from transom_gateway.station import Station
+from transom import metrics
+from transom.adapter import Adapter, MenuItem, Pace
+from transom.broker import Broker, Draft, Ready, Stop
+from transom.config import Config
+from transom.errors import ConfigError, RetryLater
+from transom.events import Address, Event
+from transom.logs import turn_id
+from transom.store import Store, conversations, outbox
+from transom.tasks import Tasks, every, race
+from transom_gateway.access import Access
+from transom_gateway.commands import table
+from transom_gateway.deferred import Deferred
+from transom_gateway.delivery.delivery import Delivery
+from transom_gateway.delivery.pacing import Pacer
+from transom_gateway.delivery.posting import Poster
+from transom_gateway.intake import Intake, IntakeResult
+from transom_gateway.leadership import Leadership
+from transom_gateway.scheduling import Scheduler
 
 log = logging.getLogger(__name__)
 
+_SWEEP_SECONDS = 1
+_FAREWELL_SECONDS = 3
+_CATCH_UP_CONVERSATIONS = 500
+_MAX_RECONNECT_SECONDS = 60
 
-async def run_gateway(stations: Sequence[Station]) -> None:
-    """Run until cancelled, or until every station has ended. It is a `ConfigError` if none of them could work."""
+
+class Gateway:
+    def __init__(
+        self, config: Config, store: Store, broker: Broker, adapter: Adapter, *, holder: str, place: str = ""
+    ) -> None:
+        """`holder` names this process. `place` narrows the gateway to one chat, as `platform:chat`."""
+        self.name = adapter.name
+        self.problem: str | None = "connecting"
+        self._config = config
+        self._store = store
+        self._broker = broker
+        self._adapter = adapter
+        self._place = place or adapter.name
+        self._access = Access(config, adapter.name)
+        self._intake = Intake(config, self._access)
+        self._one_at_a_time = asyncio.Lock()
+        self._scheduler = Scheduler(config, store, self._access, self._place)
+        self._leadership = Leadership(store, self._place, holder, config.workers.lease_seconds)
+        paced = self._access.is_terminal or config.platforms[adapter.name].rate_limit
+        self._pacer = Pacer(adapter.pace if paced else Pace())
+        self._connected = asyncio.Event()
+        poster = Poster(adapter, store, self._pacer, config.retention.undelivered_hours * 3600, self._may_post)
+        self._delivery = Delivery(adapter, store, self._pacer, poster)
+        self._deferred = Deferred(config, store, broker, adapter, self._access, self._delivery)
+        self._tasks = Tasks()
+        self._leading = False
+
+    @property
+    def is_ready(self) -> bool:
+        return self.problem is None or self._leadership.standing_by
+
+    async def run(self) -> None:
+        """Serve whenever this gateway leads. Ends when the adapter's input does, or raises its `ConfigError`."""
+        while True:
+            await race(self._leadership.win(), every(_SWEEP_SECONDS / 4, self._delivery.catch_up))
+            with suppress(RetryLater):
+                await self._delivery.catch_up()
+            receiving = asyncio.create_task(self._receive())
+            self._leading = True
+            try:
+                await race(
+                    asyncio.wait([receiving]),
+                    self._leadership.keep(),
+                    self._broker.listen(Ready, self._on_ready),
+                    self._broker.listen(Draft, self._on_draft),
+                    every(_SWEEP_SECONDS, self._sweep),
+                )
+                if receiving.done():
+                    return receiving.result()
+            finally:
+                await self._step_down(receiving)
+
+    async def _step_down(self, receiving: asyncio.Task[None]) -> None:
+        self._leading = False
+        await self._delivery.close(_FAREWELL_SECONDS if self._connected.is_set() else 0)
+        receiving.cancel()
+        await asyncio.wait([receiving])
+        await self._tasks.cancel()
+        await self._deferred.cancel()
+        await self._delivery.close(0)
+        with suppress(RetryLater):
+            await self._delivery.catch_up()
+            await self._leadership.resign()
+
+    async def _receive(self) -> None:
+        pause = 0.5
+        while True:
+            started = time.monotonic()
+            try:
+                return await self._adapter.run(self)
+            except ConfigError as error:
+                self.problem = str(error)
+                raise
+            except Exception as error:
+                pause = 1 if time.monotonic() - started > 60 else min(pause * 2, _MAX_RECONNECT_SECONDS)
+                expected = isinstance(error, RetryLater)
+                wait = max(pause, error.after or 0) if isinstance(error, RetryLater) else pause
+                self.problem = str(error) if expected else "The adapter failed."
+                log.warning("%s: %s Connecting again in %.0f s.", self.name, self.problem, wait, exc_info=not expected)
+            finally:
+                self._connected.clear()
+                self.problem = self.problem or "disconnected"
+            await asyncio.sleep(wait)
+
+    async def _may_post(self) -> None:
+        await self._connected.wait()
+        await self._leadership.current()
+
+    @cached_property
+    def menu(self) -> Sequence[MenuItem]:
+        return table.menu(self._config)
+
+    def connected(self, name: str) -> None:
+        log.info("Connected to %s as %s.", self.name, name)
+        self.problem = None
+        self._connected.set()
+
+    async def accept(self, event: Event) -> bool:
+        if self._intake.is_ignored(event):
+            result = IntakeResult("ignored")
+        else:
+            with metrics.stage.labels("intake").time():
+                async with self._one_at_a_time:  # Events are stored in the order in which they were offered.
+                    result = await self._take(event)
+            self._follow_up(event, result)
+        metrics.messages.labels(self.name, result.outcome).inc()
+        return result.to is not None
+
+    async def _take(self, event: Event) -> IntakeResult:
+        try:
+            return await self._store.write(self._intake.take, event)
+        except RetryLater:
+            raise
+        except Exception:
+            # Left unacknowledged, it would come again for ever, and everyone's later messages would wait behind it.
+            log.exception("Could not take in a message in %s.", event.address.key)
+            metrics.failures.labels("intake").inc()
+            return await self._store.write(self._intake.apologise, event)
+
+    def _follow_up(self, event: Event, result: IntakeResult) -> None:
+        if (to := result.to) is None or not self._leading:
+            return
+        token = turn_id.set(str(result.row or ""))
+        log.info("A message from %s in %s: %s.", event.person, event.address.key, result.outcome)
+        if self._config.logging.message_text:
+            log.info("It says: %s", event.text)
+        if result.stop:
+            self._tasks.start(self._broker.publish(Stop(to.conversation)))
+        if result.enqueue:
+            self._tasks.start(self._broker.enqueue(to.conversation))
+        if result.outcome in ("preparing", "command"):
+            self._tasks.start(self._deferred.take_up(f"{self.name}:{to.address.chat}"))
+        if result.outcome in ("queued", "preparing"):
+            self._delivery.typing(to, event.id)
+        if result.outcome != "queued" or not result.enqueue:
+            self._delivery.ready(to)
+        turn_id.reset(token)
+
+    async def latest(self) -> Mapping[Address, str]:
+        return await self._store.read(conversations.latest, self.name, _CATCH_UP_CONVERSATIONS)
+
+    async def moved(self, old_chat: str, new_chat: str) -> None:
+        await self._store.write(conversations.move, self.name, old_chat, new_chat)
+        log.warning("The %s group %s is now %s. Change its id in allow_groups.", self.name, old_chat, new_chat)
+
+    async def settled(self, address: Address) -> None:
+        if here := await self._store.read(conversations.find, address):
+            await self._delivery.settled(here.destination)
+
+    def _on_ready(self, signal: Ready) -> None:
+        if signal.to.address.is_in(self._place):
+            self._delivery.ready(signal.to)
+
+    def _on_draft(self, draft: Draft) -> None:
+        if draft.to.address.is_in(self._place):
+            self._delivery.draft(draft)
+
+    async def _sweep(self) -> None:
+        """Start what is due, and pick up what a crash or a lost signal left behind."""
+        await self._connected.wait()
+        for to in await self._store.read(outbox.undelivered, [self._place]):
+            self._delivery.ready(to)
+        await self._deferred.take_up(self._place)
+        for conversation in await self._scheduler.tick(time.time()):
+            await self._broker.enqueue(conversation)
+        self._pacer.forget_idle()
+
+
+async def run_gateways(gateways: Sequence[Gateway]) -> None:
+    """Run until cancelled, or until all have ended. None can bring down another, but if all fail it is raised."""
     failures: list[str] = []
 
-    async def run(station: Station) -> None:
+    async def run(gateway: Gateway) -> None:
         try:
-            await station.run()
+            await gateway.run()
         except ConfigError as error:
             failures.append(str(error))
-            if len(failures) < len(stations):
-                log.error("%s is off until the next start: %s", station.name, error)
+            if len(failures) < len(gateways):
+                log.error("%s is off until the next start: %s", gateway.name, error)
 
     async with asyncio.TaskGroup() as group:
-        for station in stations:
-            group.create_task(run(station))
-    if len(failures) == len(stations):
+        for gateway in gateways:
+            group.create_task(run(gateway))
+    if len(failures) == len(gateways):
         raise ConfigError("\n".join(failures))

@@ -26,7 +26,7 @@ _UNREADABLE = "⚠️ I could not take that message in. The gateway's log has th
 
 
 @dataclass(frozen=True, slots=True)
-class Receipt:
+class IntakeResult:
     """What was stored, and so what the gateway has to set in motion."""
 
     outcome: Literal["ignored", "duplicate", "overheard", "declined", "answered", "command", "preparing", "queued"]
@@ -58,28 +58,28 @@ class Intake:
             log.info("Ignored a mention in %s. To answer there, add it to allow_groups.", event.address.key)
         return True
 
-    def take(self, tx: Tx, event: Event) -> Receipt:
+    def take(self, tx: Tx, event: Event) -> IntakeResult:
         event = _storable(event)
         if not self._access.admits(tx, event):
             return self._turn_away(tx, event)
         settings = Settings.load(tx, self._config, self._access.group(event), event)
         if inbox.seen(tx, event):
-            return Receipt("duplicate")
+            return IntakeResult("duplicate")
         here = settings.conversation
-        line = inbox.line(tx, here.id)
+        depth = inbox.depth(tx, here.id)
         parsed = self._parse(event)
-        batch = _batch_to_join(tx, here.id, event) if line.preparing and not isinstance(parsed, Invoke) else ""
+        batch = _batch_to_join(tx, here.id, event) if depth.preparing and not isinstance(parsed, Invoke) else ""
         if batch and not event.album:
             parsed = Prose(event.text)
         if not (batch or _is_for_us(settings, parsed)):
             conversations.heard(tx, here.id, event, joined=here.joined)
             conversations.overhear(tx, here.id, _remark(event), event.person)
-            return Receipt("overheard")
-        receipt = self._respond(tx, settings, parsed, line, batch)
-        conversations.heard(tx, here.id, event, joined=here.joined or receipt.outcome in ("queued", "preparing"))
-        return receipt
+            return IntakeResult("overheard")
+        result = self._respond(tx, settings, parsed, depth, batch)
+        conversations.heard(tx, here.id, event, joined=here.joined or result.outcome in ("queued", "preparing"))
+        return result
 
-    def _respond(self, tx: Tx, settings: Settings, parsed: Parsed, line: inbox.Line, batch: str) -> Receipt:
+    def _respond(self, tx: Tx, settings: Settings, parsed: Parsed, depth: inbox.QueueDepth, batch: str) -> IntakeResult:
         event, here, prose = settings.event, settings.conversation, isinstance(parsed, Prose)
         admin = self._access.is_admin(event.sender.id)
         call = Call(settings, Inbound(event, settings.options(admin), admin, instructions=settings.group.instructions))
@@ -88,16 +88,16 @@ class Intake:
         try:
             result = self._run(tx, call, parsed)
             if isinstance(result, Inbound) and result.purpose != "command":
-                check_profile(self._config, result.options.model, admin)
+                check_profile(self._config, result.options.profile, admin)
         except Refused as refusal:
             result = Response(str(refusal))
         if isinstance(result, Response):
             return _answer(tx, call, result)
         if result.purpose == "command":
-            return Receipt("command", here.destination, inbox.add(tx, here, result, "command"))
+            return IntakeResult("command", here.destination, inbox.add(tx, here, result, "command"))
         if not (batch or prose or self._messages.allows(event.person)):  # A command that calls a model is a message.
             return self._decline(tx, call, "rate")
-        return self._queue(tx, call, result, line, batch)
+        return self._queue(tx, call, result, depth, batch)
 
     def _parse(self, event: Event) -> Parsed:
         if event.forwarded or len(event.text) > self._config.limits.max_message_chars:
@@ -122,27 +122,27 @@ class Intake:
             case ForOtherBot():
                 return call.inbound
 
-    def _queue(self, tx: Tx, call: Call, inbound: Inbound, line: inbox.Line, batch: str) -> Receipt:
+    def _queue(self, tx: Tx, call: Call, inbound: Inbound, depth: inbox.QueueDepth, batch: str) -> IntakeResult:
         here, event, limits = call.conversation, inbound.event, self._config.limits
         if len(event.text) > limits.max_message_chars:
             return self._decline(tx, call, "size")
-        if len(line) >= limits.max_waiting or inbox.backlog(tx) >= limits.max_backlog:
+        if len(depth) >= limits.max_waiting or inbox.backlog(tx) >= limits.max_backlog:
             return self._decline(tx, call, "backlog")
-        interrupts = bool(line) and not batch and inbound.purpose == "message" and inbound.options.queue == "interrupt"
+        interrupts = bool(depth) and not batch and inbound.purpose == "message" and inbound.options.queue == "interrupt"
         if interrupts:
             inbox.stop(tx, here.id, person=None if event.direct else event.person)
-        elif line.parked and self._notices.allows(f"parked:{here.id}"):
+        elif depth.parked and self._notices.allows(f"parked:{here.id}"):
             outbox.add(tx, here.id, reply_to(event, "I will answer once the command above is approved or denied."))
         joins_thread = bool(event.address.thread) and not here.joined
         if batch or event.attachments or event.album or event.may_continue or joins_thread:
             batch = batch or (f"album:{event.album}" if event.album else event.id)
             inbound = replace(inbound, joins_thread=joins_thread)
-            row = inbox.add(tx, here, inbound, "preparing", behind=bool(line), batch=batch)
-            return Receipt("preparing", here.destination, row, enqueue=interrupts, stop=interrupts)
-        row = inbox.add(tx, here, inbound, "waiting", behind=bool(line))
-        return Receipt("queued", here.destination, row, enqueue=interrupts or not line, stop=interrupts)
+            row = inbox.add(tx, here, inbound, "preparing", behind=bool(depth), batch=batch)
+            return IntakeResult("preparing", here.destination, row, enqueue=interrupts, stop=interrupts)
+        row = inbox.add(tx, here, inbound, "waiting", behind=bool(depth))
+        return IntakeResult("queued", here.destination, row, enqueue=interrupts or not depth, stop=interrupts)
 
-    def _decline(self, tx: Tx, call: Call, reason: Literal["rate", "size", "backlog"]) -> Receipt:
+    def _decline(self, tx: Tx, call: Call, reason: Literal["rate", "size", "backlog"]) -> IntakeResult:
         limits = self._config.limits
         notices = {
             "rate": f"That is more than {limits.messages_per_minute} messages in a minute, so I am skipping the "
@@ -153,12 +153,12 @@ class Intake:
         if self._notices.allows(f"{reason}:{call.event.person}:{call.conversation.id}"):
             return replace(_answer(tx, call, Response(notices[reason])), outcome="declined")
         inbox.add(tx, call.conversation, call.inbound, "done")
-        return Receipt("declined")
+        return IntakeResult("declined")
 
-    def _turn_away(self, tx: Tx, event: Event) -> Receipt:
+    def _turn_away(self, tx: Tx, event: Event) -> IntakeResult:
         """Nothing that was said is stored."""
         if inbox.seen(tx, event):
-            return Receipt("duplicate")
+            return IntakeResult("duplicate")
         if not event.direct:
             text = f"I am not allowed here yet. Add `{event.address.chat}` to `allow_groups` and restart me."
         elif code := pairings.offer(tx, event):
@@ -167,28 +167,28 @@ class Intake:
                 f"An admin approves it with `{event.prefix}pair approve {code}`. Your user id is `{event.sender.id}`."
             )
         else:
-            return Receipt("ignored")
+            return IntakeResult("ignored")
         return _notify(tx, event, text)
 
-    def apologise(self, tx: Tx, event: Event) -> Receipt:
+    def apologise(self, tx: Tx, event: Event) -> IntakeResult:
         """For an event on which `take` has failed."""
         if not ((event.direct or event.addressed) and self._access.admits(tx, event)) or inbox.seen(tx, event):
-            return Receipt("ignored")
+            return IntakeResult("ignored")
         return _notify(tx, event, _UNREADABLE)
 
 
-def _notify(tx: Tx, event: Event, text: str) -> Receipt:
+def _notify(tx: Tx, event: Event, text: str) -> IntakeResult:
     here = conversations.enter(tx, event.address, event.scope, event.direct)
     row = inbox.add(tx, here, Inbound(event, Options(""), admin=False), "done")
     outbox.add(tx, here.id, reply_to(event, text))
-    return Receipt("declined", here.destination, row)
+    return IntakeResult("declined", here.destination, row)
 
 
-def _answer(tx: Tx, call: Call, response: Response) -> Receipt:
+def _answer(tx: Tx, call: Call, response: Response) -> IntakeResult:
     here = call.conversation
     row = inbox.add(tx, here, call.inbound, "done")
     post(tx, here.id, call.event, response)
-    return Receipt("answered", here.destination, row, enqueue=response.wakes, stop=response.wakes)
+    return IntakeResult("answered", here.destination, row, enqueue=response.wakes, stop=response.wakes)
 
 
 def post(tx: Tx, conversation: int, event: Event, response: Response) -> None:

@@ -64,8 +64,8 @@ class Scheduler:
         """Its owner's role and the group's instructions may have changed since the reminder was set."""
         config, options = self._config, inbound.options
         admin, group = self._access.is_admin(inbound.event.sender.id), self._access.group(inbound.event)
-        if not config.may_use(options.model, admin):
-            options = replace(options, model=group.profile or config.default_profile)
+        if not config.may_use(options.profile, admin):
+            options = replace(options, profile=group.profile or config.default_profile)
         return replace(inbound, options=options, admin=admin, instructions=group.instructions)
 
     def _beat(self, tx: Tx, address: Address, beat: int, now: float) -> list[int] | None:
@@ -78,7 +78,7 @@ class Scheduler:
         event = Event(f"!heartbeat-{beat}", address, Sender(user, "Heartbeat"), "", now, here.direct)
         if inbox.seen(tx, event) or leases.is_live(tx, leases.HEARTBEAT_PAUSE):
             return []
-        if inbox.line(tx, here.id).waiting:
+        if inbox.depth(tx, here.id).waiting:
             return None
         config = self._config
         options = Options(config.heartbeat.profile or config.default_profile, timezone=config.agents.defaults.timezone)

@@ -13,7 +13,8 @@ from transom.store import Tx, conversations
 from transom.turns import Conversation
 from transom_gateway.grammar import DEFAULT
 
-_OPTIONS = [field.name for field in fields(Options)]
+_OPTIONS = ["model" if field.name == "profile" else field.name for field in fields(Options)]
+"""The settings that make up a turn's options, by the names of their directives."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -89,4 +90,4 @@ class Settings:
         if not self.config.may_use(values["model"], admin):  # An admin's choice does not lock the others out.
             values["model"] = self.default("model").value
         values |= {name: self.default(name).value if value == DEFAULT else value for name, value in overrides}
-        return Options(**values)
+        return Options(values.pop("model"), **values)

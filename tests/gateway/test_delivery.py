@@ -17,9 +17,9 @@ from transom.turns import Reply
 from transom_adapters.discord import DiscordAdapter
 from transom_adapters.slack import SlackAdapter
 from transom_adapters.telegram import TelegramAdapter
-from transom_gateway.delivery import Delivery
-from transom_gateway.pacing import Pacer
-from transom_gateway.posting import MAX_CHUNKS, Poster
+from transom_gateway.delivery.delivery import Delivery
+from transom_gateway.delivery.pacing import Pacer
+from transom_gateway.delivery.posting import MAX_CHUNKS, Poster
 
 
 def paragraphs(count):
@@ -333,7 +333,7 @@ async def test_no_draft_is_posted_while_it_could_not_be_recorded(rig):
     with pytest.raises(StoreUnavailable, match="full"):
         await rig.store.write(overfill)
     gateway.delivery.draft(Draft(turn.conversation.destination, turn.id, "The ans", ""))
-    await until(lambda: gateway.delivery._couriers[turn.conversation.id].showing)
+    await until(lambda: gateway.delivery._active[turn.conversation.id].showing)
     await gateway.delivery.close(60)
     assert rig.calls() == []
     await rig.store.write(claims.renew, [turn], 600)
@@ -366,7 +366,7 @@ async def test_a_draft_that_comes_after_its_answer_is_not_shown(rig):
     await gateway.deliver(to)
     await rig.turn()
     gateway.delivery.draft(Draft(to, turn.id, "The ans", ""))
-    await until(lambda: gateway.delivery._couriers[to.conversation].draft is None)
+    await until(lambda: gateway.delivery._active[to.conversation].draft is None)
     assert rig.texts() == ["The answer."]
 
 

@@ -6,8 +6,8 @@ import pytest
 from transom.adapter import Pace
 from transom.events import Address
 from transom.turns import Destination
-from transom_gateway import pacing
-from transom_gateway.pacing import Pacer
+from transom_gateway.delivery import pacing
+from transom_gateway.delivery.pacing import Pacer
 
 
 def dm(number):

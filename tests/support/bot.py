@@ -135,7 +135,7 @@ class Bot:
         here = await self.conversation(address)
 
         async def there():
-            return len(await self.store.read(inbox.line, here.id)) == count
+            return len(await self.store.read(inbox.depth, here.id)) == count
 
         await until(there)
 

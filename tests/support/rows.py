@@ -14,6 +14,6 @@ def accept(tx, address, text="hi", state="waiting", queue="followup", user="1"):
     """Return the conversation."""
     event = Event(str(next(_ids)), address, Sender(user, "Ann"), text, 0, direct=True)
     here = conversations.enter(tx, address, event.scope, event.direct)
-    behind = bool(inbox.line(tx, here.id))
+    behind = bool(inbox.depth(tx, here.id))
     inbox.add(tx, here, Inbound(event, Options("main", queue=queue), admin=False), state, behind=behind)
     return here

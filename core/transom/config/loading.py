@@ -10,9 +10,9 @@ from pydantic_core import ErrorDetails
 
 from transom.config import checks
 from transom.config.credentials import SECRET_NAME
-from transom.config.draft import Draft, Variable
 from transom.config.files import WINDOWS_PATH, TomlFile, read_dotenv
 from transom.config.keys import PLATFORMS, Key, dotted, is_list, is_map, is_table, item, members, variable
+from transom.config.raw import RawConfig, Variable
 from transom.config.schema import Config
 from transom.errors import ConfigError
 
@@ -51,12 +51,12 @@ def load_config(path: Path | None = None, role: Role = "all") -> Config:
     if (moved := variables.get("TRANSOM_HOME")) and moved.file:
         home = _absolute(moved.value, dotenv.parent)
 
-    draft = Draft(TomlFile.read(source) if source else None, variables)
-    platform_variables = {match[1] for name in PLATFORMS for match in _REFERENCE.finditer(str(draft.values.get(name)))}
-    _leave_out(draft.values, role)
-    values = _Resolver(draft, dotenv, role).resolve(draft.values, Config, ())
-    draft.raise_problems()
-    config = _validate(draft, _with_defaults(values, home) | {"home": home, "source": source})
+    raw = RawConfig(TomlFile.read(source) if source else None, variables)
+    platform_variables = {match[1] for name in PLATFORMS for match in _REFERENCE.finditer(str(raw.values.get(name)))}
+    _leave_out(raw.values, role)
+    values = _Resolver(raw, dotenv, role).resolve(raw.values, Config, ())
+    raw.raise_problems()
+    config = _validate(raw, _with_defaults(values, home) | {"home": home, "source": source})
 
     for name, found in variables.items():
         withheld = name in platform_variables or (role == "gateway" and SECRET_NAME.search(name))
@@ -80,8 +80,8 @@ def _leave_out(values: dict[str, Any], role: Role) -> None:
 class _Resolver:
     """Fills in `${NAME}` and makes paths absolute. A value that comes out empty counts as unset."""
 
-    def __init__(self, draft: Draft, dotenv: Path, role: Role) -> None:
-        self._draft = draft
+    def __init__(self, raw: RawConfig, dotenv: Path, role: Role) -> None:
+        self._raw = raw
         self._dotenv = dotenv
         self._role = role
 
@@ -115,9 +115,9 @@ class _Resolver:
             if match[0] == "$${":
                 return "${"
             if name is None:
-                self._draft.complain(key, "has a stray ${. Write ${NAME} or ${NAME:-default}, or $${ for a plain ${.")
-            elif name in self._draft.variables:
-                return self._draft.variables[name].value.strip()
+                self._raw.complain(key, "has a stray ${. Write ${NAME} or ${NAME:-default}, or $${ for a plain ${.")
+            elif name in self._raw.variables:
+                return self._raw.variables[name].value.strip()
             elif default is None:
                 missing.append(name)
             return default or ""
@@ -126,17 +126,17 @@ class _Resolver:
         # A server's address can hold a key too, and the gateway never calls it.
         if not (self._role == "gateway" and key[-1] == "base_url"):
             for name in missing:
-                self._draft.complain(key, f"needs {name}, which is not set. Set it, or add it to {self._dotenv}.")
+                self._raw.complain(key, f"needs {name}, which is not set. Set it, or add it to {self._dotenv}.")
         return "" if missing else expanded
 
     def _path(self, text: str, key: Key) -> Path:
         if re.search(r"[\x00-\x1f]", text):
-            self._draft.complain(key, f"has a control character. {WINDOWS_PATH}")
+            self._raw.complain(key, f"has a control character. {WINDOWS_PATH}")
             return Path()
         if os.name != "nt" and re.match(r"[A-Za-z]:[\\/]|\.\.?\\|\\\\", text):
-            self._draft.complain(key, "is a Windows path, and this is not Windows. Give this machine's path, with /.")
-        source = self._draft.set_by(key)
-        beside_file = self._draft.file or (source and source.file)
+            self._raw.complain(key, "is a Windows path, and this is not Windows. Give this machine's path, with /.")
+        source = self._raw.set_by(key)
+        beside_file = self._raw.file or (source and source.file)
         return _absolute(text, self._dotenv.parent if beside_file else Path())
 
 
@@ -154,7 +154,7 @@ def _with_defaults(values: dict[str, Any], home: Path) -> dict[str, Any]:
     return values
 
 
-def _validate(draft: Draft, values: dict[str, Any]) -> Config:
+def _validate(raw: RawConfig, values: dict[str, Any]) -> Config:
     try:
         config = Config.model_validate(values)
     except ValidationError as error:
@@ -162,11 +162,11 @@ def _validate(draft: Draft, values: dict[str, Any]) -> Config:
     else:
         details = []
         for key, problem in checks.problems(config):
-            draft.complain(key, problem)
+            raw.complain(key, problem)
     # Raised out here, because pydantic's own error quotes the values, and must not become this one's context.
     for detail in details:
-        draft.complain(detail["loc"], _explain(detail))
-    draft.raise_problems()
+        raw.complain(detail["loc"], _explain(detail))
+    raw.raise_problems()
     return config
 
 

@@ -24,10 +24,10 @@ _TAKE = (
 _HELD = (_c.id == bindparam("which"), _c.fence == bindparam("token"))
 _CHECK = select(_c.id).where(*_HELD).with_for_update()
 _RELEASE = update(schema.conversations).where(*_HELD).values(fence=_c.fence + 1, lease_until=0)
-_LINE = select(schema.inbox).where(inbox.IN_LINE, _i.conversation == bindparam("which")).order_by(_i.id)
+_QUEUE = select(schema.inbox).where(inbox.UNANSWERED, _i.conversation == bindparam("which")).order_by(_i.id)
 _CHANGE_ROWS = update(schema.inbox).where(_i.id.in_(bindparam("ids", expanding=True)))
 _CHANGE_TURN = update(schema.inbox).where(
-    inbox.IN_LINE, _i.conversation == bindparam("which"), _i.turn == bindparam("which_turn")
+    inbox.UNANSWERED, _i.conversation == bindparam("which"), _i.turn == bindparam("which_turn")
 )
 
 _Row = Row[*tuple[Any, ...]]
@@ -42,12 +42,12 @@ def claim(tx: Tx, conversation: int, seconds: float) -> Turn | None:
     held = tx.execute(_TAKE, {"which": conversation, "seconds": seconds}).first()
     if held is None:
         return None
-    line = tx.execute(_LINE, {"which": conversation}).all()
-    if not line or line[0].state in ("preparing", "parked"):
+    queue = tx.execute(_QUEUE, {"which": conversation}).all()
+    if not queue or queue[0].state in ("preparing", "parked"):
         tx.execute(_RELEASE, {"which": conversation, "token": held.fence})
         return None
-    head = line[0]
-    rows = [row for row in line if row.turn == head.id] if head.turn else _answered_together(line)
+    head = queue[0]
+    rows = [row for row in queue if row.turn == head.id] if head.turn else _answered_together(queue)
     # The last attempt is counted by `last_chance`, when it really starts.
     attempts = head.attempts + (head.attempts < MAX_DEATHS - 1)
     tx.execute(
@@ -58,18 +58,18 @@ def claim(tx: Tx, conversation: int, seconds: float) -> Turn | None:
     return Turn(head.id, place, head.session, held.fence, messages, head.attempts, head.stop, head.at)
 
 
-def _answered_together(line: Sequence[_Row]) -> list[_Row]:
-    head = line[0]
+def _answered_together(queue: Sequence[_Row]) -> list[_Row]:
+    head = queue[0]
     lead = decode(Inbound, head.body)
     collecting = head.behind and lead.options.queue in ("collect", "steer")
 
     def joins(row: _Row) -> bool:
         return collecting and row.stop == head.stop and _continues(lead, head.session, row)
 
-    together = {row.id: row.batch for row in (head, *takewhile(joins, line[1:]))}
+    together = {row.id: row.batch for row in (head, *takewhile(joins, queue[1:]))}
     # Someone else's message may have landed between the parts of an album.
     batches = set(together.values()) - {""}
-    return [row for row in line if row.id in together or (row.batch in batches and row.state == "waiting")]
+    return [row for row in queue if row.id in together or (row.batch in batches and row.state == "waiting")]
 
 
 def _continues(lead: Inbound, session: int, row: _Row) -> bool:
@@ -108,7 +108,7 @@ def last_chance(tx: Tx, turn: Turn) -> None:
 
 def steering(tx: Tx, turn: Turn) -> list[tuple[int, Inbound]]:
     """The waiting messages that the running turn could take in."""
-    waiting = [row for row in tx.execute(_LINE, {"which": turn.conversation.id}) if row.turn != turn.id]
+    waiting = [row for row in tx.execute(_QUEUE, {"which": turn.conversation.id}) if row.turn != turn.id]
     rows = takewhile(lambda row: not row.stop and _continues(turn.lead, turn.session, row), waiting)
     return [(row.id, decode(Inbound, row.body)) for row in rows]
 
@@ -121,7 +121,7 @@ def finish(tx: Tx, turn: Turn, outcome: inbox.Outcome, error: str = "") -> bool:
     """Close the turn and let go. Return whether more messages wait."""
     _release(tx, turn)
     _change(tx, turn, state=outcome, error=error, body="")
-    return len(inbox.line(tx, turn.conversation.id)) > 0
+    return len(inbox.depth(tx, turn.conversation.id)) > 0
 
 
 def park(tx: Tx, turn: Turn) -> None:

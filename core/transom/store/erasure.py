@@ -211,6 +211,6 @@ def _erase_requests(tx: Tx, person: Person, touched: Collection[int]) -> None:
 
     # A turn that is running there loses its lease, and is taken up afresh. That does not count against it.
     held = select(_c.id).where(_c.id.in_(touched), _c.lease_until > NOW)
-    running = (inbox.IN_LINE, _i.attempts > 0, _i.conversation.in_(held))
+    running = (inbox.UNANSWERED, _i.attempts > 0, _i.conversation.in_(held))
     tx.execute(update(schema.inbox).where(*running).values(attempts=_i.attempts - 1))
     tx.execute(update(schema.conversations).where(_c.id.in_(touched)).values(fence=_c.fence + 1, lease_until=0))

@@ -31,17 +31,21 @@ def _states(*states: State) -> ColumnElement[bool]:
     return _i.state.in_([literal_column(f"'{state}'") for state in states])
 
 
-_UNANSWERED: tuple[State, ...] = ("preparing", "waiting", "running", "parked")
-IN_LINE = _states(*_UNANSWERED)
-_OPEN_STATES = select(_i.state).where(_states(*_UNANSWERED, "command"), _i.conversation == bindparam("conversation"))
+_UNANSWERED_STATES: tuple[State, ...] = ("preparing", "waiting", "running", "parked")
+UNANSWERED = _states(*_UNANSWERED_STATES)
+_OPEN_STATES = select(_i.state).where(
+    _states(*_UNANSWERED_STATES, "command"), _i.conversation == bindparam("conversation")
+)
 _SEEN = select(_i.id).where(_i.key == bindparam("key"))
-_LINE = select(_i.state, func.count()).where(IN_LINE, _i.conversation == bindparam("conversation")).group_by(_i.state)
-_BACKLOG = select(func.count()).where(IN_LINE)
+_DEPTH = (
+    select(_i.state, func.count()).where(UNANSWERED, _i.conversation == bindparam("conversation")).group_by(_i.state)
+)
+_BACKLOG = select(func.count()).where(UNANSWERED)
 _ADD = insert(schema.inbox).returning(_i.id)
 
 
 @dataclass(frozen=True, slots=True)
-class Line:
+class QueueDepth:
     """A conversation's unanswered messages."""
 
     preparing: int = 0
@@ -92,8 +96,8 @@ def add(
     return id
 
 
-def line(tx: Tx, conversation: int) -> Line:
-    return Line(**dict(tx.execute(_LINE, {"conversation": conversation}).all()))
+def depth(tx: Tx, conversation: int) -> QueueDepth:
+    return QueueDepth(**dict(tx.execute(_DEPTH, {"conversation": conversation}).all()))
 
 
 def backlog(tx: Tx) -> int:
@@ -146,7 +150,7 @@ def stop(tx: Tx, conversation: int, *, person: str | None = None) -> int:
 
     Workers close them, so that each is written to the transcript in its place.
     """
-    mine = [IN_LINE, _i.conversation == conversation, ~_i.stop]
+    mine = [UNANSWERED, _i.conversation == conversation, ~_i.stop]
     if person is not None:
         mine.append(_i.person == person)
     marked = tx.execute(update(schema.inbox).where(*mine).values(stop=True)).rowcount

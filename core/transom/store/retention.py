@@ -18,7 +18,7 @@ _SMALL_BATCHES = {schema.blobs: 20, schema.requests: 200, schema.conversations: 
 _OPEN = get_args(get_args(inbox.State)[0])
 
 _c, _i, _m, _r = schema.conversations.c, schema.inbox.c, schema.messages.c, schema.retractions.c
-_OPEN_TURNS = select(_i.id).where(inbox.IN_LINE)
+_OPEN_TURNS = select(_i.id).where(inbox.UNANSWERED)
 
 
 def prune(tx: Tx, config: Config, now: float) -> bool:

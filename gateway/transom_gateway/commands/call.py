@@ -3,11 +3,9 @@
 from dataclasses import dataclass, replace
 
 from transom.adapter import File
-from transom.broker import Broker
 from transom.config import Config
 from transom.errors import Refused
 from transom.events import Event
-from transom.store import Store
 from transom.transcript import View
 from transom.turns import Conversation, Inbound
 from transom_gateway.settings import Settings
@@ -33,7 +31,7 @@ class Call:
 
     @property
     def view(self) -> View:
-        return self.config.view(self.conversation.id, self.conversation.session, self.inbound.options.model)
+        return self.config.view(self.conversation.id, self.conversation.session, self.inbound.options.profile)
 
     def saying(self, text: str) -> Inbound:
         return replace(self.inbound, event=replace(self.event, text=text, verbatim=()))
@@ -49,11 +47,3 @@ class Response:
     files: tuple[File, ...] = ()
     wakes: bool = False
     """The command changed what a worker should do with this conversation."""
-
-
-@dataclass(frozen=True, slots=True)
-class Desk:
-    """What a command that runs after the acknowledgement may consult."""
-
-    store: Store
-    broker: Broker

@@ -33,7 +33,7 @@ def pin(tx: Tx, call: Call) -> Response:
         raise Refused(f"A pin holds up to {MAX_PIN_CHARS:,} characters. Shorten it, or pin it in parts.")
     if len(pinned) >= MAX_PINS:
         raise Refused(f"There are {MAX_PINS} pins already. /unpin one first.")
-    transcript.pin(tx, call.view, call.argument, profile=call.inbound.options.model, person=call.event.person)
+    transcript.pin(tx, call.view, call.argument, profile=call.inbound.options.profile, person=call.event.person)
     conversations.set_stale(tx, call.conversation.id)
     return Response(f"Pinned as number {len(pinned) + 1}. It stays word for word until /unpin or /new.")
 

@@ -5,14 +5,14 @@ from dataclasses import replace
 from secrets import token_hex
 
 from transom.adapter import File
-from transom.broker import Errand
+from transom.broker import Broker, Errand
 from transom.codec import decode
 from transom.errors import Refused, RetryLater
 from transom.ledger import Ledger
 from transom.markdown import fenced
-from transom.store import Tx, inbox, leases, ledgers, spend, transcript
+from transom.store import Store, Tx, inbox, leases, ledgers, spend, transcript
 from transom_gateway.access import TERMINAL
-from transom_gateway.commands.call import Call, Desk, Response
+from transom_gateway.commands.call import Call, Response
 from transom_gateway.commands.directives import choose
 from transom_gateway.views.diff import context_diff
 from transom_gateway.views.ledger import context_bars, context_detail, context_json, context_list
@@ -25,13 +25,13 @@ _ERRAND_SECONDS = 20
 _STATUS_SECONDS = 3
 
 
-async def _ledger(desk: Desk, call: Call, seconds: float) -> Ledger:
+async def _ledger(store: Store, broker: Broker, call: Call, seconds: float) -> Ledger:
     """The last request; or, if there is none or a command has changed the context since, the next one."""
-    sent = await desk.store.read(ledgers.recent, call.conversation)
+    sent = await store.read(ledgers.recent, call.conversation)
     if sent and not call.conversation.stale:
         return sent[0]
     try:
-        answer = await desk.broker.ask(Errand("preview", call.conversation, call.inbound), seconds)
+        answer = await broker.ask(Errand("preview", call.conversation, call.inbound), seconds)
         if not answer.startswith("{"):
             raise RetryLater(answer)
     except RetryLater:
@@ -41,19 +41,19 @@ async def _ledger(desk: Desk, call: Call, seconds: float) -> Ledger:
     return decode(Ledger, answer)
 
 
-async def context(desk: Desk, call: Call) -> Response:
+async def context(store: Store, broker: Broker, call: Call) -> Response:
     view = call.argument.lower() or "list"
     in_terminal = call.event.address.platform == TERMINAL
     if view not in CONTEXT_VIEWS:
         raise Refused(f"Use /context with one of: {', '.join(f'`{name}`' for name in CONTEXT_VIEWS)}.")
     if view == "raw":
-        return await _raw(desk, call)
+        return await _raw(store, call)
     if view == "diff":
-        sent = await desk.store.read(ledgers.recent, call.conversation)
+        sent = await store.read(ledgers.recent, call.conversation)
         if len(sent) < 2:
             raise Refused("There is nothing to compare until this conversation has had two turns.")
         return Response(context_diff(sent[1], sent[0]))
-    ledger = await _ledger(desk, call, _ERRAND_SECONDS)
+    ledger = await _ledger(store, broker, call, _ERRAND_SECONDS)
     if view == "map" and not in_terminal:
         return Response("", (File("context.png", "image/png", await asyncio.to_thread(context_picture, ledger)),))
     if view == "json":
@@ -64,9 +64,9 @@ async def context(desk: Desk, call: Call) -> Response:
     return Response({"list": context_list, "detail": context_detail, "map": context_bars}[view](ledger))
 
 
-async def _raw(desk: Desk, call: Call) -> Response:
+async def _raw(store: Store, call: Call) -> Response:
     call.require_admin("see the raw request")
-    body = await desk.store.read(ledgers.request, call.conversation.id)
+    body = await store.read(ledgers.request, call.conversation.id)
     if body is None:
         raise Refused("No request has been sent here yet. /context list shows what would be.")
     return Response(
@@ -74,10 +74,10 @@ async def _raw(desk: Desk, call: Call) -> Response:
     )
 
 
-async def status(desk: Desk, call: Call) -> Response:
+async def status(store: Store, broker: Broker, call: Call) -> Response:
     ledger, problem = None, ""
     try:
-        ledger = await _ledger(desk, call, _STATUS_SECONDS)
+        ledger = await _ledger(store, broker, call, _STATUS_SECONDS)
     except RetryLater as error:
         problem = str(error)
 
@@ -89,11 +89,11 @@ async def status(desk: Desk, call: Call) -> Response:
             problem,
             transcript.compactions(tx, call.view),
             spend.total(tx, conversation=here.id, session=here.session),
-            inbox.line(tx, here.id),
+            inbox.depth(tx, here.id),
             leases.live(tx, leases.COOLDOWN),
         )
 
-    return Response(status_text(await desk.store.read(look)))
+    return Response(status_text(await store.read(look)))
 
 
 def usage(tx: Tx, call: Call) -> Response:
@@ -110,29 +110,29 @@ def usage(tx: Tx, call: Call) -> Response:
     return Response(usage_text(periods, call.config.limits))
 
 
-async def search(desk: Desk, call: Call) -> Response:
+async def search(store: Store, broker: Broker, call: Call) -> Response:
     if not call.argument:
         raise Refused("Say what to look for: `/search how are retries configured`.")
-    return await _from_a_worker(desk, Errand("search", call.conversation, call.inbound, call.argument))
+    return await _from_a_worker(broker, Errand("search", call.conversation, call.inbound, call.argument))
 
 
-async def skills(desk: Desk, call: Call) -> Response:
-    return await _from_a_worker(desk, Errand("skills", call.conversation, call.inbound))
+async def skills(store: Store, broker: Broker, call: Call) -> Response:
+    return await _from_a_worker(broker, Errand("skills", call.conversation, call.inbound))
 
 
-async def memory(desk: Desk, call: Call) -> Response:
-    return await _from_a_worker(desk, Errand("memory", call.conversation, call.inbound))
+async def memory(store: Store, broker: Broker, call: Call) -> Response:
+    return await _from_a_worker(broker, Errand("memory", call.conversation, call.inbound))
 
 
-async def forget(desk: Desk, call: Call) -> Response:
+async def forget(store: Store, broker: Broker, call: Call) -> Response:
     if not call.argument:
         raise Refused("Name an entry by its number in /memory or by some of its words, or say `/forget all`.")
     # A report runs again after a crash, and by then an entry's number would name the next one.
     once = f"{leases.PAUSE}forget:{call.conversation.id}:{call.event.id}"
-    if not await desk.store.write(leases.hold, once, token_hex(8), 86_400):
+    if not await store.write(leases.hold, once, token_hex(8), 86_400):
         raise Refused("I was interrupted while forgetting that. /memory shows whether it is gone.")
-    return await _from_a_worker(desk, Errand("forget", call.conversation, call.inbound, call.argument))
+    return await _from_a_worker(broker, Errand("forget", call.conversation, call.inbound, call.argument))
 
 
-async def _from_a_worker(desk: Desk, errand: Errand) -> Response:
-    return Response(await desk.broker.ask(errand, _ERRAND_SECONDS))
+async def _from_a_worker(broker: Broker, errand: Errand) -> Response:
+    return Response(await broker.ask(errand, _ERRAND_SECONDS))

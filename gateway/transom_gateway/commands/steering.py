@@ -30,7 +30,7 @@ def stop(tx: Tx, call: Call) -> Response:
     stopped = inbox.stop(tx, here, person=None if call.inbound.admin else call.event.person)
     if stopped:
         return Response("Stopped." if stopped == 1 else f"Stopped, and {stopped} messages go unanswered.", wakes=True)
-    others = inbox.line(tx, here) and not (call.event.direct or call.inbound.admin)
+    others = inbox.depth(tx, here) and not (call.event.direct or call.inbound.admin)
     return Response("Only its sender or an admin can stop that turn." if others else "Nothing is running.")
 
 

@@ -5,14 +5,15 @@ from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, replace
 
 from transom.adapter import MenuItem
+from transom.broker import Broker
 from transom.config import Config
 from transom.errors import TransomError
 from transom.markdown import escape
-from transom.store import Tx
+from transom.store import Store, Tx
 from transom.text import excerpt
 from transom.turns import Inbound
 from transom_gateway.commands import directives, history, people, reports, steering
-from transom_gateway.commands.call import Call, Desk, Response
+from transom_gateway.commands.call import Call, Response
 from transom_gateway.commands.directives import CHOICES
 from transom_gateway.grammar import DEFAULT, Vocabulary
 
@@ -28,7 +29,7 @@ class Command:
     argument: str = ""
     act: Callable[[Tx, Call], Response | Inbound] | None = None
     """Runs in the transaction that stores the message, and so exactly once. An `Inbound` goes on to a worker."""
-    report: Callable[[Desk, Call], Awaitable[Response]] | None = None
+    report: Callable[[Store, Broker, Call], Awaitable[Response]] | None = None
     """Runs after the acknowledgement, because it may have to ask a worker."""
     choices: tuple[str, ...] = ()
     aliases: tuple[str, ...] = ()
@@ -138,13 +139,13 @@ def dispatch(tx: Tx, name: str, call: Call) -> Response | Inbound:
     return replace(call.saying(f"{name} {call.argument}"), purpose="command")
 
 
-async def report(desk: Desk, call: Call) -> Response:
+async def report(store: Store, broker: Broker, call: Call) -> Response:
     """Answer a command that `dispatch` put off. A failure is an answer too."""
     name, _, argument = call.event.text.partition(" ")
     handler = COMMANDS[name].report
     assert handler
     try:
-        return await handler(desk, replace(call, argument=argument))
+        return await handler(store, broker, replace(call, argument=argument))
     except TransomError as error:
         return Response(str(error))
     except Exception:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from transom.config.schema import Limits
 from transom.ledger import Ledger
 from transom.markdown import escape
-from transom.store.inbox import Line
+from transom.store.inbox import QueueDepth
 from transom.store.leases import Lease
 from transom.store.spend import Spend
 from transom_gateway.settings import Settings
@@ -21,7 +21,7 @@ class Status:
     """Why there is no ledger."""
     compactions: int
     spend: Spend
-    line: Line
+    depth: QueueDepth
     cooling: Mapping[str, Lease]
     """By profile."""
 
@@ -58,11 +58,11 @@ def _settings(settings: Settings) -> Iterator[str]:
 
 
 def _activity(status: Status) -> Iterator[str]:
-    spend, line = status.spend, status.line
+    spend, depth = status.spend, status.depth
     yield f"Spend: {_amount(spend)}"
     yield f"Cache hits: {spend.cached / (spend.prompt or 1):.0%} of prompt tokens"
-    doing = "; a command waits for /approve" if line.parked else "; a turn is running" if line.running else ""
-    yield f"Waiting: {line.waiting + line.preparing}{doing}"
+    doing = "; a command waits for /approve" if depth.parked else "; a turn is running" if depth.running else ""
+    yield f"Waiting: {depth.waiting + depth.preparing}{doing}"
 
 
 def _amount(spend: Spend) -> str:

@@ -39,7 +39,7 @@ class Variable:
         return f"{self.file}, line {self.line} ({self.name})" if self.file else f"{self.name} in the environment"
 
 
-class Draft:
+class RawConfig:
     """Collects every problem that it can find, so that one attempt shows them all."""
 
     def __init__(self, file: TomlFile | None, variables: Mapping[str, Variable]) -> None:

@@ -1,4 +1,4 @@
-"""One courier for each active conversation. It alone posts there, so replies, drafts and typing keep their order."""
+"""One task for each active conversation. It alone posts there, so replies, drafts and typing keep their order."""
 
 import asyncio
 import logging
@@ -13,8 +13,8 @@ from transom.store import Store, Tx, inbox, outbox
 from transom.store.outbox import Pending
 from transom.tasks import Tasks, wait_for
 from transom.turns import Destination
-from transom_gateway.pacing import Pacer
-from transom_gateway.posting import Poster, Showing
+from transom_gateway.delivery.pacing import Pacer
+from transom_gateway.delivery.posting import Poster, Showing
 
 log = logging.getLogger(__name__)
 
@@ -23,7 +23,9 @@ _LOOK_SECONDS = 30
 
 
 @dataclass(slots=True)
-class _Courier:
+class _DeliveryState:
+    """What is under way in one conversation."""
+
     to: Destination
     wake: asyncio.Event = field(default_factory=asyncio.Event)
     done: asyncio.Event = field(default_factory=asyncio.Event)
@@ -42,32 +44,32 @@ class Delivery:
         self._store = store
         self._pacer = pacer
         self._poster = poster
-        self._couriers: dict[int, _Courier] = {}
+        self._active: dict[int, _DeliveryState] = {}
         self._tasks = Tasks()
         self._closing = False
 
     def ready(self, to: Destination) -> None:
-        self._courier(to).look_at = 0
+        self._wake(to).look_at = 0
 
     def typing(self, to: Destination, message_id: str) -> None:
-        self._courier(to).answering = message_id
+        self._wake(to).answering = message_id
 
     def draft(self, draft: Draft) -> None:
-        self._courier(draft.to).draft = draft
+        self._wake(draft.to).draft = draft
 
     async def settled(self, to: Destination) -> None:
         self.ready(to)
-        await self._couriers[to.conversation].done.wait()
+        await self._active[to.conversation].done.wait()
 
     async def close(self, seconds: float) -> None:
         """Post what is ready, for about this long, and stop."""
         self._closing = True
-        for courier in list(self._couriers.values()):
-            self.ready(courier.to)
+        for state in list(self._active.values()):
+            self.ready(state.to)
         await self._tasks.wait(seconds)
         async with self._poster.halted(seconds):
             await self._tasks.cancel()
-        self._couriers.clear()
+        self._active.clear()
         self._closing = False
 
     async def catch_up(self) -> None:
@@ -75,64 +77,64 @@ class Delivery:
         for conversation in self._poster.behind:
             await self._poster.catch_up(conversation)
 
-    def _courier(self, to: Destination) -> _Courier:
-        if (courier := self._couriers.get(to.conversation)) is None:
-            courier = self._couriers[to.conversation] = _Courier(to)
-            self._tasks.start(self._serve(courier))
-        courier.to = to
-        courier.wake.set()
-        return courier
+    def _wake(self, to: Destination) -> _DeliveryState:
+        if (state := self._active.get(to.conversation)) is None:
+            state = self._active[to.conversation] = _DeliveryState(to)
+            self._tasks.start(self._serve(state))
+        state.to = to
+        state.wake.set()
+        return state
 
-    async def _serve(self, courier: _Courier) -> None:
+    async def _serve(self, state: _DeliveryState) -> None:
         try:
             while True:
-                courier.wake.clear()
+                state.wake.clear()
                 try:
-                    await self._poster.catch_up(courier.to.conversation)
-                    if courier.look_at <= time.monotonic() and await self._empty_outbox(courier):
+                    await self._poster.catch_up(state.to.conversation)
+                    if state.look_at <= time.monotonic() and await self._empty_outbox(state):
                         return
-                    pause = await self._show_progress(courier)
+                    pause = await self._show_progress(state)
                 except RetryLater:
-                    courier.look_at, pause = 0, 1
-                await wait_for(courier.wake, pause)
+                    state.look_at, pause = 0, 1
+                await wait_for(state.wake, pause)
         finally:
-            del self._couriers[courier.to.conversation]
-            courier.done.set()
+            del self._active[state.to.conversation]
+            state.done.set()
 
-    async def _empty_outbox(self, courier: _Courier) -> bool:
-        """Return whether the courier's work is done."""
+    async def _empty_outbox(self, state: _DeliveryState) -> bool:
+        """Return whether nothing more is to come."""
         while True:
-            courier.wake.clear()
-            courier.look_at = time.monotonic() + _LOOK_SECONDS
-            at_rest, pending = await self._store.read(_look, courier.to.conversation)
+            state.wake.clear()
+            state.look_at = time.monotonic() + _LOOK_SECONDS
+            at_rest, pending = await self._store.read(_look, state.to.conversation)
             if pending is None:
-                if at_rest and courier.wake.is_set():  # What woke it may have come after that look.
+                if at_rest and state.wake.is_set():  # What woke it may have come after that look.
                     continue
                 return at_rest or self._closing
             turn_id.set(str(pending.turn or ""))
             if pending.turn:
-                courier.showing = None
-            await self._poster.deliver(courier.to, pending)
-            log.debug("Posted a reply to %s.", courier.to.address.key)
+                state.showing = None
+            await self._poster.deliver(state.to, pending)
+            log.debug("Posted a reply to %s.", state.to.address.key)
 
-    async def _show_progress(self, courier: _Courier) -> float:
+    async def _show_progress(self, state: _DeliveryState) -> float:
         """Return how long there is nothing to do."""
-        if draft := courier.draft:
-            if not (courier.showing and courier.showing.turn == draft.turn):
+        if draft := state.draft:
+            if not (state.showing and state.showing.turn == draft.turn):
                 ids, pending = await self._store.read(_look_before_draft, draft)
                 if pending:  # Its signal was lost, or is still on the way.
-                    courier.look_at = 0
+                    state.look_at = 0
                     return 0
-                courier.showing = None if ids is None else Showing(draft.turn, ids)
-            if courier.showing and (delay := await self._poster.show(draft, courier.showing)):
+                state.showing = None if ids is None else Showing(draft.turn, ids)
+            if state.showing and (delay := await self._poster.show(draft, state.showing)):
                 return min(delay, _TYPING_SECONDS)
-            if courier.draft is draft:
-                courier.draft = None
-            courier.type_at = time.monotonic() + _TYPING_SECONDS
-        if courier.answering is not None and courier.type_at <= time.monotonic():
-            courier.type_at = time.monotonic() + _TYPING_SECONDS
-            if self._pacer.allows_typing(courier.to):
-                self._tasks.start(self._type(courier.to, courier.answering))
+            if state.draft is draft:
+                state.draft = None
+            state.type_at = time.monotonic() + _TYPING_SECONDS
+        if state.answering is not None and state.type_at <= time.monotonic():
+            state.type_at = time.monotonic() + _TYPING_SECONDS
+            if self._pacer.allows_typing(state.to):
+                self._tasks.start(self._type(state.to, state.answering))
         return _TYPING_SECONDS
 
     async def _type(self, to: Destination, message_id: str) -> None:

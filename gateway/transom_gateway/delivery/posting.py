@@ -17,7 +17,7 @@ from transom.markdown import escape
 from transom.store import Store, Tx, blobs, inbox, outbox
 from transom.store.outbox import Pending
 from transom.turns import Destination, Reply
-from transom_gateway.pacing import Pacer
+from transom_gateway.delivery.pacing import Pacer
 
 log = logging.getLogger(__name__)
 

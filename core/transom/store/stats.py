@@ -13,8 +13,8 @@ _i, _o, _c = schema.inbox.c, schema.outbox.c, schema.conversations.c
 
 
 @dataclass(frozen=True, slots=True)
-class Census:
-    line: inbox.Line
+class QueueStats:
+    depth: inbox.QueueDepth
     oldest_waiting: float
     """In seconds; 0 when nothing waits."""
     unposted: int
@@ -36,11 +36,13 @@ def ping(tx: Tx) -> None:
     tx.execute(select(_c.id).limit(1))
 
 
-def take(tx: Tx) -> Census:
-    states = tx.execute(select(_i.state, func.count(), func.min(_i.at)).where(inbox.IN_LINE).group_by(_i.state)).all()
+def queue(tx: Tx) -> QueueStats:
+    states = tx.execute(
+        select(_i.state, func.count(), func.min(_i.at)).where(inbox.UNANSWERED).group_by(_i.state)
+    ).all()
     unposted, oldest = tx.execute(select(func.count(), func.min(_o.at))).one()
-    return Census(
-        inbox.Line(**{state: count for state, count, _ in states}),
+    return QueueStats(
+        inbox.QueueDepth(**{state: count for state, count, _ in states}),
         _age(next((at for state, _, at in states if state == "waiting"), None)),
         unposted,
         _age(oldest),

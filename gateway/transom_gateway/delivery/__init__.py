@@ -1,0 +1,1 @@
+"""From the outbox to the platform: in order (`delivery`), part by part (`posting`), inside its limits (`pacing`)."""
