@@ -47,6 +47,8 @@ class Remark:
     text: str
     attachments: tuple[Attachment, ...] = ()
     """Its files. The gateway fetches those that a question may be about."""
+    user: str = ""
+    """Its writer's `Sender.id`, by which erasure finds it. Empty if the platform does not say."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -94,6 +96,8 @@ class Event:
     """When its sender last changed it; 0 if never."""
     pressed_on: str = ""
     """For a button's press, the id of the message that carries the button."""
+    private_thread: bool = False
+    """Only some of the chat's readers can read the address's thread."""
 
     @property
     def synthetic(self) -> bool:

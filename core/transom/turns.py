@@ -8,6 +8,7 @@ from transom.adapter import Button
 from transom.events import Address, Event
 from transom.ledger import Calibration
 from transom.options import Options
+from transom.people import Person, Scope, built_in_roles
 
 Purpose = Literal["message", "command", "compact", "retry", "reminder", "heartbeat"]
 
@@ -40,6 +41,11 @@ class Conversation:
     def destination(self) -> Destination:
         return Destination(self.id, self.address, self.direct)
 
+    @property
+    def room(self) -> Scope:
+        group = "" if self.direct else f"{self.address.platform}:{self.address.chat}"
+        return Scope(self.scope, self.direct, group)
+
 
 @dataclass(frozen=True, slots=True)
 class Upload:
@@ -58,6 +64,7 @@ class Inbound:
     event: Event
     options: Options
     admin: bool
+    """How its sender's roles are stored. Read `person`."""
     purpose: Purpose = "message"
     instructions: str = ""
     """The group's extra instructions."""
@@ -65,6 +72,10 @@ class Inbound:
     joins_thread: bool = False
     """The first message for the bot in a thread, whose earlier messages are therefore fetched."""
     uploads: tuple[Upload, ...] = ()
+
+    @property
+    def person(self) -> Person:
+        return Person(self.event.person, self.event.sender.name, built_in_roles(self.admin))
 
 
 @dataclass(frozen=True, slots=True)

@@ -6,7 +6,10 @@ from collections import deque
 from transom.config import Config
 from transom.config.schema import Group, Platform
 from transom.events import Event
+from transom.options import Options
+from transom.people import Person, built_in_roles
 from transom.store import Tx, pairings
+from transom.turns import Inbound, Purpose
 
 TERMINAL = "terminal"
 _MINUTE = 60
@@ -22,6 +25,14 @@ class Access:
 
     def is_admin(self, user: str) -> bool:
         return self.is_terminal or user in self._rules.admins
+
+    def person(self, event: Event) -> Person:
+        """The event's sender, with the roles that they have now."""
+        return Person(event.person, event.sender.name, built_in_roles(self.is_admin(event.sender.id)))
+
+    def inbound(self, event: Event, options: Options, purpose: Purpose = "message") -> Inbound:
+        """The event as it is stored, with its sender's role and its group's instructions as they are now."""
+        return Inbound(event, options, self.is_admin(event.sender.id), purpose, self.group(event).instructions)
 
     def admits_group(self, event: Event) -> bool:
         return any(id in self._rules.allow_groups for id in (event.address.chat, *event.groups))

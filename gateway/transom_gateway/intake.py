@@ -81,14 +81,13 @@ class Intake:
 
     def _respond(self, tx: Tx, settings: Settings, parsed: Parsed, depth: inbox.QueueDepth, batch: str) -> IntakeResult:
         event, here, prose = settings.event, settings.conversation, isinstance(parsed, Prose)
-        admin = self._access.is_admin(event.sender.id)
-        call = Call(settings, Inbound(event, settings.options(admin), admin, instructions=settings.group.instructions))
+        call = Call(settings, self._access.inbound(event, settings.options(self._access.person(event))))
         if not batch and not (self._messages if prose else self._commands).allows(event.person):
             return self._decline(tx, call, "rate")
         try:
             result = self._run(tx, call, parsed)
             if isinstance(result, Inbound) and result.purpose != "command":
-                check_profile(self._config, result.options.profile, admin)
+                check_profile(call, result.options.profile)
         except Refused as refusal:
             result = Response(str(refusal))
         if isinstance(result, Response):
@@ -118,7 +117,7 @@ class Intake:
             case Unknown(word, nearest):
                 return table.unknown(word, nearest)
             case Prose(text, overrides):
-                return replace(call.saying(text), options=call.settings.options(call.inbound.admin, overrides))
+                return replace(call.saying(text), options=call.settings.options(call.inbound.person, overrides))
             case ForOtherBot():
                 return call.inbound
 
@@ -221,11 +220,11 @@ def _batch_to_join(tx: Tx, conversation: int, event: Event) -> str:
 
 def _remark(event: Event) -> Remark:
     files = [f"[sent {attachment.name}]" for attachment in event.attachments]
-    return Remark(event.id, event.sender.name, " ".join([*files, event.text]).strip())
+    return Remark(event.id, event.sender.name, " ".join([*files, event.text]).strip(), user=event.sender.id)
 
 
 def storable_remark(remark: Remark) -> Remark:
-    return Remark(remark.id, storable(remark.speaker), storable(remark.text))
+    return replace(remark, speaker=storable(remark.speaker), text=storable(remark.text))
 
 
 def _storable(event: Event) -> Event:

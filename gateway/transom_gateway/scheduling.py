@@ -10,9 +10,10 @@ from transom.config import Config
 from transom.cron import next_time
 from transom.events import Address, Event, Sender, person_id
 from transom.options import Options
+from transom.people import may_use
 from transom.store import Store, Tx, approvals, conversations, inbox, leases, reminders
 from transom.store.reminders import Reminder
-from transom.turns import Inbound
+from transom.turns import Conversation
 from transom_gateway.access import Access
 
 log = logging.getLogger(__name__)
@@ -58,15 +59,14 @@ class Scheduler:
         if not (reminders.advance(tx, reminder, again) and allowed):
             return
         if not (inbox.seen(tx, event) or reminders.is_waiting(tx, reminder)):
-            inbox.add(tx, here, self._as_of_today(replace(inbound, event=replace(event, sent_at=now))), "waiting")
+            options = self._still_allowed(inbound.options, event, here)
+            inbox.add(tx, here, self._access.inbound(replace(event, sent_at=now), options, "reminder"), "waiting")
 
-    def _as_of_today(self, inbound: Inbound) -> Inbound:
-        """Its owner's role and the group's instructions may have changed since the reminder was set."""
-        config, options = self._config, inbound.options
-        admin, group = self._access.is_admin(inbound.event.sender.id), self._access.group(inbound.event)
-        if not config.may_use(options.profile, admin):
-            options = replace(options, profile=group.profile or config.default_profile)
-        return replace(inbound, options=options, admin=admin, instructions=group.instructions)
+    def _still_allowed(self, options: Options, event: Event, here: Conversation) -> Options:
+        """A reminder's owner may have lost the right to its profile since it was set."""
+        if may_use(self._access.person(event), here.room, self._config.profile_resource(options.profile)):
+            return options
+        return replace(options, profile=self._access.group(event).profile or self._config.default_profile)
 
     def _beat(self, tx: Tx, address: Address, beat: int, now: float) -> list[int] | None:
         """None while messages are waiting in that chat, so that the beat comes later."""
@@ -82,8 +82,7 @@ class Scheduler:
             return None
         config = self._config
         options = Options(config.heartbeat.profile or config.default_profile, timezone=config.agents.defaults.timezone)
-        admin, instructions = self._access.is_admin(user), self._access.group(event).instructions
-        inbox.add(tx, here, Inbound(event, options, admin, "heartbeat", instructions), "waiting")
+        inbox.add(tx, here, self._access.inbound(event, options, "heartbeat"), "waiting")
         return [here.id]
 
 

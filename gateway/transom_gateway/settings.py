@@ -9,6 +9,7 @@ from transom.config.schema import Group
 from transom.events import Event
 from transom.markdown import escape
 from transom.options import Options
+from transom.people import Person, may_use
 from transom.store import Tx, conversations
 from transom.turns import Conversation
 from transom_gateway.grammar import DEFAULT
@@ -85,9 +86,10 @@ class Settings:
         conversations.configure(tx, home.id, kept if value == DEFAULT else {**kept, key: value})
         return self.load(tx, self.config, self.group, self.event)
 
-    def options(self, admin: bool, overrides: Iterable[tuple[str, str]] = ()) -> Options:
+    def options(self, person: Person, overrides: Iterable[tuple[str, str]] = ()) -> Options:
         values: dict[str, Any] = {name: self.get(name).value for name in _OPTIONS}
-        if not self.config.may_use(values["model"], admin):  # An admin's choice does not lock the others out.
+        # An admin's choice does not lock the others out.
+        if not may_use(person, self.conversation.room, self.config.profile_resource(values["model"])):
             values["model"] = self.default("model").value
         values |= {name: self.default(name).value if value == DEFAULT else value for name, value in overrides}
         return Options(values.pop("model"), **values)

@@ -1,8 +1,10 @@
 import re
+from dataclasses import replace
 
 from tests.support.bot import ADMIN, OTHER, STRANGER
 from tests.support.waiting import until
 from transom.store import pairings
+from transom_gateway.commands import table
 
 
 async def test_a_stranger_gets_one_code_and_talks_once_an_admin_approves_it(bot, provider):
@@ -75,3 +77,12 @@ async def test_commands_that_call_the_model_count_as_messages(bot, provider):
     for text in ("hello", "/retry"):
         await bot.ask(text)
     assert "more than 2 messages" in await bot.ask("/retry") and len(provider.requests) == 2
+
+
+async def test_the_admin_mark_alone_closes_a_command(bot, monkeypatch):
+    for name in ("pins", "skills"):  # One runs in intake's transaction, and one after it.
+        monkeypatch.setitem(table.COMMANDS, name, replace(table.COMMANDS[name], admin=True))
+    await bot.start()
+    for command in ("/pins", "/skills"):
+        assert "Only an admin" in await bot.ask(command)
+        assert "Only an admin" not in await bot.ask(command, ADMIN)

@@ -23,6 +23,7 @@ class Place:
     address: Address
     server: str
     """Empty in a DM."""
+    private_thread: bool = False
 
     @property
     def groups(self) -> tuple[str, ...]:
@@ -31,7 +32,8 @@ class Place:
 
 def place_of(channel: discord.abc.Snowflake) -> Place:
     if isinstance(channel, discord.Thread):
-        return Place(Address(PLATFORM, str(channel.parent_id), str(channel.id)), str(channel.guild.id))
+        address = Address(PLATFORM, str(channel.parent_id), str(channel.id))
+        return Place(address, str(channel.guild.id), channel.is_private())
     server = str(channel.guild.id) if isinstance(channel, discord.abc.GuildChannel) else ""
     return Place(Address(PLATFORM, str(channel.id)), server)
 
@@ -64,6 +66,7 @@ def message_event(message: discord.Message, place: Place, me: discord.ClientUser
         direct=not place.server,
         addressed=not place.server or mentioned or (quoted is not None and quoted.author.id == me.id),
         groups=place.groups,
+        private_thread=place.private_thread,
         bot_name=me.name,
         forwarded=forward is not None,
         quoted=remark(quoted) if quoted else None,
@@ -88,6 +91,7 @@ def interaction_event(interaction: discord.Interaction, place: Place, me: discor
         sent_at=interaction.created_at.timestamp(),
         direct=not place.server,
         groups=place.groups,
+        private_thread=place.private_thread,
         bot_name=me.name,
         reply_token=str(interaction.id) if is_command else "",
     )
@@ -100,7 +104,7 @@ def remark(message: discord.Message) -> Remark | None:
     lines = [_readable(source.content, message), _without_words(source)]
     lines += [f"[file: {file.filename}]" for file in source.attachments]
     text = "\n".join(filter(None, lines))
-    return Remark(str(message.id), message.author.display_name, text) if text else None
+    return Remark(str(message.id), message.author.display_name, text, user=str(message.author.id)) if text else None
 
 
 def _sender(user: discord.User | discord.Member) -> Sender:

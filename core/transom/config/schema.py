@@ -8,6 +8,7 @@ from pydantic import AliasChoices, BaseModel, ConfigDict, Field, SecretStr
 
 from transom.config.zones import local_zone
 from transom.options import Activation, Effort, QueueMode
+from transom.people import FOR_ADMINS, FOR_EVERYONE, Resource
 from transom.transcript import View
 
 DISCOVERED = "default"
@@ -382,8 +383,13 @@ class Config(Table):
         everything = sharing.enabled and sharing.max_context_size is None
         return View(conversation, session, only=None if everything else profile)
 
+    def profile_resource(self, profile: str) -> Resource:
+        admin_only = any(each.admin_only for each in self.profiles if each.name == profile)
+        return FOR_ADMINS if admin_only else FOR_EVERYONE
+
     def may_use(self, profile: str, admin: bool) -> bool:
-        return admin or not any(each.admin_only for each in self.profiles if each.name == profile)
+        """Kept for programs written against the first release. Ask `people.may_use`."""
+        return admin or self.profile_resource(profile) == FOR_EVERYONE
 
     @property
     def platforms(self) -> dict[str, Platform]:

@@ -6,6 +6,7 @@ from transom.adapter import File
 from transom.config import Config
 from transom.errors import Refused
 from transom.events import Event
+from transom.people import FOR_ADMINS, Resource, may_use
 from transom.transcript import View
 from transom.turns import Conversation, Inbound
 from transom_gateway.settings import Settings
@@ -36,8 +37,12 @@ class Call:
     def saying(self, text: str) -> Inbound:
         return replace(self.inbound, event=replace(self.event, text=text, verbatim=()))
 
+    def may_use(self, resource: Resource) -> bool:
+        return may_use(self.inbound.person, self.conversation.room, resource)
+
     def require_admin(self, what: str) -> None:
-        if not self.inbound.admin:
+        """For a command that is open to all, but for one of its uses."""
+        if not self.may_use(FOR_ADMINS):
             raise Refused(f"Only an admin can {what}. /whoami shows your role.")
 
 

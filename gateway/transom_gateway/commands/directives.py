@@ -5,7 +5,6 @@ from difflib import get_close_matches
 from typing import get_args
 from zoneinfo import available_timezones
 
-from transom.config import Config
 from transom.errors import Refused
 from transom.markdown import escape
 from transom.options import Activation, Effort, QueueMode, Switch, Verbosity
@@ -27,24 +26,24 @@ CHOICES: dict[str, tuple[str, ...]] = {
 
 def _choices(call: Call, name: str) -> str:
     if name == "model":
-        values = [each for each in call.config.profile_names if call.config.may_use(each, call.inbound.admin)]
+        values = [each for each in call.config.profile_names if call.may_use(call.config.profile_resource(each))]
     else:
         values = list(CHOICES[name])
     return ", ".join(f"`{value}`" for value in dict.fromkeys([*values, DEFAULT]))
 
 
-def check_profile(config: Config, name: str, admin: bool) -> None:
+def check_profile(call: Call, name: str) -> None:
     # Quietly using another profile could send what was meant for a local model to a hosted one.
-    if name not in config.profile_names:
+    if name not in call.config.profile_names:
         raise Refused(f"The profile {escape(name)} is no longer configured. Choose another with /model, and resend.")
-    if not config.may_use(name, admin):
+    if not call.may_use(call.config.profile_resource(name)):
         raise Refused(f"The profile {escape(name)} is for admins. /model lists the others.")
 
 
 def adjust(tx: Tx, call: Call, changes: Sequence[tuple[str, str | None]]) -> Response:
     for name, value in changes:
         if name == "model" and value not in (None, DEFAULT):
-            check_profile(call.config, str(value), call.inbound.admin)
+            check_profile(call, str(value))
     settings, lines = call.settings, []
     for name, value in changes:
         if value is None:

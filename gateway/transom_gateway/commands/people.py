@@ -2,6 +2,7 @@
 
 from transom.errors import Refused
 from transom.markdown import escape
+from transom.people import ADMIN
 from transom.store import Tx, pairings
 from transom_gateway.commands.call import Call, Response
 
@@ -9,7 +10,7 @@ from transom_gateway.commands.call import Call, Response
 def whoami(tx: Tx, call: Call) -> Response:
     event = call.event
     lines = [
-        f"**{escape(event.sender.name)}**, {'an admin' if call.inbound.admin else 'a user'}",
+        f"**{escape(event.sender.name)}**, {'an admin' if ADMIN in call.inbound.person.roles else 'a user'}",
         f"User id: `{event.sender.id}`",
         f"Conversation: `{event.address.key}`",
         f"Scope of memory and files: `{call.conversation.scope}`",
@@ -18,7 +19,6 @@ def whoami(tx: Tx, call: Call) -> Response:
 
 
 def pair(tx: Tx, call: Call) -> Response:
-    call.require_admin("manage pairing")
     # An admin of one platform has no say on another; the terminal's owner has a say on all.
     platform = call.event.address.platform if call.event.address.platform in call.config.platforms else None
     action, _, target = call.argument.partition(" ")

@@ -6,6 +6,7 @@ from zoneinfo import ZoneInfo
 
 from transom.errors import Refused
 from transom.markdown import escape
+from transom.people import FOR_ADMINS
 from transom.store import Tx, approvals, conversations, inbox, ledgers, reminders
 from transom.text import excerpt
 from transom.turns import Inbound
@@ -26,11 +27,11 @@ def reset(tx: Tx, call: Call) -> Response:
 
 
 def stop(tx: Tx, call: Call) -> Response:
-    here = call.conversation.id
-    stopped = inbox.stop(tx, here, person=None if call.inbound.admin else call.event.person)
+    here, stops_anyone = call.conversation.id, call.may_use(FOR_ADMINS)
+    stopped = inbox.stop(tx, here, person=None if stops_anyone else call.event.person)
     if stopped:
         return Response("Stopped." if stopped == 1 else f"Stopped, and {stopped} messages go unanswered.", wakes=True)
-    others = inbox.depth(tx, here) and not (call.event.direct or call.inbound.admin)
+    others = inbox.depth(tx, here) and not (call.event.direct or stops_anyone)
     return Response("Only its sender or an admin can stop that turn." if others else "Nothing is running.")
 
 
@@ -53,7 +54,6 @@ def deny(tx: Tx, call: Call) -> Response:
 
 
 def _decide(tx: Tx, call: Call, verdict: approvals.State) -> Response:
-    call.require_admin("approve or deny a command")
     approval = approvals.pending(tx, call.conversation.id)
     # The number on a button keeps a press on an old request from approving a newer one.
     if approval is None or call.argument.lstrip("#") not in ("", str(approval.id)):

@@ -7,8 +7,9 @@ from dataclasses import dataclass, replace
 from transom.adapter import MenuItem
 from transom.broker import Broker
 from transom.config import Config
-from transom.errors import TransomError
+from transom.errors import Refused, TransomError
 from transom.markdown import escape
+from transom.people import FOR_ADMINS, FOR_EVERYONE, Resource
 from transom.store import Store, Tx
 from transom.text import excerpt
 from transom.turns import Inbound
@@ -34,6 +35,11 @@ class Command:
     choices: tuple[str, ...] = ()
     aliases: tuple[str, ...] = ()
     admin: bool = False
+    """`dispatch` refuses it to everyone else."""
+
+    @property
+    def resource(self) -> Resource:
+        return FOR_ADMINS if self.admin else FOR_EVERYONE
 
     @property
     def is_directive(self) -> bool:
@@ -52,7 +58,7 @@ def _help(tx: Tx, call: Call) -> Response:
     lines = []
     for heading, commands in SECTIONS.items():
         lines += ["", f"**{heading}**"]
-        allowed = [each for each in commands if call.inbound.admin or not each.admin]
+        allowed = [each for each in commands if call.may_use(each.resource)]
         lines += [f"`{call.event.prefix}{each.usage}` {each.summary}" for each in allowed]
     lines += [
         "",
@@ -134,8 +140,11 @@ def menu(config: Config) -> list[MenuItem]:
 
 
 def dispatch(tx: Tx, name: str, call: Call) -> Response | Inbound:
-    if act := COMMANDS[name].act:
-        return act(tx, call)
+    command = COMMANDS[name]
+    if not call.may_use(command.resource):
+        raise Refused(f"Only an admin can use /{name}. /whoami shows your role.")
+    if command.act:
+        return command.act(tx, call)
     return replace(call.saying(f"{name} {call.argument}"), purpose="command")
 
 

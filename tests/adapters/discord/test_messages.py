@@ -20,7 +20,7 @@ async def test_mentions_become_names(rig, e):
 async def test_a_reply_quotes_its_target_unless_that_is_gone(rig, e):
     first = await rig.hear(e.group(1), "build 812 failed")
     reply = await rig.hear(e.group(1), "why?", reply_to=first.id)
-    assert (reply.quoted, reply.addressed) == (Remark(first.id, "User 1", "build 812 failed"), False)
+    assert reply.quoted == Remark(first.id, "User 1", "build 812 failed", user=e.user_id(1)) and not reply.addressed
     assert (await rig.hear(e.group(1), "why?", reply_to="1")).quoted is None
 
 

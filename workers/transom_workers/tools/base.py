@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from transom.adapter import File
+from transom.people import OWNER_FILES, Person, Resource, Scope, built_in_roles, may_use
 from transom.transcript import View
 from transom_workers.models.records import ToolSpec
 
@@ -25,7 +26,10 @@ class Caller:
     @property
     def owner(self) -> bool:
         """An admin in private, or the terminal: the only callers who see the root USER.md or change root files."""
-        return self.admin and self.direct
+        return self.may_use(OWNER_FILES)
+
+    def may_use(self, resource: Resource) -> bool:
+        return may_use(Person(self.person, "", built_in_roles(self.admin)), Scope(self.scope, self.direct), resource)
 
 
 @dataclass(frozen=True, slots=True)

@@ -8,6 +8,7 @@ from typing import Any
 
 from transom.config.schema import Config
 from transom.errors import Refused, TransomError
+from transom.people import FOR_ADMINS, FOR_EVERYONE
 from transom.text import excerpt, storable
 from transom.transcript import ToolCall
 from transom_workers.tools.arguments import parse
@@ -48,8 +49,10 @@ class Toolbox:
         # What everyone has comes first, so that both roles' requests start with the same cacheable bytes.
         served = [(server.config.allow, tool) for server in self._servers for tool in server.tools]
         shell = [self._shell.tool] if self._shell else []
-        self._everyone = (*self._common, *(tool for allow, tool in served if allow == "everyone"))
-        self._admins = (*self._everyone, *shell, *(tool for allow, tool in served if allow == "admins"))
+        self._by_resource = {
+            FOR_EVERYONE: (*self._common, *(tool for allow, tool in served if allow == "everyone")),
+            FOR_ADMINS: (*shell, *(tool for allow, tool in served if allow == "admins")),
+        }
 
     async def run(self) -> None:
         """Keep the MCP servers connected, until cancelled."""
@@ -73,7 +76,9 @@ class Toolbox:
         return [problem for problem in found if problem]
 
     def tools(self, caller: Caller) -> tuple[Tool, ...]:
-        return self._admins if caller.admin else self._everyone
+        return tuple(
+            tool for resource, tools in self._by_resource.items() if caller.may_use(resource) for tool in tools
+        )
 
     def check(self, caller: Caller, call: ToolCall) -> tuple[Tool, Mapping[str, Any]]:
         """The tool and the arguments of a call that may go ahead. A refusal is worded for the model."""
