@@ -55,7 +55,7 @@ class Skills:
         raise Refused(f"There is no skill called {name}. {hint}")
 
 
-class Shelf:
+class SkillFolder:
     """The skills folder, as it is on disk now."""
 
     def __init__(self, path: Path) -> None:

@@ -16,7 +16,7 @@ from transom_workers.workspace import memory, prompt_files
 from transom_workers.workspace.cache import Cache, Listings, attempt
 from transom_workers.workspace.folder import Folder, Missing, spelled
 from transom_workers.workspace.prompt_files import HEARTBEAT, MEMORY, ROOT_FILES, USER, PromptFile
-from transom_workers.workspace.skills import SKILLS, Shelf, Skills
+from transom_workers.workspace.skills import SKILLS, SkillFolder, Skills
 
 log = logging.getLogger(__name__)
 
@@ -49,7 +49,7 @@ class Workspace:
         self.max_chars = max_chars
         self._listings = Listings()
         self._files = Cache[PromptFile]()
-        self._shelf = Shelf(self.root / SKILLS)
+        self._skill_folder = SkillFolder(self.root / SKILLS)
 
     def seed(self, *, again: bool = False) -> list[Path]:
         """Write the starter files that are missing, and return them. Without `again`, only on the first start."""
@@ -114,7 +114,7 @@ class Workspace:
         return file.text if prompt_files.holds_task(text) else ""
 
     def skills(self) -> Skills:
-        return self._shelf.skills()
+        return self._skill_folder.skills()
 
     def memory(self, scope: str) -> str:
         """A scope's memory with its entries numbered for `forget`, or "" when there is none."""

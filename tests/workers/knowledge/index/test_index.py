@@ -10,7 +10,7 @@ from tests.support.embedders import WordEmbedder
 from tests.support.waiting import until
 from tests.workers.knowledge.index.conftest import paths, running
 from transom.store import search_schema
-from transom_workers.knowledge.index import Found, Hit, Index, Progress, mirror
+from transom_workers.knowledge.index import Found, Hit, Index, Progress, sync
 from transom_workers.knowledge.index import index as index_module
 from transom_workers.knowledge.search import remote
 from transom_workers.models import Models
@@ -196,19 +196,19 @@ async def test_the_first_turn_after_a_restart_gets_the_stored_index(project, sql
 
 async def test_a_turn_does_not_wait_for_files_to_be_read(project, sqlite_store, monkeypatch):
     monkeypatch.setattr(index_module, "START_SECONDS", 0)
-    monkeypatch.setattr(mirror.Mirror, "sync", lambda *_: asyncio.Event().wait())
+    monkeypatch.setattr(sync.Synchronizer, "sync", lambda *_: asyncio.Event().wait())
     async with running(project.index(sqlite_store)) as index:
         assert await index.search("depot") == Found(note="still indexing")
 
 
 async def test_memory_does_not_grow_with_edits(project, sqlite_store, monkeypatch):
-    monkeypatch.setattr(mirror, "_TOLERATED_DEAD_ROWS", 0)
+    monkeypatch.setattr(sync, "_TOLERATED_DEAD_ROWS", 0)
     project.write(FILES)
     index = project.index(sqlite_store, embedder := WordEmbedder())
     for version in range(12):
         project.write({"depot.md": f"Version {version} " + "x" * version})
         assert (await index.build()).embedded == 3
-    assert len(index._mirror.catalog.live) <= 7 and len(embedder.texts) == 14
+    assert len(index._files.catalog.live) <= 7 and len(embedder.texts) == 14
 
 
 async def test_with_no_index_paths_nothing_is_touched(project):

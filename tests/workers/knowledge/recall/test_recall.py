@@ -110,7 +110,7 @@ async def test_a_message_erased_while_it_is_embedded_leaves_nothing(store, recal
 
 async def test_what_one_worker_prepared_serves_another(store, recall_on, monkeypatch):
     monkeypatch.setattr(recall_module, "_PAGE", 7)
-    monkeypatch.setattr(recall_module, "_PATIENCE", 60)
+    monkeypatch.setattr(recall_module, "_WAIT_SECONDS", 60)
     view, _ = await say(store, [*FILLER, Message("assistant", "", calls=(ToolCall("1", "read", "{}"),)), "car sold"])
     await recall_on(store, first := WordEmbedder()).prepare(view, None)
     other = recall_on(store, second := WordEmbedder())

@@ -41,7 +41,7 @@ class Catalog:
         return int(np.count_nonzero(self.live))
 
     @property
-    def lacking(self) -> Mask:
+    def unembedded(self) -> Mask:
         """The live rows that have no vector."""
         return self.live & ~self.vectors.present(len(self.live))
 

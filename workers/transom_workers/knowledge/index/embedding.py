@@ -35,27 +35,27 @@ class Embedding:
 
     async def load(self, catalog: Catalog) -> dict[str, list[int]]:
         """Take the vectors that the store has. Returns the rows that still lack one, by digest."""
-        lacking = await asyncio.to_thread(_lacking, catalog)
-        digests = list(lacking)
+        unembedded = await asyncio.to_thread(_unembedded, catalog)
+        digests = list(unembedded)
         for start in range(0, len(digests), _PAGE):
             stored = await self._store.read(vectors.embeddings, self.embedder.name, digests[start : start + _PAGE])
-            await self._put(catalog, lacking, stored)
+            await self._put(catalog, unembedded, stored)
         given_up = self._vanished.union(self.refused)
-        return {digest: rows for digest, rows in lacking.items() if digest not in given_up}
+        return {digest: rows for digest, rows in unembedded.items() if digest not in given_up}
 
     async def complete(self, current: Callable[[], Catalog], progress: Callable[[Progress], None]) -> None:
         """Return when each row has a vector, whoever made it. Raises NoEmbedder and WidthChanged."""
-        while lacking := await self.load(catalog := current()):
-            digests, total, worked = list(lacking), catalog.size, False
-            done = total - sum(map(len, lacking.values()))
+        while unembedded := await self.load(catalog := current()):
+            digests, total, worked = list(unembedded), catalog.size, False
+            done = total - sum(map(len, unembedded.values()))
             progress(Progress("embedding", done, total))
             for start in range(0, len(digests), _BATCH):
                 batch = digests[start : start + _BATCH]
                 if mine := await self._store.write(vectors.claim, self.embedder.name, batch, self._lease):
                     worked = True
-                    done += sum(len(lacking[digest]) for digest in mine)
-                    made = await self._make(catalog, {digest: lacking[digest][0] for digest in mine})
-                    await self._put(catalog, lacking, made)
+                    done += sum(len(unembedded[digest]) for digest in mine)
+                    made = await self._make(catalog, {digest: unembedded[digest][0] for digest in mine})
+                    await self._put(catalog, unembedded, made)
                     progress(Progress("embedding", done, total))
                 if current() is not catalog:
                     break
@@ -97,16 +97,16 @@ class Embedding:
                 await self._store.write(vectors.hold, self.embedder.name, digests, self._lease)
 
     @staticmethod
-    async def _put(catalog: Catalog, lacking: dict[str, list[int]], made: Mapping[str, bytes]) -> None:
+    async def _put(catalog: Catalog, unembedded: dict[str, list[int]], made: Mapping[str, bytes]) -> None:
         if len({catalog.vectors.width, *map(len, made.values())} - {0}) > 1:
             raise WidthChanged
-        packed = {row: vector for digest, vector in made.items() for row in lacking.pop(digest)}
+        packed = {row: vector for digest, vector in made.items() for row in unembedded.pop(digest)}
         await asyncio.to_thread(catalog.vectors.put, list(packed), list(packed.values()))
 
 
-def _lacking(catalog: Catalog) -> dict[str, list[int]]:
-    lacking: dict[str, list[int]] = {}
-    rows = np.flatnonzero(catalog.lacking)
+def _unembedded(catalog: Catalog) -> dict[str, list[int]]:
+    unembedded: dict[str, list[int]] = {}
+    rows = np.flatnonzero(catalog.unembedded)
     for row, digest in zip(rows.tolist(), catalog.digests[rows].tolist(), strict=True):
-        lacking.setdefault(digest.decode(), []).append(row)
-    return lacking
+        unembedded.setdefault(digest.decode(), []).append(row)
+    return unembedded

@@ -8,24 +8,21 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from hashlib import sha256
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from transom.config.schema import Config
 from transom.store import Store, StoreUnavailable, index, vectors
 from transom.tasks import wait_for
 from transom_workers.knowledge.index.catalog import Catalog
 from transom_workers.knowledge.index.embedding import Embedding, WidthChanged
-from transom_workers.knowledge.index.mirror import Mirror
 from transom_workers.knowledge.index.ranking import rank
 from transom_workers.knowledge.index.records import Found, Hit, Progress, Report, Skipped
+from transom_workers.knowledge.index.sync import Synchronizer
 from transom_workers.knowledge.index.watch import watch
 from transom_workers.knowledge.search.embedder import Embedder, NoEmbedder
 from transom_workers.knowledge.search.remote import RemoteEmbedder
 from transom_workers.knowledge.search.vectors import Vector
 from transom_workers.knowledge.search.words import gist, is_small_talk
-
-if TYPE_CHECKING:
-    from transom_workers.models import Models
+from transom_workers.models import Models
 
 log = logging.getLogger(__name__)
 
@@ -41,11 +38,11 @@ def _silently(_: Progress) -> None:
 
 
 class Index:
-    def __init__(self, config: Config, store: Store, models: "Models", local_embedder: Embedder | None) -> None:
+    def __init__(self, config: Config, store: Store, models: Models, local_embedder: Embedder | None) -> None:
         self._settings = config.context.rag
         self._store = store
-        self._mirror = Mirror(config, store)
-        embedder, self._trouble = _choose_embedder(config, models, local_embedder)
+        self._files = Synchronizer(config, store)
+        embedder, self._problem = _choose_embedder(config, models, local_embedder)
         self._embedding = Embedding(config, store, embedder) if embedder else None
         self._embedding_lock = asyncio.Lock()
         self._new_width = 0
@@ -64,14 +61,14 @@ class Index:
                 group.create_task(self._keep_reading())
                 group.create_task(self._keep_embedding())
                 await self._read.wait()
-                await watch(lambda: self._mirror.survey, self._files_changed.set)
+                await watch(lambda: self._files.scan, self._files_changed.set)
         finally:
             self._running = False
 
     async def build(self, progress: Callable[[Progress], None] = _silently) -> Report:
         """Return when the index is complete, or is as complete as it can be with no embedder."""
         if self._settings.active:
-            await self._mirror.sync(progress)
+            await self._files.sync(progress)
             await self._embed(progress)
         return self._report()
 
@@ -86,18 +83,18 @@ class Index:
         if not self._settings.active or is_small_talk(query):
             return Found()
         await self._open()
-        catalog, hits, vector, trouble = self._mirror.catalog, [], None, self._trouble
+        catalog, hits, vector, problem = self._files.catalog, [], None, self._problem
         if catalog.size:
             try:
                 vector = await self._embed_query(query, catalog, remote)
             except NoEmbedder as error:
-                trouble = str(error)
+                problem = str(error)
             hits = await self._hits(catalog, query, vector, top_k or self._settings.top_k)
-        return Found(tuple(hits), self._note(catalog, trouble, by_meaning=vector is not None))
+        return Found(tuple(hits), self._note(catalog, problem, by_meaning=vector is not None))
 
     def resolve(self, path: str) -> Path | None:
         """The real file, if it is indexed and still as it was when it was checked for secrets."""
-        files = self._mirror.catalog.files
+        files = self._files.catalog.files
         entry = files.get(os.path.normpath(path).replace(os.sep, "/"))
         if entry is None and Path(path).is_absolute():
             with suppress(OSError, ValueError):
@@ -106,21 +103,21 @@ class Index:
         return entry.source.file if entry and entry.source.unchanged() else None
 
     def paths(self) -> Sequence[str]:
-        return sorted(self._mirror.catalog.files)
+        return sorted(self._files.catalog.files)
 
     async def _open(self) -> None:
         """With no `run` behind it, as in a single command, the first use reads the files and the stored vectors."""
         if self._running:
             await wait_for(self._read, self._started_at + START_SECONDS - time.monotonic())
-        elif self._settings.active and not self._mirror.synced:
-            await self._mirror.sync(_silently)
+        elif self._settings.active and not self._files.synced:
+            await self._files.sync(_silently)
             await self._load_vectors()
 
     async def _load_vectors(self) -> None:
         if self._embedding and not self._embedding_lock.locked():
             async with self._embedding_lock:
                 with suppress(WidthChanged):  # The next build sorts it out.
-                    await self._embedding.load(self._mirror.catalog)
+                    await self._embedding.load(self._files.catalog)
 
     async def _embed_query(self, query: str, catalog: Catalog, remote: bool) -> Vector | None:
         if not self._embedding or not catalog.vectors.width:
@@ -157,7 +154,7 @@ class Index:
         while True:
             self._files_changed.clear()
             try:
-                await self._mirror.sync(_silently)
+                await self._files.sync(_silently)
                 if not self._read.is_set():
                     await self._load_vectors()
             except Exception as error:  # Whatever it was, the turns in this process must go on.
@@ -166,7 +163,7 @@ class Index:
                 continue
             self._read.set()
             self._chunks_changed.set()
-            for each in (skipped := set(self._mirror.skipped)) - reported:
+            for each in (skipped := set(self._files.skipped)) - reported:
                 log.info("Not indexed: %s: %s", each.path, each.reason)
             reported = skipped
             await self._files_changed.wait()
@@ -194,11 +191,11 @@ class Index:
             try:
                 await self._embed_all(self._embedding, progress)
             except NoEmbedder as error:
-                if str(error) != self._trouble:
+                if str(error) != self._problem:
                     log.warning("The index lacks embeddings: %s", error)
-                self._trouble = str(error)
+                self._problem = str(error)
                 return False
-        self._trouble = next(iter(self._embedding.refused.values()), "")
+        self._problem = next(iter(self._embedding.refused.values()), "")
         if time.monotonic() - self._pruned_at > _PRUNE_SECONDS:
             # Seldom, so that undoing an edit or switching a branch back finds its vectors still there.
             self._pruned_at = time.monotonic()
@@ -212,33 +209,33 @@ class Index:
                 if rebuilt:
                     raise NoEmbedder("the embedding server answers with vectors of varying width")
                 await self._store.write(vectors.drop_other_widths, embedding.embedder.name, width)
-                await self._mirror.forget_vectors()
+                await self._files.forget_vectors()
                 self._new_width, rebuilt = 0, True
             try:
-                return await embedding.complete(lambda: self._mirror.catalog, progress)
+                return await embedding.complete(lambda: self._files.catalog, progress)
             except WidthChanged:
                 self._new_width = len((await embedding.embedder.embed(["width"]))[0])
 
-    def _note(self, catalog: Catalog, trouble: str, *, by_meaning: bool) -> str:
-        if not self._mirror.synced:
+    def _note(self, catalog: Catalog, problem: str, *, by_meaning: bool) -> str:
+        if not self._files.synced:
             return "still indexing"
-        lacking = int(catalog.lacking.sum()) if self._embedding else 0
-        if not trouble:
+        missing = int(catalog.unembedded.sum()) if self._embedding else 0
+        if not problem:
             state = "still indexing" if self._running else "run `transom index` to finish"
-            return f"{state}: {lacking:,} of {catalog.size:,} chunks are found by words only" if lacking else ""
+            return f"{state}: {missing:,} of {catalog.size:,} chunks are found by words only" if missing else ""
         if not by_meaning:
-            return f"by words only: {trouble}"
-        return f"{lacking:,} of {catalog.size:,} chunks are found by words only: {trouble}" if lacking else ""
+            return f"by words only: {problem}"
+        return f"{missing:,} of {catalog.size:,} chunks are found by words only: {problem}" if missing else ""
 
     def _report(self) -> Report:
-        catalog = self._mirror.catalog
-        embedded = catalog.size - int(catalog.lacking.sum())
+        catalog = self._files.catalog
+        embedded = catalog.size - int(catalog.unembedded.sum())
         name = self._embedding.embedder.name if self._embedding else ""
-        note = self._note(catalog, self._trouble, by_meaning=embedded > 0) if self._settings.active else ""
-        return Report(len(catalog.files), catalog.size, embedded, name, self._mirror.skipped, note)
+        note = self._note(catalog, self._problem, by_meaning=embedded > 0) if self._settings.active else ""
+        return Report(len(catalog.files), catalog.size, embedded, name, self._files.skipped, note)
 
 
-def _choose_embedder(config: Config, models: "Models", local: Embedder | None) -> tuple[Embedder | None, str]:
+def _choose_embedder(config: Config, models: Models, local: Embedder | None) -> tuple[Embedder | None, str]:
     """The embedder, or why there is none."""
     settings = config.context.rag
     if settings.model == "none":

@@ -18,8 +18,8 @@ _FILE_NAME = 0.4
 _DEFINITION = 0.7
 
 # Tests, change logs and generated files repeat the words of what they are about.
-_ECHO = 0.6
-_ECHO_ASKED_FOR = 0.8
+_SECONDARY = 0.6
+_SECONDARY_ASKED_FOR = 0.8
 _ASKS_FOR = {Kind.TEST: set(terms("test")), Kind.CHANGES: set(terms("changelog change release version"))}
 
 # Each pick lowers the rest of its file, and of its kind, so that neither the manual nor the code takes every place.
@@ -35,10 +35,10 @@ _POOL = 200
 
 
 @dataclass(frozen=True, slots=True)
-class _Literal:
+class _WordMatches:
     chunk: Scores
     file: Scores
-    telling: Mask
+    distinctive: Mask
     """The rows with most of the terms, or with one that few others have."""
     complete: Rows
     """The rows with every term."""
@@ -61,10 +61,10 @@ def rank(catalog: Catalog, query: str, vector: Vector | None, limit: int) -> lis
     if vector is not None:
         cosines, typical = catalog.vectors.cosines(vector, catalog.live, also=best(score, _POOL))
         score += _MEANING * np.maximum(cosines - typical, 0.001) / max(cosines.max() - typical, 0.1)
-        lacking = catalog.lacking
-        near = (cosines >= max(_RELATED, typical)) & catalog.live & ~lacking
+        unembedded = catalog.unembedded
+        near = (cosines >= max(_RELATED, typical)) & catalog.live & ~unembedded
         # When nothing is near in meaning the message is about something else, and a common word is not enough.
-        related = related | near if near.any() else related & (literal.telling | lacking)
+        related = related | near if near.any() else related & (literal.distinctive | unembedded)
     picked = _spread(catalog, score * related * _priors(asked)[catalog.kinds][catalog.entry], limit)
     # Text that is there is found, whatever the embedder makes of it.
     if 0 < len(literal.complete) <= _RARE and not np.isin(literal.complete, picked).any():
@@ -72,7 +72,7 @@ def rank(catalog: Catalog, query: str, vector: Vector | None, limit: int) -> lis
     return picked
 
 
-def _by_words(catalog: Catalog, asked: list[str]) -> _Literal:
+def _by_words(catalog: Catalog, asked: list[str]) -> _WordMatches:
     found = [catalog.postings.holding(term, catalog.live) for term in asked]
     found = sorted((each for each in found if len(each[0])), key=lambda each: len(each[0]))[:_MOST_TERMS]
     size, entries = catalog.size, len(catalog.history)
@@ -90,8 +90,8 @@ def _by_words(catalog: Catalog, asked: list[str]) -> _Literal:
         in_files = np.bincount(catalog.entry[rows], counts, entries).astype(np.float32)
         weight = rarity(int(np.count_nonzero(in_files)), len(catalog.files))
         file += weight * saturate(in_files, file_lengths, _LENGTH_WEIGHT)
-    telling, complete = rare | (2 * held > len(asked)), np.flatnonzero(held == max(len(asked), 1))
-    return _Literal(_scaled(chunk), _scaled(file)[catalog.entry], telling, complete)
+    distinctive, complete = rare | (2 * held > len(asked)), np.flatnonzero(held == max(len(asked), 1))
+    return _WordMatches(_scaled(chunk), _scaled(file)[catalog.entry], distinctive, complete)
 
 
 def _by_marks(catalog: Catalog, marks: list[str]) -> Scores:
@@ -112,9 +112,9 @@ def _is_identifier(word: str, *, first: bool) -> bool:
 
 def _priors(asked: list[str]) -> Scores:
     """By kind."""
-    priors = np.full(len(Kind), _ECHO, np.float32)
+    priors = np.full(len(Kind), _SECONDARY, np.float32)
     priors[[Kind.CODE, Kind.PROSE]] = 1
-    priors[[kind for kind, signs in _ASKS_FOR.items() if signs.intersection(asked)]] = _ECHO_ASKED_FOR
+    priors[[kind for kind, signs in _ASKS_FOR.items() if signs.intersection(asked)]] = _SECONDARY_ASKED_FOR
     return priors
 
 

@@ -9,7 +9,7 @@ from transom.errors import Refused
 from transom.store.index import Chunk, Document
 from transom_workers.knowledge.documents import read_document
 from transom_workers.knowledge.index.chunking import Piece, cut
-from transom_workers.knowledge.index.private import Private
+from transom_workers.knowledge.index.exclusions import Exclusions
 from transom_workers.knowledge.index.sources import Source
 from transom_workers.knowledge.search import words
 from transom_workers.knowledge.search.bm25 import bag
@@ -27,16 +27,16 @@ class Batch:
     problems: dict[Source, str] = field(default_factory=dict)
 
 
-def read(sources: Sequence[Source], stored: Container[str], private: Private, chunk_size: int) -> Batch:
+def read(sources: Sequence[Source], stored: Container[str], exclusions: Exclusions, chunk_size: int) -> Batch:
     batch = Batch()
     for source in sources:
         try:
             data = _bytes(source)
             key = _digest(f"{_VERSION} {chunk_size} {source.path}\0".encode() + data)
             # A file that passed earlier may hold what has since become one of our keys.
-            if key not in stored or private.holds_ours(data):
+            if key not in stored or exclusions.holds_own_secret(data):
                 text = read_document(source.path, data)
-                if reason := private.by_text(text):
+                if reason := exclusions.for_text(text):
                     raise Refused(reason)
                 chunks = [_chunk(source.path, piece) for piece in cut(source.path, text, chunk_size)]
                 batch.new.append(Document(key, source.path, chunks))
@@ -62,7 +62,7 @@ def path_term(term: str) -> str:
 
 
 def _bytes(source: Source) -> bytes:
-    # Since the survey it may have become a link, or a pipe that would never end.
+    # Since the scan it may have become a link, or a pipe that would never end.
     flags = getattr(os, "O_NOFOLLOW", 0) | getattr(os, "O_NONBLOCK", 0)
     with open(source.file, "rb", opener=lambda path, mode: os.open(path, mode | flags)) as file:
         return file.read() or b""

@@ -11,7 +11,7 @@ from pathspec import GitIgnoreSpec
 
 from transom.config.schema import Config
 from transom.text import decode_text, storable
-from transom_workers.knowledge.index.private import Private
+from transom_workers.knowledge.index.exclusions import Exclusions
 
 _NEVER_SOURCES = frozenset(
     {".git", ".hg", ".svn", ".tox", ".venv", ".mypy_cache", ".pytest_cache", ".ruff_cache", "__pycache__"}
@@ -40,20 +40,20 @@ class Source:
 
 
 @dataclass(slots=True)
-class Survey:
+class Scan:
     sources: dict[str, Source] = field(default_factory=dict)
     skipped: dict[str, str] = field(default_factory=dict)
     absent: list[str] = field(default_factory=list)
     """The index paths that this machine does not have."""
     folders: set[Path] = field(default_factory=set)
-    """Where a change could alter the survey."""
+    """Where a change could alter the scan."""
     passed_over: set[Path] = field(default_factory=set)
     """Files there whose content is of no interest, such as a log or our own database."""
 
 
 class Sources:
     def __init__(self, config: Config) -> None:
-        self.private = Private(config)
+        self.exclusions = Exclusions(config)
         # Never the working directory: every worker has to give a file the same name.
         self._base = Path(os.path.normpath(config.folder))
         self._roots: dict[str, Path] = {}
@@ -62,25 +62,25 @@ class Sources:
         for root in sorted(given, key=lambda root: (not root.is_relative_to(self._base), root.parts)):
             self._roots[self._name(root)] = root
 
-    def survey(self) -> Survey:
-        survey, seen = Survey(), set[Path]()
+    def scan(self) -> Scan:
+        scan, seen = Scan(), set[Path]()
         for name, given in self._roots.items():
             root = Path(os.path.realpath(given))
             if not os.path.lexists(root):
-                survey.absent.append(name)
+                scan.absent.append(name)
             if not os.path.isdir(root):  # noqa: PTH112 (Path.is_dir raises where a folder may not be entered)
-                survey.folders.add(next(filter(os.path.isdir, root.parents)))
+                scan.folders.add(next(filter(os.path.isdir, root.parents)))
             pending = [(name, root, self._outer_ignores(root))]
             while pending:
                 path, file, ignores = pending.pop()
                 try:
-                    pending += self._visit(survey, seen, root, path, file, ignores)
+                    pending += self._visit(scan, seen, root, path, file, ignores)
                 except OSError as error:
-                    survey.skipped[path or "."] = f"cannot be read: {error.strerror}"
-        return survey
+                    scan.skipped[path or "."] = f"cannot be read: {error.strerror}"
+        return scan
 
     def _visit(
-        self, survey: Survey, seen: set[Path], root: Path, path: str, file: Path, ignores: _Ignores
+        self, scan: Scan, seen: set[Path], root: Path, path: str, file: Path, ignores: _Ignores
     ) -> Iterator[tuple[str, Path, _Ignores]]:
         if file in seen:
             return
@@ -88,16 +88,16 @@ class Sources:
         is_folder = S_ISDIR(status.st_mode)
         if file != root and (file.name in _NEVER_SOURCES or _ignored(file, is_folder, ignores)):
             if not is_folder and file.name != ".gitignore":
-                survey.passed_over.add(file)
+                scan.passed_over.add(file)
             return
-        if reason := self.private.by_place(file, root):
-            survey.skipped[path or "."] = reason
-            survey.passed_over.add(file)
+        if reason := self.exclusions.for_path(file, root):
+            scan.skipped[path or "."] = reason
+            scan.passed_over.add(file)
             return
         seen.add(file)
         megabytes = _MOST_MEGABYTES.get(file.suffix.lower(), _USUAL_MEGABYTES)
         if is_folder:
-            survey.folders.add(file)
+            scan.folders.add(file)
             ignores += _read_ignores(file, file / ".git/info/exclude", file / ".gitignore")
             for child in sorted(file.iterdir(), reverse=True):
                 yield storable(f"{path}/{child.name}" if path else child.name), child, ignores
@@ -105,13 +105,13 @@ class Sources:
             # No link is followed. One that stays inside leads to a file that is judged under its own name.
             target = Path(os.path.realpath(file))
             if not any(target.is_relative_to(os.path.realpath(each)) for each in self._roots.values()):
-                survey.skipped[path] = "a link that leads outside index_paths"
+                scan.skipped[path] = "a link that leads outside index_paths"
         elif not S_ISREG(status.st_mode):
-            survey.skipped[path] = "not a regular file"
+            scan.skipped[path] = "not a regular file"
         elif status.st_size > megabytes * 1_000_000:
-            survey.skipped[path] = f"larger than {megabytes} MB; split it"
+            scan.skipped[path] = f"larger than {megabytes} MB; split it"
         else:
-            survey.sources[path] = Source(path, file, _stamp(status))
+            scan.sources[path] = Source(path, file, _stamp(status))
 
     def _name(self, root: Path) -> str:
         if root.is_relative_to(self._base):

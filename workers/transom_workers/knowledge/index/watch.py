@@ -7,7 +7,7 @@ from collections.abc import Callable
 from contextlib import aclosing
 from pathlib import Path
 
-from transom_workers.knowledge.index.sources import Survey
+from transom_workers.knowledge.index.sources import Scan
 
 log = logging.getLogger(__name__)
 logging.getLogger("watchfiles").setLevel(logging.WARNING)
@@ -17,13 +17,13 @@ _UNANNOUNCED_SECONDS = 60
 _POLL_SECONDS = 3
 
 
-async def watch(survey: Callable[[], Survey], changed: Callable[[], None]) -> None:
+async def watch(scan: Callable[[], Scan], changed: Callable[[], None]) -> None:
     """Until cancelled. Each folder is watched by itself, so that ignored trees use up none of the system's watches."""
     from watchfiles import awatch
 
     warned = False
     while True:
-        folders = survey().folders
+        folders = scan().folders
         events = awatch(
             *folders, recursive=False, watch_filter=None, debounce=500, rust_timeout=500, yield_on_timeout=True
         )
@@ -32,12 +32,12 @@ async def watch(survey: Callable[[], Survey], changed: Callable[[], None]) -> No
         try:
             async with aclosing(events):
                 async for batch in events:
-                    matters = any(Path(path) not in survey().passed_over for _, path in batch)
+                    matters = any(Path(path) not in scan().passed_over for _, path in batch)
                     if matters or time.monotonic() - reported > _UNANNOUNCED_SECONDS:
                         reported = time.monotonic()
                         changed()
                     # A folder that was deleted and made again has lost its watch.
-                    if survey().folders != folders or any(Path(path) in folders for _, path in batch):
+                    if scan().folders != folders or any(Path(path) in folders for _, path in batch):
                         break
         except (OSError, RuntimeError, ValueError) as error:
             if not warned and not isinstance(error, FileNotFoundError):

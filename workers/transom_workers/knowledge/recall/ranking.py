@@ -10,7 +10,7 @@ import numpy as np
 
 from transom_workers.knowledge.recall.cues import Cues
 from transom_workers.knowledge.recall.passages import Trait
-from transom_workers.knowledge.recall.shelf import Shelf
+from transom_workers.knowledge.recall.table import PassageTable
 from transom_workers.knowledge.search.bm25 import Mask, Rows, Scores, rarity, saturate
 from transom_workers.knowledge.search.vectors import Vector, best
 from transom_workers.knowledge.search.words import terms
@@ -39,32 +39,32 @@ class _Term:
     counts: Scores
 
 
-def rank(shelf: Shelf, size: int, cues: Cues, query: Vector | None, limit: int) -> Rows:
-    """The best of the shelf's first `size` rows, in the order in which to pack them."""
-    among = np.arange(len(shelf.rows)) < size
-    lengths = shelf.postings.lengths / max(float(shelf.postings.lengths[:size].mean()), 1)
-    asked = _terms(shelf, among, cues)
+def rank(table: PassageTable, size: int, cues: Cues, query: Vector | None, limit: int) -> Rows:
+    """The best of the table's first `size` rows, in the order in which to pack them."""
+    among = np.arange(len(table.rows)) < size
+    lengths = table.postings.lengths / max(float(table.postings.lengths[:size].mean()), 1)
+    asked = _terms(table, among, cues)
     literal = np.zeros(len(among), np.float32)
     for term in asked:
         literal[term.rows] += term.weight * saturate(term.counts, lengths[term.rows], _LENGTH_WEIGHT)
-    dated = _dated(shelf, cues) * among
+    dated = _dated(table, cues) * among
     seeds = _newest_best(literal), _newest_best(dated * (1 + literal))
     cosines, typical = np.zeros_like(literal), 0.0
     if query is not None:
-        cosines, typical = shelf.vectors.cosines(query, among, also=seeds[0])
+        cosines, typical = table.vectors.cosines(query, among, also=seeds[0])
     rows = _around(np.concatenate([*seeds, best(cosines * among, _SEEDS)]), size)
     if not len(rows):
         return rows
 
     exchange, episode = _in_context(asked, rows, lengths[rows])
     meaning = (cosines[rows] - typical) / max(cosines.max() - typical, _RELATED)
-    passages = shelf.rows[rows]
+    passages = table.rows[rows]
     tokens, traits = passages["tokens"], passages["traits"]
 
     def has(trait: Trait) -> Mask:
         return np.asarray(traits & trait > 0)
 
-    named = np.isin(passages["speaker"], [shelf.speakers.index(name) for name in cues.speakers])
+    named = np.isin(passages["speaker"], [table.speakers.index(name) for name in cues.speakers])
     score = (
         2.8 * exchange
         + 2.1 * episode
@@ -74,7 +74,7 @@ def rank(shelf: Shelf, size: int, cues: Cues, query: Vector | None, limit: int) 
         + 2.5 * named
         + dated[rows]
         + (2.2 if cues.asks_when else 0.6) * has(Trait.TELLS_WHEN)
-        + 1.0 * _opening(shelf, rows)
+        + 1.0 * _opening(table, rows)
         - 0.7 * has(Trait.ENDS_ASKING)
         # Not fitted: LoCoMo has two people and no tools.
         + (1.0 if cues.about_asker else 0.0) * has(Trait.FROM_USER)
@@ -90,12 +90,12 @@ def rank(shelf: Shelf, size: int, cues: Cues, query: Vector | None, limit: int) 
     return np.concatenate([sure, rest[~np.isin(rest, sure)]])
 
 
-def _terms(shelf: Shelf, among: Mask, cues: Cues) -> list[_Term]:
+def _terms(table: PassageTable, among: Mask, cues: Cues) -> list[_Term]:
     weights = dict.fromkeys(terms(" ".join(cues.speakers)), _NAME_WEIGHT) | dict.fromkeys(terms(cues.topic), 1.0)
     size = int(np.count_nonzero(among))
     found = []
     for term, weight in weights.items():
-        rows, counts = shelf.postings.holding(term, among)
+        rows, counts = table.postings.holding(term, among)
         if len(rows):
             found.append(_Term(weight * rarity(len(rows), size), rows, counts))
     return sorted(found, key=lambda term: -term.weight)[:_MOST_TERMS]
@@ -106,8 +106,8 @@ def _newest_best(scores: Scores) -> Rows:
     return best(scores * np.linspace(1, 1.01, len(scores), dtype=np.float32), _SEEDS)
 
 
-def _dated(shelf: Shelf, cues: Cues) -> Scores:
-    boost, at = np.zeros(len(shelf.rows), np.float32), shelf.rows["at"]
+def _dated(table: PassageTable, cues: Cues) -> Scores:
+    boost, at = np.zeros(len(table.rows), np.float32), table.rows["at"]
     for period in sorted(set(cues.periods), key=lambda period: period.one_day):
         boost[(at >= period.start) & (at < period.end)] = 5.0 if period.one_day else 3.4
     return boost
@@ -136,9 +136,9 @@ def _in_context(asked: list[_Term], rows: Rows, lengths: Scores) -> list[Scores]
     return scores
 
 
-def _opening(shelf: Shelf, rows: Rows) -> Scores:
+def _opening(table: PassageTable, rows: Rows) -> Scores:
     """1 for the first passage after a pause, and falling from there: people bring their news first."""
-    at = shelf.rows["at"]
+    at = table.rows["at"]
     resumed = np.r_[0, np.flatnonzero(np.diff(at) > _PAUSE_SECONDS) + 1]
     since = rows - resumed[resumed.searchsorted(rows, "right") - 1]
     return np.asarray(1 / (1 + since / 3), np.float32)

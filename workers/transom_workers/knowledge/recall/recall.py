@@ -1,4 +1,4 @@
-"""Keeps each view's shelf up to date, and answers from it."""
+"""Keeps each view's table up to date, and answers from it."""
 
 import asyncio
 import time
@@ -20,26 +20,26 @@ from transom_workers.knowledge.recall import passages
 from transom_workers.knowledge.recall.cues import read_cues
 from transom_workers.knowledge.recall.lines import content, cost
 from transom_workers.knowledge.recall.ranking import rank
-from transom_workers.knowledge.recall.shelf import Shelf
+from transom_workers.knowledge.recall.table import PassageTable
 from transom_workers.knowledge.search.bm25 import Rows
 from transom_workers.knowledge.search.embedder import Embedder, NoEmbedder
 from transom_workers.knowledge.search.vectors import pack
 from transom_workers.knowledge.search.words import gist, is_small_talk
 
 MEMORY_BYTES = 150_000_000
-"""Past this, the shelves that were used longest ago are dropped. A conversation of 100,000 messages takes 70 MB."""
-_SHELF_OVERHEAD = 8000
+"""Past this, the tables that were used longest ago are dropped. A conversation of 100,000 messages takes 70 MB."""
+_TABLE_OVERHEAD = 8000
 _PAGE = 2000
 _BATCH = 128
-_PATIENCE = 2.0
+_WAIT_SECONDS = 2.0
 _PREPARE_EVERY = 60
 _SHORTEST_LINE = 10
 _MOST_CANDIDATES = 5000
 
 
 @dataclass(slots=True)
-class _Held:
-    shelf: Shelf = field(default_factory=Shelf)
+class _Cached:
+    table: PassageTable = field(default_factory=PassageTable)
     nbytes: int = 0
     """As last counted into the total."""
     saved: int = 0
@@ -54,11 +54,11 @@ class Recall:
         self._store = store
         self._zone = ZoneInfo(config.agents.defaults.timezone)
         self._embedder = local_embedder if config.context.recall.embeddings else None
-        self._recipe = f"{passages.VERSION} {self._embedder.name if self._embedder else ''}"
-        self._held: OrderedDict[View, _Held] = OrderedDict()
+        self._version = f"{passages.VERSION} {self._embedder.name if self._embedder else ''}"
+        self._cache: OrderedDict[View, _Cached] = OrderedDict()
         self._tasks = Tasks()
         self.nbytes = 0
-        """The memory that the shelves take."""
+        """The memory that the tables take."""
 
     async def find(
         self, view: View, query: str, *, through: int | None, max_tokens: int, overhead: int = 0
@@ -70,50 +70,50 @@ class Recall:
         query = gist(query)
         if max_tokens <= 0 or is_small_talk(query):
             return []
-        held = self._hold(view)
+        cached = self._cached(view)
         # One page covers the usual turn. A long conversation that is new to this process gets a moment more, and is
         # then searched as far as it has been read.
-        if await self._read_page(view, held, through):
-            await asyncio.wait([self._tasks.start(self._read_all(view, held, through))], timeout=_PATIENCE)
-        shelf = held.shelf
-        if not (size := shelf.count_through(through)):
+        if await self._read_page(view, cached, through):
+            await asyncio.wait([self._tasks.start(self._read_all(view, cached, through))], timeout=_WAIT_SECONDS)
+        table = cached.table
+        if not (size := table.count_through(through)):
             return []
-        cues = read_cues(query, shelf.speakers, datetime.now(self._zone))
+        cues = read_cues(query, table.speakers, datetime.now(self._zone))
         vector = None
-        if self._embedder and shelf.vectors.width:
+        if self._embedder and table.vectors.width:
             with suppress(NoEmbedder):  # The embedder logs why.
                 vector = await self._embedder.embed_query(cues.topic)
         limit = min(max_tokens // _SHORTEST_LINE + 20, _MOST_CANDIDATES)
-        order = await asyncio.to_thread(rank, shelf, size, cues, vector, limit)
-        found = await self._pack(view, shelf, order, max_tokens, overhead)
+        order = await asyncio.to_thread(rank, table, size, cues, vector, limit)
+        found = await self._pack(view, table, order, max_tokens, overhead)
         # The worker that compacted may have died, or have had no embedder.
-        overdue = time.monotonic() - held.prepared_at > _PREPARE_EVERY and not held.preparing.locked()
-        if overdue and self._embedder and not shelf.vectors.present(size).all():
-            held.prepared_at = time.monotonic()
+        overdue = time.monotonic() - cached.prepared_at > _PREPARE_EVERY and not cached.preparing.locked()
+        if overdue and self._embedder and not table.vectors.present(size).all():
+            cached.prepared_at = time.monotonic()
             self._tasks.start(self.prepare(view, through))
         return found
 
     async def prepare(self, view: View, through: int | None) -> None:
         """Store the terms and vectors of the view's messages, so that no worker has to make them during a turn."""
-        held = self._hold(view)
-        async with held.preparing:
-            await self._read_all(view, held, through)
-            while ids := await self._store.read(vectors.message_ids, view, held.saved, through, _PAGE):
+        cached = self._cached(view)
+        async with cached.preparing:
+            await self._read_all(view, cached, through)
+            while ids := await self._store.read(vectors.message_ids, view, cached.saved, through, _PAGE):
                 _, new = await self._passages(view, ids)
                 if new:
-                    await self._store.write(vectors.save_passages, self._recipe, new)
-                held.saved = ids[-1]
+                    await self._store.write(vectors.save_passages, self._version, new)
+                cached.saved = ids[-1]
             if self._embedder:
                 with suppress(NoEmbedder):
-                    await self._embed(self._embedder, view, held, through)
-            held.prepared_at = time.monotonic()
+                    await self._embed(self._embedder, view, cached, through)
+            cached.prepared_at = time.monotonic()
 
     async def aclose(self) -> None:
         await self._tasks.cancel()
 
-    async def _pack(self, view: View, shelf: Shelf, order: Rows, budget: int, overhead: int) -> list[Stored]:
-        """The shelf may be out of date. Only what the store returns now is used, at the size that it has."""
-        candidates = shelf.rows[order][["message", "start", "stop", "tokens"]].tolist()
+    async def _pack(self, view: View, table: PassageTable, order: Rows, budget: int, overhead: int) -> list[Stored]:
+        """The table may be out of date. Only what the store returns now is used, at the size that it has."""
+        candidates = table.rows[order][["message", "start", "stop", "tokens"]].tolist()
         messages: dict[int, Stored] = {}
         asked: set[int] = set()
         while True:
@@ -135,58 +135,58 @@ class Recall:
                 budget -= tokens
         return sorted(found, key=lambda stored: stored.id)
 
-    async def _read_all(self, view: View, held: _Held, through: int | None) -> None:
-        while await self._read_page(view, held, through):
+    async def _read_all(self, view: View, cached: _Cached, through: int | None) -> None:
+        while await self._read_page(view, cached, through):
             pass
 
-    async def _read_page(self, view: View, held: _Held, through: int | None) -> bool:
+    async def _read_page(self, view: View, cached: _Cached, through: int | None) -> bool:
         """Whether there may be more."""
-        if through is not None and held.shelf.through >= through:
+        if through is not None and cached.table.through >= through:
             return False
-        async with held.changing:
-            ids = await self._store.read(vectors.message_ids, view, held.shelf.through, through, _PAGE)
+        async with cached.changing:
+            ids = await self._store.read(vectors.message_ids, view, cached.table.through, through, _PAGE)
             if ids:
                 stored, new = await self._passages(view, ids)
-                held.shelf = await asyncio.to_thread(held.shelf.extended, stored + new, ids[-1])
-                self._account(view, held)
+                cached.table = await asyncio.to_thread(cached.table.extended, stored + new, ids[-1])
+                self._count_bytes(view, cached)
         return len(ids) == _PAGE
 
     async def _passages(self, view: View, ids: Sequence[int]) -> tuple[list[Passage], list[Passage]]:
         """Those that the store has, and those that had to be made."""
-        stored = await self._store.read(vectors.passages, self._recipe, ids)
+        stored = await self._store.read(vectors.passages, self._version, ids)
         if not (missing := set(ids) - {passage.message for passage in stored}):
             return stored, []
         messages = await self._store.read(transcript.by_ids, view, missing)
         return stored, await asyncio.to_thread(lambda: [part for each in messages for part in passages.cut(each)])
 
-    async def _embed(self, embedder: Embedder, view: View, held: _Held, through: int | None) -> None:
-        size = held.shelf.count_through(through)
-        lacking = np.unique(held.shelf.rows["message"][:size][~held.shelf.vectors.present(size)])[::-1]
+    async def _embed(self, embedder: Embedder, view: View, cached: _Cached, through: int | None) -> None:
+        size = cached.table.count_through(through)
+        lacking = np.unique(cached.table.rows["message"][:size][~cached.table.vectors.present(size)])[::-1]
         for start in range(0, len(lacking), _BATCH):
             ids = lacking[start : start + _BATCH].tolist()
-            made = await self._store.read(vectors.passages, self._recipe, ids)
+            made = await self._store.read(vectors.passages, self._version, ids)
             texts = {each.id: content(each.message) for each in await self._store.read(transcript.by_ids, view, ids)}
             if bare := [each for each in made if not each.vector and each.message in texts]:
                 embedded = await embedder.embed([texts[each.message][each.start : each.stop] for each in bare])
                 new = [each._replace(vector=pack(vector)) for each, vector in zip(bare, embedded, strict=True)]
-                await self._store.write(vectors.save_passages, self._recipe, new)
+                await self._store.write(vectors.save_passages, self._version, new)
                 made += new
-            async with held.changing:
-                await asyncio.to_thread(held.shelf.add_vectors, made)
-                self._account(view, held)
+            async with cached.changing:
+                await asyncio.to_thread(cached.table.add_vectors, made)
+                self._count_bytes(view, cached)
 
-    def _hold(self, view: View) -> _Held:
-        if view not in self._held:
-            self._held[view] = _Held()
-            self._account(view, self._held[view])
-        self._held.move_to_end(view)
-        return self._held[view]
+    def _cached(self, view: View) -> _Cached:
+        if view not in self._cache:
+            self._cache[view] = _Cached()
+            self._count_bytes(view, self._cache[view])
+        self._cache.move_to_end(view)
+        return self._cache[view]
 
-    def _account(self, view: View, held: _Held) -> None:
-        if self._held.get(view) is not held:
+    def _count_bytes(self, view: View, cached: _Cached) -> None:
+        if self._cache.get(view) is not cached:
             return
-        nbytes = held.shelf.nbytes + _SHELF_OVERHEAD
-        self.nbytes, held.nbytes = self.nbytes + nbytes - held.nbytes, nbytes
-        self._held.move_to_end(view)
-        while self.nbytes > MEMORY_BYTES and len(self._held) > 1:
-            self.nbytes -= self._held.popitem(last=False)[1].nbytes
+        nbytes = cached.table.nbytes + _TABLE_OVERHEAD
+        self.nbytes, cached.nbytes = self.nbytes + nbytes - cached.nbytes, nbytes
+        self._cache.move_to_end(view)
+        while self.nbytes > MEMORY_BYTES and len(self._cache) > 1:
+            self.nbytes -= self._cache.popitem(last=False)[1].nbytes

@@ -3,24 +3,21 @@
 import asyncio
 import time
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
 import numpy as np
 
 from transom.errors import TransomError
 from transom_workers.knowledge.search.embedder import NoEmbedder, TextRefused
 from transom_workers.knowledge.search.vectors import Vector
+from transom_workers.models import Models
 from transom_workers.models.records import Overflow
-
-if TYPE_CHECKING:
-    from transom_workers.models import Models
 
 QUERY_SECONDS = 3.0
 _REST_SECONDS = 20
 
 
 class RemoteEmbedder:
-    def __init__(self, models: "Models", profile: str | None, model: str, name: str) -> None:
+    def __init__(self, models: Models, profile: str | None, model: str, name: str) -> None:
         self.name = name
         self._models, self._profile, self._model = models, profile, model
         self._failure = ""

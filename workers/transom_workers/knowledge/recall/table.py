@@ -24,7 +24,7 @@ _ROW = np.dtype(
 
 
 @dataclass(frozen=True, slots=True)
-class Shelf:
+class PassageTable:
     """A search holds one while the next is made. They share `vectors`, which is only ever added to."""
 
     through: int = 0
@@ -39,7 +39,7 @@ class Shelf:
     def nbytes(self) -> int:
         return self.rows.nbytes + self.postings.nbytes + self.vectors.nbytes
 
-    def extended(self, passages: Sequence[Passage], through: int) -> "Shelf":
+    def extended(self, passages: Sequence[Passage], through: int) -> "PassageTable":
         passages = sorted((each for each in passages if each.stop), key=lambda each: (each.message, each.start))
         speakers = {name: number for number, name in enumerate(self.speakers)}
         rows = [(*each[:6], speakers.setdefault(each.speaker, len(speakers))) for each in passages]
@@ -48,7 +48,7 @@ class Shelf:
         postings = self.postings.extended([each.terms for each in passages])
         # As bytes, because numpy copies records field by field, ten times slower.
         joined = np.concatenate([self.rows.view(np.uint8), np.array(rows, _ROW).view(np.uint8)]).view(_ROW)
-        return Shelf(through, joined, tuple(speakers), postings, self.vectors)
+        return PassageTable(through, joined, tuple(speakers), postings, self.vectors)
 
     def count_through(self, message: int | None) -> int:
         """How many rows belong to messages up to this one."""

@@ -38,7 +38,7 @@ _USER_FILE = "[Uu][Ss][Ee][Rr].[Mm][Dd]"
 _OWNERS = "private to the owner"
 
 
-class Private:
+class Exclusions:
     def __init__(self, config: Config) -> None:
         self._home, self._workspace = _real(config.home), _real(config.workspace)
         self._scopes = _real(config.workspace / "scopes")
@@ -49,7 +49,7 @@ class Private:
         self._files |= dict.fromkeys(config.sqlite_files, "Transom's own database")
         self._secrets = [secret for secret in secrets(config) if len(secret) >= _SHORTEST_SECRET]
 
-    def by_place(self, path: Path, root: Path) -> str | None:
+    def for_path(self, path: Path, root: Path) -> str | None:
         """The reason to leave out a file or folder that was reached from `root`. Both are real paths."""
         if path in self._files:
             return self._files[path]
@@ -66,10 +66,10 @@ class Private:
                 return "Transom's own state"
         return None
 
-    def holds_ours(self, data: bytes) -> bool:
+    def holds_own_secret(self, data: bytes) -> bool:
         return any(secret.encode(errors="replace") in data for secret in self._secrets)
 
-    def by_text(self, text: str) -> str | None:
+    def for_text(self, text: str) -> str | None:
         if any(secret in text for secret in self._secrets) or any(each.search(text) for each in _SECRET_TEXT):
             return "holds a key or a token"
         return None

@@ -11,17 +11,17 @@ from transom.store import Store, index
 from transom_workers.knowledge.index import reading
 from transom_workers.knowledge.index.catalog import Catalog
 from transom_workers.knowledge.index.records import Progress, Skipped
-from transom_workers.knowledge.index.sources import Source, Sources, Survey
+from transom_workers.knowledge.index.sources import Scan, Source, Sources
 
 _BATCH_FILES = 200
 _BATCH_BYTES = 2_000_000
 _TOLERATED_DEAD_ROWS = 1000
 
 
-class Mirror:
+class Synchronizer:
     def __init__(self, config: Config, store: Store) -> None:
         self.catalog = Catalog()
-        self.survey = Survey()
+        self.scan = Scan()
         self.synced = False
         """Whether every file has been looked at once."""
         self._store = store
@@ -33,29 +33,29 @@ class Mirror:
 
     @property
     def skipped(self) -> tuple[Skipped, ...]:
-        reasons = self.survey.skipped | {source.path: reason for source, reason in self._problems.items()}
+        reasons = self.scan.skipped | {source.path: reason for source, reason in self._problems.items()}
         return tuple(Skipped(*each) for each in sorted(reasons.items()))
 
     async def sync(self, progress: Callable[[Progress], None]) -> None:
         async with self._lock:
             self._sources = sources = self._sources or await asyncio.to_thread(Sources, self._config)
-            self.survey = await asyncio.to_thread(sources.survey)
+            self.scan = await asyncio.to_thread(sources.scan)
             stored = await self._store.read(index.paths)
             changed, gone = await asyncio.to_thread(self._compare, stored)
             # Edits leave dead rows behind. When they outnumber the rest, a new catalog is read from the store.
             afresh = len(self.catalog.live) > 2 * self.catalog.size + _TOLERATED_DEAD_ROWS
             if afresh:
-                changed = [source for source in self.survey.sources.values() if source not in self._problems]
+                changed = [source for source in self.scan.sources.values() if source not in self._problems]
             catalog = Catalog() if afresh else self.catalog.without(gone)
-            done, total = len(self.survey.sources) - len(changed), len(self.survey.sources)
+            done, total = len(self.scan.sources) - len(changed), len(self.scan.sources)
             progress(Progress("reading", done, total))
             for some in _batches(changed):
-                catalog = await self._take_in(catalog, some, stored, sources)
+                catalog = await self._add(catalog, some, stored, sources)
                 if not afresh:
                     self.catalog = catalog
                 progress(Progress("reading", done := done + len(some), total))
             self.catalog = catalog
-            await self._tidy(stored)
+            await self._remove_outdated(stored)
             self.synced = True
 
     async def forget_vectors(self) -> None:
@@ -64,7 +64,7 @@ class Mirror:
 
     def _compare(self, stored: Collection[str]) -> tuple[list[Source], list[str]]:
         """The files to read, and the paths whose entries no longer hold."""
-        sources, files = self.survey.sources, self.catalog.files
+        sources, files = self.scan.sources, self.catalog.files
         self._problems = {source: why for source, why in self._problems.items() if sources.get(source.path) == source}
         changed = [
             source
@@ -75,11 +75,11 @@ class Mirror:
         ]
         return changed, [path for path in files if path not in sources]
 
-    async def _take_in(
+    async def _add(
         self, catalog: Catalog, some: Sequence[Source], stored: Collection[str], sources: Sources
     ) -> Catalog:
         size = self._config.context.rag.chunk_size
-        batch = await asyncio.to_thread(reading.read, some, stored, sources.private, size)
+        batch = await asyncio.to_thread(reading.read, some, stored, sources.exclusions, size)
         if batch.new:
             await self._store.write(index.add, batch.new)
         outlines = await self._store.read(index.outlines, list(batch.keys.values()))
@@ -88,12 +88,12 @@ class Mirror:
         unreadable = [source.path for source in batch.problems]
         return await asyncio.to_thread(lambda: catalog.without(unreadable).including(batch.keys, outlines))
 
-    async def _tidy(self, stored: dict[str, str]) -> None:
+    async def _remove_outdated(self, stored: dict[str, str]) -> None:
         """Remove what this process has stopped serving and, at the start, what earlier ones left behind."""
         serving = {entry.key for entry in self.catalog.files.values()}
         if not self.synced:
             # A path that this machine lacks may be one that others have.
-            absent = tuple(f"{name}/" for name in self.survey.absent)
+            absent = tuple(f"{name}/" for name in self.scan.absent)
             self._served.update(key for key, path in stored.items() if not f"{path}/".startswith(absent))
         outdated = sorted(self._served - serving)
         for start in range(0, len(outdated), _BATCH_FILES):
