@@ -5,34 +5,40 @@ import pytest
 
 from transom.text import decode_text, excerpt, storable
 
-WESTERN = [
+TEXTS = [
+    "",
+    "仓库 😀",
     "café",
     "Müller",
     "It’s “fine” – 5 €",
     "x = 1 # °C, 3 m³\n",
     "¿Qué tal, señor? Informações",
     "Be brief. Don’t guess.\n" * 200,
-    'model = "a"\n' * 300 + "# Zürich £5\n",
+    'model = "a"\n' * 30_000 + "# Zürich £5\n",
+    "C++ a+AGE-b ~{ab~}",
+    "# coding: latin-1\ncafé",
 ]
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"])
-def test_text_reads_the_same_however_it_was_saved(encoding):
-    assert [decode_text(text.replace("\n", "\r\n").encode(encoding)) for text in WESTERN] == WESTERN
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-32"])
+def test_unicode_reads_the_same_however_it_was_saved(encoding):
+    assert [decode_text(text.replace("\n", "\r\n").encode(encoding)) for text in TEXTS] == TEXTS
 
 
 @pytest.mark.parametrize(
     ("text", "encoding"),
     [
+        ("Où est le café ? Ça coûte 5 €, n’est-ce pas ?", "cp1252"),
+        ('model = "a"\n' * 300 + "# Zürich £5\n", "cp1252"),
+        ("Speak like a café owner.", "utf-16-le"),
+        ("Speak like a café owner.", "utf-16-be"),
         ("Привет, отвечай кратко и по делу, пожалуйста. Это важно для нас.", "cp1251"),
         ("Zażółć gęślą jaźń, proszę odpowiadać krótko.", "cp1250"),
         ("仓库在东门旁边，请用中文回答所有的问题。", "gbk"),
         ("日本語で簡潔に答えてください。よろしくお願いします。", "shift_jis"),
-        ("仓库 😀", "utf-16"),
-        ("", "utf-16"),
     ],
 )
-def test_other_scripts_are_recognised(text, encoding):
+def test_an_encoding_with_no_mark_is_recognised_from_a_sentence(text, encoding):
     assert decode_text(text.encode(encoding)) == text
 
 

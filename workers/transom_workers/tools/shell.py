@@ -12,7 +12,7 @@ from typing import Any
 
 from transom.config.schema import Config
 from transom.errors import Refused
-from transom.text import decode_text, excerpt
+from transom.text import excerpt
 from transom_workers.tools.arguments import spec
 from transom_workers.tools.base import Caller, Output, Tool
 from transom_workers.tools.pages import first_bytes
@@ -76,9 +76,9 @@ class Shell:
             outcome = f"Stopped after {limits.timeout_seconds:g} s."
         else:
             outcome = f"Exit status {finished.status}."
-        text = decode_text(finished.output)
+        text = "The output is not text." if b"\0" in finished.output else finished.output.decode(errors="replace")
         # The outcome goes first, where cutting a long result cannot remove it.
-        return Output(f"{outcome}\n{'The output is not text.' if text is None else text}".rstrip())
+        return Output(f"{outcome}\n{text}".rstrip())
 
     def _prepare(self, scope: str) -> tuple[Path, dict[str, Path]]:
         folder = self._workspace.folder(scope)
@@ -119,7 +119,7 @@ async def _sandbox_fault(config: Config) -> str | None:
         return f"bubblewrap does not start ({error.strerror})"
     if finished.status == 0:
         return None
-    return f"bubblewrap does not work here ({excerpt(decode_text(finished.output) or 'no answer', 200)})"
+    return f"bubblewrap does not work here ({excerpt(finished.output.decode(errors='replace') or 'no answer', 200)})"
 
 
 def _advice(fault: str) -> str:
