@@ -14,23 +14,13 @@ from urllib.parse import quote
 
 from transom.config import Config, secrets
 from transom.errors import ConfigError
+from transom.redaction import HIDDEN as HIDDEN
+from transom.redaction import hide
 
 turn_id: ContextVar[str] = ContextVar("turn_id", default="")
 """Set it while working on a turn, in any process, and each record carries it."""
 
-HIDDEN = "[redacted]"
-
 OUR_PACKAGES = ("transom", "transom_adapters", "transom_cli", "transom_gateway", "transom_workers")
-_TOKEN_SHAPES = re.compile(
-    r"""(?<!\d)\d{5,16}(?::|%3[Aa])[\w-]{30,}                  # Telegram
-    | (?<![\w-])[\w-]{23,28}\.[\w-]{6,7}\.[\w-]{27,}           # Discord
-    | \b(?:xox[a-z]|xapp)-[\w-]{10,}                           # Slack
-    | \b(?:sk-|hf_|AIza)[\w-]{20,}                             # model providers
-    | (?<=[?&]ticket=)[\w-]+                                   # Slack's socket address
-    """,
-    re.VERBOSE | re.ASCII,
-)
-_URL_PASSWORD = re.compile(r"(://[^/:@\s]*:)[^/\s]+@")
 _CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
 _secrets: tuple[str, ...] = ()
@@ -38,9 +28,7 @@ _secrets: tuple[str, ...] = ()
 
 def redact(text: str) -> str:
     """Hide the secrets that `configure` was given, passwords in URLs, and anything shaped like a token."""
-    for secret in _secrets:
-        text = text.replace(secret, HIDDEN)
-    return _URL_PASSWORD.sub(rf"\1{HIDDEN}@", _TOKEN_SHAPES.sub(HIDDEN, text))
+    return hide(text, _secrets)
 
 
 def configure(config: Config, *, file: Path | None = None) -> None:

@@ -2,6 +2,7 @@ import os
 
 import pytest
 
+from tests.core.test_redaction import TOKENS
 from tests.support.pdf import pdf
 from tests.workers.knowledge.index.conftest import paths
 
@@ -14,6 +15,7 @@ async def test_private_files_stay_out_although_the_path_covers_them(project, sql
     public = ["app/secrets.py", "docs/USER.md", "docs/scopes/oauth.md", "state/workspace/notes.md"]
     project.write(dict.fromkeys(private + public, "walrus"))
     project.write({"paste.txt": f"walrus {KEY}", "k.txt": "-----BEGIN RSA PRIVATE KEY-----\n" + "MIIB" * 16})
+    project.write({"discord.txt": f"walrus {TOKENS['discord']}"})
     index = project.index(sqlite_store, profiles=[{"name": "main", "model": "m", "api_key": KEY}])
     report = await index.build()
     assert index.paths() == sorted(await paths(index, "walrus", top_k=50)) == public

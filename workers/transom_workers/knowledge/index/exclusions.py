@@ -7,6 +7,7 @@ from pathlib import Path
 
 from transom.config.credentials import secrets
 from transom.config.schema import Config
+from transom.redaction import holds_token
 
 _SECRET_NAME = re.compile(
     r"""\.env(rc|[._-].*)? | .*\.env | \.?transom\.toml.*
@@ -16,21 +17,6 @@ _SECRET_NAME = re.compile(
     | \.?(credentials|secrets?|client_secret.*|service[_-]account.*)\.(json|ya?ml|toml|ini|cfg|conf|txt)""",
     re.IGNORECASE | re.VERBOSE,
 )
-# Strict enough to pass the placeholders in manuals. Each starts with a literal, which `re` finds at memory speed.
-_SECRET_TEXT = [
-    re.compile(pattern)
-    for pattern in (
-        r"PRIVATE KEY(?: BLOCK)?-----(?:\s|\\n)+(?:[\w+/]{16}|Proc-Type|Version|Comment)",
-        r"AKIA(?![A-Z0-9]*EXAMPLE)[A-Z0-9]{16}\b",
-        r"gh[pousr]_(?=\w*\d)[A-Za-z0-9]{36}",
-        r"github_pat_(?=\w*\d)\w{60}",
-        r"xox[bpar]-\d{10,}-\d{10,}-[A-Za-z0-9]{24}",
-        r"xapp-1-\w{9,}-\d{10,}-[a-f0-9]{40}",
-        r"sk-(?<![\w-]sk-)(?=[\w-]*\d)(?=[\w-]*[a-z])(?:ant-|proj-|or-v1-|[A-Za-z0-9]{20})[\w-]{28}",
-        r"AIza(?=[\w-]*\d)[\w-]{35}",
-        r":AA(?<=\d{8}:AA)[\w-]{33}\b",
-    )
-]
 _SHORTEST_SECRET = 12
 """A database password such as `postgres` is also an ordinary word."""
 _USER_FILE = "[Uu][Ss][Ee][Rr].[Mm][Dd]"
@@ -70,7 +56,7 @@ class Exclusions:
         return any(secret.encode(errors="replace") in data for secret in self._secrets)
 
     def for_text(self, text: str) -> str | None:
-        if any(secret in text for secret in self._secrets) or any(each.search(text) for each in _SECRET_TEXT):
+        if any(secret in text for secret in self._secrets) or holds_token(text):
             return "holds a key or a token"
         return None
 

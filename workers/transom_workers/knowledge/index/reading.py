@@ -14,8 +14,8 @@ from transom_workers.knowledge.index.sources import Source
 from transom_workers.knowledge.search import words
 from transom_workers.knowledge.search.bm25 import bag
 
-_VERSION = f"1.{words.VERSION}"
-"""Raise this when the same file would give other chunks or terms. Unchanged chunks keep their vectors."""
+_VERSION = f"2.{words.VERSION}"
+"""Raise this when the same file would give other chunks or terms, or be refused. Vectors are kept."""
 _LONGEST_TITLE = 300
 
 
