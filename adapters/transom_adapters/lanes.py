@@ -6,6 +6,7 @@ from collections import deque
 from collections.abc import Awaitable, Callable, Coroutine, Mapping
 from typing import Any, Self, TypeVar
 
+from transom.backoff import Backoff
 from transom.errors import RetryLater, TransomError
 
 log = logging.getLogger(__name__)
@@ -21,14 +22,13 @@ _SWEEPERS = 4
 
 async def persist(attempt: Callable[[], Awaitable[T]]) -> T:
     """Try until the answer is something other than `RetryLater`."""
-    pause = 0.1
+    backoff = Backoff(0.1, 10)
     while True:
         try:
             return await attempt()
         except RetryLater as error:
             log.warning("Intake is waiting: %s", error)
-            await asyncio.sleep(error.after or pause)
-            pause = min(pause * 2, 10)
+            await asyncio.sleep(error.after or backoff.pause())
 
 
 class Lanes:

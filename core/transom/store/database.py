@@ -14,6 +14,7 @@ from typing import Concatenate, ParamSpec, TypeAlias, TypeVar
 from sqlalchemy import URL, Connection, Engine, create_engine, event, make_url
 from sqlalchemy.exc import ArgumentError, DBAPIError, InterfaceError, OperationalError
 
+from transom.backoff import Backoff
 from transom.errors import ConfigError, RetryLater
 from transom.store.migrate import migrate
 
@@ -51,7 +52,7 @@ class Store:
 
     async def open(self, *, wait: bool = False) -> None:
         """Bring the schema up to date. With `wait`, keep trying while the server is away."""
-        delay = 0.1
+        backoff = Backoff(0.2, 3)
         while True:
             try:
                 return await self.write(migrate)
@@ -61,7 +62,7 @@ class Store:
                 if not wait:
                     raise
                 log.warning("%s Waiting for it.", error)
-            await asyncio.sleep(delay := min(delay * 2, 3))
+            await asyncio.sleep(backoff.pause())
 
     async def read(self, step: Callable[Concatenate[Tx, P], T], *args: P.args, **kwargs: P.kwargs) -> T:
         return await self._submit(self._readers, lambda tx: step(tx, *args, **kwargs), writes=False)

@@ -9,7 +9,6 @@ import logging
 import mimetypes
 import os
 import re
-import time
 from collections.abc import AsyncIterator, Callable, Mapping
 from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from functools import partial
@@ -17,6 +16,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from transom.adapter import File
+from transom.backoff import Backoff
 from transom.config.schema import McpServer
 from transom.errors import Refused
 from transom.text import excerpt, storable
@@ -60,9 +60,9 @@ class Connection:
 
     async def run(self) -> None:
         await asyncio.to_thread(importlib.import_module, "mcp")  # It takes about a second.
-        delay, longest = RETRY_SECONDS
+        first, longest = RETRY_SECONDS
+        backoff = Backoff(first, longest, reset_after=longest)
         while True:
-            started = time.monotonic()
             try:
                 await self._serve()
             except Exception as error:
@@ -71,10 +71,7 @@ class Connection:
                     raise asyncio.CancelledError from None
                 self._report(error)
             self.tried.set()
-            if time.monotonic() - started > longest:
-                delay = RETRY_SECONDS[0]
-            await asyncio.sleep(delay)
-            delay = min(delay * 2, longest)
+            await asyncio.sleep(backoff.pause())
 
     async def _serve(self) -> None:
         async with asyncio.timeout(CONNECT_SECONDS) as deadline, self._connect() as client:

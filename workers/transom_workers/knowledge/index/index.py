@@ -9,6 +9,7 @@ from contextlib import suppress
 from hashlib import sha256
 from pathlib import Path
 
+from transom.backoff import Backoff
 from transom.config.schema import Config
 from transom.store import Store, StoreUnavailable, index, vectors
 from transom.tasks import wait_for
@@ -169,18 +170,17 @@ class Index:
             await self._files_changed.wait()
 
     async def _keep_embedding(self) -> None:
-        delay = RETRY_SECONDS
+        backoff = Backoff(RETRY_SECONDS, _LONGEST_RETRY)
         while self._embedding:
             await self._chunks_changed.wait()
             self._chunks_changed.clear()
             try:
                 if await self._embed(_silently):
-                    delay = RETRY_SECONDS
+                    backoff.reset()
                     continue
             except Exception as error:
                 log.warning("Embedding failed, and will be tried again: %s", error, exc_info=_is_a_bug(error))
-            await asyncio.sleep(delay)
-            delay = min(2 * delay, _LONGEST_RETRY)
+            await asyncio.sleep(backoff.pause())
             self._chunks_changed.set()
 
     async def _embed(self, progress: Callable[[Progress], None]) -> bool:
