@@ -1,29 +1,56 @@
-"""A model provider that speaks OpenAI's and Anthropic's formats, and refuses what they refuse.
+"""A model provider that speaks the formats of OpenAI, Anthropic, Gemini and OpenRouter, and refuses what they refuse.
 
 async with Provider() as p:
     p.script(Call(("read", {"path": "a"})), Say("done"))
     Profile(name="a", model="any", base_url=p.url + "/v1", api_key=p.key)
     Profile(name="b", model="claude-sonnet-4-5", provider="anthropic", base_url=p.url, api_key=p.key)
+
+Gemini is at `/v1beta`, its OpenAI-compatible form at `/v1beta/openai`, and OpenRouter at `/api/v1`.
 """
 
 import asyncio
-import hmac
 import itertools
 import re
-import secrets
 import zlib
 from collections import deque
 from functools import partial
 
 from aiohttp import web
 
-from tests.emulators import provider_anthropic, provider_openai, provider_responses
-from tests.emulators.provider_script import Call, Cut, Fail, Hang, Reply, Request, Rules, Say, reference_count, require
+from tests.emulators import (
+    provider_anthropic,
+    provider_gemini,
+    provider_gemini_openai,
+    provider_openai,
+    provider_openrouter,
+    provider_responses,
+)
+from tests.emulators.provider_script import (
+    Call,
+    Cut,
+    Fail,
+    Hang,
+    Reply,
+    Request,
+    Rules,
+    Say,
+    Signer,
+    reference_count,
+    require,
+)
 from transom_workers import tokens
 
 __all__ = ["Call", "Cut", "Fail", "Hang", "Provider", "Request", "Rules", "Say", "reference_count"]
 
 EMBEDDING_WIDTH = 64
+CHATS = {
+    "/v1/chat/completions": provider_openai,
+    "/v1/responses": provider_responses,
+    "/v1/messages": provider_anthropic,
+    "/v1beta/models/{model}:streamGenerateContent": provider_gemini,
+    "/v1beta/openai/chat/completions": provider_gemini_openai,
+    "/api/v1/chat/completions": provider_openrouter,
+}
 
 
 def acknowledge(request):
@@ -48,7 +75,7 @@ class Provider:
         self.cancelled = 0
         self.connections = set()
         self._steps = deque()
-        self._secret = secrets.token_bytes(16)
+        self._signer = Signer()
         self._ids = itertools.count(1)
         self._running = set()
 
@@ -57,14 +84,11 @@ class Provider:
 
     async def __aenter__(self):
         app = web.Application(client_max_size=256 << 20)
-        for path, wire, handler in [
-            ("chat/completions", provider_openai, partial(self._chat, provider_openai)),
-            ("messages", provider_anthropic, partial(self._chat, provider_anthropic)),
-            ("responses", provider_responses, partial(self._chat, provider_responses)),
-            ("embeddings", provider_openai, self._embed),
-            ("audio/transcriptions", provider_openai, self._transcribe),
-        ]:
-            app.router.add_post(f"/v1/{path}", partial(self._serve, wire, handler))
+        for path, wire in CHATS.items():
+            app.router.add_post(path, partial(self._serve, wire, partial(self._chat, wire)))
+        app.router.add_post("/v1/embeddings", partial(self._serve, provider_openai, self._embed))
+        app.router.add_post("/v1/audio/transcriptions", partial(self._serve, provider_openai, self._transcribe))
+        app.router.add_get("/api/v1/models", self._list_models)
         self._runner = web.AppRunner(app, access_log=None, handler_cancellation=True, shutdown_timeout=0.1)
         await self._runner.setup()
         await web.TCPSite(self._runner, "127.0.0.1", 0, backlog=4096).start()
@@ -84,7 +108,8 @@ class Provider:
         if self.capture:
             self.connections.add(http.transport.get_extra_info("peername"))
         try:
-            key = http.headers.get("x-api-key") or http.headers.get("Authorization", "").removeprefix("Bearer ")
+            bearer = http.headers.get("Authorization", "").removeprefix("Bearer ")
+            key = http.headers.get("x-api-key") or http.headers.get("x-goog-api-key") or bearer
             if self.key and key != self.key:
                 raise Fail(401, f"Incorrect API key provided: {key}.", code="invalid_api_key")
             return await handler(http)
@@ -108,14 +133,16 @@ class Provider:
         if self.capture:
             self.requests.append(request)
 
-    def _sign(self, model, thinking):
-        return hmac.new(self._secret, f"{model}\n{thinking}".encode(), "sha256").hexdigest()
+    async def _list_models(self, http):
+        return web.json_response(provider_openrouter.listing(self.models))
 
     async def _chat(self, wire, http):
         body = await http.json()
+        if wire is provider_gemini:  # It has these two in its address.
+            body |= {"model": http.match_info["model"], "stream": http.query.get("alt") == "sse"}
         rules = self._rules(body["model"])
         require(body.get("stream"), "This emulator only streams.")
-        request = wire.read(body, rules, self._sign)
+        request = wire.read(body, rules, self._signer)
         require(rules.vision or not request.images, "Invalid content type. image_url is only supported by some models.")
         require(rules.tools or not (request.schemas or request.calls), f"{request.model} does not support tools")
         for name in request.tools:
@@ -147,8 +174,10 @@ class Provider:
         usage = (request.prompt_tokens, int(request.prompt_tokens * rules.cached_share), output)
         edges = [len(step.text) * number // step.chunks for number in range(step.chunks + 1)]
         pieces = [step.text[start:end] for start, end in itertools.pairwise(edges) if end > start]
-        signature = self._sign(request.model, reasoning) if reasoning else ""
-        return Reply(request.model, pieces, reasoning, signature, calls, step.cut_short, usage if rules.usage else None)
+        # Gemini's signature stands for thinking that the client need not have seen.
+        signed = "" if "gemini" in request.model else reasoning
+        signature = self._signer.sign(request.model, signed, request.prefix)
+        return Reply(request.model, pieces, reasoning, signature, calls, usage if rules.usage else None, step, rules)
 
     def _scripted_failure(self):
         """Embeddings and transcriptions take only failures from the script, and leave its answers to the chat."""
@@ -194,7 +223,8 @@ def embedding(text):
 
 
 def _failure(wire, fail):
-    headers = {} if fail.retry_after is None else {"Retry-After": str(fail.retry_after)}
+    in_body = wire in (provider_gemini, provider_gemini_openai)
+    headers = {} if fail.retry_after is None or in_body else {"Retry-After": str(fail.retry_after)}
     return web.json_response(wire.error(fail), status=fail.status, headers=headers)
 
 

@@ -3,7 +3,7 @@
 import json
 import re
 
-from tests.emulators.provider_script import Fail, Request, event, only, require
+from tests.emulators.provider_script import Fail, Request, event, halves, only, require, unmarked
 
 PARAMETERS = "model messages system stream max_tokens tools tool_choice thinking output_config temperature metadata"
 FIELDS = {
@@ -23,9 +23,11 @@ ERRORS = {
     529: "overloaded_error",
 }
 UNANSWERED = "`tool_use` ids were found without `tool_result` blocks immediately after."
+FORGED = "Invalid `signature` in `thinking` block."
+UNBOUND = f"{FORGED} The block is bound to a different conversation."
 
 
-def read(body, rules, sign):
+def read(body, rules, signer):
     only(body, PARAMETERS, "request")
     require(body.get("max_tokens", 0) > 0, "max_tokens: Field required")
     require(body.get("messages"), "messages: at least one message is required")
@@ -45,12 +47,13 @@ def read(body, rules, sign):
             request.messages.append((role, _text(blocks)))
         waiting = {block["id"] for block in blocks if block["type"] == "tool_use"}
         for block in blocks:
-            _note(block, request, rules, sign)
+            _note(block, request, rules)
     require(request.schemas or not request.calls, "`tools` must be defined when there are `tool_use` blocks.")
     marked = [*request.schemas, *system, *(block for _, blocks in turns for block in blocks)]
     marked += [part for block in marked if isinstance(block.get("content"), list) for part in block["content"]]
     require(sum("cache_control" in block for block in marked) <= 4, "A maximum of 4 blocks with cache_control.")
     _check_thinking(body, turns)
+    _check_signatures(request, system, turns, rules, signer)
     return request
 
 
@@ -67,17 +70,30 @@ def _text(blocks):
     return "\n".join(block["text"] for block in blocks if block["type"] == "text")
 
 
-def _note(block, request, rules, sign):
+def _note(block, request, rules):
     if block["type"] == "image":
         request.images += 1
-    elif block["type"] == "thinking":
-        require(block["signature"] == sign(request.model, block["thinking"]), "Invalid `signature` in `thinking` block")
     elif block["type"] == "tool_use":
         pattern = rules.id_pattern or "^[a-zA-Z0-9_-]+$"
         require(re.fullmatch(pattern, block["id"]), f"tool_use.id: String should match pattern '{pattern}'")
         require(all(block["id"] != known for known, _, _ in request.calls), "`tool_use` ids must be unique")
         require(isinstance(block["input"], dict), "tool_use.input: Input should be a valid dictionary")
         request.calls.append((block["id"], block["name"], json.dumps(block["input"], ensure_ascii=False)))
+
+
+def _check_signatures(request, system, turns, rules, signer):
+    """A thinking block is bound to the system prompt, the tools and every block before it, other thinking aside."""
+    request.prefix = unmarked([system, request.schemas])
+    for number, (role, blocks) in enumerate(turns):
+        for position, block in enumerate(blocks):
+            if block["type"] != "thinking":
+                request.prefix.append([role, unmarked(block)])
+                continue
+            where, signature = f"messages.{number}.content.{position}", block["signature"]
+            require(signer.is_genuine(signature, request.model, block["thinking"]), f"{where}: {FORGED}")
+            require(not rules.binds_thinking or signer.is_bound_to(signature, request.prefix), f"{where}: {UNBOUND}")
+            request.replayed.append(block["thinking"])
+            request.signatures.append(signature)
 
 
 def _check_thinking(body, turns):
@@ -133,16 +149,18 @@ def write(reply, request):
     head = send("message_start", message={**message, "usage": {**usage, "output_tokens": min(output, 1)}})
     if reply.reasoning:
         head += start(type="thinking", thinking="")
-        head += "".join(delta("thinking_delta", thinking=half) for half in (reply.reasoning[:5], reply.reasoning[5:]))
+        head += "".join(delta("thinking_delta", thinking=half) for half in halves(reply.reasoning))
         head += delta("signature_delta", signature=reply.signature) + stop()
     if reply.pieces:
         head += start(type="text", text="")
     pieces = [delta("text_delta", text=piece) for piece in reply.pieces]
+    if reply.step.error:
+        return head, pieces, event(error(reply.step.error), named=True)
     tail = stop() if pieces else ""
     for call_id, name, arguments in reply.calls:
         tail += start(type="tool_use", id=call_id, name=name, input={})
-        tail += "".join(delta("input_json_delta", partial_json=half) for half in (arguments[:5], arguments[5:]))
+        tail += "".join(delta("input_json_delta", partial_json=half) for half in halves(arguments))
         tail += stop()
-    reason = "max_tokens" if reply.cut_short else "tool_use" if reply.calls else "end_turn"
+    reason = reply.finish_reason(done="end_turn", called="tool_use", length="max_tokens", filtered="refusal")
     tail += send("message_delta", delta={"stop_reason": reason}, usage={"output_tokens": output})
     return head, pieces, tail + send("message_stop")

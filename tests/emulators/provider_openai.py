@@ -2,7 +2,7 @@
 
 import re
 
-from tests.emulators.provider_script import Fail, Request, event, only, require
+from tests.emulators.provider_script import Fail, Request, event, halves, only, require, without
 
 PARAMETERS = (
     "model messages stream stream_options max_tokens max_completion_tokens tools tool_choice parallel_tool_calls "
@@ -10,12 +10,13 @@ PARAMETERS = (
 )
 FIELDS = {"system": "", "developer": "", "user": "", "assistant": "tool_calls", "tool": "tool_call_id"}
 EFFORTS = (None, "none", "minimal", "low", "medium", "high", "xhigh")
+DONE = "data: [DONE]\n\n"
 UNANSWERED = (
     "An assistant message with 'tool_calls' must be followed by tool messages responding to each 'tool_call_id'."
 )
 
 
-def read(body, rules, sign):
+def read(body, rules, signer):
     only(body, PARAMETERS, "request")
     require(body.get("reasoning_effort") in EFFORTS, "Invalid value for 'reasoning_effort'.", "invalid_value")
     require(body.get("messages"), "'messages' must not be empty.")
@@ -25,6 +26,8 @@ def read(body, rules, sign):
     for number, message in enumerate(body["messages"]):
         role, where = message["role"], f"messages[{number}]"
         require(role in FIELDS, f"{where}: invalid role")
+        if role == "assistant":
+            message = _take_reasoning(message, request, rules, where)
         only(message, f"role content name {FIELDS[role]}", where)
         text = _text(message.get("content") or "", request, role, where)
         require(message.get("content") or message.get("tool_calls"), f"{where}: content must not be empty")
@@ -45,6 +48,18 @@ def read(body, rules, sign):
             request.messages.append((role, text))
     require(not waiting, UNANSWERED)
     return request
+
+
+def _take_reasoning(message, request, rules, where):
+    field = rules.reasoning_field
+    if field not in message:
+        demanded = rules.reasoning_back == "demanded" and message.get("tool_calls")
+        require(not demanded, f"The `{field}` in the thinking mode must be passed back to the API.")
+        return message
+    require(rules.reasoning_back != "refused", f"'{where}': property '{field}' is unsupported")
+    if message[field].strip():
+        request.replayed.append(message[field])
+    return without(message, field)
 
 
 def _text(content, request, role, where):
@@ -88,17 +103,29 @@ def write(reply, request):
 
     head = delta(role="assistant", content="")
     if reply.reasoning:
-        head += delta(reasoning_content=reply.reasoning)
-    tail = ""
-    for index, (call_id, name, arguments) in enumerate(reply.calls):
-        opening = {"index": index, "id": call_id, "type": "function", "function": {"name": name, "arguments": ""}}
-        tail += delta(tool_calls=[opening])
-        for half in (arguments[:5], arguments[5:]):
-            tail += delta(tool_calls=[{"index": index, "function": {"arguments": half}}])
-    tail += delta("length" if reply.cut_short else "tool_calls" if reply.calls else "stop")
+        head += "".join(delta(**{reply.rules.reasoning_field: half}) for half in halves(reply.reasoning))
+    pieces = [delta(content=piece) for piece in reply.pieces]
+    if reply.step.error:
+        return head, pieces, event(error(reply.step.error))
+    tail = "".join(delta(tool_calls=[fragment]) for fragment in call_fragments(reply))
+    tail += delta(finish_reason(reply))
     if reply.usage and request.body.get("stream_options", {}).get("include_usage"):
-        prompt, cached, output = reply.usage
-        usage = {"prompt_tokens": prompt, "completion_tokens": output, "total_tokens": prompt + output}
-        usage["prompt_tokens_details"] = {"cached_tokens": cached}
-        tail += event({**envelope, "choices": [], "usage": usage})
-    return head, [delta(content=piece) for piece in reply.pieces], tail + "data: [DONE]\n\n"
+        tail += event({**envelope, "choices": [], "usage": usage(reply)})
+    return head, pieces, tail + DONE
+
+
+def call_fragments(reply):
+    for index, (call_id, name, arguments) in enumerate(reply.calls):
+        yield {"index": index, "id": call_id, "type": "function", "function": {"name": name, "arguments": ""}}
+        for half in halves(arguments):
+            yield {"index": index, "function": {"arguments": half}}
+
+
+def finish_reason(reply):
+    return reply.finish_reason(done="stop", called="tool_calls", length="length", filtered="content_filter")
+
+
+def usage(reply):
+    prompt, cached, output = reply.usage
+    counts = {"prompt_tokens": prompt, "completion_tokens": output, "total_tokens": prompt + output}
+    return {**counts, "prompt_tokens_details": {"cached_tokens": cached}}

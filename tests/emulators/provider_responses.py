@@ -8,7 +8,7 @@ __all__ = ["error", "overflow", "read", "write"]
 PARAMETERS = "model input instructions stream max_output_tokens tools tool_choice reasoning store include text user"
 
 
-def read(body, rules, sign):
+def read(body, rules, signer):
     only(body, PARAMETERS, "request")
     require(body.get("reasoning", {}).get("effort") in EFFORTS, "Invalid value for 'reasoning.effort'.")
     request = Request(body, "responses", body.get("instructions") or "", schemas=body.get("tools", []))
@@ -55,16 +55,20 @@ def write(reply, request):
         tail += send("output_item.done", output_index=0, item=output[0])
     place = {"item_id": "msg_1", "output_index": 0, "content_index": 0}
     pieces = [send("output_text.delta", delta=piece, **place) for piece in reply.pieces]
+    if failure := reply.step.error:
+        failed = {"status": "failed", "output": [], "error": {"code": "server_error", "message": failure.message}}
+        return head, pieces, send("failed", response={**response, **failed})
     for index, (call_id, name, arguments) in enumerate(reply.calls, len(output)):
         call = {"id": f"fc_{index}", "type": "function_call", "call_id": call_id, "name": name}
         output.append({**call, "arguments": arguments, "status": "completed"})
         tail += send("output_item.added", output_index=index, item={**call, "arguments": "", "status": "in_progress"})
         tail += send("function_call_arguments.delta", item_id=call["id"], output_index=index, delta=arguments)
         tail += send("output_item.done", output_index=index, item=output[-1])
-    status = "incomplete" if reply.cut_short else "completed"
+    reason = reply.finish_reason(done=None, called=None, length="max_output_tokens", filtered="content_filter")
+    status = "incomplete" if reason else "completed"
     response |= {"status": status, "output": output}
-    if reply.cut_short:
-        response["incomplete_details"] = {"reason": "max_output_tokens"}
+    if reason:
+        response["incomplete_details"] = {"reason": reason}
     if reply.usage:
         prompt, cached, written = reply.usage
         response["usage"] = {"input_tokens": prompt, "output_tokens": written, "total_tokens": prompt + written}

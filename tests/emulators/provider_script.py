@@ -1,11 +1,14 @@
 """What a test tells the model emulator to do, and what it learns from it."""
 
 import asyncio
+import base64
+import hmac
 import json
+import secrets
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any
+from typing import Any, Literal
 
 from transom_workers import tokens
 
@@ -24,6 +27,10 @@ class Say:
     gate: asyncio.Event | None = None
     cut_short: bool = False
     """Stop as if at the output limit."""
+    filtered: bool | str = False
+    """Stop as the provider's filter does. A string is the very reason to give, such as Gemini's `RECITATION`."""
+    error: "Fail | None" = None
+    """Report this after the text, inside a stream whose status was 200."""
 
 
 class Call(Say):
@@ -74,13 +81,21 @@ class Rules:
     """The model's tokenizer. Default: `reference_count`."""
     cached_share: float = 0
     exists: bool = True
+    prices: tuple[float, float] = (0, 0)
+    """Dollars for a million tokens in and out, as OpenRouter lists them."""
+    binds_thinking: bool = False
+    """Whether Claude's signed thinking is refused once anything before it has changed."""
+    reasoning_field: str = "reasoning_content"
+    """Where an OpenAI-compatible server writes reasoning. Ollama and Groq use `reasoning`."""
+    reasoning_back: Literal["taken", "demanded", "refused"] = "taken"
+    """What it makes of that field in a request. DeepSeek demands it with every tool call."""
 
 
 @dataclass
 class Request:
     body: dict[str, Any]
     wire: str
-    """`openai`, `responses`, `anthropic`, `embeddings` or `transcriptions`."""
+    """`openai`, `responses`, `anthropic`, `gemini`, `gemini-openai`, `openrouter`, `embeddings` or `transcriptions`."""
     system: str = ""
     messages: list[tuple[str, str]] = field(default_factory=list)
     """(role, text) after the system prompt. A tool result has the role `tool` on every wire."""
@@ -89,6 +104,12 @@ class Request:
     schemas: list[dict[str, Any]] = field(default_factory=list)
     images: int = 0
     prompt_tokens: int = 0
+    replayed: list[str] = field(default_factory=list)
+    """The text of the reasoning that was sent back."""
+    signatures: list[str] = field(default_factory=list)
+    """The genuine signatures that were sent back."""
+    prefix: Any = None
+    """What the answer's signature is bound to, on a wire that binds it."""
 
     @property
     def model(self):
@@ -116,9 +137,48 @@ class Reply:
     reasoning: str
     signature: str
     calls: list[tuple[str, str, str]]
-    cut_short: bool
     usage: tuple[int, int, int] | None
     """Prompt tokens, how many of them were cached, and output tokens."""
+    step: Say
+    rules: Rules
+
+    def finish_reason(self, *, done, called, length, filtered):
+        """Why the answer ended, in the words of one wire."""
+        if self.step.filtered:
+            return filtered if self.step.filtered is True else self.step.filtered
+        if self.step.cut_short:
+            return length
+        return called if self.calls else done
+
+
+class Signer:
+    """A signature has two halves, so that a refusal can say whether the thinking changed or what came before it."""
+
+    def __init__(self):
+        self._secret = secrets.token_bytes(16)
+
+    def sign(self, model, thinking, prefix=None):
+        return self._digest([model, thinking]) + self._digest(prefix)
+
+    def is_genuine(self, signature, model, thinking):
+        return signature.startswith(self._digest([model, thinking]))
+
+    def is_bound_to(self, signature, prefix):
+        return signature.endswith(self._digest(prefix))
+
+    def _digest(self, value):
+        return base64.b64encode(hmac.digest(self._secret, json.dumps(value).encode(), "sha256")[:18]).decode()
+
+
+def unmarked(value):
+    """Cache markers may move from one request to the next without breaking a signature."""
+    if isinstance(value, dict):
+        return {key: unmarked(item) for key, item in value.items() if key != "cache_control"}
+    return [unmarked(item) for item in value] if isinstance(value, list) else value
+
+
+def without(fields, *names):
+    return {name: value for name, value in fields.items() if name not in names}
 
 
 def reference_count(request):
@@ -129,6 +189,7 @@ def reference_count(request):
         + sum(4 + tokens.count(text) for text in texts)
         + sum(4 + tokens.count(name) + tokens.count(arguments) for _, name, arguments in request.calls)
         + sum(tokens.count(json.dumps(schema, ensure_ascii=False)) for schema in request.schemas)
+        + sum(tokens.count(text) for text in request.replayed)
         + request.images * IMAGE_TOKENS
     )
 
@@ -146,3 +207,7 @@ def only(fields, allowed, where):
 def event(data, named=False):
     name = f"event: {data['type']}\n" if named else ""
     return f"{name}data: {json.dumps(data)}\n\n"
+
+
+def halves(text):
+    return text[:5], text[5:]
