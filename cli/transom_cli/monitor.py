@@ -7,7 +7,6 @@ import os
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager, suppress
 from dataclasses import asdict
-from typing import TYPE_CHECKING
 
 from aiohttp import web
 from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4, generate_latest
@@ -16,9 +15,7 @@ from transom import metrics
 from transom.errors import ConfigError, RetryLater, TransomError
 from transom.logs import redact
 from transom.store import inbox, stats
-
-if TYPE_CHECKING:
-    from transom_cli.processes import Parts
+from transom_cli.process_state import ProcessState
 
 log = logging.getLogger(__name__)
 
@@ -27,9 +24,9 @@ _PATIENCE_SECONDS = 3
 
 
 @asynccontextmanager
-async def listening(address: str, parts: "Parts") -> AsyncIterator[None]:
+async def listening(address: str, process: ProcessState) -> AsyncIterator[None]:
     host, _, port = address.rpartition(":")
-    monitor, app = _Monitor(parts), web.Application()
+    monitor, app = _Monitor(process), web.Application()
     app.add_routes(
         [web.get("/healthz", monitor.health), web.get("/readyz", monitor.ready), web.get("/metrics", monitor.metrics)]
     )
@@ -51,27 +48,27 @@ async def listening(address: str, parts: "Parts") -> AsyncIterator[None]:
 
 
 class _Monitor:
-    def __init__(self, parts: "Parts") -> None:
-        self._parts = parts
+    def __init__(self, process: ProcessState) -> None:
+        self._process = process
 
     async def health(self, _request: web.Request) -> web.Response:
         """The event loop turns. An outage elsewhere is no reason to restart this process."""
         return web.Response(text=f"{OK}\n")
 
     async def ready(self, _request: web.Request) -> web.Response:
-        parts = self._parts
-        database, redis = await asyncio.gather(_tried(self._ping), _tried(parts.broker.check))
-        checks = {"database": database} | ({"redis": redis} if parts.config.redis_url else {})
-        if parts.works:
-            checks["worker"] = OK if parts.worker and parts.worker.started.is_set() else "starting"
-        if parts.stopping.is_set():
+        process = self._process
+        database, redis = await asyncio.gather(_tried(self._ping), _tried(process.broker.check))
+        checks = {"database": database} | ({"redis": redis} if process.config.redis_url else {})
+        if process.works:
+            checks["worker"] = OK if process.worker and process.worker.started.is_set() else "starting"
+        if process.stopping.is_set():
             checks["process"] = "stopping"
         ready = set(checks.values()) == {OK}
-        if parts.receives:
+        if process.receives:
             # One platform with a bad token must not take the others out of service.
-            ready &= any(gateway.is_ready for gateway in parts.gateways)
-            checks |= dict.fromkeys(parts.config.platforms, "starting")
-            for gateway in parts.gateways:
+            ready &= any(gateway.is_ready for gateway in process.gateways)
+            checks |= dict.fromkeys(process.config.platforms, "starting")
+            for gateway in process.gateways:
                 standby = gateway.is_ready and gateway.problem
                 checks[gateway.name] = "standing by" if standby else redact(gateway.problem or OK)
         return web.json_response({"ready": ready, "checks": checks}, status=200 if ready else 503)
@@ -79,9 +76,9 @@ class _Monitor:
     async def metrics(self, _request: web.Request) -> web.Response:
         """With the database away the counters are still reported, and the gauges are NaN."""
         found = None
-        if self._parts.opened:
+        if self._process.opened:
             with suppress(TransomError, TimeoutError):
-                found = await asyncio.wait_for(self._parts.store.read(stats.queue), _PATIENCE_SECONDS)
+                found = await asyncio.wait_for(self._process.store.read(stats.queue), _PATIENCE_SECONDS)
         for state, depth in asdict(found.depth if found else inbox.QueueDepth()).items():
             metrics.queue_depth.labels(state).set(depth if found else math.nan)
         metrics.queue_age.set(found.oldest_waiting if found else math.nan)
@@ -90,9 +87,9 @@ class _Monitor:
         return web.Response(body=generate_latest(), headers={"Content-Type": CONTENT_TYPE_PLAIN_0_0_4})
 
     async def _ping(self) -> None:
-        if not self._parts.opened:
-            raise RetryLater(f"Waiting for the database at {self._parts.store}.")
-        await self._parts.store.read(stats.ping)
+        if not self._process.opened:
+            raise RetryLater(f"Waiting for the database at {self._process.store}.")
+        await self._process.store.read(stats.ping)
 
 
 async def _tried(check: Callable[[], Awaitable[None]]) -> str:

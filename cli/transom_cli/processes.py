@@ -6,13 +6,10 @@ import logging
 import resource
 import signal
 import sys
-from collections.abc import Sequence
 from contextlib import AsyncExitStack, suppress
-from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from transom import logs
-from transom.broker import Broker
 from transom.broker.local import LocalBroker
 from transom.config import Config
 from transom.config.keys import PLATFORMS
@@ -20,30 +17,15 @@ from transom.errors import ConfigError
 from transom.store import Store
 from transom.tasks import Job, race
 from transom_cli import wiring
+from transom_cli.process_state import ProcessState
 
 if TYPE_CHECKING:
-    from transom_gateway.gateway import Gateway
     from transom_workers.worker import Worker
 
 log = logging.getLogger(__name__)
 
 _TERMINAL_DRAFT_SECONDS = 0.05
 _FILES = 10_240
-
-
-@dataclass(slots=True)
-class Parts:
-    """A process as far as it has started, which is what its health checks look at."""
-
-    config: Config
-    store: Store
-    broker: Broker
-    stopping: asyncio.Event
-    receives: bool
-    works: bool
-    opened: bool = False
-    gateways: Sequence["Gateway"] = ()
-    worker: "Worker | None" = None
 
 
 def serve(config: Config, *, gateway: bool, worker: bool) -> None:
@@ -92,29 +74,29 @@ async def run(config: Config, stopping: asyncio.Event, *, gateway: bool, worker:
         stack.push_async_callback(store.aclose)
         broker = wiring.broker(config)
         stack.push_async_callback(broker.aclose)
-        parts = Parts(config, store, broker, stopping, receives=gateway, works=worker)
+        process = ProcessState(config, store, broker, stopping, receives=gateway, works=worker)
         if config.http.listen:
             from transom_cli.monitor import listening
 
-            await stack.enter_async_context(listening(config.http.listen, parts))
+            await stack.enter_async_context(listening(config.http.listen, process))
         await race(store.open(wait=True), stopping.wait())
         if stopping.is_set():
             return
-        parts.opened = True
+        process.opened = True
         jobs: list[Job] = []
         if gateway:
             from transom_gateway.gateway import Gateway, run_gateways
 
             holder = stack.enter_context(wiring.take_seat(config.home, "gateway")).holder
-            parts.gateways = [Gateway(config, store, broker, each, holder=holder) for each in wiring.adapters(config)]
-            jobs.append(run_gateways(parts.gateways))
+            process.gateways = [Gateway(config, store, broker, each, holder=holder) for each in wiring.adapters(config)]
+            jobs.append(run_gateways(process.gateways))
         if worker:
             from transom_workers.services import Services
             from transom_workers.worker import Worker
 
-            reach = PLATFORMS if config.redis_url else tuple(config.platforms)
-            parts.worker = Worker(Services(config, store, broker, log.info), reach)
-            jobs += [parts.worker.run(stopping), _settle_memory(parts.worker)]
+            reach = tuple(PLATFORMS if config.redis_url else config.platforms)
+            process.worker = Worker(Services(config, store, broker, log.info), reach)
+            jobs += [process.worker.run(stopping), _settle_memory(process.worker)]
         else:
             jobs.append(stopping.wait())
         await race(*jobs)
