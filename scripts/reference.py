@@ -12,7 +12,9 @@ from pydantic.fields import FieldInfo
 from typer.main import get_command
 
 from transom.config.keys import PLATFORMS, is_list, is_map, is_table, item, members
-from transom.config.schema import Config, Platform, Table
+from transom.config.platforms import Platform
+from transom.config.schema import Config
+from transom.config.table import Table
 from transom_cli.main import app
 from transom_gateway.commands.table import SECTIONS, Command
 

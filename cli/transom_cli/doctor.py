@@ -7,7 +7,8 @@ from importlib.util import find_spec
 from pathlib import Path
 
 from transom.config import Config, Role, load_config
-from transom.config.schema import McpServer, Platform, Profile
+from transom.config.platforms import Platform
+from transom.config.schema import McpServer, Profile
 from transom.errors import ConfigError, RetryLater, TransomError
 from transom.logs import redact
 from transom.store import StoreUnavailable

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 
 from transom.config import Config
 from transom.config.keys import PLATFORMS
+from transom.config.platforms import Platform
 from transom.errors import ConfigError, Refused, RetryLater
 from transom.store import Store, StoreUnavailable, erasure, pairings
 from transom.store.erasure import Holdings, Person
@@ -18,11 +19,11 @@ _PERSON = re.compile(rf"({'|'.join(PLATFORMS)}|terminal)(?::|-user-)([\w-]+)", r
 
 
 def _person(text: str) -> Person | None:
-    """`telegram:1111`, or the scope that `/whoami` prints in a DM. Slack's ids are capitals."""
+    """`telegram:1111`, or the scope that `/whoami` prints in a DM."""
     if not (match := _PERSON.fullmatch(text.strip())):
         return None
     platform = match[1].lower()
-    return Person(platform, match[2].upper() if platform == "slack" else match[2])
+    return Person(platform, PLATFORMS.get(platform, Platform).normalize_id(match[2]))
 
 
 async def list_pairings(config: Config) -> None:

@@ -3,7 +3,8 @@
 import asyncio
 
 from transom.config import Config
-from transom.config.schema import Compression, Platform, Profile
+from transom.config.platforms import Platform
+from transom.config.schema import Compression, Profile
 from transom.errors import RetryLater
 from transom_cli import wiring
 from transom_cli.console import remark

@@ -6,14 +6,16 @@ import re
 import shlex
 from collections.abc import Callable, Coroutine, Mapping
 from contextlib import suppress
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from transom.config import Config, find_config, find_home
-from transom.config.schema import Discord, Platform, Profile, Slack, Telegram
+from transom.config.keys import PLATFORMS
+from transom.config.platforms import Platform
+from transom.config.schema import Profile
 from transom.errors import ConfigError, RetryLater, TransomError
-from transom.logs import HIDDEN, redact
+from transom.logs import redact
+from transom.redaction import hide
 from transom_cli import console, probes
 from transom_cli.console import counted, say
 from transom_cli.questions import Asker, NoAnswer
@@ -22,39 +24,6 @@ from transom_workers.models.discovery import HOSTED, ollama_url
 from transom_workers.models.routes import KEY_VARIABLES
 from transom_workers.workspace import Workspace
 
-
-@dataclass(frozen=True, slots=True)
-class _Guide:
-    table: type[Platform]
-    directions: str
-    tokens: dict[str, tuple[str, str]]
-    """For each key, the question and the variable."""
-    user_id: str
-    """A pattern."""
-
-
-_GUIDES = {
-    "telegram": _Guide(
-        Telegram,
-        "Send /newbot to @BotFather (https://t.me/BotFather), and copy the token.",
-        {"token": ("Bot token", "TELEGRAM_BOT_TOKEN")},
-        r"[0-9]+",
-    ),
-    "discord": _Guide(
-        Discord,
-        "At https://discord.com/developers/applications, make an application.\n"
-        "Under Bot, turn on Message Content Intent, then press Reset Token and copy it.",
-        {"token": ("Bot token", "DISCORD_BOT_TOKEN")},
-        r"[0-9]+",
-    ),
-    "slack": _Guide(
-        Slack,
-        "At https://api.slack.com/apps, create an app from deploy/slack-manifest.yaml, and install it.\n"
-        "The bot token is under OAuth & Permissions. Make an app token with connections:write in Basic Information.",
-        {"bot_token": ("Bot token (xoxb-)", "SLACK_BOT_TOKEN"), "app_token": ("App token (xapp-)", "SLACK_APP_TOKEN")},
-        r"[UW][A-Z0-9]{6,}",
-    ),
-}
 _OTHER_KEY = "MODEL_API_KEY"
 
 
@@ -88,24 +57,25 @@ class _Interview:
         self.notes: list[str] = []
 
     def platform(self) -> None:
-        present = self._files.tables().keys() & _GUIDES.keys()
+        present = self._files.tables().keys() & PLATFORMS.keys()
         already = f" Set up already: {', '.join(sorted(present))}." if present else ""
         say(f"\nWhere will people talk to it?{already}")
-        name = self._asker.choice("Platform", [*_GUIDES, "none"], "none")
+        name = self._asker.choice("Platform", [*PLATFORMS, "none"], "none")
         if name in present:
             say(f"[{name}] is in {self._files.config} already, and stays as it is.")
         elif name != "none":
-            self._add_platform(name, _GUIDES[name])
+            self._add_platform(name, PLATFORMS[name])
 
-    def _add_platform(self, name: str, guide: _Guide) -> None:
+    def _add_platform(self, name: str, table: type[Platform]) -> None:
+        guide = table.guide
         say(guide.directions)
-        servers = {key: self._files.variable(f"TRANSOM_{name}__{key}".upper()) for key in ("api_url", "gateway_url")}
-        servers = {key: url for key, url in servers.items() if url and key in guide.table.model_fields}
+        overrides = {key: self._files.variable(f"TRANSOM_{name}__{key}".upper()) for key in table.addresses()}
+        servers = {key: url for key, url in overrides.items() if url}
         found = None
         while found is None:
-            secrets = {variable: self._secret(question, variable) for question, variable in guide.tokens.values()}
-            tokens = {key: secrets[variable] for key, (_, variable) in guide.tokens.items()}
-            found = self._checked(probes.platform(guide.table.model_validate(tokens | servers)), secrets)
+            tokens = {each.key: self._secret(each.question, each.variable) for each in guide.tokens}
+            secrets = {each.variable: tokens[each.key] for each in guide.tokens}
+            found = self._checked(probes.platform(table.model_validate(tokens | servers)), secrets)
 
         def fault(text: str) -> str:
             wrong = text and not re.fullmatch(guide.user_id, text)
@@ -113,14 +83,14 @@ class _Interview:
                 "That is not a user id. If you do not know yours, leave it empty: the bot tells you." if wrong else ""
             )
 
-        references: dict[str, str | list[str]] = {key: f"${{{each}}}" for key, (_, each) in guide.tokens.items()}
+        references: dict[str, str | list[str]] = {each.key: f"${{{each.variable}}}" for each in guide.tokens}
         admin = ""
         try:
             admin = self._asker.text("Your user id, to be its admin (Enter if you do not know it)", fault=fault)
         finally:
             lists: dict[str, list[str]] = {"admins": [admin] if admin else [], "allow_groups": []}
             self._save(f"[{name}]", references | lists, secrets)
-            if found and name == "discord":
+            if found and guide.invites_by_link:
                 self.notes.append(f"The bot is {found}")
 
     def model(self) -> None:
@@ -170,9 +140,7 @@ class _Interview:
         try:
             found = self._runner.run(probe)
         except TransomError as error:
-            problem = redact(str(error))
-            for value in secrets.values():
-                problem = problem.replace(value, HIDDEN) if len(value) >= 8 else problem
+            problem = hide(redact(str(error)), [value for value in secrets.values() if len(value) >= 8])
             if not self._asker.interactive:
                 raise ConfigError(f"{problem} That was not saved. Run `transom init` again.") from None
             say(f"  {problem}")
@@ -208,7 +176,7 @@ def _url_fault(text: str) -> str:
 
 
 def _next_steps(files: SetupFiles, notes: list[str], option: str) -> None:
-    platforms = {name: table for name, table in files.tables().items() if name in _GUIDES}
+    platforms = {name: table for name, table in files.tables().items() if name in PLATFORMS}
     steps = list(notes)
     if platforms:
         steps.append(f"Run `transom serve{option}`, and send the bot a direct message.")

@@ -1,11 +1,12 @@
 """Choosing the parts that a config asks for. Nothing is imported that is not used."""
 
 import socket
-from collections.abc import AsyncIterator, Iterator
+from collections.abc import AsyncIterator, Callable, Iterator
 from contextlib import asynccontextmanager, contextmanager
 from dataclasses import dataclass
 from itertools import count
 from pathlib import Path
+from pkgutil import resolve_name
 from secrets import token_hex
 
 from filelock import FileLock, Timeout
@@ -14,24 +15,14 @@ from transom.adapter import Adapter
 from transom.broker import Broker
 from transom.broker.local import LocalBroker
 from transom.config import Config
-from transom.config.schema import Discord, Platform, Slack, Telegram
+from transom.config.platforms import Platform
 from transom.errors import ConfigError
 from transom.store import Store
 
 
 def adapter(settings: Platform) -> Adapter:
-    if isinstance(settings, Telegram):
-        from transom_adapters.telegram import TelegramAdapter
-
-        return TelegramAdapter(settings)
-    if isinstance(settings, Discord):
-        from transom_adapters.discord import DiscordAdapter
-
-        return DiscordAdapter(settings)
-    assert isinstance(settings, Slack)
-    from transom_adapters.slack import SlackAdapter
-
-    return SlackAdapter(settings)
+    make: Callable[[Platform], Adapter] = resolve_name(settings.adapter)
+    return make(settings)
 
 
 def adapters(config: Config) -> list[Adapter]:

@@ -14,7 +14,6 @@ from urllib.parse import quote
 
 from transom.config import Config, secrets
 from transom.errors import ConfigError
-from transom.redaction import HIDDEN as HIDDEN
 from transom.redaction import hide
 
 turn_id: ContextVar[str] = ContextVar("turn_id", default="")

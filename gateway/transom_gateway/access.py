@@ -4,7 +4,7 @@ import time
 from collections import deque
 
 from transom.config import Config
-from transom.config.schema import Group, Platform
+from transom.config.platforms import Group, Platform
 from transom.events import Event
 from transom.options import Options
 from transom.people import Person, built_in_roles

@@ -5,7 +5,7 @@ from dataclasses import dataclass, fields, replace
 from typing import Any
 
 from transom.config import Config
-from transom.config.schema import Group
+from transom.config.platforms import Group
 from transom.events import Event
 from transom.markdown import escape
 from transom.options import Options

@@ -9,6 +9,7 @@ import pytest
 from transom import logs
 from transom.config import Config
 from transom.errors import ConfigError
+from transom.redaction import HIDDEN
 
 log = logging.getLogger("transom_gateway.test")
 # Assembled here so that secret scanners pass over this file.
@@ -89,7 +90,7 @@ def test_secrets_are_hidden_in_messages_tracebacks_and_crashes(start, monkeypatc
     log.error("failed: %s", error, exc_info=error)
     log.error("wrong arguments %d", error)
     sys.excepthook(RuntimeError, error, None)
-    assert stderr.getvalue().count(logs.HIDDEN) == 3 * len(hidden)
+    assert stderr.getvalue().count(HIDDEN) == 3 * len(hidden)
     assert [secret for secret in hidden if secret in stderr.getvalue()] == []
 
 

@@ -21,7 +21,7 @@ _CLOCK = r"(?:[01]?\d|2[0-3]):[0-5]\d"
 
 def problems(config: Config) -> Problems:
     """Each fault, as its key and the rest of a sentence about it. Values are left out: one may be a misplaced key."""
-    for check in (_profiles, _references, _time, _addresses, _private_hosts, _mcp, _credentials):
+    for check in (_profiles, _references, _time, _addresses, _private_hosts, _mcp, _credentials, _platforms):
         yield from check(config)
 
 
@@ -109,9 +109,9 @@ def _addresses(config: Config) -> Problems:
     for n, server in enumerate(config.tools.mcp):
         yield from _url(("tools", "mcp", n, "url"), server.url, _HTTP)
     for platform, table in config.platforms.items():
-        yield from _url((platform, "api_url"), dict(table)["api_url"], _HTTP)
-    if config.discord:
-        yield from _url(("discord", "gateway_url"), config.discord.gateway_url, ("wss", "ws"))
+        for name, default in table.addresses().items():
+            schemes = ("wss", "ws") if default.startswith("ws") else _HTTP
+            yield from _url((platform, name), getattr(table, name), schemes)
 
 
 def _url(key: Key, url: str | None, schemes: tuple[str, ...]) -> Problems:
@@ -157,5 +157,9 @@ def _credentials(config: Config) -> Problems:
         for name, value in table.items():
             if isinstance(value, SecretStr) and not re.fullmatch(r"[!-~]([ -~]*[!-~])?", value.get_secret_value()):
                 yield (*key, name), "is empty, or has a line break or a character outside ASCII. Copy it again."
-    if config.slack and config.slack.bot_token.get_secret_value().startswith("xapp-"):
-        yield ("slack", "bot_token"), "holds an app token. The xoxb- token goes here, and the xapp- one in app_token."
+
+
+def _platforms(config: Config) -> Problems:
+    for platform, table in config.platforms.items():
+        for name, problem in table.problems():
+            yield (platform, name), problem

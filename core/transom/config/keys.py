@@ -7,12 +7,13 @@ from typing import Annotated, Any, Union, get_args, get_origin
 
 from pydantic import AliasChoices
 
-from transom.config.schema import Config, Table
+from transom.config.platforms import Platform
+from transom.config.schema import Config
+from transom.config.table import Table
 
 Key = tuple[str | int, ...]
 """The way to one value: `("profiles", 0, "model")`."""
 
-PLATFORMS = ("telegram", "discord", "slack")
 _NOT_KEYS = ("home", "source")
 
 
@@ -42,6 +43,12 @@ def members(table: type[Table]) -> dict[str, Any]:
         for name, field in table.model_fields.items()
         if not (table is Config and name in _NOT_KEYS)
     }
+
+
+PLATFORMS: dict[str, type[Platform]] = {
+    name: table for name, table in members(Config).items() if is_table(table) and issubclass(table, Platform)
+}
+"""Every platform that could be configured. `Config.platforms` has those that are."""
 
 
 def item(shape: Any) -> Any:

@@ -4,10 +4,15 @@ import os
 from pathlib import Path
 from typing import Annotated, Literal
 
-from pydantic import AliasChoices, BaseModel, ConfigDict, Field, SecretStr
+from pydantic import AliasChoices, Field, SecretStr
 
+from transom.config.platforms import Discord as Discord
+from transom.config.platforms import Platform
+from transom.config.platforms import Slack as Slack
+from transom.config.platforms import Telegram as Telegram
+from transom.config.table import Table
 from transom.config.zones import local_zone
-from transom.options import Activation, Effort, QueueMode
+from transom.options import Effort, QueueMode
 from transom.people import FOR_ADMINS, FOR_EVERYONE, Resource
 from transom.transcript import View
 
@@ -18,17 +23,6 @@ Count = Annotated[int, Field(gt=0)]
 Amount = Annotated[float, Field(gt=0)]
 Price = Annotated[float, Field(ge=0)]
 Audience = Literal["admins", "everyone"]
-
-
-class Table(BaseModel):
-    model_config = ConfigDict(
-        frozen=True,
-        extra="forbid",
-        allow_inf_nan=False,
-        coerce_numbers_to_str=True,
-        use_attribute_docstrings=True,
-        defer_build=True,
-    )
 
 
 class Defaults(Table):
@@ -276,52 +270,6 @@ class Logging(Table):
     """Also log what people and models write."""
 
 
-class Group(Table):
-    profile: str | None = None
-    """The profile that the group's conversations start with."""
-    instructions: str = ""
-    """Added to the system prompt in this group."""
-    activation: Activation = "mention"
-    """Whether the bot answers only when addressed, until `/activation` says otherwise."""
-
-
-class Platform(Table):
-    admins: tuple[str, ...] = ()
-    """User ids that may DM the bot and run admin commands."""
-    allow_from: tuple[str, ...] = ()
-    """User ids that may DM the bot. Others are offered pairing."""
-    allow_groups: tuple[str, ...] = ()
-    """Group, server or channel ids whose members may talk to the bot there."""
-    groups: dict[str, Group] = Field(default_factory=dict)
-    rate_limit: bool = True
-    """Pace sends to the platform's limits. A 429 is obeyed either way."""
-
-
-class Telegram(Platform):
-    token: SecretStr
-    """From @BotFather."""
-    api_url: str = "https://api.telegram.org"
-    """For a self-hosted Bot API server."""
-
-
-class Discord(Platform):
-    token: SecretStr
-    """The bot token from the developer portal."""
-    api_url: str = "https://discord.com/api/v10"
-    """The REST API."""
-    gateway_url: str = "wss://gateway.discord.gg"
-    """The event gateway."""
-
-
-class Slack(Platform):
-    bot_token: SecretStr
-    """Starts with `xoxb-`."""
-    app_token: SecretStr
-    """Starts with `xapp-`, and has the `connections:write` scope."""
-    api_url: str = "https://slack.com/api/"
-    """The Web API."""
-
-
 class Config(Table):
     home: Path
     """Where state lives. Set by `TRANSOM_HOME`, not in the file."""
@@ -393,5 +341,4 @@ class Config(Table):
 
     @property
     def platforms(self) -> dict[str, Platform]:
-        tables = {"telegram": self.telegram, "discord": self.discord, "slack": self.slack}
-        return {name: table for name, table in tables.items() if table}
+        return {name: table for name, table in self if isinstance(table, Platform)}

@@ -1,0 +1,125 @@
+"""Every platform: its settings, its adapter, and how `transom init` sets it up. A field of `Config` registers one."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import ClassVar
+
+from pydantic import Field, SecretStr
+
+from transom.config.table import Table
+from transom.options import Activation
+
+
+@dataclass(frozen=True, slots=True)
+class Token:
+    key: str
+    question: str
+    variable: str
+    """Its name in `.env`."""
+
+
+@dataclass(frozen=True, slots=True)
+class Guide:
+    directions: str
+    tokens: Sequence[Token]
+    user_id: str = "[0-9]+"
+    """The pattern that a user id matches."""
+    invites_by_link: bool = False
+    """The adapter's `check` gives a link that the operator has yet to open."""
+
+
+class Group(Table):
+    profile: str | None = None
+    """The profile that the group's conversations start with."""
+    instructions: str = ""
+    """Added to the system prompt in this group."""
+    activation: Activation = "mention"
+    """Whether the bot answers only when addressed, until `/activation` says otherwise."""
+
+
+class Platform(Table):
+    adapter: ClassVar[str]
+    """`module:Class`. It is made from these settings, and imported only then, since its SDK is slow to load."""
+    guide: ClassVar[Guide]
+
+    admins: tuple[str, ...] = ()
+    """User ids that may DM the bot and run admin commands."""
+    allow_from: tuple[str, ...] = ()
+    """User ids that may DM the bot. Others are offered pairing."""
+    allow_groups: tuple[str, ...] = ()
+    """Group, server or channel ids whose members may talk to the bot there."""
+    groups: dict[str, Group] = Field(default_factory=dict)
+    rate_limit: bool = True
+    """Pace sends to the platform's limits. A 429 is obeyed either way."""
+
+    def problems(self) -> Iterator[tuple[str, str]]:
+        """Faults that the types let through, each as a key and the rest of a sentence about it."""
+        yield from ()
+
+    @classmethod
+    def addresses(cls) -> dict[str, str]:
+        """The keys that name the platform's servers, with their defaults."""
+        return {name: field.default for name, field in cls.model_fields.items() if name.endswith("_url")}
+
+    @staticmethod
+    def normalize_id(user: str) -> str:
+        """A user id as the platform spells it."""
+        return user
+
+
+class Telegram(Platform):
+    adapter = "transom_adapters.telegram:TelegramAdapter"
+    guide = Guide(
+        "Send /newbot to @BotFather (https://t.me/BotFather), and copy the token.",
+        [Token("token", "Bot token", "TELEGRAM_BOT_TOKEN")],
+    )
+
+    token: SecretStr
+    """From @BotFather."""
+    api_url: str = "https://api.telegram.org"
+    """For a self-hosted Bot API server."""
+
+
+class Discord(Platform):
+    adapter = "transom_adapters.discord:DiscordAdapter"
+    guide = Guide(
+        "At https://discord.com/developers/applications, make an application.\n"
+        "Under Bot, turn on Message Content Intent, then press Reset Token and copy it.",
+        [Token("token", "Bot token", "DISCORD_BOT_TOKEN")],
+        invites_by_link=True,
+    )
+
+    token: SecretStr
+    """The bot token from the developer portal."""
+    api_url: str = "https://discord.com/api/v10"
+    """The REST API."""
+    gateway_url: str = "wss://gateway.discord.gg"
+    """The event gateway."""
+
+
+class Slack(Platform):
+    adapter = "transom_adapters.slack:SlackAdapter"
+    guide = Guide(
+        "At https://api.slack.com/apps, create an app from deploy/slack-manifest.yaml, and install it.\n"
+        "The bot token is under OAuth & Permissions. Make an app token with connections:write in Basic Information.",
+        [
+            Token("bot_token", "Bot token (xoxb-)", "SLACK_BOT_TOKEN"),
+            Token("app_token", "App token (xapp-)", "SLACK_APP_TOKEN"),
+        ],
+        user_id="[UW][A-Z0-9]{6,}",
+    )
+
+    bot_token: SecretStr
+    """Starts with `xoxb-`."""
+    app_token: SecretStr
+    """Starts with `xapp-`, and has the `connections:write` scope."""
+    api_url: str = "https://slack.com/api/"
+    """The Web API."""
+
+    def problems(self) -> Iterator[tuple[str, str]]:
+        if self.bot_token.get_secret_value().startswith("xapp-"):
+            yield "bot_token", "holds an app token. The xoxb- token goes here, and the xapp- one in app_token."
+
+    @staticmethod
+    def normalize_id(user: str) -> str:
+        return user.upper()
