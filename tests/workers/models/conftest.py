@@ -65,8 +65,15 @@ def profile(provider):
     return profile
 
 
-@pytest.fixture(params=["compatible", "anthropic"])
+@pytest.fixture(params=["compatible", "openai", "anthropic"])
 def kind(request):
+    """A test that takes this is part of the contract: it runs on OpenAI's SDK, and on litellm in two formats."""
+    return request.param
+
+
+@pytest.fixture(params=["compatible", "openai"])
+def served(request):
+    """Each back end, for what only OpenAI's format offers: embeddings and transcription."""
     return request.param
 
 

@@ -92,9 +92,9 @@ async def test_secrets_that_a_server_quotes_are_scrubbed(provider, call, kind):
     assert provider.key not in str(caught.value)
 
 
-async def test_a_login_in_the_address_is_sent_as_basic_authentication(provider, call):
+async def test_a_login_in_the_address_is_sent_as_basic_authentication(provider, call, served):
     provider.key = "Basic " + base64.b64encode(b"me:p@ss").decode()
-    answer = await call(api_key=None, base_url=provider.url.replace("//", "//me:p%40ss@") + "/v1")
+    answer = await call(served, api_key=None, base_url=provider.url.replace("//", "//me:p%40ss@") + "/v1")
     assert answer.message.text == "re: hi"
 
 
@@ -134,10 +134,10 @@ async def test_a_request_over_the_window_is_an_overflow(provider, call, kind):
         (Fail(429, "You exceeded your current quota.", code="insufficient_quota"), ConfigError),
     ],
 )
-async def test_errors_that_litellm_misjudges_are_classified_rightly(provider, call, fault, error):
+async def test_errors_that_litellm_misjudges_are_classified_rightly(provider, call, served, fault, error):
     provider.script(fault)
     with pytest.raises(error) as caught:
-        await call(prompt=ask(tools=(READ,)))
+        await call(served, ask(tools=(READ,)))
     assert (type(caught.value), len(provider.requests)) == (error, 1)
 
 

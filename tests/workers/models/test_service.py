@@ -23,20 +23,26 @@ sys.addaudithook(audit)
 from transom.config.schema import Config
 from transom_workers.models import Models
 async def main():
-    early = "litellm" in sys.modules
-    models = Models(Config(home=".", database_url="", profiles=json.loads(sys.argv[1])), print)
+    from transom.adapter import File
+    compatible, anthropic = json.loads(sys.argv[1])
+    settings = {"home": ".", "database_url": "", "transcription": {"profile": "compatible"}}
+    models = Models(Config(profiles=[compatible], **settings), print)
     await models.start()
-    at_start, loaded = sorted(reached), len(sys.modules)
     await models.check("compatible")
-    late = len(sys.modules) - loaded
+    await models.embed("compatible", "e", ["one"])
+    await models.transcribe(File("a.ogg", "audio/ogg", b"OggS"))
+    await models.aclose()
+    early = "litellm" in sys.modules
+    models = Models(Config(profiles=[compatible, anthropic], **settings), print)
+    await models.start()
     await models.check("anthropic")
     await models.aclose()
-    print(json.dumps([early, at_start, sorted(reached), "FROM_DOTENV" in os.environ, late < 10]))
+    print(json.dumps([early, sorted(reached), "FROM_DOTENV" in os.environ]))
 asyncio.run(main())
 """
 
 
-async def test_litellm_loads_at_start_offline_and_quietly(provider, profile, tmp_path):
+async def test_litellm_loads_only_for_a_litellm_name_and_then_offline_and_quietly(provider, profile, tmp_path):
     (tmp_path / ".env").write_text("FROM_DOTENV=1\n")
     profiles = [{**profile(kind).model_dump(), "api_key": provider.key} for kind in ("compatible", "anthropic")]
     pipes = {"stdout": asyncio.subprocess.PIPE, "stderr": asyncio.subprocess.PIPE}
@@ -45,7 +51,7 @@ async def test_litellm_loads_at_start_offline_and_quietly(provider, profile, tmp
     )
     output, errors = await process.communicate()
     assert errors.decode() == ""
-    assert json.loads(output) == [False, [], ["127.0.0.1"], False, True]
+    assert json.loads(output) == [False, ["127.0.0.1"], False]
 
 
 async def test_traits_come_from_the_profile_then_the_catalogue_then_a_default(start, profile):
@@ -86,7 +92,6 @@ async def test_cached_tokens_are_priced_as_such(start, profile):
         ({"model": "gpt-4o"}, None, "openai/gpt-4o"),
         ({"model": "ollama/qwen3"}, None, "ollama_chat/qwen3"),
         ({"model": "openrouter/auto"}, None, "openrouter/openrouter/auto"),
-        ({"model": "a/b", "base_url": "https://openrouter.ai/api/v1"}, None, "openrouter/a/b"),
         ({"model": "anthropic/claude-sonnet-4-5"}, "claude-haiku-4-5", "anthropic/claude-haiku-4-5"),
         ({"model": "openrouter/a/b"}, "openai/gpt-4o", "openrouter/openai/gpt-4o"),
     ],
@@ -121,33 +126,33 @@ async def test_the_shown_body_is_what_the_server_gets_without_key_or_image_bytes
     models = await start(profile(vision=True))
     model = models.get("compatible")
     await models.complete(model, ask())
-    assert {**models.body(model, ask()), "model": "acme/chat-1"} == provider.requests[0].body
+    assert models.body(model, ask()) == provider.requests[0].body
     photo = Message("user", "", attached=(Attached("a.png", 765, blob="b", media_type="image/png"),))
     shown = json.dumps(models.body(model, ask(photo, images={"b": bytes(5000)})))
     assert "5,000 bytes left out" in shown
     assert provider.key not in shown + repr(model)
 
 
-async def test_embeddings_come_back_in_order_across_batches_and_retries(provider, start, profile):
-    models = await start(profile())
+async def test_embeddings_come_back_in_order_across_batches_and_retries(provider, start, profile, served):
+    models = await start(profile(served))
     texts = [f"text {number}" for number in range(100)]
     provider.script(Fail(500))
-    vectors = await models.embed("compatible", "openai/text-embedding-3-small", texts)
+    vectors = await models.embed(served, "acme/embed", texts)
     assert vectors == [embedding(text) for text in texts]
-    assert [request.model for request in provider.requests] == ["openai/text-embedding-3-small"] * 3
+    assert [request.model for request in provider.requests] == ["acme/embed"] * 3
 
 
-async def test_embeddings_need_no_usage_and_an_empty_text_fails_nothing(provider, start, profile):
+async def test_embeddings_need_no_usage_and_an_empty_text_fails_nothing(provider, start, profile, served):
     provider.models["e"] = Rules(usage=False)
-    vectors = await (await start(profile())).embed("compatible", "e", ["one two", ""])
+    vectors = await (await start(profile(served))).embed(served, "e", ["one two", ""])
     assert len(vectors) == 2
 
 
-async def test_embeddings_are_tried_only_as_often_as_the_profile_says(provider, start, profile):
-    models = await start(profile(retries=0))
+async def test_embeddings_are_tried_only_as_often_as_the_profile_says(provider, start, profile, served):
+    models = await start(profile(served, retries=0))
     provider.script(Fail(500))
     with pytest.raises(RetryLater):
-        await models.embed("compatible", "e", ["one"])
+        await models.embed(served, "e", ["one"])
     assert len(provider.requests) == 1
 
 
@@ -159,8 +164,8 @@ async def test_embeddings_with_no_profile_take_a_litellm_name(provider, start, p
 
 
 @pytest.mark.parametrize("name", ["whisper-1", "acme/ears"])
-async def test_a_voice_note_is_transcribed_whatever_it_was_called(provider, start, profile, name):
-    models = await start(profile(), transcription={"profile": "compatible", "model": name})
+async def test_a_voice_note_is_transcribed_whatever_it_was_called(provider, start, profile, served, name):
+    models = await start(profile(served), transcription={"profile": served, "model": name})
     provider.script(Fail(500))
     assert await models.transcribe(File("voice", "audio/ogg; codecs=opus", b"OggS")) == provider.transcript
     assert provider.requests[1].body == {"model": name, "filename": "audio.ogg", "data": b"OggS"}

@@ -9,6 +9,7 @@ from tests.emulators.provider import Rules
 from tests.workers.models.conftest import READ, ask, results
 from transom.config.schema import Profile
 from transom.transcript import Message, ToolCall
+from transom_workers.models.backend import CallDelta, Finish
 from transom_workers.models.draft import Draft
 from transom_workers.models.routes import Route
 from transom_workers.models.traits import describe
@@ -69,12 +70,13 @@ def test_geminis_signature_goes_back_to_gemini_alone():
 
 
 def test_calls_sent_under_one_index_or_without_ids_stay_apart():
-    draft = Draft(None, lambda: None)
-    draft.add_call(0, "a", "read", '{"n":')
-    draft.add_call(0, None, None, "1}")
-    draft.add_call(0, "b", "read", '{"n":2}')
-    draft.add_call(1, None, "list", None)
-    draft.add_call(2, "a", "list", None)
+    draft = Draft()
+    draft.add(CallDelta(0, "a", "read", '{"n":'))
+    draft.add(CallDelta(0, arguments="1}"))
+    draft.add(CallDelta(0, "b", "read", '{"n":2}'))
+    draft.add(CallDelta(1, name="list"))
+    draft.add(CallDelta(2, "a", "list"))
+    draft.add(Finish("tool_calls"))
     made = draft.finish("p/m").message.calls
     assert [call.arguments for call in made] == ['{"n":1}', '{"n":2}', "{}", "{}"]
     assert len({call.id for call in made if call.id}) == 4

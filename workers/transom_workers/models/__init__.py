@@ -1,4 +1,4 @@
-"""Calling language models. Importing this package does not import litellm; `Models.start` does."""
+"""Calling language models. No SDK is imported until `Models` meets a profile that needs it."""
 
 from transom_workers.models.service import Models
 

@@ -5,7 +5,7 @@ import json
 import logging
 import os
 import threading
-from collections.abc import Callable, Generator
+from collections.abc import AsyncGenerator, Callable, Generator
 from concurrent.futures import Future, ThreadPoolExecutor
 from importlib.util import find_spec
 from pathlib import Path
@@ -13,9 +13,9 @@ from typing import Any
 
 from transom.errors import ConfigError
 from transom.text import decode_text, excerpt
-from transom_workers.models.draft import Draft
+from transom_workers.models.backend import Finish, Json, StreamEvent, TextDelta
 from transom_workers.models.failures import Failure, kind_of, scrub
-from transom_workers.models.records import Usage
+from transom_workers.models.records import Model, Usage
 
 log = logging.getLogger(__name__)
 
@@ -35,26 +35,26 @@ class Builtin:
         self._thread = ThreadPoolExecutor(1, "builtin-model")
         self._turn = asyncio.Lock()
 
-    def close(self) -> None:
+    async def aclose(self) -> None:
         self._thread.shutdown(wait=False)
 
-    async def stream(self, body: dict[str, Any], draft: Draft) -> None:
+    async def stream(self, model: Model, body: Json) -> AsyncGenerator[StreamEvent, None]:
         loop = asyncio.get_running_loop()
         async with self._turn:
             chunks = self._generate(body)
             try:
                 while chunk := await loop.run_in_executor(self._thread, next, chunks, None):
-                    draft.on_progress()
                     choice = chunk.choices[0]
-                    draft.add_text(choice.delta.content or "")
-                    draft.finish_reason = choice.finish_reason
+                    yield TextDelta(choice.delta.content or "")
+                    if choice.finish_reason:
+                        yield Finish(choice.finish_reason)
                     if chunk.usage:
-                        draft.usage = Usage(chunk.usage.prompt_tokens, chunk.usage.completion_tokens)
+                        yield Usage(chunk.usage.prompt_tokens, chunk.usage.completion_tokens)
             finally:
                 # Dropping the stream is what stops the engine.
                 self._thread.submit(chunks.close)
 
-    def _generate(self, body: dict[str, Any]) -> Generator[Any, None, None]:
+    def _generate(self, body: Json) -> Generator[Any, None, None]:
         from mistralrs import ChatCompletionRequest
 
         request = ChatCompletionRequest(

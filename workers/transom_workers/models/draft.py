@@ -1,4 +1,4 @@
-"""One attempt's answer, put together from the pieces of a stream."""
+"""One attempt's answer, put together from the events of a stream."""
 
 import secrets
 from collections.abc import Callable
@@ -8,6 +8,7 @@ from typing import Any
 from transom.text import storable
 from transom.transcript import Message, ToolCall
 from transom_workers.models import reasoning
+from transom_workers.models.backend import CallDelta, Finish, ReasoningDelta, StreamEvent, TextDelta, ThinkingDelta
 from transom_workers.models.failures import Failure, Kind
 from transom_workers.models.records import Answer, Usage
 
@@ -21,11 +22,10 @@ class _Call:
 
 
 class Draft:
-    def __init__(self, on_text: Callable[[str], None] | None, on_progress: Callable[[], None]) -> None:
-        self.on_progress = on_progress
-        self.reasoning = ""
-        self.finish_reason: str | None = None
-        self.usage: Usage | None = None
+    def __init__(self, on_text: Callable[[str], None] | None = None) -> None:
+        self._reasoning = ""
+        self._finish_reason: str | None = None
+        self._usage: Usage | None = None
         self._on_text = on_text
         self._text = ""
         self._shown = ""
@@ -33,21 +33,37 @@ class Draft:
         self._thinking: list[dict[str, Any]] = []
         self._unsigned = ""
 
-    def add_text(self, piece: str) -> None:
+    def add(self, event: StreamEvent) -> None:
+        match event:
+            case TextDelta():
+                self._add_text(event.text)
+            case ReasoningDelta():
+                self._reasoning += event.text
+            case ThinkingDelta():
+                self._add_thinking(event.block)
+            case CallDelta():
+                self._add_call(event)
+            case Usage():
+                self._usage = event
+            case Finish():
+                # The model's own reason comes before the stream's plain end.
+                self._finish_reason = self._finish_reason or event.reason
+
+    def _add_text(self, piece: str) -> None:
         self._text += storable(piece)
         if self._on_text and (shown := reasoning.visible(self._text)) != self._shown:
             self._shown = shown
             self._on_text(shown)
 
-    def add_call(self, index: int, call_id: str | None, name: str | None, arguments: str | None) -> None:
-        call = next((call for call in reversed(self._calls) if call.index == index), None)
+    def _add_call(self, delta: CallDelta) -> None:
+        call = next((call for call in reversed(self._calls) if call.index == delta.index), None)
         # Some servers send every parallel call whole, under index 0.
-        if call is None or (name and call.name and call_id and call_id != call.id):
-            self._calls.append(call := _Call(index, call_id or ""))
-        call.name = call.name or name or ""
-        call.arguments += arguments or ""
+        if call is None or (delta.name and call.name and delta.id and delta.id != call.id):
+            self._calls.append(call := _Call(delta.index, delta.id))
+        call.name = call.name or delta.name
+        call.arguments += delta.arguments
 
-    def add_thinking(self, block: dict[str, Any]) -> None:
+    def _add_thinking(self, block: dict[str, Any]) -> None:
         """Text arrives in pieces and its signature last. Only signed or redacted blocks can be sent back."""
         if block.get("type") == "redacted_thinking":
             self._thinking.append({"type": "redacted_thinking", "data": block["data"]})
@@ -61,6 +77,8 @@ class Draft:
             self._unsigned += block.get("thinking") or ""
 
     def finish(self, origin: str) -> Answer:
+        if not self._finish_reason:
+            raise Failure("cut")
         tagged, text = reasoning.split(self._text)
         calls: dict[str, ToolCall] = {}
         for call in self._calls:
@@ -71,13 +89,13 @@ class Draft:
             tagged, text = "\n\n".join(filter(None, (tagged, text.strip()))), ""
         if not (text.strip() or calls):
             empty: dict[str, Kind] = {"length": "exhausted", "content_filter": "filtered"}
-            raise Failure(empty.get(self.finish_reason or "", "empty"))
+            raise Failure(empty.get(self._finish_reason, "empty"))
         message = Message(
             "assistant",
             text,
             calls=tuple(calls.values()),
-            reasoning="\n\n".join(filter(None, (storable(self.reasoning).strip(), tagged))),
+            reasoning="\n\n".join(filter(None, (storable(self._reasoning).strip(), tagged))),
             thinking=tuple(self._thinking),
             origin=origin,
         )
-        return Answer(message, self.usage, cut_short=self.finish_reason == "length")
+        return Answer(message, self._usage, cut_short=self._finish_reason == "length")

@@ -4,9 +4,9 @@ import json
 import os
 import re
 import time
-from collections.abc import Iterator
+from collections.abc import Mapping
 from email.utils import mktime_tz, parsedate_tz
-from typing import Literal
+from typing import Any, Literal
 
 from transom.errors import ConfigError, Refused, RetryLater, TransomError
 from transom.text import excerpt, storable
@@ -95,7 +95,6 @@ class Failure(Exception):
 
 
 def kind_of(status: int, text: str, with_tools: bool) -> Kind:
-    """litellm's own classes miss several overflows, and take an over-long id for one."""
     text = text.lower()
     if status == 402 or _NO_CREDIT.search(text):
         return "credit"
@@ -114,43 +113,21 @@ def kind_of(status: int, text: str, with_tools: bool) -> Kind:
     return "server" if status >= 500 or status in (408, 409) else "rejected"
 
 
-def classify(error: Exception, with_tools: bool) -> Failure:
-    """Read one of litellm's exceptions, and the HTTP error that it was made from."""
-    import aiohttp
-    import httpx
-
-    chain = list(_chain(error))
-    if any(
-        isinstance(link, httpx.ConnectError | httpx.ConnectTimeout | aiohttp.ClientConnectorError) for link in chain
-    ):
-        return Failure("unreachable")
-    if any(isinstance(link, httpx.TransportError | aiohttp.ClientPayloadError) for link in chain):
-        return Failure("cut")
-    response = next((link.response for link in chain if isinstance(link, httpx.HTTPStatusError)), None)
-    status = response.status_code if response is not None else getattr(error, "status_code", 500)
-    text = " ".join(f"{link} {getattr(link, 'code', '')}" for link in chain)
-    kind = kind_of(status, text, with_tools)
-    headers = response.headers if response is not None else getattr(error, "litellm_response_headers", None) or {}
+def from_response(status: int, text: str, headers: Mapping[str, str], request: Mapping[str, Any]) -> Failure:
+    """Read the error with which a server answered `request`."""
+    kind = kind_of(status, text, "tools" in request)
     # Providers quote part of a refused key, in forms that no pattern could be trusted to catch.
-    detail = "" if kind == "key" else _provider_message(text, str(error))
+    detail = "" if kind == "key" else _provider_message(text)
     return Failure(kind, detail, retry_after(headers.get("retry-after", "")))
 
 
-def _chain(error: BaseException | None) -> Iterator[BaseException]:
-    seen = set()
-    while error is not None and id(error) not in seen:
-        seen.add(id(error))
-        yield error
-        error = error.__cause__ or error.__context__
-
-
-def _provider_message(text: str, summary: str) -> str:
+def _provider_message(text: str) -> str:
     if quoted := _QUOTED_MESSAGE.search(text):
         try:
             return str(json.loads(quoted[1]))
         except ValueError:
             return quoted[1]
-    summary = _LITELLM_PREFIX.sub("", summary).partition("Traceback (most")[0].partition(" Handle with `litellm")[0]
+    summary = _LITELLM_PREFIX.sub("", text).partition("Traceback (most")[0].partition(" Handle with `litellm")[0]
     return "it sent a web page" if "<html" in summary.lower() else summary
 
 

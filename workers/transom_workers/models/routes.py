@@ -1,9 +1,10 @@
 """Where a profile's requests go, and under which name."""
 
+import base64
 import os
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from urllib.parse import urlsplit
+from urllib.parse import unquote, urlsplit
 
 from transom.config.schema import Profile
 from transom.errors import ConfigError
@@ -29,6 +30,27 @@ class Route:
     """As the server knows it."""
     base_url: str | None = field(default=None, repr=False)
     key: str | None = field(default=None, repr=False)
+    direct: bool = False
+    """Reached with OpenAI's SDK rather than through litellm."""
+
+    @property
+    def login(self) -> str:
+        """The `user:password` of a reverse proxy, if the address holds one."""
+        return unquote(urlsplit(self.base_url or "").netloc.rpartition("@")[0])
+
+    @property
+    def address(self) -> str | None:
+        """Without the login, which HTTP clients refuse beside an Authorization header."""
+        if not self.base_url:
+            return None
+        parts = urlsplit(self.base_url)
+        return parts._replace(netloc=parts.netloc.rpartition("@")[2]).geturl()
+
+    @property
+    def authorization(self) -> str:
+        if self.login:
+            return "Basic " + base64.b64encode(self.login.encode()).decode()
+        return f"Bearer {self.key}"
 
     @property
     def litellm_name(self) -> str:
@@ -53,10 +75,14 @@ def key_variable(provider: str) -> str | None:
     return next((name for name in KEY_VARIABLES.get(provider, ()) if os.environ.get(name, "").strip()), None)
 
 
+def is_direct(profile: Profile) -> bool:
+    return bool(profile.base_url) and not profile.provider
+
+
 def route_for(profile: Profile, name: str, provider_of: Callable[[str], str | None]) -> Route:
     """The way to the model `name` on the profile's server. `provider_of` reads a litellm name."""
-    if profile.base_url and not profile.provider:
-        provider = _KNOWN_HOSTS.get(urlsplit(profile.base_url).hostname or "", COMPATIBLE)
+    if is_direct(profile):
+        provider = _KNOWN_HOSTS.get(urlsplit(profile.base_url or "").hostname or "", COMPATIBLE)
     else:
         provider = provider_of(f"{profile.provider}/{name}" if profile.provider else profile.model) or ""
         if not provider:
@@ -71,8 +97,8 @@ def route_for(profile: Profile, name: str, provider_of: Callable[[str], str | No
     if not key and (variable := key_variable(provider)):
         key = os.environ[variable].strip()
     if not key and (provider == COMPATIBLE or (profile.base_url and provider in KEY_VARIABLES)):
-        # Left empty, litellm would hand OPENAI_API_KEY to a server that it was not meant for.
+        # Left empty, either SDK would hand OPENAI_API_KEY to a server that it was not meant for.
         key = "no-key"
     # litellm's "ollama" is the older endpoint, which knows neither roles nor tools.
     provider = OLLAMA if provider == "ollama" else provider
-    return Route(provider, name, profile.base_url and profile.base_url.rstrip("/"), key)
+    return Route(provider, name, profile.base_url and profile.base_url.rstrip("/"), key, is_direct(profile))

@@ -1,7 +1,7 @@
 """The models that a worker may call."""
 
-import asyncio
 from collections.abc import Callable, Sequence
+from contextlib import aclosing
 from dataclasses import replace
 from pathlib import PurePath
 from typing import Any
@@ -11,13 +11,14 @@ from transom.config.schema import Config, Profile
 from transom.errors import ConfigError, Refused
 from transom.text import storable
 from transom.transcript import Message
-from transom_workers.models import builtin, traits, wire
+from transom_workers.models import traits, wire
+from transom_workers.models.backends import Backends
 from transom_workers.models.discovery import discover
 from transom_workers.models.draft import Draft
 from transom_workers.models.records import Answer, Model, NoToolSupport, Prompt
-from transom_workers.models.remote import Remote
+from transom_workers.models.failures import Failure
 from transom_workers.models.retrying import with_retries
-from transom_workers.models.routes import BUILTIN, Route, route_for
+from transom_workers.models.routes import BUILTIN
 
 EMBEDDING_BATCH = 96
 """The most texts in one request that every large provider takes."""
@@ -52,29 +53,22 @@ class Models:
         self._announce = announce
         self._profiles = {profile.name: profile for profile in config.profiles}
         self._models: dict[tuple[str, str], Model] = {}
-        self._builtins: dict[str, builtin.Builtin] = {}
-        self._loaded: Remote | None = None
+        self._backends = Backends(config.home, announce)
 
     async def start(self) -> None:
         found = None
         if not self._profiles:
             found, advice = await discover()
             self._profiles[found.name] = found
-        if any(profile.provider != BUILTIN for profile in self._profiles.values()):
-            self._loaded = await asyncio.to_thread(Remote)
         for profile, name in self._callable():
-            if profile.provider == BUILTIN and name not in self._builtins:
-                self._builtins[name] = await builtin.load(name, self._config.home, self._announce)
-        models = await asyncio.to_thread(lambda: [self.get(profile.name, name) for profile, name in self._callable()])
+            await self._backends.load(profile, name)
+        models = [self.get(profile.name, name) for profile, name in self._callable()]
         self._require_prices(models)
         if found:
             self._announce(f"Using {models[0].name}, {advice}")
 
     async def aclose(self) -> None:
-        for model in self._builtins.values():
-            model.close()
-        if self._loaded:
-            await self._loaded.aclose()
+        await self._backends.aclose()
 
     def get(self, profile_name: str, model: str | None = None) -> Model:
         """The profile's model, or another on its server."""
@@ -82,8 +76,7 @@ class Models:
         key = (profile_name, model or profile.model)
         if key not in self._models:
             self._models[key] = self._describe(profile, key[1])
-            if profile.provider != BUILTIN:
-                self._remote.register(self._models[key])
+            self._backends.register(self._models[key])
         return self._models[key]
 
     def body(self, model: Model, prompt: Prompt) -> dict[str, Any]:
@@ -94,13 +87,13 @@ class Models:
         """`on_text` gets all the visible text so far, and starts again when an attempt fails."""
 
         async def attempt(on_progress: Callable[[], None]) -> Answer:
-            draft = Draft(on_text, on_progress)
+            draft = Draft(on_text)
             # Built anew each time, because litellm changes what it is given.
             body = wire.body(model, prompt)
-            if model.route.provider == BUILTIN:
-                await self._builtins[model.profile.model].stream(body, draft)
-            else:
-                await self._remote.stream(model, body, draft)
+            async with aclosing(self._backends.chat(model).stream(model, body)) as events:
+                async for event in events:
+                    on_progress()
+                    draft.add(event)
             return draft.finish(model.origin)
 
         try:
@@ -131,7 +124,7 @@ class Models:
         # Servers judge the format by the name, and voice notes come with none or with ".opus".
         suffix = _AUDIO_SUFFIXES.get(file.media_type.partition(";")[0]) or PurePath(file.name).suffix.lower()
         upload = replace(file, name=f"audio{suffix}")
-        return storable(await with_retries(model, lambda _: self._remote.transcribe(model, upload))).strip()
+        return storable(await with_retries(model, lambda _: self._backends.remote(model).transcribe(model, upload))).strip()
 
     async def check(self, profile_name: str) -> str:
         """Make one tiny call and describe the model, or raise what a turn would."""
@@ -141,11 +134,6 @@ class Models:
         await self.complete(model, prompt)
         abilities = [name for name in ("tools", "vision", "reasoning") if getattr(model, name)]
         return ", ".join([f"{model.name} answers", f"window {model.window:,} tokens", *abilities])
-
-    @property
-    def _remote(self) -> Remote:
-        assert self._loaded, "start() comes first"
-        return self._loaded
 
     def _profile(self, name: str) -> Profile:
         if name not in self._profiles:
@@ -165,21 +153,25 @@ class Models:
         swapped = profile
         if name != profile.model:
             swapped = profile.model_copy(update={"model": name, **dict.fromkeys(_TRAITS)})
-        if profile.provider == BUILTIN:
-            loaded = self._builtins[name].name
-            return replace(traits.describe(swapped, Route(BUILTIN, loaded), {}), name=loaded)
-        route = route_for(profile, name, self._remote.provider_of)
-        return traits.describe(swapped, route, traits.look_up(self._remote.catalogue, route))
+        route = self._backends.route(profile, name)
+        model = traits.describe(swapped, route, traits.look_up(route))
+        return replace(model, name=route.name) if route.provider == BUILTIN else model
 
     async def _served(self, profile: Profile, name: str, job: str) -> Model:
         """A model for something other than chat."""
         if profile.provider == BUILTIN:
             raise ConfigError(f'Profile "{profile.name}" is the built-in model, which cannot {job}. Name another.')
-        self._loaded = self._loaded or await asyncio.to_thread(Remote)
+        await self._backends.load(profile, name)
         return self._describe(profile, name)
 
     async def _embed_batch(self, model: Model, texts: list[str]) -> list[list[float]]:
-        return await with_retries(model, lambda _: self._remote.embed(model, texts))
+        async def attempt(_: Callable[[], None]) -> list[list[float]]:
+            vectors = await self._backends.remote(model).embed(model, texts)
+            if len(vectors) != len(texts):
+                raise Failure("server", f"it sent {len(vectors)} embeddings for {len(texts)} texts")
+            return vectors
+
+        return await with_retries(model, attempt)
 
     def _require_prices(self, models: list[Model]) -> None:
         limits = self._config.limits

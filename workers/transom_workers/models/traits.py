@@ -1,14 +1,13 @@
 """What a model can do and what it costs: the profile's word first, then litellm's catalogue, then a default."""
 
-from collections.abc import Mapping
-from typing import Any, get_args
+from typing import get_args
 
 from transom.config.schema import Profile
 from transom.options import Effort
+from transom_workers.models import catalogue
+from transom_workers.models.catalogue import Entry
 from transom_workers.models.records import Model, Prices
 from transom_workers.models.routes import BUILTIN, OLLAMA, Route
-
-Entry = Mapping[str, Any]
 
 DEFAULT_WINDOW = 32_768
 LOCAL_WINDOWS = {BUILTIN: 2048, OLLAMA: 8192}
@@ -19,13 +18,13 @@ MAX_OUTPUT = 8192
 MAX_REASONING_OUTPUT = 16_384
 
 
-def look_up(catalogue: Mapping[str, Entry], route: Route) -> Entry:
+def look_up(route: Route) -> Entry:
     """The entry for exactly this model. litellm's own look-up guesses, and prices its guesses at zero."""
     if route.provider in LOCAL_WINDOWS:
         return {}
     bare = route.name.rpartition("/")[2]
     names = (route.litellm_name, route.name, bare, bare.replace(".", "-"))
-    return next((catalogue[name] for name in names if name in catalogue), {})
+    return next(filter(None, map(catalogue.entry, names)), {})
 
 
 def describe(profile: Profile, route: Route, entry: Entry) -> Model:

@@ -9,14 +9,13 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import pairwise
-from typing import Any, get_args
+from typing import get_args
 
 from transom.options import Effort
 from transom.transcript import Message, ToolCall
+from transom_workers.models.backend import Json
 from transom_workers.models.records import Model, Prompt
 from transom_workers.models.routes import OLLAMA
-
-Json = dict[str, Any]
 
 THINKING_BUDGETS: dict[Effort, int] = {"xhigh": 8192, "high": 4096, "medium": 2048, "low": 1024, "minimal": 1024}
 _GEMINI_SIGNATURE = "__thought__"
@@ -26,10 +25,13 @@ _NOT_IN_A_NAME = re.compile(r"[^a-zA-Z0-9_-]")
 
 def body(model: Model, prompt: Prompt, *, image_data: bool = True) -> Json:
     messages = _messages(model, prompt, image_data)
+    route = model.route
+    # OpenAI's reasoning models refuse the older name, and many other servers know no other.
+    output_limit = "max_completion_tokens" if route.direct and route.provider == "openai" else "max_tokens"
     request: Json = {
-        "model": model.route.litellm_name,
+        "model": route.name if route.direct else route.litellm_name,
         "messages": messages,
-        "max_tokens": prompt.max_output,
+        output_limit: prompt.max_output,
         "stream": True,
         "stream_options": {"include_usage": True},
     }
@@ -43,7 +45,7 @@ def body(model: Model, prompt: Prompt, *, image_data: bool = True) -> Json:
         ]
     if model.reasoning and prompt.effort:
         request |= _effort(model, prompt.effort, prompt.max_output, messages)
-    if model.route.provider == OLLAMA:
+    if route.provider == OLLAMA:
         # Without this, Ollama silently drops whatever does not fit its own small default.
         request["num_ctx"] = model.window
     return request
@@ -80,6 +82,9 @@ def _messages(model: Model, prompt: Prompt, image_data: bool) -> list[Json]:
         if message.role == "tool":
             end = {"role": "tool", "tool_call_id": message.call_id, "content": _or_placeholder(message.text)}
             entries.append(end)
+            if model.route.direct and model.route.takes_cache_markers:
+                # OpenRouter reads a marker only on a part. litellm moves it there by itself.
+                entries[-1]["content"] = [end := _text(end["content"])]
             newest_result = end if position >= prompt.stable else None
         else:
             parts = _parts(message, model, prompt, image_data)
