@@ -15,8 +15,8 @@ from transom_workers.models import traits, wire
 from transom_workers.models.backends import Backends
 from transom_workers.models.discovery import discover
 from transom_workers.models.draft import Draft
-from transom_workers.models.records import Answer, Model, NoToolSupport, Prompt
 from transom_workers.models.failures import Failure
+from transom_workers.models.records import Answer, Model, NoToolSupport, Prompt
 from transom_workers.models.retrying import with_retries
 from transom_workers.models.routes import BUILTIN
 
@@ -124,7 +124,9 @@ class Models:
         # Servers judge the format by the name, and voice notes come with none or with ".opus".
         suffix = _AUDIO_SUFFIXES.get(file.media_type.partition(";")[0]) or PurePath(file.name).suffix.lower()
         upload = replace(file, name=f"audio{suffix}")
-        return storable(await with_retries(model, lambda _: self._backends.remote(model).transcribe(model, upload))).strip()
+        return storable(
+            await with_retries(model, lambda _: self._backends.remote(model).transcribe(model, upload))
+        ).strip()
 
     async def check(self, profile_name: str) -> str:
         """Make one tiny call and describe the model, or raise what a turn would."""
