@@ -71,9 +71,7 @@ class TelegramEmulator(BotApi):
         if reply_to:
             target = self.messages[address.chat, reply_to]
             message["reply_to_message"] = {key: value for key, value in target.items() if key != "reply_to_message"}
-            if not address.thread and message["chat"]["type"] == "supergroup":
-                # A reply chain has a thread id although it is no topic.
-                message["message_thread_id"] = target.get("message_thread_id", target["message_id"])
+            self._chain(message, target)
         elif address.thread:
             message["reply_to_message"] = {
                 **{key: message[key] for key in ("date", "chat", "from", "message_thread_id", "is_topic_message")},
@@ -102,6 +100,11 @@ class TelegramEmulator(BotApi):
         message = self.messages[address.chat, message_id]
         _write(message, text, (), caption="text" not in message)
         self.push("edited_message", message | {"edit_date": int(time.time())})
+
+    async def unfurl(self, address: Address, message_id: str) -> None:
+        """Telegram reports as an edit even a change that leaves the words alone."""
+        message = self.messages[address.chat, message_id]
+        self.push("edited_message", message | {"edit_date": int(time.time()), "link_preview_options": {}})
 
     async def command(self, address: Address, user: int, name: str, argument: str = "") -> str:
         """As the menu sends it: with the bot's name in a group."""

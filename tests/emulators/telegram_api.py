@@ -25,6 +25,7 @@ BOT = {"id": 7000000001, "is_bot": True, "first_name": "Demo", "username": "Demo
 MAX_DOWNLOAD = 20 * 2**20
 
 _NESTED = {"allowed_updates", "commands", "entities", "link_preview_options", "reply_markup", "reply_parameters"}
+_NESTED |= {"ephemeral_message_parameters"}
 _ACTIONS = re.compile(r"typing|upload_\w+|record_\w+|choose_sticker|find_location")
 _CONFLICT = "Conflict: terminated by other getUpdates request; make sure that only one bot instance is running"
 
@@ -39,6 +40,12 @@ class BotApi(PlatformEmulator):
         """Answer every formatted text with a parse error."""
         self.sees_all = True
         """What `getMe` says: privacy mode is off."""
+        self.is_admin = False
+        """Only a group's admin may send an ephemeral message that answers no button and no ephemeral command."""
+        self.drafts: defaultdict[Address, list[tuple[int, str]]] = defaultdict(list)
+        """The id and visible text of every draft that was shown."""
+        self.private: defaultdict[tuple[Address, str], list[str]] = defaultdict(list)
+        """The texts that one user alone was shown, by address and user id."""
         self.messages: dict[tuple[str, str], Json] = {}
         self._chats: dict[str, Json] = {}
         self._topics: set[Address] = set()
@@ -84,6 +91,10 @@ class BotApi(PlatformEmulator):
         if not self._allowed or kind in self._allowed:
             self._updates.append({"update_id": next(self._serial), kind: payload})
             self._end_poll(conflict=False)
+
+    def withdraw(self, method: str) -> None:
+        """Be a server from before `method` existed."""
+        del self._methods[method.lower()]
 
     def outage(self, down: bool) -> None:
         super().outage(down)
@@ -208,11 +219,30 @@ class BotApi(PlatformEmulator):
                 raise Rejected("message to be replied not found")
             reply_to = ""
         _buttons(params)
+        if "ephemeral_message_parameters" in params:
+            return self._post_privately(address, params["ephemeral_message_parameters"], parsed)
         message = self._message(address, BOT)
+        if reply_to:
+            self._chain(message, self.messages[address.chat, reply_to])
         post = Posted(str(message["message_id"]), file=file, reply_to=reply_to)
         self._show(address, post, parsed, params)
         self.add_post(address, post)
         return message
+
+    def _post_privately(self, address: Address, ephemeral: Json, parsed: Parsed) -> Json:
+        if not address.chat.startswith("-"):
+            raise Rejected("ephemeral messages are for groups only")
+        if not self.is_admin:
+            raise Rejected("not enough rights to send an ephemeral message", staged=True)
+        self.private[address, str(ephemeral["receiver_user_id"])].append(parsed.text)
+        self.changed(address)
+        message = {"message_id": 0, "date": int(time.time()), "chat": self._chats[address.chat], "from": BOT}
+        return message | {"ephemeral_message_id": next(self._serial)}
+
+    def _chain(self, message: Json, target: Json) -> None:
+        """A chain of replies has a thread id although it is no topic. The comments on a channel's post are one."""
+        if message["chat"]["type"] == "supergroup" and not message.get("is_topic_message"):
+            message["message_thread_id"] = target.get("message_thread_id", target["message_id"])
 
     def _show(self, address: Address, post: Posted, parsed: Parsed, params: Json) -> None:
         post.buttons = _buttons(params)
@@ -247,12 +277,13 @@ class BotApi(PlatformEmulator):
         return message
 
     def _send_message_draft(self, params: Json) -> bool:
-        if self._address(params).chat.startswith("-"):
+        address = self._address(params)
+        if address.chat.startswith("-"):
             raise Rejected("TEXTDRAFT_PEER_INVALID")
-        if not int(params.get("draft_id", 0)):
+        if not 0 < abs(draft := int(params.get("draft_id", 0))) < 2**31:
             raise Rejected("RANDOM_ID_INVALID")
-        if params.get("text"):
-            self._text(params)
+        self.drafts[address].append((draft, self._text(params).text if params.get("text") else ""))
+        self.changed(address)
         return True
 
     def _target(self, params: Json, verb: str) -> tuple[Address, Posted, Parsed]:
@@ -275,6 +306,8 @@ class BotApi(PlatformEmulator):
 
     def _edit_message_reply_markup(self, params: Json) -> Json:
         address, post, _ = self._target(params, "edit")
+        if params.get("reply_markup") == self.messages[address.chat, post.id].get("reply_markup"):
+            raise Rejected("message is not modified: specified new reply markup is exactly the same", staged=True)
         post.buttons = _buttons(params)
         self.messages[address.chat, post.id]["reply_markup"] = params.get("reply_markup")
         self.changed(address)

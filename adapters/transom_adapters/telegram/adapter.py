@@ -1,25 +1,32 @@
 """Polling, sending, and what each of Telegram's errors means for the caller."""
 
+import asyncio
 import logging
 import os
 import re
+import zlib
 from collections.abc import Awaitable, Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from datetime import timedelta
 from functools import cached_property, partial
+from html import escape
 from typing import Any, TypeVar, cast
 
 import telegram
+from cachetools import LRUCache
 from telegram import error as failures
-from telegram.constants import BotCommandLimit, ChatAction, InlineKeyboardButtonLimit, ParseMode
+from telegram.constants import BotCommandLimit, ChatAction, InlineKeyboardButtonLimit, MessageLimit, ParseMode
 
-from transom.adapter import Button, Chunk, File, Host, MenuItem, Pace, Post
+from transom.adapter import Button, Chunk, File, FollowsChanges, Host, MenuItem, Pace, Post, Stream
 from transom.config.schema import Telegram
 from transom.errors import ConfigError, Refused, RetryLater, TransomError
-from transom.events import Address, Attachment, Event, Remark
+from transom.events import Address, Attachment, Event, Remark, Sender
 from transom_adapters.connections import check_size
 from transom_adapters.lanes import persist
 from transom_adapters.markup import for_telegram
+from transom_adapters.markup.runs import utf16_length
+from transom_adapters.refusals import Refusals
+from transom_adapters.telegram.content import Json
 from transom_adapters.telegram.inbound import NAME, from_message, from_press
 from transom_adapters.telegram.transport import Transport
 
@@ -33,6 +40,9 @@ os.environ.setdefault("PTB_TIMEDELTA", "true")
 T = TypeVar("T")
 
 _POLL_SECONDS = 25
+_UPDATES = ["message", "edited_message", "callback_query"]
+_EDITABLE = {"text", "caption", "rich_message"}
+"""A live location or a checklist changes too, but nobody has then changed what they said."""
 _NO_PREVIEW = telegram.LinkPreviewOptions(is_disabled=True)
 _COMMAND_NAME = re.compile(r"[a-z0-9_]{1,32}")
 _BUTTONS_IN_ROW = 3
@@ -41,13 +51,13 @@ _BUTTONS_IN_ROW = 3
 class _Bot(telegram.Bot):
     async def poll(self, offset: int | None) -> list[dict[str, Any]]:
         """`get_updates` without the parsing, where one update that the SDK cannot read would block all the rest."""
-        request = {"offset": offset, "timeout": _POLL_SECONDS, "allowed_updates": ["message", "callback_query"]}
+        request = {"offset": offset, "timeout": _POLL_SECONDS, "allowed_updates": _UPDATES}
         return cast("list[dict[str, Any]]", await self._post("getUpdates", request, read_timeout=_POLL_SECONDS + 10))
 
 
 class TelegramAdapter:
     name = NAME
-    pace = Pace(direct=1, group=3, overall=1 / 30, drafts=0.1)
+    pace = Pace(direct=1, group=3, overall=1 / 30, drafts=0.1, streams=0.1)
 
     def __init__(self, settings: Telegram) -> None:
         self._token = settings.token.get_secret_value().strip()
@@ -57,6 +67,10 @@ class TelegramAdapter:
         self._offset: int | None = None
         self._moved: dict[str, str] = {}
         self._menu: Sequence[MenuItem] = ()
+        self._no_drafts = Refusals("Telegram's live drafts")
+        self._no_private_posts = Refusals("answers that only the asker sees, which need the bot to be an admin")
+        self._unthreaded: LRUCache[tuple[str, str], bool] = LRUCache(4096)
+        """The chat and id of recent messages that are known to lie in no thread of comments."""
 
     @cached_property
     def _bot(self) -> _Bot:
@@ -101,37 +115,49 @@ class TelegramAdapter:
         return for_telegram(markdown)
 
     async def send(self, to: Address, post: Post) -> str:
-        reply = None
-        if post.reply_to.isdecimal():
-            reply = telegram.ReplyParameters(int(post.reply_to), allow_sending_without_reply=True)
-        options: dict[str, Any] = {
-            "message_thread_id": _topic(to),
-            "reply_parameters": reply,
-            "reply_markup": _keyboard(post.buttons),
-        }
+        options: dict[str, Any] = {"message_thread_id": _topic(to), "reply_parameters": self._reply(to, post)}
+        content = _with_mention(post)
+        if post.mention and content is post.content:
+            await self._put(to, _mention(post.mention), options)
+        options["reply_markup"] = _keyboard(post.buttons)
+        if post.only_for and not _is_private(to) and to.chat not in self._no_private_posts:
+            private = {"ephemeral_message_parameters": {"receiver_user_id": int(post.only_for)}}
+            try:
+                return await self._put(to, content, options | {"api_kwargs": private})
+            except Refused as refusal:
+                self._no_private_posts.add(refusal, to.chat)
+        return await self._put(to, content, options)
 
-        async def deliver(chat: str) -> telegram.Message:
-            if isinstance(post.content, File):
-                return await self._upload(chat, post.content, options)
-            return await _formatted(partial(self._bot.send_message, chat, **options), post.content)
+    def can_stream(self, to: Address) -> bool:
+        return _is_private(to) and to.chat not in self._no_drafts
 
-        return str((await self._in_chat(to, deliver)).message_id)
+    async def stream(self, to: Address, message_id: str, stream: Stream) -> str:
+        """A draft is no message: it goes when the answer is sent. Of a long answer it shows the end."""
+        chunks = await asyncio.to_thread(for_telegram, stream.markdown)
+        draft_id = zlib.crc32(stream.key.encode()) // 2 or 1
+        show = partial(self._bot.send_message_draft, int(to.chat), draft_id, message_thread_id=_topic(to))
+        try:
+            with self._translated():
+                await _formatted(show, chunks[-1] if chunks else Chunk("", ""))
+        except Refused as refusal:
+            self._no_drafts.add(refusal, to.chat)
+            raise
+        except ConfigError:  # The SDK takes an older server's 404 for a bad token.
+            unknown = Refused("This Bot API server has no sendMessageDraft. Update it.")
+            self._no_drafts.add(unknown)
+            raise unknown from None
+        return ""
 
     async def edit(self, to: Address, message_id: str, post: Post) -> None:
-        content = post.content
+        content = _with_mention(post)
         if isinstance(content, File):
             raise Refused("Telegram cannot turn a text into a file. Send the file as a new message.")
+        options: dict[str, Any] = {"reply_markup": _keyboard(post.buttons), "link_preview_options": _NO_PREVIEW}
+        change = partial(self._bot.edit_message_text, message_id=int(message_id), **options)
+        await self._change(to, lambda chat: _formatted(partial(change, chat_id=chat), content))
 
-        async def change(chat: str) -> None:
-            keyboard = _keyboard(post.buttons)
-            call = partial(self._bot.edit_message_text, chat_id=chat, message_id=int(message_id), reply_markup=keyboard)
-            try:
-                await _formatted(call, content)
-            except failures.BadRequest as error:
-                if "not modified" not in error.message:
-                    raise
-
-        await self._in_chat(to, change, follow=False)
+    async def remove_buttons(self, to: Address, message_id: str) -> None:
+        await self._change(to, lambda chat: self._bot.edit_message_reply_markup(chat, int(message_id)))
 
     async def delete(self, to: Address, message_id: str) -> None:
         await self._in_chat(to, lambda chat: self._bot.delete_message(chat, int(message_id)), follow=False)
@@ -172,24 +198,59 @@ class TelegramAdapter:
         except TransomError as error:
             log.warning("The command menu was not set; typed commands still work. %s", error)
 
-    async def _receive(self, host: Host, data: dict[str, Any], me: telegram.User) -> None:
+    async def _receive(self, host: Host, update: Json, me: telegram.User) -> None:
+        message, edited, query = (update.get(kind) for kind in _UPDATES)
+        said = edited if edited and _EDITABLE & edited.keys() else message
         try:
-            update = telegram.Update.de_json(data, self._bot)
-            message, query = update.message, update.callback_query
-            event = from_message(message, me, host.menu) if message else from_press(query, me) if query else None
+            event = from_message(said, me, host.menu) if said else from_press(query, me) if query else None
         except (AttributeError, KeyError, TypeError, ValueError) as error:
-            log.error("Skipped update %s, which could not be read (%s).", data["update_id"], type(error).__name__)
+            log.error("Skipped update %s, which could not be read (%s).", update["update_id"], type(error).__name__)
             return
-        if message and message.migrate_to_chat_id:
-            await persist(partial(self._move, str(message.chat_id), str(message.migrate_to_chat_id)))
-        if message and message.migrate_from_chat_id:
-            await persist(partial(self._move, str(message.migrate_from_chat_id), str(message.chat_id)))
-        if event:
+        if message:
+            await self._note(message)
+        if event and not edited:
             await persist(partial(host.accept, event))
+        elif event and isinstance(host, FollowsChanges):
+            await persist(partial(host.edited, event))
         if query:
             # This only stops the button's spinner, and fails for a press made while the bot was down.
             with suppress(failures.TelegramError):
-                await query.answer()
+                await self._bot.answer_callback_query(query["id"])
+
+    async def _note(self, message: Json) -> None:
+        """Keep what a message tells about where replies have to go."""
+        chat = str(message["chat"]["id"])
+        if "message_thread_id" not in message:
+            self._unthreaded[chat, str(message["message_id"])] = True
+        if new := message.get("migrate_to_chat_id"):
+            await persist(partial(self._move, chat, str(new)))
+        if old := message.get("migrate_from_chat_id"):
+            await persist(partial(self._move, str(old), chat))
+
+    def _reply(self, to: Address, post: Post) -> telegram.ReplyParameters | None:
+        """Only a reply stays among the comments on a channel's post, so there every part of an answer is one."""
+        may_leave_thread = not to.thread and (to.chat, post.continues) not in self._unthreaded
+        target = post.reply_to or (post.continues if may_leave_thread else "")
+        return telegram.ReplyParameters(int(target), allow_sending_without_reply=True) if target.isdecimal() else None
+
+    async def _put(self, to: Address, content: Chunk | File, options: dict[str, Any]) -> str:
+        async def deliver(chat: str) -> telegram.Message:
+            if isinstance(content, File):
+                return await self._upload(chat, content, options)
+            send = partial(self._bot.send_message, chat, link_preview_options=_NO_PREVIEW, **options)
+            return await _formatted(send, content)
+
+        return str((await self._in_chat(to, deliver)).message_id)
+
+    async def _change(self, to: Address, call: Callable[[str], Awaitable[object]]) -> None:
+        async def change(chat: str) -> None:
+            try:
+                await call(chat)
+            except failures.BadRequest as error:
+                if "not modified" not in error.message:
+                    raise
+
+        await self._in_chat(to, change, follow=False)
 
     async def _move(self, old: str, new: str) -> None:
         if self._host and old not in self._moved:
@@ -244,13 +305,31 @@ class TelegramAdapter:
 
 async def _formatted(call: Callable[..., Awaitable[T]], chunk: Chunk) -> T:
     try:
-        return await call(text=chunk.markup, parse_mode=ParseMode.HTML, link_preview_options=_NO_PREVIEW)
+        return await call(text=chunk.markup, parse_mode=ParseMode.HTML)
     except failures.BadRequest as error:
         # Besides "can't parse entities", there are "entities too long" and "entity URL is invalid".
         if "entit" not in error.message.lower():
             raise
     log.warning("Telegram rejected a message's formatting, so it goes as plain text.")
-    return await call(text=chunk.plain, link_preview_options=_NO_PREVIEW)
+    return await call(text=chunk.plain)
+
+
+def _mention(person: Sender) -> Chunk:
+    """By id, because not everyone has a @name."""
+    return Chunk(f'<a href="tg://user?id={escape(person.id)}">{escape(person.name)}</a>', person.name)
+
+
+def _with_mention(post: Post) -> Chunk | File:
+    """The post's content, with its mention on a line above if there is room for that."""
+    if post.mention is None or isinstance(post.content, File):
+        return post.content
+    name = _mention(post.mention)
+    joined = Chunk(f"{name.markup}\n{post.content.markup}", f"{name.plain}\n{post.content.plain}")
+    return joined if utf16_length(joined.plain) <= MessageLimit.MAX_TEXT_LENGTH else post.content
+
+
+def _is_private(address: Address) -> bool:
+    return not address.chat.startswith("-")
 
 
 def _topic(address: Address) -> int | None:

@@ -7,11 +7,13 @@ from collections.abc import Sequence
 from itertools import accumulate
 from typing import NamedTuple
 
-from telegram import CallbackQuery, Chat, Message, MessageEntity, User
+from telegram import Chat, Message, MessageEntity, User
 
 from transom.adapter import MenuItem
-from transom.events import Address, Attachment, Event, Remark, Sender
+from transom.events import Address, Event, Remark, Sender
 from transom_adapters.markup.runs import utf16_length
+from transom_adapters.telegram import content
+from transom_adapters.telegram.content import Json
 
 NAME = "telegram"
 
@@ -20,6 +22,10 @@ _PASTE_LENGTH = 3500
 
 _AFTER_MENTION = re.compile(r"[,:]?[ \t]*\n*")
 _VERBATIM = (MessageEntity.BLOCKQUOTE, MessageEntity.EXPANDABLE_BLOCKQUOTE, MessageEntity.URL)
+_ENVELOPE = (
+    *("message_id", "date", "chat", "from", "sender_chat", "is_automatic_forward"),
+    *("message_thread_id", "is_topic_message", "media_group_id"),
+)
 
 
 class _Span(NamedTuple):
@@ -30,21 +36,24 @@ class _Span(NamedTuple):
     entity: MessageEntity
 
 
-def from_message(message: Message, me: User, menu: Sequence[MenuItem]) -> Event | None:
+def from_message(raw: Json, me: User, menu: Sequence[MenuItem]) -> Event | None:
     """None for a message with nothing to answer, such as a notice that someone joined."""
-    text, spans = _read(message)
-    attachments = _attachments(message)
-    if not text and not attachments:
+    message = _envelope(raw)
+    text, spans = _read(raw)
+    attachments, unreadable = content.files(raw), content.unreadable(raw)
+    if not (text or attachments or unreadable):
         return None
     direct = message.chat.type == Chat.PRIVATE
-    forwarded = message.forward_origin is not None
-    replied = _replied(message)
-    answers_us = bool(replied and replied.from_user and replied.from_user.id == me.id)
+    forwarded = "forward_origin" in raw
+    replied = _replied(raw)
+    answers_us = _is_from(replied, me)
     mentions = [] if forwarded else [span for span in spans if _names(span, text, me)]
     commands = [text[span.start : span.end] for span in spans if span.start == 0 and _is_command(span)]
     command = commands[0].lower() if commands and not forwarded else ""
     if "@" in command:
         addressed = command.endswith(me.name.lower())
+    elif "rich_message" in raw and not forwarded and re.search(rf"(?<!\w){me.name}\b", text, re.IGNORECASE):
+        addressed = True
     else:
         # Telegram marks any leading /word as a command, also another bot's and the one in "/tmp is full".
         addressed = direct or answers_us or bool(mentions) or any(command == f"/{item.name}" for item in menu)
@@ -56,7 +65,7 @@ def from_message(message: Message, me: User, menu: Sequence[MenuItem]) -> Event 
     written, verbatim = _with_markup(text, spans, start)
     if replied and not attachments and not answers_us and not written.startswith("/"):
         # "What is this?" in reply to a photo is about that photo.
-        attachments = _attachments(replied)
+        attachments = content.files(replied)
     return Event(
         id=str(message.message_id),
         address=_address(message),
@@ -70,29 +79,40 @@ def from_message(message: Message, me: User, menu: Sequence[MenuItem]) -> Event 
         bot_name=me.username or "",
         verbatim=verbatim,
         forwarded=forwarded,
-        quoted=_quoted(message, replied),
+        quoted=_quoted(raw, me),
         attachments=attachments,
         album=message.media_group_id or "",
-        may_continue=utf16_length(text) >= _PASTE_LENGTH,
+        may_continue="text" in raw and utf16_length(text) >= _PASTE_LENGTH,
+        bot_id=str(me.id),
+        forwarded_from=_author(raw["forward_origin"]) if forwarded else "",
+        unreadable=unreadable,
+        edited_at=raw.get("edit_date", 0),
     )
 
 
-def from_press(query: CallbackQuery, me: User) -> Event | None:
-    if not query.data or not query.message:
+def from_press(query: Json, me: User) -> Event | None:
+    if not query.get("data") or not query.get("message"):
         return None
-    chat = query.message.chat
-    direct = chat.type == Chat.PRIVATE
+    message = _envelope(query["message"])
+    direct = message.chat.type == Chat.PRIVATE
     return Event(
-        id=f"!press-{query.id}",
-        address=_address(query.message) if isinstance(query.message, Message) else Address(NAME, str(chat.id)),
-        topic=isinstance(query.message, Message) and bool(query.message.is_topic_message),
-        sender=_person(query.from_user),
-        text=query.data,
+        id=f"!press-{query['id']}",
+        address=_address(message),
+        topic=bool(message.is_topic_message),
+        sender=_person(User.de_json(query["from"])),
+        text=query["data"],
         sent_at=time.time(),
         direct=direct,
-        groups=() if direct else (str(chat.id),),
+        groups=() if direct else (str(message.chat_id),),
         bot_name=me.username or "",
+        bot_id=str(me.id),
+        pressed_on=str(message.message_id),
     )
+
+
+def _envelope(raw: Json) -> Message:
+    """Who sent a message, where and when. What it holds is left to `content`."""
+    return Message.de_json({field: raw[field] for field in _ENVELOPE if field in raw})
 
 
 def _address(message: Message) -> Address:
@@ -113,23 +133,45 @@ def _sender(message: Message) -> Sender:
     return Sender(str(chat.id), chat.effective_name or "", chat.username or "", bool(message.is_automatic_forward))
 
 
-def _replied(message: Message) -> Message | None:
+def _author(origin: Json) -> str:
+    """Who wrote a message that comes from another chat."""
+    if user := origin.get("sender_user"):
+        return User.de_json(user).full_name
+    chat = origin.get("chat") or origin.get("sender_chat") or {}
+    names = (origin.get("sender_user_name"), origin.get("author_signature"), chat.get("title"))
+    return ", ".join(filter(None, names))
+
+
+def _is_from(raw: Json, user: User) -> bool:
+    return bool(raw.get("from", {}).get("id") == user.id)
+
+
+def _replied(raw: Json) -> Json:
     """Every plain message in a topic is a reply to the notice that opened the topic, which does not count."""
-    replied = message.reply_to_message
-    return replied if replied and not replied.forum_topic_created else None
+    replied: Json = raw.get("reply_to_message", {})
+    return {} if "forum_topic_created" in replied else replied
 
 
-def _quoted(message: Message, replied: Message | None) -> Remark | None:
-    if not replied:
-        return Remark("", "another chat", message.quote.text) if message.quote else None
-    text = message.quote.text if message.quote else _with_markup(*_read(replied), 0)[0]
-    text = text or " ".join(f"[{attachment.name}]" for attachment in _attachments(replied))
-    return Remark(str(replied.message_id), _sender(replied).name, text) if text else None
+def _quoted(raw: Json, me: User) -> Remark | None:
+    excerpt = raw.get("quote", {}).get("text", "")
+    if original := _replied(raw):
+        id, speaker = str(original["message_id"]), _sender(_envelope(original)).name
+    elif original := raw.get("external_reply", {}):
+        id, speaker = "", _author(original["origin"]) or "another chat"
+    elif story := raw.get("reply_to_story"):
+        id, speaker, original = "", Chat.de_json(story["chat"]).effective_name or "someone", {"story": story}
+    else:
+        return Remark("", "another chat", excerpt) if excerpt else None
+    files = content.files(original)
+    text = excerpt or _with_markup(*_read(original), 0)[0] or " ".join(f"[{file.name}]" for file in files)
+    if not text and (kind := content.unreadable(original)):
+        text = f"[{kind}, which bots cannot open]"
+    return Remark(id, speaker, text, attachments=() if _is_from(original, me) else files) if text else None
 
 
-def _read(message: Message) -> tuple[str, list[_Span]]:
-    text = message.text or message.caption or _describe(message)
-    entities = message.entities or message.caption_entities
+def _read(raw: Json) -> tuple[str, list[_Span]]:
+    text = content.words(raw)
+    entities = MessageEntity.de_list(raw.get("entities") or raw.get("caption_entities") or [])
     if not entities:
         return text, []
     units = [0, *accumulate(1 + (character > "\uffff") for character in text)]
@@ -185,39 +227,3 @@ def _around(span: _Span, text: str, command: bool) -> tuple[str, str] | None:
     after = "\n" if text[span.end : span.end + 1].strip("\n") else ""
     last_line_end = "" if inside.endswith("\n") else "\n"
     return f"{before}{fence}{span.entity.language or ''}\n", f"{last_line_end}{fence}{after}"
-
-
-def _describe(message: Message) -> str:
-    """What has neither text nor a file, in words."""
-    if place := message.location:
-        venue = f"{message.venue.title}, {message.venue.address}, " if message.venue else ""
-        return f"[location: {venue}{place.latitude}, {place.longitude}]"
-    if contact := message.contact:
-        return f"[contact: {contact.first_name} {contact.last_name or ''}".rstrip() + f", {contact.phone_number}]"
-    if poll := message.poll:
-        return f"[poll: {poll.question} {' / '.join(option.text for option in poll.options)}]"
-    if message.dice:
-        return f"[{message.dice.emoji}: {message.dice.value}]"
-    return "[a story, which bots cannot open]" if message.story else ""
-
-
-def _attachments(message: Message) -> tuple[Attachment, ...]:
-    if sticker := message.sticker:
-        media_type = "video/webm" if sticker.is_video else "image/webp"
-        media_type = "application/x-tgsticker" if sticker.is_animated else media_type
-        name = f"sticker {sticker.emoji or ''}".rstrip()
-        return (Attachment(name, media_type, sticker.file_size or 0, sticker.file_id),)
-    for media, name, media_type in (
-        (max(message.photo, key=lambda size: size.width * size.height, default=None), "photo.jpg", "image/jpeg"),
-        (message.voice, "voice.ogg", "audio/ogg"),
-        (message.audio, "audio.mp3", "audio/mpeg"),
-        (message.video, "video.mp4", "video/mp4"),
-        (message.video_note, "video-message.mp4", "video/mp4"),
-        (message.animation, "animation.mp4", "video/mp4"),
-        (message.document, "file", "application/octet-stream"),
-    ):
-        if media:
-            name = getattr(media, "file_name", None) or name
-            media_type = getattr(media, "mime_type", None) or media_type
-            return (Attachment(name, media_type, media.file_size or 0, media.file_id),)
-    return ()

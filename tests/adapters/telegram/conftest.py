@@ -16,6 +16,7 @@ class Host:
     def __init__(self):
         self.events = asyncio.Queue()
         self.moves = []
+        self.edits = []
         self.failures = []
         self.open = asyncio.Event()
         self.open.set()
@@ -32,6 +33,12 @@ class Host:
             raise self.failures.pop()
         self.events.put_nowait(event)
         return True
+
+    async def edited(self, event):
+        self.edits.append(event)
+
+    async def deleted(self, address, message_id):
+        raise AssertionError("Telegram tells a bot of no deletion.")
 
     async def moved(self, old_chat, new_chat):
         self.moves.append((old_chat, new_chat))

@@ -170,7 +170,7 @@ async def test_a_question_about_an_earlier_photo_brings_the_photo(api, host):
     await api.say(api.group(1), 1, "what is this?", mention=True, reply_to=photo)
     first, question = await host.next(), await host.next()
     assert question.attachments == first.attachments
-    assert question.quoted == Remark(photo, "User 2", "[photo.jpg]")
+    assert question.quoted == Remark(photo, "User 2", "[photo.jpg]", attachments=first.attachments)
 
 
 @pytest.mark.parametrize(
@@ -208,6 +208,15 @@ async def test_edits_and_notices_start_nothing(api, host):
     await api.say(api.group(1), 1, "", extra={"new_chat_title": "Renamed"})
     await api.say(api.dm(1), 1, "two")
     assert [(await host.next()).text for _ in range(2)] == ["one", "two"]
+
+
+async def test_an_edit_is_reported_and_a_moving_location_is_not(api, host):
+    asked = await api.say(api.dm(1), 1, "one")
+    place = await api.say(api.dm(1), 1, "", extra={"location": {"latitude": 1, "longitude": 2, "live_period": 60}})
+    await api.unfurl(api.dm(1), place)
+    await api.edit(api.dm(1), asked, "won")
+    (edit,) = await until(lambda: host.edits)
+    assert (edit.id, edit.text, edit.bot_id) == (asked, "won", "7000000001") and edit.edited_at
 
 
 async def test_an_anonymous_admin_speaks_as_the_group(api, host):
