@@ -2,6 +2,9 @@
 
 from dataclasses import dataclass
 
+UNKNOWN_KIND = "an unknown kind of message"
+"""For `Event.unreadable`, when a message holds nothing that its adapter knows."""
+
 
 @dataclass(frozen=True, slots=True)
 class Address:

@@ -3,6 +3,7 @@
 import re
 import time
 from collections.abc import Sequence
+from datetime import UTC, datetime
 
 from tests.emulators.discord_api import Interaction, RestApi
 from tests.emulators.discord_gateway import APPLICATION, BOT, BOT_ROLE, SERVER, TOKEN, Json
@@ -90,8 +91,19 @@ class DiscordEmulator(RestApi):
 
     async def edit(self, address: Address, message_id: str, text: str) -> None:
         message = self.messages[_channel(address)][message_id]
-        message |= {"content": text, "edited_timestamp": message["timestamp"]} | self._mentions(text)
+        message |= {"content": text, "edited_timestamp": datetime.now(UTC).isoformat()} | self._mentions(text)
         self.announce("MESSAGE_UPDATE", message)
+
+    async def delete(self, address: Address, *message_ids: str) -> None:
+        """Several go at once, as when a moderator clears a channel."""
+        channel = self.channels[_channel(address)]
+        where = {"channel_id": channel["id"]} | ({"guild_id": SERVER} if "guild_id" in channel else {})
+        for message_id in message_ids:
+            del self.messages[channel["id"]][message_id]
+        if len(message_ids) == 1:
+            self.dispatch("MESSAGE_DELETE", where | {"id": message_ids[0]})
+        else:
+            self.dispatch("MESSAGE_DELETE_BULK", where | {"ids": list(message_ids)})
 
     async def unfurl(self, address: Address, message_id: str) -> None:
         message = self.messages[_channel(address)][message_id]
@@ -111,6 +123,13 @@ class DiscordEmulator(RestApi):
             data["options"] = [{"name": option["name"], "type": 3, "value": argument}]
         self._interact(address, user, {"type": 2, "data": data})
 
+    async def ask_about(self, address: Address, user: int, message_id: str) -> None:
+        """Choose the bot's command under Apps, in a message's menu."""
+        (command,) = (command for command in self.commands if command["type"] == 3)
+        resolved = {"messages": {message_id: self.messages[_channel(address)][message_id]}}
+        data = {"id": command["id"], "name": command["name"], "type": 3, "target_id": message_id, "resolved": resolved}
+        self._interact(address, user, {"type": 2, "data": data})
+
     async def press(self, address: Address, user: int, message_id: str, label: str) -> None:
         message = self.messages[_channel(address)][message_id]
         buttons = {
@@ -122,7 +141,9 @@ class DiscordEmulator(RestApi):
     def _interact(self, address: Address, user: int, payload: Json) -> None:
         channel, serial = self.channels[_channel(address)], self.snowflake()
         token = f"interaction-secret-{serial}"
-        self.interactions[token] = Interaction(channel["id"], payload["type"] == 2, time.monotonic())
+        self.interactions[token] = Interaction(
+            channel["id"], payload["type"] == 2, time.monotonic(), user=self.user_id(user)
+        )
         payload |= {"id": serial, "application_id": APPLICATION, "token": token, "version": 1, "channel": channel}
         if "guild_id" in channel:
             payload |= {"guild_id": SERVER, "member": {"user": self._user(user), "roles": [], "flags": 0}}

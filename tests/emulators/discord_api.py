@@ -18,7 +18,7 @@ from transom.adapter import File
 from transom.events import Address
 
 _EPOCH_MS = 1_420_070_400_000
-_SUPPRESS_EMBEDS = 4
+_SUPPRESS_EMBEDS, _EPHEMERAL, _LOADING = 4, 64, 128
 # Roomy, so that only `throttle` makes a bot wait.
 _BUCKET = {"X-RateLimit-Limit": "1000", "X-RateLimit-Remaining": "999", "X-RateLimit-Reset-After": "1"}
 
@@ -36,6 +36,8 @@ class Interaction:
     at: float
     acknowledged: bool = False
     message: str = ""
+    user: str = ""
+    private: bool = False
 
 
 class RestApi(Gateway):
@@ -48,6 +50,10 @@ class RestApi(Gateway):
         self.defer_seconds = 3.0
         self.token_seconds = 900.0
         self.may_read_history = True
+        self.may_open_threads = True
+        self.has_message_commands = True
+        self.private: defaultdict[tuple[Address, str], list[Posted]] = defaultdict(list)
+        """What one user alone was shown, by address and user id."""
         self.lost_answers = 0
         """This many of the next sends are posted, and then answered with a 502."""
         self._nonces: dict[str, Json] = {}
@@ -69,6 +75,8 @@ class RestApi(Gateway):
             ("GET", message, self._get_message),
             ("PATCH", message, self._edit_message),
             ("DELETE", message, self._delete_message),
+            ("POST", f"{message}/threads", self._start_thread),
+            ("POST", "/webhooks/{application}/{token}", self._follow_up),
             ("POST", "/interactions/{interaction}/{token}/callback", self._acknowledge),
             ("PATCH", original, self._edit_original),
             ("DELETE", original, self._delete_original),
@@ -173,18 +181,24 @@ class RestApi(Gateway):
     def _put_commands(self, params: Json) -> list[Json]:
         commands = params["items"]
         _require(len({command["name"] for command in commands}) == len(commands) <= 100, "commands")
-        for command in commands:
+        slash = [command for command in commands if command.get("type", 1) == 1]
+        for command in (command for command in commands if command not in slash):
+            _require(1 <= len(command["name"]) <= 32 and not command.get("description"), "description")
+            _require(not command.get("options"), "options")
+            if not self.has_message_commands:
+                raise ApiError(400, 50035, "Invalid Form Body: type", staged=True)
+        for command in slash:
             for named in (command, *command.get("options", ())):
                 _require(re.fullmatch(r"[-_a-z0-9]{1,32}", named["name"]), "name")
                 _require(1 <= len(named["description"]) <= 100, "description")
                 _require(len(named.get("choices", ())) <= 25, "choices")
                 _require(all(1 <= len(choice["name"]) <= 100 for choice in named.get("choices", ())), "choices")
-        added = {"application_id": APPLICATION, "type": 1, "nsfw": False}
+        added = {"application_id": APPLICATION, "type": 1, "nsfw": False, "description": ""}
         self.commands = [
-            {key: value for key, value in command.items() if value != []} | added | {"id": self.snowflake()}
+            added | {key: value for key, value in command.items() if value != []} | {"id": self.snowflake()}
             for command in commands
         ]
-        self.menu = [command["name"] for command in commands]
+        self.menu = [command["name"] for command in slash]
         return self.commands
 
     def _get_channel(self, params: Json) -> Json:
@@ -240,7 +254,7 @@ class RestApi(Gateway):
         message, address = self._get_message(params, staged=False), self.address(params["channel"])
         if message["author"] != BOT:
             raise ApiError(403, 50005, "Cannot edit a message authored by another user")
-        _validate(params)
+        _validate(message | params)
         post = self._posts[address][message["id"]]
         post.edits += 1
         _write(message, post, params)
@@ -256,6 +270,37 @@ class RestApi(Gateway):
         if message["id"] in self._posts[address]:
             self.remove_post(address, message["id"])
 
+    def _start_thread(self, params: Json) -> Json:
+        message = self._get_message(params)
+        _require(1 <= len(params["name"].strip()) <= 100, "name")
+        _require(params["auto_archive_duration"] in (60, 1440, 4320, 10080), "auto_archive_duration")
+        if self.channels[params["channel"]]["type"] != 0:
+            raise ApiError(400, 50024, "Cannot execute action on this channel type")
+        if not self.may_open_threads:
+            raise ApiError(403, 50013, "Missing Permissions", staged=True)
+        if message["id"] in self.channels:
+            raise ApiError(400, 160004, "A thread has already been created for this message", staged=True)
+        self.thread_under(self.address(params["channel"]), message["id"])
+        self.channels[message["id"]]["name"] = params["name"]
+        return self.channels[message["id"]]
+
+    def _follow_up(self, params: Json) -> Json:
+        channel = self._original(params)["channel"]
+        _validate(params)
+        if params.get("flags", 0) & _EPHEMERAL:
+            return self._whisper(params)
+        return self._publish(self.store(channel, BOT, ""), params)
+
+    def _whisper(self, params: Json) -> Json:
+        """An ephemeral message is in no channel's history, so only its interaction can reach it."""
+        interaction = self.interactions[params["token"]]
+        message = {"id": self.snowflake(), "content": "", "components": [], "flags": _EPHEMERAL}
+        post, address = Posted(message["id"], file=params.get("file")), self.address(interaction.channel)
+        _write(message, post, params)
+        self.private[address, interaction.user].append(post)
+        self.changed(address)
+        return message
+
     def _acknowledge(self, params: Json) -> Json:
         interaction = self.interactions.get(params["token"])
         if interaction is None or time.monotonic() - interaction.at > self.defer_seconds:
@@ -264,8 +309,9 @@ class RestApi(Gateway):
             raise ApiError(400, 40060, "Interaction has already been acknowledged.")
         _require(params["type"] == 5 or (params["type"] == 6 and not interaction.is_command), "type")
         interaction.acknowledged = True
-        if params["type"] == 5:
-            interaction.message = self.store(interaction.channel, BOT, "", type=20, flags=128)["id"]
+        interaction.private = bool(params.get("data", {}).get("flags", 0) & _EPHEMERAL)
+        if params["type"] == 5 and not interaction.private:
+            interaction.message = self.store(interaction.channel, BOT, "", type=20, flags=_LOADING)["id"]
         return {"interaction": {"id": params["interaction"], "type": 2 if interaction.is_command else 3}}
 
     def _original(self, params: Json) -> Json:
@@ -278,6 +324,10 @@ class RestApi(Gateway):
 
     def _edit_original(self, params: Json) -> Json:
         params = self._original(params)
+        _require(not params.get("flags", 0) & _EPHEMERAL, "flags")
+        if self.interactions[params["token"]].private:
+            _validate(params)
+            return self._whisper(params)
         message = self._get_message(params, staged=False)
         if message["id"] in self._posts[self.address(params["channel"])]:
             return self._edit_message(params)
@@ -286,7 +336,9 @@ class RestApi(Gateway):
         return self._publish(message, params)
 
     def _delete_original(self, params: Json) -> None:
-        self._delete_message(self._original(params))
+        params = self._original(params)
+        if not self.interactions[params["token"]].private:
+            self._delete_message(params)
 
     async def _serve_file(self, request: web.Request) -> web.Response:
         self.record("download", {"file": request.match_info["file"]})
@@ -334,8 +386,11 @@ def _validate(params: Json) -> None:
 
 
 def _write(message: Json, post: Posted, params: Json) -> None:
-    message |= {key: params[key] for key in ("content", "components", "flags") if key in params}
+    message |= {key: params[key] for key in ("content", "components", "flags") if params.get(key) is not None}
     post.raw, post.text = message["content"], visible(message["content"])
     post.buttons = [button["label"] for row in message["components"] for button in row["components"]]
-    post.pings += pings(post.raw, params.get("allowed_mentions"))
+    if "content" in params:
+        allowed = params.get("allowed_mentions")
+        named = [f"<@{user}>" for user in (allowed or {}).get("users", ())]
+        post.pings += pings(post.raw, allowed) + [mention for mention in named if mention in post.raw]
     post.unfurls = has_preview(post.raw) and not message["flags"] & _SUPPRESS_EMBEDS

@@ -75,9 +75,8 @@ class Gateway(PlatformEmulator):
                 if kind == "INTERACTION_CREATE" or session.intents & _GUILDS:
                     session.dispatch(kind, data)
             elif session.intents & (_GUILD_MESSAGES if "guild_id" in data else _DIRECT_MESSAGES):
-                ours = "guild_id" not in data or BOT["id"] in (
-                    user["id"] for user in (data["author"], *data["mentions"])
-                )
+                people = (data["author"], *data["mentions"]) if "author" in data else ()
+                ours = "guild_id" not in data or BOT["id"] in (user["id"] for user in people)
                 readable = ours or session.intents & _MESSAGE_CONTENT
                 session.dispatch(kind, data if readable else data | {"content": "", "attachments": []})
 

@@ -1,32 +1,41 @@
 """The Discord adapter."""
 
-import io
 from contextlib import suppress
 from functools import partial
 from typing import Any, cast
 
 import discord
-from discord.http import MultipartParameters, handle_message_parameters
+from discord.http import handle_message_parameters
 
-from transom.adapter import Button, Chunk, File, Host, Pace, Post
+from transom.adapter import Chunk, Host, Pace, Post
 from transom.config.schema import Discord
 from transom.errors import ConfigError, Refused, RetryLater
 from transom.events import Address, Attachment, Event, Remark
-from transom_adapters.connections import Shared, open_file, read_capped
+from transom_adapters.connections import Shared, open_file, proxy_for, read_capped
 from transom_adapters.discord.client import NO_INTENT, Rejected, attempt, log_in
 from transom_adapters.discord.commands import Placeholders, sync_menu
 from transom_adapters.discord.inbound import PLATFORM, channel_id, remark
+from transom_adapters.discord.outbound import has_room_for_mention, parameters
 from transom_adapters.discord.receiver import Receiver
 from transom_adapters.discord.session import Session
 from transom_adapters.lanes import Lanes, persist
 from transom_adapters.markup import for_discord
+from transom_adapters.refusals import Refusals
 
 PERMISSIONS = discord.Permissions(
-    view_channel=True, send_messages=True, send_messages_in_threads=True, read_message_history=True, attach_files=True
+    view_channel=True,
+    send_messages=True,
+    send_messages_in_threads=True,
+    read_message_history=True,
+    attach_files=True,
+    create_public_threads=True,
 )
-_BACKLOG = 50
+_BACKLOG = 100
+_CHANNEL_BACKLOG = 15
+_THREAD_NAME = 100
 _UNKNOWN_MESSAGE = 10008
 _REPLY_NEEDS_HISTORY = 160002
+_THREAD_EXISTS = 160004
 
 
 class DiscordAdapter:
@@ -39,6 +48,7 @@ class DiscordAdapter:
         self._client = Shared(partial(log_in, settings))
         self._session = Session(settings.gateway_url)
         self._placeholders = Placeholders()
+        self._no_threads = Refusals("new threads")
 
     async def check(self) -> str:
         async with self._client.use() as client:
@@ -61,16 +71,19 @@ class DiscordAdapter:
         return for_discord(markdown)
 
     async def send(self, to: Address, post: Post) -> str:
+        if not has_room_for_mention(post):
+            await self.send(to, Post(Chunk("", ""), f"@{post.key}"[:25], mention=post.mention))
         async with self._client.use() as client:
 
             async def create(**extra: Any) -> str:
                 async with attempt():
-                    message = _message(post, nonce=post.key, **extra)
+                    message = parameters(post, nonce=post.key, **extra)
                     return str((await client.http.send_message(channel_id(to), params=message))["id"])
 
-            if post.reply_token and (filled := await self._placeholders.fill(client, post, _message(post))):
+            if post.reply_token and (filled := await self._placeholders.fill(client, post)):
                 return filled
-            if post.reply_to.isdecimal():  # A command or a press is no message, and cannot be replied to.
+            # A command or a press is no message, and the message that began a thread lies outside it.
+            if post.reply_to.isdecimal() and post.reply_to != to.thread:
                 try:
                     return await create(message_reference={"message_id": post.reply_to, "fail_if_not_exists": False})
                 except Rejected as error:
@@ -80,9 +93,28 @@ class DiscordAdapter:
 
     async def edit(self, to: Address, message_id: str, post: Post) -> None:
         async with self._client.use() as client, attempt():
-            await client.http.edit_message(channel_id(to), message_id, params=_message(post))
+            await client.http.edit_message(channel_id(to), message_id, params=parameters(post))
         # A command whose answer was streamed into the channel needs its placeholder no more.
         await self._placeholders.close(post.reply_token)
+
+    async def remove_buttons(self, to: Address, message_id: str) -> None:
+        async with self._client.use() as client, attempt():
+            await client.http.edit_message(channel_id(to), message_id, params=handle_message_parameters(view=None))
+
+    async def open_thread(self, event: Event) -> Address:
+        channel = event.address.chat
+        if channel in self._no_threads:
+            return event.address
+        name = " ".join(event.text.split())[:_THREAD_NAME].strip() or "Question"
+        try:
+            async with self._client.use() as client, attempt(10):
+                await client.http.start_thread_with_message(channel, event.id, name=name, auto_archive_duration=1440)
+        except Rejected as error:
+            if error.code not in (_THREAD_EXISTS, _UNKNOWN_MESSAGE):
+                self._no_threads.add(error, channel)
+            if error.code != _THREAD_EXISTS:
+                return event.address
+        return Address(PLATFORM, channel, event.id)
 
     async def delete(self, to: Address, message_id: str) -> None:
         try:
@@ -97,7 +129,7 @@ class DiscordAdapter:
             await client.http.send_typing(channel_id(to))
 
     async def download(self, attachment: Attachment, limit: int) -> bytes:
-        async with open_file(attachment, limit) as response:
+        async with open_file(attachment, limit, proxy=proxy_for(attachment.ref)) as response:
             return await read_capped(response, limit)
 
     async def backlog(self, event: Event) -> list[Remark]:
@@ -108,6 +140,8 @@ class DiscordAdapter:
             server = int(event.groups[-1]) if event.groups else None
             inside = client.get_partial_messageable(thread, guild_id=server)
             parent = client.get_partial_messageable(int(event.address.chat), guild_id=server)
+            if event.address.thread == event.id:
+                return await _before_thread(parent, before)
             async with attempt():
                 messages = [message async for message in inside.history(limit=_BACKLOG, before=before)]
             # The message that began a thread has the thread's id. It lies in the parent, or in a forum's post itself.
@@ -119,23 +153,10 @@ class DiscordAdapter:
         return [said for message in reversed(messages) if (said := remark(message))]
 
 
-def _message(post: Post, **extra: Any) -> MultipartParameters:
-    """Discord reads an edit afresh, so edits too must forbid pings and previews."""
-    if isinstance(post.content, File):
-        extra["file"] = discord.File(io.BytesIO(post.content.data), post.content.name)
-    else:
-        extra["content"] = post.content.markup
-    return handle_message_parameters(
-        allowed_mentions=discord.AllowedMentions.none(),
-        flags=discord.MessageFlags(suppress_embeds=True),
-        view=_view(post.buttons) if post.buttons else None,
-        **extra,
-    )
-
-
-def _view(buttons: tuple[Button, ...]) -> discord.ui.View:
-    """Each button carries its command, so that it works after a restart. Its position keeps the ids distinct."""
-    view = discord.ui.View(timeout=None)
-    for position, button in enumerate(buttons):
-        view.add_item(discord.ui.Button(label=button.label[:80], custom_id=f"{position}:{button.command}"))
-    return view
+async def _before_thread(parent: discord.PartialMessageable, question: discord.Object) -> list[Remark]:
+    """A question that opens a thread has nothing before it there, so it gets the channel's last messages."""
+    with suppress(Refused):  # A forum has no messages of its own.
+        async with attempt():
+            messages = [message async for message in parent.history(limit=_CHANNEL_BACKLOG, before=question)]
+        return [said for message in reversed(messages) if (said := remark(message))]
+    return []

@@ -13,6 +13,7 @@ from discord.http import Route
 
 from transom.config.schema import Discord
 from transom.errors import ConfigError, Refused, RetryLater
+from transom_adapters.connections import proxy_for
 
 BAD_TOKEN = (
     "Discord refused the bot token. Reset it under Bot at https://discord.com/developers/applications, "
@@ -43,7 +44,7 @@ class Rejected(Refused):
 
 
 class Client(discord.Client):
-    def __init__(self) -> None:
+    def __init__(self, proxy: str | None = None) -> None:
         trace = aiohttp.TraceConfig()
         trace.on_request_start.append(self._before_request)
         trace.on_request_end.append(self._after_request)
@@ -53,6 +54,7 @@ class Client(discord.Client):
             guild_ready_timeout=0,
             max_ratelimit_timeout=30,
             http_trace=trace,
+            proxy=proxy,
         )
         self.listener: Callable[..., None] | None = None
         self._paused_until = 0.0
@@ -91,7 +93,7 @@ async def log_in(settings: Discord) -> AsyncIterator[Client]:
     token = settings.token.get_secret_value().strip()
     if not (token.isascii() and token.isprintable()):
         raise ConfigError(BAD_TOKEN)
-    async with Client() as client:
+    async with Client(proxy_for(settings.api_url)) as client:
         try:
             async with attempt():
                 await client.login(token)

@@ -1,17 +1,16 @@
 """From Discord's messages and interactions to the common event. Nothing here touches the network."""
 
-import mimetypes
 import re
 from dataclasses import dataclass
 from typing import Any, cast
 
 import discord
 
-from transom.events import Address, Attachment, Event, Remark, Sender
+from transom.events import UNKNOWN_KIND, Address, Event, Remark, Sender
+from transom_adapters.discord import content
 
 PLATFORM = "discord"
-_SPOKEN = (discord.MessageType.default, discord.MessageType.reply)
-_ANSWERS = (discord.MessageType.chat_input_command, discord.MessageType.context_menu_command)
+_ABOUT_A_MESSAGE = "Help me with the quoted message: answer it if it asks something, and otherwise explain it."
 _REFERENCE = re.compile(r"<(@!?|@&|#)(\d+)>|<a?(:\w+:)\d+>")
 _LEADING_MENTION = re.compile(r"\s*<@[!&]?(\d+)>[,:]?[ \t]*\n?")
 _LENGTH_LIMITS = (2000, 4000)
@@ -45,41 +44,46 @@ def channel_id(address: Address) -> int:
 
 def message_event(message: discord.Message, place: Place, me: discord.ClientUser) -> Event | None:
     """None for the bot's own messages, and for notices such as pins and joins."""
-    if message.author.id == me.id or message.type not in _SPOKEN:
+    if message.author.id == me.id or message.type not in content.SPOKEN:
         return None
     role = message.guild.self_role if message.guild else None
     my_ids = {me.id, role.id} if role else {me.id}
     mentioned = not my_ids.isdisjoint(named.id for named in (*message.mentions, *message.role_mentions))
     original = message.reference.resolved if message.reference else None
     quoted = original if isinstance(original, discord.Message) else None
-    forward = message.message_snapshots[0] if message.message_snapshots else None
-    source = forward or message
-    text = source.content
+    source = content.source_of(message)
+    forward = source is not message
+    text, rest, files = source.content, content.words(source), content.files(source)
     if not forward and (leading := _LEADING_MENTION.match(text)) and int(leading[1]) in my_ids:
         text = text[leading.end() :]
     return Event(
         id=str(message.id),
         address=place.address,
         sender=_sender(message.author),
-        text=_readable(text, message) or _without_words(source),
+        text=_readable("\n".join(filter(None, [text, rest])), message),
         sent_at=message.created_at.timestamp(),
         direct=not place.server,
         addressed=not place.server or mentioned or (quoted is not None and quoted.author.id == me.id),
         groups=place.groups,
         private_thread=place.private_thread,
         bot_name=me.name,
-        forwarded=forward is not None,
+        forwarded=forward,
         quoted=remark(quoted) if quoted else None,
-        attachments=tuple(_attachment(file) for file in source.attachments),
+        attachments=files,
         may_continue=not forward and any(0 <= limit - len(message.content) <= 100 for limit in _LENGTH_LIMITS),
+        unreadable="" if source.content or rest or files else UNKNOWN_KIND,
+        edited_at=message.edited_at.timestamp() if message.edited_at else 0,
     )
 
 
 def interaction_event(interaction: discord.Interaction, place: Place, me: discord.ClientUser) -> Event:
-    """A native command, or the press of a button, whose id is its position and its command."""
+    """A slash command, a command on a message, or the press of a button, whose id is its position and command."""
     data = cast(dict[str, Any], interaction.data)
     is_command = interaction.type is discord.InteractionType.application_command
-    if is_command:
+    target = _target(interaction, data)
+    if target:
+        text = _ABOUT_A_MESSAGE
+    elif is_command:
         text = " ".join([f"/{data['name']}", *(str(option["value"]) for option in data.get("options", ()))])
     else:
         text = data["custom_id"].partition(":")[2]
@@ -94,35 +98,30 @@ def interaction_event(interaction: discord.Interaction, place: Place, me: discor
         private_thread=place.private_thread,
         bot_name=me.name,
         reply_token=str(interaction.id) if is_command else "",
+        quoted=remark(target) if target else None,
+        pressed_on=str(interaction.message.id) if interaction.message else "",
     )
 
 
+def _target(interaction: discord.Interaction, data: dict[str, Any]) -> discord.Message | None:
+    """The message on which a command was chosen. The SDK builds it only for commands that it dispatches itself."""
+    payload = data.get("resolved", {}).get("messages", {}).get(data.get("target_id"))
+    channel = cast(discord.TextChannel, interaction.channel)
+    return discord.Message(state=interaction._state, channel=channel, data=payload) if payload else None
+
+
 def remark(message: discord.Message) -> Remark | None:
-    if message.type not in _SPOKEN + _ANSWERS:
+    if message.type not in content.SPOKEN:
         return None
-    source = message.message_snapshots[0] if message.message_snapshots else message
-    lines = [_readable(source.content, message), _without_words(source)]
-    lines += [f"[file: {file.filename}]" for file in source.attachments]
-    text = "\n".join(filter(None, lines))
-    return Remark(str(message.id), message.author.display_name, text, user=str(message.author.id)) if text else None
+    source, author = content.source_of(message), message.author
+    files = content.files(source)
+    lines = [source.content, content.words(source), *(f"[file: {file.name}]" for file in files)]
+    text = _readable("\n".join(filter(None, lines)), message)
+    return Remark(str(message.id), author.display_name, text, attachments=files, user=str(author.id)) if text else None
 
 
 def _sender(user: discord.User | discord.Member) -> Sender:
     return Sender(str(user.id), user.display_name, user.name, user.bot)
-
-
-def _attachment(file: discord.Attachment) -> Attachment:
-    media_type = file.content_type or mimetypes.guess_type(file.filename)[0] or "application/octet-stream"
-    return Attachment(file.filename, media_type.partition(";")[0], file.size, file.url)
-
-
-def _without_words(message: discord.Message | discord.MessageSnapshot) -> str:
-    """Stickers, and the cards in which other apps say what they have to say. Link previews are left out."""
-    lines: list[str | None] = [f"[sticker: {sticker.name}]" for sticker in message.stickers]
-    for card in message.embeds:
-        if card.type == "rich":
-            lines += [card.title, card.description, *(f"{field.name}: {field.value}" for field in card.fields)]
-    return "\n".join(filter(None, lines))
 
 
 def _readable(text: str, message: discord.Message) -> str:

@@ -8,7 +8,7 @@ from typing import Any, cast
 import discord
 from cachetools import LRUCache
 
-from transom.adapter import Host
+from transom.adapter import FollowsChanges, Host
 from transom_adapters.discord.client import Client, attempt
 from transom_adapters.discord.commands import TOKEN_SECONDS, Placeholders
 from transom_adapters.discord.inbound import Place, channel_id, interaction_event, message_event, place_of
@@ -31,7 +31,7 @@ class Receiver:
         self._fetched: LRUCache[int, Any] = LRUCache(1024)
 
     def __call__(self, kind: str, subject: Any = None, *_: object) -> None:
-        """Hear one of the SDK's events. Edits and link previews are other kinds, so they start nothing."""
+        """Hear one of the SDK's events."""
         if kind == "connect":  # A new session. A resumed one replays what was missed by itself.
             self._lanes.recover(self._plan)
         if kind in ("connect", "resumed"):
@@ -40,8 +40,29 @@ class Receiver:
             self._lanes.submit(str(subject.channel.id), partial(self._take_message, subject))
         elif kind == "interaction" and subject.type in _INTERACTIONS and subject.channel:
             # Discord waits three seconds, which the lane may not manage.
-            deferred = self._lanes.spawn(self._placeholders.defer(subject))
+            deferred = self._lanes.spawn(self._placeholders.defer(subject, private=self._is_private(subject)))
             self._lanes.submit(str(subject.channel.id), partial(self._take_interaction, subject, deferred))
+        elif kind.startswith("raw_") and isinstance(self._host, FollowsChanges):
+            self._follow(self._host, kind, subject)
+
+    def _follow(self, host: FollowsChanges, kind: str, change: Any) -> None:
+        if kind == "raw_message_edit" and _is_edit(change.message) and change.message.author.id != self._me.id:
+            self._lanes.submit(str(change.channel_id), partial(self._take_edit, host, change.message))
+        elif kind in ("raw_message_delete", "raw_bulk_message_delete"):
+            for message in change.message_ids if "bulk" in kind else [change.message_id]:
+                job = partial(self._take_deletion, host, change.channel_id, message)
+                self._lanes.submit(str(change.channel_id), job)
+
+    def _is_private(self, interaction: discord.Interaction) -> bool:
+        name = cast(dict[str, Any], interaction.data).get("name")
+        return interaction.guild_id is not None and any(item.private and item.name == name for item in self._host.menu)
+
+    async def _take_edit(self, host: FollowsChanges, message: discord.Message) -> None:
+        if event := message_event(message, await self._place(message.channel), self._me):
+            await host.edited(event)
+
+    async def _take_deletion(self, host: FollowsChanges, channel: int, message: int) -> None:
+        await host.deleted(place_of(await self._channel(channel)).address, str(message))
 
     async def _take_message(self, message: discord.Message) -> None:
         if event := message_event(message, await self._place(message.channel), self._me):
@@ -121,3 +142,8 @@ class Receiver:
             if len(page) < _PAGE:
                 return
             after = page[-1].id
+
+
+def _is_edit(message: discord.Message) -> bool:
+    """A link's preview or a pin leaves no time of editing. Nor does an app that fills in its "thinking…"."""
+    return message.edited_at is not None or message.author.bot

@@ -125,7 +125,9 @@ class TelegramAdapter:
             try:
                 return await self._put(to, content, options | {"api_kwargs": private})
             except Refused as refusal:
+                sent = await self._put(to, content, options)  # If this fails too, privacy was not the trouble.
                 self._no_private_posts.add(refusal, to.chat)
+                return sent
         return await self._put(to, content, options)
 
     def can_stream(self, to: Address) -> bool:

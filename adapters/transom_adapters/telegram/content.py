@@ -7,7 +7,7 @@ import re
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
-from transom.events import Attachment
+from transom.events import UNKNOWN_KIND, Attachment
 
 Json = dict[str, Any]
 
@@ -75,7 +75,6 @@ UNREADABLE = {
     "giveaway_winners": "a giveaway",
     "passport_data": "Telegram Passport data",
 }
-UNKNOWN = "that kind of message"
 
 NOTICES = re.compile(
     r"""
@@ -105,7 +104,7 @@ def unreadable(message: Json) -> str:
     if named := next((name for kind, name in UNREADABLE.items() if kind in message), ""):
         return named
     understood = words(message) or files(message) or any(map(NOTICES.fullmatch, message))
-    return "" if understood else UNKNOWN
+    return "" if understood else UNKNOWN_KIND
 
 
 def _file(holder: Json) -> Attachment | None:

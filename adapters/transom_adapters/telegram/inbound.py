@@ -4,6 +4,7 @@ import re
 import time
 from bisect import bisect_left
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import accumulate
 from typing import NamedTuple
 
@@ -155,18 +156,20 @@ def _replied(raw: Json) -> Json:
 def _quoted(raw: Json, me: User) -> Remark | None:
     excerpt = raw.get("quote", {}).get("text", "")
     if original := _replied(raw):
-        id, speaker = str(original["message_id"]), _sender(_envelope(original)).name
+        writer = _sender(_envelope(original))
+        remark = Remark(str(original["message_id"]), writer.name, "", user=writer.id)
     elif original := raw.get("external_reply", {}):
-        id, speaker = "", _author(original["origin"]) or "another chat"
+        user = original["origin"].get("sender_user", {}).get("id", "")
+        remark = Remark("", _author(original["origin"]) or "another chat", "", user=str(user))
     elif story := raw.get("reply_to_story"):
-        id, speaker, original = "", Chat.de_json(story["chat"]).effective_name or "someone", {"story": story}
+        original, remark = {"story": story}, Remark("", Chat.de_json(story["chat"]).effective_name or "someone", "")
     else:
         return Remark("", "another chat", excerpt) if excerpt else None
     files = content.files(original)
     text = excerpt or _with_markup(*_read(original), 0)[0] or " ".join(f"[{file.name}]" for file in files)
     if not text and (kind := content.unreadable(original)):
         text = f"[{kind}, which bots cannot open]"
-    return Remark(id, speaker, text, attachments=() if _is_from(original, me) else files) if text else None
+    return replace(remark, text=text, attachments=() if _is_from(original, me) else files) if text else None
 
 
 def _read(raw: Json) -> tuple[str, list[_Span]]:

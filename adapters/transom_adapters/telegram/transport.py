@@ -9,14 +9,12 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from http import HTTPStatus
 from typing import Any
-from urllib.parse import urlsplit
-from urllib.request import getproxies, proxy_bypass
 
 import aiohttp
 from telegram.error import BadRequest, NetworkError, TimedOut
 from telegram.request import BaseRequest, RequestData
 
-from transom_adapters.connections import Shared, read_capped
+from transom_adapters.connections import Shared, proxy_for, read_capped
 
 _CONNECTIONS = 128
 _CONNECT_SECONDS = 10
@@ -26,8 +24,7 @@ _FILE_SECONDS = 300
 
 class Transport(BaseRequest):
     def __init__(self, api_url: str) -> None:
-        url = urlsplit(api_url)
-        proxy = None if proxy_bypass(url.netloc) else getproxies().get(url.scheme)
+        proxy = proxy_for(api_url)
         self.session = Shared(
             lambda: aiohttp.ClientSession(connector=aiohttp.TCPConnector(limit=_CONNECTIONS), proxy=proxy)
         )

@@ -48,7 +48,7 @@ async def test_a_thread_that_the_sdk_has_not_seen_is_looked_up_once(rig, e):
     assert len(rig.calls("get_channel")) == 1
 
 
-@pytest.mark.parametrize("replies", [2, 60])
+@pytest.mark.parametrize("replies", [2, 110])
 async def test_the_backlog_has_the_root_and_the_latest_replies(rig, e, replies):
     card = {"embeds": [{"type": "rich", "title": "build 812 failed"}]}
     thread = e.thread_under(e.group(1), await e.say(e.group(1), 9, "", bot=True, extra=card))
@@ -58,7 +58,7 @@ async def test_the_backlog_has_the_root_and_the_latest_replies(rig, e, replies):
     await e.say(thread, 2, "later")
     await rig.until(lambda: len(rig.host.events) == replies + 3)
     backlog = await rig.adapter.backlog(next(event for event in rig.host.events if event.addressed))
-    expected = [("User 9", "build 812 failed"), *[("User 2", f"reply {n}") for n in range(replies)][-50:]]
+    expected = [("User 9", "build 812 failed"), *[("User 2", f"reply {n}") for n in range(replies)][-100:]]
     assert [(said.speaker, said.text) for said in backlog] == expected
 
 

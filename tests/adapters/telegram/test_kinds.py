@@ -58,7 +58,7 @@ def test_every_kind_in_the_bot_api_has_exactly_one_fate():
 
 @pytest.mark.parametrize("fields", [{}, {"hologram": {"id": 1}}])
 def test_a_kind_that_is_newer_than_the_bot_is_unreadable(fields):
-    assert event_of(**fields).unreadable == "that kind of message"
+    assert event_of(**fields).unreadable == "an unknown kind of message"
 
 
 def test_paid_media_keeps_its_caption():

@@ -114,7 +114,11 @@ async def test_a_reply_to_the_bot_is_addressed_quoted_and_no_topic(api, adapter,
     sent = await adapter.send(group, HELLO)
     await api.say(group, 1, "why?", reply_to=sent)
     event = await host.next()
-    assert (event.addressed, event.address, event.quoted) == (True, group, Remark(sent, "Demo", "hello"))
+    assert (event.addressed, event.address, event.quoted) == (
+        True,
+        group,
+        Remark(sent, "Demo", "hello", user=event.bot_id),
+    )
     await api.say(group, 1, "why?", reply_to=sent, extra={"quote": {"text": "ell", "position": 1}})
     assert (await host.next()).quoted.text == "ell"
 
@@ -170,7 +174,7 @@ async def test_a_question_about_an_earlier_photo_brings_the_photo(api, host):
     await api.say(api.group(1), 1, "what is this?", mention=True, reply_to=photo)
     first, question = await host.next(), await host.next()
     assert question.attachments == first.attachments
-    assert question.quoted == Remark(photo, "User 2", "[photo.jpg]", attachments=first.attachments)
+    assert question.quoted == Remark(photo, "User 2", "[photo.jpg]", attachments=first.attachments, user="2")
 
 
 @pytest.mark.parametrize(
