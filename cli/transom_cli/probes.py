@@ -17,16 +17,9 @@ async def platform(settings: Platform) -> str:
     """Describe the bot, or raise what is wrong."""
     adapter = wiring.adapter(settings)
     try:
-        found = await asyncio.wait_for(adapter.check(), _PLATFORM_SECONDS)
+        return await asyncio.wait_for(adapter.check(), _PLATFORM_SECONDS)
     except TimeoutError:
         raise RetryLater(f"{adapter.name.capitalize()} gave no answer in {_PLATFORM_SECONDS} s.") from None
-    if adapter.name == "discord":
-        from transom_adapters.discord.adapter import PERMISSIONS
-
-        names = {"read_messages": "view_channels"}  # discord.py lists this one under its older name.
-        asked = (names.get(name, name).replace("_", " ").title() for name, wanted in PERMISSIONS if wanted)
-        found += f"\nThe link asks for: {', '.join(asked)}."
-    return found
 
 
 async def profile(config: Config, profile: Profile) -> str:

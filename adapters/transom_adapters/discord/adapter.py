@@ -56,7 +56,9 @@ class DiscordAdapter:
             if not (flags.gateway_message_content or flags.gateway_message_content_limited):
                 raise ConfigError(NO_INTENT)
             invite = discord.utils.oauth_url(cast(int, client.application_id), permissions=PERMISSIONS)
-            return f"{client.user}. Invite it to a server: {invite}"
+            names = {"read_messages": "view_channels"}  # The SDK lists this one under its older name.
+            asked = (names.get(name, name).replace("_", " ").title() for name, wanted in PERMISSIONS if wanted)
+            return f"{client.user}. Invite it to a server: {invite}\nThe link asks for: {', '.join(asked)}."
 
     async def run(self, host: Host) -> None:
         async with self._client.use() as client, Lanes() as lanes:

@@ -35,6 +35,8 @@ class Group(Table):
     """Added to the system prompt in this group."""
     activation: Activation = "mention"
     """Whether the bot answers only when addressed, until `/activation` says otherwise."""
+    answer_in_thread: bool = False
+    """On Discord, answer each question that is asked in a channel in a new thread under it."""
 
 
 class Platform(Table):

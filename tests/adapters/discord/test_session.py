@@ -7,7 +7,7 @@ from transom.errors import ConfigError, RetryLater
 
 
 async def test_check_gives_an_invite_link_with_the_permissions_needed(idle):
-    query = URL((await idle.adapter.check()).split()[-1]).query
+    query = URL((await idle.adapter.check()).splitlines()[0].split()[-1]).query
     assert query["scope"] == "bot applications.commands"
     assert int(query["permissions"]) == sum(1 << bit for bit in (10, 11, 15, 16, 35, 38))
 
