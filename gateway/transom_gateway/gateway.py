@@ -9,6 +9,7 @@ from functools import cached_property
 
 from transom import metrics
 from transom.adapter import Adapter, MenuItem, Pace
+from transom.backoff import Backoff
 from transom.broker import Broker, Draft, Ready, Stop
 from transom.config import Config
 from transom.errors import ConfigError, RetryLater
@@ -98,16 +99,15 @@ class Gateway:
             await self._leadership.resign()
 
     async def _receive(self) -> None:
-        pause = 0.5
+        backoff = Backoff(1, _MAX_RECONNECT_SECONDS, reset_after=60)
         while True:
-            started = time.monotonic()
             try:
                 return await self._adapter.run(self)
             except ConfigError as error:
                 self.problem = str(error)
                 raise
             except Exception as error:
-                pause = 1 if time.monotonic() - started > 60 else min(pause * 2, _MAX_RECONNECT_SECONDS)
+                pause = backoff.pause()
                 expected = isinstance(error, RetryLater)
                 wait = max(pause, error.after or 0) if isinstance(error, RetryLater) else pause
                 self.problem = str(error) if expected else "The adapter failed."

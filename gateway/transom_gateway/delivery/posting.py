@@ -11,6 +11,7 @@ from secrets import token_hex
 
 from transom import metrics
 from transom.adapter import Adapter, Chunk, File, Post
+from transom.backoff import Backoff
 from transom.broker import Draft
 from transom.errors import ConfigError, Refused, RetryLater
 from transom.markdown import escape
@@ -164,7 +165,7 @@ class Poster:
         return [*chunks, *(files[id] for id in reply.blobs if id in files)]
 
     async def _insist(self, to: Destination, pending: Pending, post: Post, draft: str, done: _Step) -> None:
-        pause = 0.5
+        backoff = Backoff(1, _MAX_PAUSE)
         while True:
             self._check_age(pending)
             await self._pacer.wait(to)
@@ -174,8 +175,7 @@ class Poster:
                 try:
                     await self._put(to, post, draft)
                 except (RetryLater, ConfigError) as error:
-                    pause = min(pause * 2, _MAX_PAUSE)
-                    self._hold_off(to, error, pause)
+                    self._hold_off(to, error, backoff.pause())
                     await self._record(to, partial(outbox.back_out, pending=pending))
                 else:
                     return await self._record(to, done)
