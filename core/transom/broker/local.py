@@ -5,12 +5,12 @@ from collections import defaultdict
 from collections.abc import Awaitable, Callable
 from typing import Any
 
-from transom.broker.protocol import NO_WORKER, Errand, Signal
+from transom.broker.protocol import NO_WORKER, Broker, Errand, Signal, TurnJob
 from transom.errors import RetryLater
 from transom.tasks import Tasks
 
 
-class LocalBroker:
+class LocalBroker(Broker):
     def __init__(self) -> None:
         self._queue: asyncio.Queue[int] = asyncio.Queue()
         self._queued: set[int] = set()
@@ -22,10 +22,10 @@ class LocalBroker:
             self._queued.add(conversation)
             self._queue.put_nowait(conversation)
 
-    async def take(self) -> int:
+    async def take_job(self) -> TurnJob:
         conversation = await self._queue.get()
         self._queued.remove(conversation)
-        return conversation
+        return TurnJob(conversation)
 
     async def queued(self) -> set[int]:
         return set(self._queued)

@@ -1,7 +1,8 @@
 """What every broker does, and the records that pass through one."""
 
 from collections.abc import Awaitable, Callable
-from dataclasses import dataclass
+from concurrent.futures import Future
+from dataclasses import dataclass, field
 from typing import Literal, Protocol, TypeVar
 
 from transom.turns import Conversation, Destination, Inbound
@@ -46,12 +47,31 @@ class Errand:
     argument: str = ""
 
 
+@dataclass(frozen=True, slots=True)
+class TurnJob:
+    """A conversation that this worker is to look at. The queue lists it as running until `finish`."""
+
+    conversation: int
+    outcome: Future[str] = field(default_factory=Future)
+
+    def finish(self, failure: str = "") -> None:
+        """The failure is kept in Redis, where erasure does not reach, so it must quote nobody."""
+        if not self.outcome.done():
+            self.outcome.set_result(failure)
+
+
 class Broker(Protocol):
     async def enqueue(self, conversation: int) -> None:
         """Ask some worker to look at a conversation. Asking twice is harmless."""
 
+    async def take_job(self) -> TurnJob:
+        """Wait for the next job. Each goes to one taker."""
+
     async def take(self) -> int:
-        """Wait for the next conversation. Each goes to one taker."""
+        """The next job's conversation, for a taker that reports no outcome."""
+        job = await self.take_job()
+        job.finish()
+        return job.conversation
 
     async def queued(self) -> set[int]: ...
 

@@ -1,78 +1,167 @@
-"""The RQ queue of conversations that have a turn to run. RQ blocks, so these calls are made in threads."""
+"""Turns as RQ jobs. RQ blocks, so everything here is called in a thread.
 
+RQ keeps the account of what is queued, running and failed. It retries nothing: when a worker dies, its leases in SQL
+run out long before RQ notices, and a sweep queues the conversation again.
+"""
+
+import logging
 import os
 import re
 import socket
+from collections.abc import Callable
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import suppress
+from contextvars import ContextVar
 from secrets import token_hex
+from typing import Any
 
 from redis import Redis
-from rq import Queue, SimpleWorker, worker_registration
+from rq import Queue, SimpleWorker
 from rq.exceptions import DequeueTimeout
+from rq.job import Job
 from rq.serializers import JSONSerializer
+from rq.timeouts import BaseDeathPenalty
 from rq.utils import now
 from rq.worker import WorkerStatus
 
+from transom.broker.protocol import TurnJob
+from transom.errors import Refused
+
+log = logging.getLogger(__name__)
+
 NAME = "transom"
-_LISTED_SECONDS = 15
-# A worker that dies while taking a job leaves it behind. One that expires while it waits is queued again by a sweep.
-_JOB_SECONDS = 3600
+_ALIVE_SECONDS = 15
+"""A worker or a running job that has been silent for this long counts as dead."""
+_KEEP_QUEUED_SECONDS, _KEEP_FINISHED_SECONDS, _KEEP_FAILED_SECONDS = 3600, 60, 86_400
+_MOST_THREADS = 10_000
+"""Never reached: `workers.concurrency` limits how many jobs are taken."""
+
+_hand_over: ContextVar[Callable[[TurnJob], None]] = ContextVar("hand_over")
+
+
+def run_turn(conversation: int) -> None:
+    """Have this process's event loop run the conversation's next turn, and wait until it has."""
+    if (hand_over := _hand_over.get(None)) is None:
+        raise Refused("Only `transom worker` can run a turn.")
+    job = TurnJob(conversation)
+    hand_over(job)
+    if failure := job.outcome.result():
+        raise Refused(failure)
+
+
+class _RestrictedJob(Job):
+    """RQ would import and call whatever a job names. Being able to write to Redis must not be enough to run code."""
+
+    _NAMES = (f"{__name__}.{run_turn.__name__}", "transom.turn")  # The second is what version 0.1 queues.
+    success_callback = failure_callback = None
+
+    @property
+    def func(self) -> Callable[[int], None]:
+        if self.func_name in self._NAMES and self.kwargs == {} and [type(each) for each in self.args] == [int]:
+            return run_turn
+        log.warning("Refused job %s, which is not a turn.", self.id)
+        raise Refused(f"Jobs on this queue may only call {self._NAMES[0]}(conversation).")
+
+    def send_webhooks(self, *args: Any, **kwargs: Any) -> None:
+        """Nor may a job have requests sent."""
+
+
+class _NoTimeout(BaseDeathPenalty):
+    """A turn has deadlines of its own, and RQ's would end only the thread that waits for it."""
+
+    def setup_death_penalty(self) -> None: ...
+
+    def cancel_death_penalty(self) -> None: ...
 
 
 class TurnQueue:
-    """A job holds a conversation's id and nothing else, and is done as soon as a worker has it.
-
-    RQ's own work loop runs one job at a time, imports whatever function a job names, and notices a dead worker
-    after minutes. So the worker process runs the turns, and its leases in SQL see them through.
-    """
+    """A job holds a conversation's id and nothing else."""
 
     def __init__(self, connection: Redis) -> None:
-        self._redis = connection
-        self._queue = Queue(NAME, connection=connection, serializer=JSONSerializer)
-        self._worker: SimpleWorker | None = None
+        self.rq = Queue(NAME, connection=connection, job_class=_RestrictedJob, serializer=JSONSerializer)
 
     def put(self, conversation: int) -> None:
         id = f"{conversation}-{token_hex(6)}"
-        self._queue.enqueue_call("transom.turn", args=(conversation,), job_id=id, ttl=_JOB_SECONDS)
-
-    def get(self, seconds: int) -> int | None:
-        try:
-            found = Queue.dequeue_any([self._queue], seconds, connection=self._redis, serializer=JSONSerializer)
-        except DequeueTimeout:
-            return None
-        if found is None:
-            return None
-        job, queue = found
-        with self._redis.pipeline() as pipeline:
-            pipeline.delete(job.key, queue.intermediate_queue_key)
-            pipeline.execute()
-        return _conversation(job.id)
+        self.rq.enqueue(run_turn, conversation, job_id=id, ttl=_KEEP_QUEUED_SECONDS, failure_ttl=_KEEP_FAILED_SECONDS)
 
     def conversations(self) -> set[int]:
-        return {found for id in self._queue.get_job_ids() if (found := _conversation(id))}
+        """Read from the jobs' ids, which takes one call however many are waiting."""
+        matches = (re.fullmatch(r"([0-9]{1,18})-[0-9a-f]{12}", id) for id in self.rq.get_job_ids())
+        return {int(match[1]) for match in matches if match}
 
-    def register(self, name: str, busy: bool) -> None:
-        """Show up in `rq info`. All of it is written each time, because Redis may have been emptied."""
-        if self._worker is None:
-            self._worker = SimpleWorker([self._queue], name, connection=self._redis, prepare_for_work=False)
-            self._worker.hostname, self._worker.pid = socket.gethostname(), os.getpid()
-            self._worker.birth_date = now()
-        worker = self._worker
-        with self._redis.pipeline() as pipeline:
-            worker.last_heartbeat = now()
-            pipeline.hset(worker.key, mapping=worker.serialize())
-            worker.set_state(WorkerStatus.BUSY if busy else WorkerStatus.IDLE, pipeline)
-            worker.heartbeat(_LISTED_SECONDS, pipeline)
-            worker_registration.register(worker, pipeline)
-            pipeline.sadd(Queue.redis_queues_keys, self._queue.key)
+
+class TurnWorker(SimpleWorker):
+    """An RQ worker with many jobs at once, each in a thread. The caller drives it, in place of `work`."""
+
+    death_penalty_class = _NoTimeout
+    connection_timeout = 0
+    """RQ raises the connection's timeout to this. Ours is short on purpose, to notice an outage."""
+
+    def __init__(self, queue: Queue) -> None:
+        super().__init__(
+            [queue],
+            connection=queue.connection,
+            job_class=queue.job_class,
+            serializer=JSONSerializer,
+            default_result_ttl=_KEEP_FINISHED_SECONDS,
+            maintenance_interval=_ALIVE_SECONDS,
+            prepare_for_work=False,  # That would connect, and Redis may not be up yet.
+        )
+        self.hostname, self.pid = socket.gethostname(), os.getpid()
+        self._queue = queue
+        self._threads = ThreadPoolExecutor(_MOST_THREADS, "rq-job")
+        self._unfinished: set[TurnJob] = set()
+
+    def take(self, seconds: int) -> TurnJob | None:
+        """Start the next job. None if none came in time, or if it was refused."""
+        found = None
+        with suppress(DequeueTimeout):
+            found = Queue.dequeue_any(self.queues, seconds, self.connection, self.job_class, JSONSerializer)
+        if found is None:
+            return None
+        started: Future[TurnJob | None] = Future()
+        self._threads.submit(self._execute, found[0], started)
+        if turn := started.result():
+            self._unfinished.add(turn)
+            turn.outcome.add_done_callback(lambda _: self._unfinished.discard(turn))
+        return turn
+
+    def _execute(self, job: Job, started: Future[TurnJob | None]) -> None:
+        """If Redis fails meanwhile, only RQ's account of the job is lost."""
+        _hand_over.set(started.set_result)
+        execution = None
+        try:
+            execution = self.prepare_execution(job)
+            self.perform_job(job, self._queue, execution)
+        finally:
+            if execution:
+                self.executions.pop(execution.id, None)
+            if not started.done():
+                started.set_result(None)
+
+    def get_heartbeat_ttl(self, job: Job, working_time: float = 0) -> int:
+        return _ALIVE_SECONDS
+
+    def handle_exception(self, job: Job, *exc_info: Any) -> None:
+        """A failed turn has been logged with its cause, and needs no traceback from here."""
+
+    def show_alive(self, busy: bool) -> None:
+        """Renew this worker's entry and its running jobs', and move the jobs of dead workers to the failed ones."""
+        if not self.connection.hexists(self.key, "birth"):  # At the start, and after Redis was emptied.
+            self.connection.delete(self.key)
+            self.register_birth()  # type: ignore[no-untyped-call]
+            self.connection.sadd(Queue.redis_queues_keys, self._queue.key)
+        with self.connection.pipeline() as pipeline:
+            self.set_state(WorkerStatus.BUSY if busy else WorkerStatus.IDLE, pipeline)
+            self.heartbeat(_ALIVE_SECONDS, pipeline)
+            for execution in list(self.executions.values()):
+                if (now() - execution.last_heartbeat).total_seconds() > _ALIVE_SECONDS / 3:
+                    execution.heartbeat(self._queue.started_job_registry, _ALIVE_SECONDS, pipeline)
             pipeline.execute()
-        worker_registration.clean_worker_registry(self._queue)
+        if self.should_run_maintenance_tasks:
+            self.run_maintenance_tasks()  # type: ignore[no-untyped-call]
 
-    def unregister(self) -> None:
-        if self._worker:
-            self._worker.register_death()  # type: ignore[no-untyped-call]
-
-
-def _conversation(job_id: str) -> int | None:
-    """None for a job that someone else has put on this queue."""
-    found = re.fullmatch(r"([0-9]{1,18})-[0-9a-f]{12}", job_id)
-    return int(found[1]) if found else None
+    def close(self) -> None:
+        for turn in list(self._unfinished):
+            turn.finish("The worker stopped first. The conversation will be queued again.")
+        self._threads.shutdown()

@@ -15,8 +15,8 @@ import redis.asyncio.retry
 import redis.retry
 from redis.backoff import NoBackoff
 
-from transom.broker.protocol import NO_WORKER, Errand, Signal
-from transom.broker.queue import TurnQueue
+from transom.broker.protocol import NO_WORKER, Broker, Errand, Signal, TurnJob
+from transom.broker.queue import TurnQueue, TurnWorker
 from transom.codec import decode, encode
 from transom.errors import ConfigError, RetryLater
 from transom.tasks import Tasks, every
@@ -26,7 +26,12 @@ T = TypeVar("T")
 _ERRANDS = "transom:errands"
 _BLOCK_SECONDS = 1
 _RETRY_SECONDS = 0.5
-_TIMEOUTS: dict[str, Any] = {"socket_timeout": 5, "socket_connect_timeout": 2, "socket_keepalive": True}
+_OPTIONS: dict[str, Any] = {
+    "socket_timeout": 5,
+    "socket_connect_timeout": 2,
+    "socket_keepalive": True,
+    "max_connections": 4096,
+}
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,20 +40,19 @@ class _Request:
     reply_key: str
 
 
-class RedisBroker:
+class RedisBroker(Broker):
     def __init__(self, url: str) -> None:
         # One immediate retry replaces a connection from before a restart. Anything longer is left to the sweeps.
         try:
-            self._blocking = redis.Redis.from_url(url, retry=redis.retry.Retry(NoBackoff(), 1), **_TIMEOUTS)
+            self._blocking = redis.Redis.from_url(url, retry=redis.retry.Retry(NoBackoff(), 1), **_OPTIONS)
         except ValueError:
             raise ConfigError("redis_url must look like redis://host:6379/0.") from None
-        self._redis = redis.asyncio.Redis.from_url(
-            url, retry=redis.asyncio.retry.Retry(NoBackoff(), 1), max_connections=4096, **_TIMEOUTS
-        )
+        self._redis = redis.asyncio.Redis.from_url(url, retry=redis.asyncio.retry.Retry(NoBackoff(), 1), **_OPTIONS)
         where = self._blocking.connection_pool.connection_kwargs
         self._place = where.get("path") or f"{where.get('host')}:{where.get('port', 6379)}"
         self._channels = f"transom:{where.get('db', 0)}:"  # Channels are shared by all of a server's databases.
         self._queue = TurnQueue(self._blocking)
+        self._worker = TurnWorker(self._queue.rq)
         self._threads = ThreadPoolExecutor(2, "rq")
         self._taker = ThreadPoolExecutor(1, "rq-take")
         self._publishing = asyncio.Semaphore(8)
@@ -70,10 +74,10 @@ class RedisBroker:
         with suppress(RetryLater):
             await self._in_thread(lambda: self._queue.put(conversation))
 
-    async def take(self) -> int:
+    async def take_job(self) -> TurnJob:
         while True:
             try:
-                if found := await self._in_thread(lambda: self._queue.get(_BLOCK_SECONDS), self._taker):
+                if found := await self._in_thread(lambda: self._worker.take(_BLOCK_SECONDS), self._taker):
                     return found
             except RetryLater:
                 await asyncio.sleep(_RETRY_SECONDS)
@@ -82,11 +86,12 @@ class RedisBroker:
         return await self._in_thread(self._queue.conversations)
 
     async def attend(self, name: str, busy: Callable[[], bool]) -> None:
+        self._worker.name = name
         try:
-            await every(2, lambda: self._in_thread(lambda: self._queue.register(name, busy())))
+            await every(2, lambda: self._in_thread(lambda: self._worker.show_alive(busy())))
         finally:
             with suppress(RetryLater):
-                await self._in_thread(self._queue.unregister)
+                await self._in_thread(self._worker.register_death)
 
     async def publish(self, signal: Signal) -> None:
         with suppress(RetryLater), self._reaching():
@@ -149,8 +154,13 @@ class RedisBroker:
         with self._reaching():
             await self._redis.ping()
 
-    async def aclose(self) -> None:
-        for threads in (self._threads, self._taker):
-            await asyncio.to_thread(threads.shutdown)
+    def _close_threads(self) -> None:
+        self._threads.shutdown()
+        self._taker.shutdown()
+        self._worker.close()
         self._blocking.close()
+
+    async def aclose(self) -> None:
+        # In one call, which a cancellation cannot cut short: a job's thread that still waited would block the exit.
+        await asyncio.to_thread(self._close_threads)
         await self._redis.aclose()

@@ -1,20 +1,20 @@
 import asyncio
 import json
 import sys
-import zlib
 
 import fakeredis
 import pytest
 import redis
-from rq import Queue
+from rq import Callback, Queue
+from rq.serializers import JSONSerializer
 
 from tests.core.broker.conftest import ERRAND, comes_through, hearing
 from tests.support.process import Processes
 from tests.support.servers import Redis
 from tests.support.waiting import until
 from transom.broker import Stop
-from transom.broker.queue import NAME, TurnQueue
-from transom.errors import ConfigError, RetryLater
+from transom.broker.queue import NAME, TurnQueue, run_turn
+from transom.errors import ConfigError, Refused, RetryLater
 
 
 @pytest.fixture
@@ -23,17 +23,82 @@ def client(redis_url):
         yield connection
 
 
-async def test_a_job_is_json_with_only_an_id_and_leaves_nothing_behind(connect, redis_url, client):
+@pytest.fixture
+def queue(client):
+    """As an operator's script would open it."""
+    return Queue(NAME, connection=client, serializer=JSONSerializer)
+
+
+def failures(queue):
+    jobs = map(queue.fetch_job, queue.failed_job_registry.get_job_ids())
+    return [job.latest_result().exc_string.splitlines()[-1] for job in jobs]
+
+
+def test_a_job_is_json_that_names_a_real_callable_and_only_an_id():
+    client = fakeredis.FakeRedis()
+    queue = TurnQueue(client)
+    queue.put(42)
+    [job] = Queue(NAME, connection=client, serializer=JSONSerializer).jobs
+    assert json.loads(job.data) == ["transom.broker.queue.run_turn", None, [42], {}]
+    assert job.func is run_turn and client.ttl(job.key) > 0
+    with pytest.raises(Refused, match="Only `transom worker`"):
+        job.perform()
+
+
+async def test_the_registries_follow_each_job_to_its_own_end(connect, redis_url, client, queue):
     broker = connect(redis_url)
-    await broker.enqueue(42)
-    [key] = client.keys("rq:job:*")
-    assert json.loads(zlib.decompress(client.hget(key, "data"))) == ["transom.turn", None, [42], {}]
-    assert client.ttl(key) > 0
+    for conversation in (1, 2, 3, 4):
+        await broker.enqueue(conversation)
+    ids = queue.job_ids
+    good, bad, _running = [await broker.take_job() for _ in range(3)]
+    assert sorted(queue.started_job_registry.get_job_ids()) == ids[:3]
+    good.finish()
+    bad.finish("Turn 7 failed.")
+    await until(lambda: queue.started_job_registry.get_job_ids() == [ids[2]])
+    assert (queue.finished_job_registry.get_job_ids(), queue.job_ids) == ([ids[0]], [ids[3]])
+    assert failures(queue) == ["transom.errors.Refused: Turn 7 failed."]
+    assert all(client.ttl(f"rq:job:{id}") > 0 for id in ids[:2])
+    await broker.aclose()
+    assert (queue.started_job_registry.count, queue.failed_job_registry.count) == (0, 2)
+
+
+async def test_a_job_stays_running_only_while_its_worker_shows_life(connect, redis_url, queue, tasks, monkeypatch):
+    monkeypatch.setattr("transom.broker.queue._ALIVE_SECONDS", 4)
+    alive, silent = connect(redis_url), connect(redis_url)
+    tasks.start(alive.attend("host-1", lambda: True))
+    for conversation, broker in enumerate((alive, silent), 1):
+        await broker.enqueue(conversation)
+        await broker.take_job()
+    await until(lambda: failures(queue))
+    assert [id[0] for id in queue.failed_job_registry.get_job_ids()] == ["2"]
+    assert [id[0] for id in queue.started_job_registry.get_job_ids()] == ["1"]
+
+
+async def test_a_job_that_the_first_release_queued_is_run(connect, redis_url, queue):
+    queue.enqueue_call("transom.turn", args=(42,), job_id="42-0123456789ab", ttl=3600)
+    broker = connect(redis_url)
+    assert await broker.queued() == {42}
     assert await broker.take() == 42
-    assert client.keys() == [b"rq:queues"]
+    await until(lambda: queue.finished_job_registry.count)
 
 
-async def test_a_worker_shows_in_rq_info_until_it_leaves(connect, redis_url, client, tasks, tmp_path):
+async def test_a_job_can_have_nothing_else_called(connect, redis_url, client, queue, tmp_path):
+    trace = str(tmp_path / "called")
+    queue.enqueue("os.mkdir", trace, on_failure=Callback(called_back))
+    Queue(NAME, connection=client).enqueue("os.mkdir", trace)  # Pickled.
+    queue.enqueue(run_turn, "not an id")
+    queue.enqueue(run_turn, 7, on_success=Callback(called_back))
+    assert await connect(redis_url).take() == 7
+    await until(lambda: queue.finished_job_registry.count)
+    assert sum("may only call" in text for text in failures(queue)) == 2 and queue.failed_job_registry.count == 3
+    assert not list(tmp_path.glob("called")) and not client.exists("called")
+
+
+def called_back(job, connection, *outcome):
+    connection.set("called", 1)
+
+
+async def test_rq_info_shows_the_jobs_and_the_worker_until_it_leaves(connect, redis_url, client, tasks, tmp_path):
     async def info():
         async with Processes(tmp_path, (sys.executable, "-m", "rq.cli")) as rq:
             code, out, err = await rq.run("info", "--url", redis_url, "--raw")
@@ -41,11 +106,15 @@ async def test_a_worker_shows_in_rq_info_until_it_leaves(connect, redis_url, cli
         return out
 
     broker = connect(redis_url)
-    await broker.enqueue(1)
+    for conversation in (1, 2, 3):
+        await broker.enqueue(conversation)
     tasks.start(broker.attend("host-1", lambda: True))
     await until(lambda: client.scard("rq:workers"))
+    await broker.take_job()
+    (await broker.take_job()).finish("Turn 7 failed.")
+    await until(lambda: client.zcard("rq:failed:transom"))
     listing = await info()
-    assert "queue transom 1" in listing
+    assert "queue transom 1, 1 executing, 0 finished, 1 failed" in listing
     assert any("host-1" in line and "busy" in line for line in listing.splitlines()), listing
     await tasks.cancel()
     assert "host-1" not in await info()
@@ -99,12 +168,3 @@ async def test_a_wrong_password_is_a_config_error_that_does_not_repeat_it(connec
 def test_an_unusable_url_says_what_one_looks_like(connect):
     with pytest.raises(ConfigError, match="must look like"):
         connect("localhost:6379")
-
-
-def test_someone_elses_job_is_dropped_and_never_run():
-    connection = fakeredis.FakeRedis()
-    queue = TurnQueue(connection)
-    Queue(NAME, connection=connection).enqueue("builtins.print", "hello")
-    queue.put(7)
-    assert queue.conversations() == {7}
-    assert [queue.get(1), queue.get(1)] == [None, 7]
