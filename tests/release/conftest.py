@@ -1,0 +1,3 @@
+from tests.cli.conftest import transom
+
+__all__ = ["transom"]
