@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from transom.errors import ConfigError
-from transom_workers.workspace import Workspace, cache
+from transom_workers.workspace import Workspace, cache, prompt_files
 from transom_workers.workspace.prompt_files import clip
 from transom_workers.workspace.workspace import folder_name
 
@@ -180,3 +180,7 @@ def test_scopes_get_safe_folders_of_their_own():
     assert len(names) == len(scopes)
     assert all(name.isascii() and 0 < len(name) < 255 and not set(name) & set("./\\\0") for name in names)
     assert folder_name("telegram-group--1003") == "telegram-group--1003"
+
+
+def test_a_stray_nul_does_not_reach_the_prompt():
+    assert prompt_files.load("SOUL.md", "SOUL.md", "Be brief, café.\0".encode(), 100).text == "Be brief, café.\ufffd"

@@ -5,7 +5,7 @@ import re
 from dataclasses import dataclass
 
 from transom.ledger import State
-from transom.text import decode_text
+from transom.text import decode_text, storable
 
 log = logging.getLogger(__name__)
 
@@ -35,6 +35,7 @@ def load(name: str, path: str, data: bytes | str, max_chars: int) -> PromptFile:
     if text is None:
         log.warning("%s is left out of the prompt: %s", path, data if isinstance(data, str) else "save it as text.")
         return PromptFile(name, "", 0, "unreadable")
+    text = storable(text)
     if not text.strip():
         return PromptFile(name, "", len(text), "empty")
     if len(text) <= max_chars:
