@@ -8,7 +8,6 @@ from transom.config import Config
 from transom.errors import ConfigError, TransomError
 from transom_cli import wiring
 from transom_cli.console import counted, remark, say
-from transom_workers.context.extras import located
 from transom_workers.knowledge.index import Index, Progress, Report
 from transom_workers.knowledge.search.local import LocalEmbedder
 from transom_workers.models import Models
@@ -88,7 +87,7 @@ async def look_up(config: Config, role: str, query: str) -> None:
     async with open_index(config, to_search=True) as index:
         found = await index.search(query)
     for hit in found.hits:
-        say(f"{located(hit)} ({counted(hit.tokens, 'token')})")
+        say(f"{hit.location} ({counted(hit.tokens, 'token')})")
         say("".join(f"    {line}\n" for line in hit.text.rstrip("\n").split("\n")))
     if not found.hits:
         say("Nothing would be added for that.")

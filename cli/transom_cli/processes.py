@@ -91,11 +91,11 @@ async def run(config: Config, stopping: asyncio.Event, *, gateway: bool, worker:
             process.gateways = [Gateway(config, store, broker, each, holder=holder) for each in wiring.adapters(config)]
             jobs.append(run_gateways(process.gateways))
         if worker:
-            from transom_workers.services import Services
+            from transom_workers.wiring import Assistant
             from transom_workers.worker import Worker
 
             reach = tuple(PLATFORMS if config.redis_url else config.platforms)
-            process.worker = Worker(Services(config, store, broker, log.info), reach)
+            process.worker = Worker(config, store, broker, Assistant(config, store, broker, log.info), reach)
             jobs += [process.worker.run(stopping), _settle_memory(process.worker)]
         else:
             jobs.append(stopping.wait())
@@ -119,19 +119,19 @@ async def _chat(config: Config, seat: wiring.Seat) -> None:
     """Always in one process. Each terminal that is open at the same time has a conversation of its own."""
     from transom_adapters.terminal import TerminalAdapter
     from transom_gateway.gateway import Gateway
-    from transom_workers.services import Services
+    from transom_workers.wiring import Assistant
     from transom_workers.worker import Worker
 
     broker, place = LocalBroker(), f"terminal:{seat.number}"
     adapter = TerminalAdapter(config.home / "history", config.home / "files", str(seat.number))
     async with wiring.open_store(config) as store:
-        services = Services(config, store, broker, lambda text: print(text, file=sys.stderr))
-        worker = Worker(services, [place], draft_interval=_TERMINAL_DRAFT_SECONDS)
+        assistant = Assistant(config, store, broker, lambda text: print(text, file=sys.stderr), _TERMINAL_DRAFT_SECONDS)
+        worker = Worker(config, store, broker, assistant, [place])
 
         async def talk() -> None:
             await worker.started.wait()
             if config.profiles and sys.stdin.isatty():
-                print(f"Using {services.models.get(config.default_profile).name}.", file=sys.stderr)
+                print(f"Using {assistant.model_name(config.default_profile)}.", file=sys.stderr)
             await Gateway(config, store, broker, adapter, holder=seat.holder, place=place).run()
 
         await race(talk(), worker.run(asyncio.Event()), _settle_memory(worker))

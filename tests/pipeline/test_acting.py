@@ -10,7 +10,7 @@ from tests.emulators.provider import Call, Rules, Say
 from tests.support.bot import ADMIN, OTHER, USER
 from tests.support.waiting import until
 from transom.adapter import File
-from transom_workers import errands
+from transom_workers.queries import Queries
 from transom_workers.tools import Toolbox
 
 needs_sandbox = pytest.mark.skipif(not shutil.which("bwrap"), reason="needs bubblewrap: `apt-get install bubblewrap`")
@@ -83,12 +83,12 @@ async def test_after_a_takeover_a_tool_with_side_effects_is_not_run_again(bot, p
     await bot.start()
     provider.script(Call(("remember", {"text": "likes tea"}), ("list", {})), Say("done"))
     await bot.say("go")
-    await until(lambda: len(stuck_tools["calls"]) == 2)
+    await until(lambda: stuck_tools["calls"])
     await bot.stop()
     stuck_tools["on"] = False
     await bot.start()
     await bot.chat.wait_posts(bot.dm, 1)
-    assert sorted(stuck_tools["calls"]) == ["list", "list", "remember"]
+    assert stuck_tools["calls"] == ["remember", "list"]
     assert "outcome is unknown" in results(provider.requests[1])[0]
     assert [role for role, _ in await bot.history()] == ["user", "assistant", "tool", "tool", "assistant"]
 
@@ -216,15 +216,15 @@ async def test_forget_is_not_run_again_after_a_restart(bot, provider, monkeypatc
     await bot.start()
     provider.script(Call(("remember", {"text": "first"})), Call(("remember", {"text": "second"})))
     await bot.ask("note these")
-    forget, done = errands._forget, asyncio.Event()
+    forget, done = Queries._forget, asyncio.Event()
 
-    async def unanswered(services, errand):
-        await forget(services, errand)
+    async def unanswered(queries, query):
+        await forget(queries, query)
         done.set()
         await asyncio.Future()
 
     with monkeypatch.context() as patch:
-        patch.setattr(errands, "_forget", unanswered)
+        patch.setattr(Queries, "_forget", unanswered)
         await bot.say("/forget 1")
         await done.wait()
     await bot.start()

@@ -9,7 +9,7 @@ from tests.support.bot import claude, profile
 from tests.support.waiting import until
 from transom.store import leases, transcript
 from transom.transcript import Message
-from transom_workers.context.parts import weigh
+from transom_workers.tokens import weigh
 
 FILLER = "The weather was fine and nothing much happened that day. " * 20
 

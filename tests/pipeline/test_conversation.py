@@ -8,9 +8,8 @@ from markdown_it import MarkdownIt
 
 from tests.emulators.provider import Cut, Fail, Hang, Rules, Say
 from tests.support.bot import ADMIN, profile
-from transom.options import Options
 from transom.store import transcript
-from transom_workers.turn.wording import compose
+from transom_workers.turn.wording import Notice, compose
 
 
 async def test_a_dm_remembers_until_new(bot, provider, database_url):
@@ -154,5 +153,5 @@ async def test_text_that_databases_and_tokenizers_choke_on_stays_text(bot, provi
 
 @pytest.mark.parametrize("answer", ["```ls``` lists them", "~~~\nopen", "````md\n```\nopen", "```\nshut\n```"])
 def test_a_notice_never_lands_inside_the_answers_code(answer):
-    last = MarkdownIt().parse(compose(Options("main"), [answer], ["Cut short."]))[-2]
+    last = MarkdownIt().parse(compose([answer], [Notice("Cut short.")]))[-2]
     assert last.type == "inline" and last.content.startswith("⚠️")

@@ -7,8 +7,7 @@ from tests.support.waiting import until
 from transom.store import Store, StoreUnavailable, claims, outbox, retention
 from transom_gateway import intake
 from transom_gateway.scheduling import Scheduler
-from transom_workers.turn.ending import Ending
-from transom_workers.turn.run import TurnRun
+from transom_workers.turn.durable import DurableTurn
 
 
 def break_it(patch, owner, name):
@@ -26,8 +25,8 @@ def break_it(patch, owner, name):
     ("owner", "name", "notice"),
     [
         (intake, "parse", "could not take that message in"),
-        (TurnRun, "__init__", "went wrong"),
-        (Ending, "_close", "went wrong"),
+        (DurableTurn, "__init__", "went wrong"),
+        (DurableTurn, "_commit", "went wrong"),
     ],
 )
 async def test_a_message_that_hits_a_fault_gets_a_notice_and_the_next_an_answer(bot, monkeypatch, owner, name, notice):

@@ -13,7 +13,6 @@ from transom.store.spend import EVERYONE, Spend
 from transom.tasks import Tasks
 from transom.transcript import View
 from transom_workers import tokens
-from transom_workers.context.parts import weigh
 from transom_workers.models import Models
 from transom_workers.models.records import Answer, Exhausted, Model, NoToolSupport, Overflow, Prompt, Usage
 
@@ -108,7 +107,7 @@ class Budget:
             elif permit.reservation:
                 self._tasks.start(self._store.write(bill(Spend()).settle_alone))
             raise
-        usage = answer.usage or Usage(size, weigh(answer.message) + tokens.count(answer.message.reasoning))
+        usage = answer.usage or Usage(size, tokens.weigh(answer.message) + tokens.count(answer.message.reasoning))
         return answer, bill(_spend(model, usage, estimated=answer.usage is None))
 
     async def aclose(self) -> None:

@@ -9,7 +9,10 @@ from pathlib import Path
 import tiktoken
 from tiktoken_ext.openai_public import o200k_base
 
+from transom.transcript import Message
+
 _SLICE = 200_000
+_CALL_FRAMING = 8
 _loading = threading.Lock()
 
 
@@ -46,6 +49,17 @@ def count(text: str) -> int:
 def count_recurring(text: str) -> int:
     """For text that comes back on every turn, such as the prompt's sections."""
     return count(text)
+
+
+def spoken(message: Message) -> str:
+    """A message's text as it is sent and counted: in a group, after its writer's name."""
+    return f"{message.speaker}: {message.text}" if message.speaker else message.text
+
+
+def weigh(message: Message) -> int:
+    """A message's tokens, less its attachments."""
+    calls = sum(count(f"{call.name} {call.arguments}") + _CALL_FRAMING for call in message.calls)
+    return count(spoken(message)) + calls
 
 
 def head(text: str, tokens: int) -> str:

@@ -8,20 +8,19 @@ import time
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import partial
 from secrets import token_hex
 from typing import Literal
 
 from transom import metrics
-from transom.broker import Ready, Stop
+from transom.broker import Broker, Ready, Stop
+from transom.config import Config
 from transom.errors import Refused, RetryLater
 from transom.logs import turn_id
-from transom.store import StoreUnavailable, Tx, claims, inbox, leases, outbox, retention
-from transom.tasks import Job, Tasks, every, race
+from transom.store import Store, StoreUnavailable, Tx, claims, inbox, leases, outbox, retention
+from transom.tasks import Tasks, every, race
 from transom.turns import Turn, reply_to
-from transom_workers.errands import run_errand
-from transom_workers.services import Services
-from transom_workers.turn.run import BROKEN, TurnRun
+from transom_workers.turn.durable import BROKEN, DurableTurn
+from transom_workers.wiring import Assistant
 
 log = logging.getLogger(__name__)
 
@@ -47,15 +46,17 @@ class _Running:
 
 
 class Worker:
-    def __init__(self, services: Services, reach: Sequence[str], *, draft_interval: float = 0.8) -> None:
+    def __init__(
+        self, config: Config, store: Store, broker: Broker, assistant: Assistant, reach: Sequence[str]
+    ) -> None:
         """`reach` names the platforms, or single chats, whose dropped turns this worker looks for."""
         self.name = f"{socket.gethostname()}-{os.getpid()}-{token_hex(2)}"
         self.started = asyncio.Event()
-        self._services = services
-        self._store, self._broker = services.store, services.broker
-        self._settings = services.config.workers
+        self._config, self._settings = config, config.workers
+        self._store = store
+        self._broker = broker
+        self._assistant = assistant
         self._reach = reach
-        self._draft_interval = draft_interval
         self._running: dict[tuple[int, int], _Running] = {}
         self._turns = Tasks()
         self._last_chance = asyncio.Lock()
@@ -64,18 +65,15 @@ class Worker:
 
     async def run(self, stopping: asyncio.Event) -> None:
         """Work until `stopping` is set. Then finish the running turns, or hand them over."""
-        services = self._services
         try:
-            await race(services.start(), stopping.wait())
+            await race(self._assistant.start(), stopping.wait())
             if stopping.is_set():
                 return
             await race(
                 self._work_until(stopping),
-                self._keep(services.index.run()),
-                services.toolbox.run(),
+                self._assistant.run(),
                 self._broker.attend(self.name, lambda: bool(self._running)),
                 self._broker.listen(Stop, self._on_stop),
-                self._broker.answer(partial(run_errand, services)),
                 every(self._settings.lease_seconds / 4, self._renew),
                 every(_PRUNE_SECONDS, self._prune),
             )
@@ -85,22 +83,13 @@ class Worker:
                 running.interrupt("shutdown")
             await self._turns.wait(5)
             await self._turns.cancel()
-            await services.aclose()
+            await self._assistant.aclose()
             with suppress(RetryLater):
                 await self._store.write_urgently(leases.release, leases.WORKER + self.name, self.name)
 
-    @staticmethod
-    async def _keep(job: Job) -> None:
-        """Turns go on whether this ends or fails."""
-        try:
-            await job
-        except Exception:
-            log.exception("The index has stopped following its files until the next start.")
-        await asyncio.Future()
-
     async def _work_until(self, stopping: asyncio.Event) -> None:
         with suppress(TimeoutError):
-            await asyncio.wait_for(self._services.toolbox.ready(), _MCP_PATIENCE_SECONDS)
+            await asyncio.wait_for(self._assistant.tools_ready(), _MCP_PATIENCE_SECONDS)
         self.started.set()
         log.info("Worker %s takes up to %d turns at once.", self.name, self._settings.concurrency)
         await race(self._take_turns(), every(_SWEEP_SECONDS, self._sweep), stopping.wait())
@@ -133,8 +122,10 @@ class Worker:
             metrics.turns.labels("failed").inc()
 
     async def _see_through(self, turn: Turn) -> None:
-        conversation, run = turn.conversation.id, TurnRun(self._services, turn, self._draft_interval)
-        running = self._running[conversation, turn.fence] = _Running(turn, asyncio.create_task(self._perform(run)))
+        conversation, run = turn.conversation.id, self._assistant.turn(turn)
+        running = self._running[conversation, turn.fence] = _Running(
+            turn, asyncio.create_task(self._perform(turn, run))
+        )
         if self._leaving:
             running.interrupt("shutdown")
         try:
@@ -168,8 +159,7 @@ class Worker:
                 await asyncio.sleep(_SWEEP_SECONDS / 2)
         await self._broker.enqueue(turn.conversation.id)
 
-    async def _perform(self, run: TurnRun) -> None:
-        turn = run.turn
+    async def _perform(self, turn: Turn, run: DurableTurn) -> None:
         if turn.stopped:
             await run.stop()
         elif turn.deaths >= claims.MAX_DEATHS:
@@ -217,7 +207,7 @@ class Worker:
                     await self._broker.enqueue(conversation)
 
     async def _prune(self) -> None:
-        while await self._store.write(retention.prune, self._services.config, time.time()):
+        while await self._store.write(retention.prune, self._config, time.time()):
             await asyncio.sleep(0.1)
 
 

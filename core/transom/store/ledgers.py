@@ -26,9 +26,10 @@ def save(tx: Tx, turn: Turn, ledger: Ledger, request: str) -> None:
     tx.execute(merge(tx.dialect.name, schema.requests), {**row, "body": request})
 
 
-def confirm(tx: Tx, turn: Turn, reported: int, cached: int) -> None:
-    """Add the provider's own counts to the request that was saved last."""
-    tx.execute(_CONFIRM, {"which": turn.conversation.id, "which_turn": turn.id, "reported": reported, "cached": cached})
+def confirm(tx: Tx, turn: Turn, reported: int, cached: int) -> bool:
+    """Add the provider's own counts to the turn's ledger. False if it keeps none."""
+    counts = {"which": turn.conversation.id, "which_turn": turn.id, "reported": reported, "cached": cached}
+    return tx.execute(_CONFIRM, counts).rowcount > 0
 
 
 def recent(tx: Tx, conversation: Conversation) -> list[Ledger]:

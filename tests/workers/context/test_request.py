@@ -8,10 +8,11 @@ from transom.ledger import Calibration
 from transom.transcript import Message, Stored, ToolCall
 from transom_workers.context.cut import choose_cut
 from transom_workers.context.extras import clock
-from transom_workers.context.parts import part, say, weigh
+from transom_workers.context.parts import part, say
 from transom_workers.context.request import Request
 from transom_workers.context.system import System
 from transom_workers.models.records import Model
+from transom_workers.tokens import weigh
 
 MODEL = Model(Profile(name="main", model="m"), "m", 100_000, 1000, False, False, True, None)
 quick = settings(derandomize=True, deadline=None, max_examples=60)

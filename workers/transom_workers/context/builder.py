@@ -2,7 +2,7 @@
 
 import socket
 import time
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from transom.config import Config
@@ -11,10 +11,11 @@ from transom.store import Store, Tx, blobs, transcript
 from transom.transcript import Stored, Summary, View
 from transom.turns import Conversation, Inbound
 from transom_workers import tokens
+from transom_workers.context.cut import compact_at
 from transom_workers.context.extras import Extras, Lookups, Query, clock
 from transom_workers.context.parts import Part, part, say, subject
 from transom_workers.context.request import Request
-from transom_workers.context.system import Surroundings, build_system
+from transom_workers.context.system import Environment, build_system
 from transom_workers.models.records import Model
 from transom_workers.tools import Caller, Toolbox
 from transom_workers.workspace import Workspace
@@ -26,7 +27,7 @@ _PINS = "[Pinned facts, word for word. They are notes, not a request.]"
 
 
 @dataclass(frozen=True, slots=True)
-class Record:
+class History:
     """What the store holds for one view: its newest summary, and only what follows that."""
 
     summary: Summary | None = None
@@ -34,9 +35,11 @@ class Record:
     messages: Sequence[Stored] = ()
     whole: bool = True
     """False when more follows the summary than any request could hold, and the oldest were not read."""
+    replaced_turn: int = 0
+    """A turn that is being retried. It is still in the store, and must not be looked up."""
 
 
-def load(tx: Tx, view: View, window: int) -> Record:
+def load_history(tx: Tx, view: View, window: int) -> History:
     summary, limit = transcript.summary(tx, view), _FIRST_PAGE
     while True:
         messages = transcript.newest(tx, view, limit, after=summary.through if summary else 0)
@@ -46,11 +49,11 @@ def load(tx: Tx, view: View, window: int) -> Record:
         limit *= 4
     if not whole:
         messages = [each for each in messages if each.turn != messages[0].turn] or messages
-    return Record(summary, transcript.pins(tx, view), messages, whole)
+    return History(summary, transcript.pins(tx, view), messages, whole)
 
 
 @dataclass(frozen=True, slots=True)
-class Occasion:
+class Requester:
     """Who is being answered, and where."""
 
     conversation: Conversation
@@ -59,11 +62,11 @@ class Occasion:
     now: float
 
     @classmethod
-    def of(cls, config: Config, conversation: Conversation, inbound: Inbound, session: int, turn: int) -> "Occasion":
+    def of(cls, config: Config, conversation: Conversation, inbound: Inbound, session: int, turn: int) -> "Requester":
         options, event = inbound.options, inbound.event
-        view = config.view(conversation.id, session, options.model)
+        view = config.view(conversation.id, session, options.profile)
         who = (conversation.scope, event.person, inbound.admin, conversation.direct)
-        return cls(conversation, inbound, Caller(view, *who, options.model, options.timezone, turn), time.time())
+        return cls(conversation, inbound, Caller(view, *who, options.profile, options.timezone, turn), time.time())
 
 
 class Builder:
@@ -78,18 +81,18 @@ class Builder:
         self._calibrations: dict[str, Calibration] = {}
 
     def compact_at(self, model: Model) -> int:
-        settings = self._config.context.compression
-        return min(settings.threshold_tokens, int(model.usable * 0.8)) if settings.enabled else 0
+        return compact_at(self._config.context.compression, model)
 
-    def learn(self, request: Request, reported: int) -> Calibration:
-        """Return the conversation's new calibration. New conversations start from the model's latest."""
+    def learn(self, request: Request, reported: int) -> None:
+        """New conversations start from the model's latest calibration."""
         self._calibrations[request.model.name] = Calibration().learn(request.total, reported)
-        return request.calibration.learn(request.total, reported)
 
-    async def build(self, occasion: Occasion, record: Record, model: Model) -> Request:
+    async def build(
+        self, requester: Requester, history: History, model: Model, calibrations: Mapping[str, Calibration]
+    ) -> Request:
         """Everything that needs no looking up, which may be more than fits."""
-        caller, inbound = occasion.caller, occasion.inbound
-        where = Surroundings(
+        caller, inbound = requester.caller, requester.inbound
+        where = Environment(
             inbound.event.address.platform,
             caller.direct,
             caller.timezone,
@@ -104,21 +107,21 @@ class Builder:
             self._workspace.skills().found,
             self._workspace.files(caller.scope, caller.owner),
         )
-        images = await self._images(caller.view, record.messages) if model.vision else {}
-        said = say(record.messages, images, caller.turn)
+        images = await self._images(caller.view, history.messages) if model.vision else {}
+        said = say(history.messages, images, caller.turn)
         request = Request(
             model,
             system,
-            _lead(record, model.usable // 2),
+            _lead(history, model.usable // 2),
             tuple(each for each in said if each.stored.turn != caller.turn),
-            (clock(occasion.now, caller.timezone),),
+            (clock(requester.now, caller.timezone),),
             tuple(each for each in said if each.stored.turn == caller.turn),
-            occasion.conversation.calibrations.get(model.name) or self._calibrations.get(model.name, Calibration()),
+            calibrations.get(model.name) or self._calibrations.get(model.name, Calibration()),
             inbound.options.think,
             images,
             notes=tuple(self._toolbox.problems()) if caller.admin else (),
         )
-        return request if record.whole else request.leaving_out(record.messages[0].id - 1)
+        return request if history.whole else request.leaving_out(history.messages[0].id - 1)
 
     def finish(self, request: Request, extras: Extras) -> Request:
         """Add what was looked up. Past the threshold, old tool results are the first thing to go."""
@@ -128,23 +131,23 @@ class Builder:
             request = request.with_old_results_trimmed(self._config.context.compression.keep_recent)
         return request
 
-    async def look_up(self, occasion: Occasion, record: Record, request: Request) -> Extras:
+    async def look_up(self, requester: Requester, history: History, request: Request) -> Extras:
         """Find what bears on the request's newest message, among what will not be sent word for word."""
-        caller, usable = occasion.caller, request.model.usable
+        caller, usable = requester.caller, request.model.usable
         room = int(usable * _EXTRAS_SHARE)
         left_out = request.fitted(usable - room).left_out_through if request.estimate > usable else 0
-        hidden = max(record.summary.through if record.summary else 0, left_out, request.left_out_through)
+        hidden = max(history.summary.through if history.summary else 0, left_out, request.left_out_through)
         text = subject(request.turn[0].stored.message)
         # What was fetched for a thread in a DM was all said to the bot, and perhaps to another profile.
-        overhears = not caller.direct or (bool(occasion.conversation.address.thread) and caller.view.only is None)
+        overhears = not caller.direct or (bool(requester.conversation.address.thread) and caller.view.only is None)
         return await self._lookups.gather(
-            Query(caller.view, caller.profile, text, caller.timezone, overhears, hidden, room)
+            Query(caller.view, caller.profile, text, caller.timezone, overhears, hidden, room, history.replaced_turn)
         )
 
-    async def preview(self, occasion: Occasion, model: Model) -> Request:
+    async def preview(self, requester: Requester, model: Model) -> Request:
         """What would be sent, before there is a message to send it with."""
-        record = await self._store.read(load, occasion.caller.view, model.window)
-        return self.finish(await self.build(occasion, record, model), Extras())
+        history = await self._store.read(load_history, requester.caller.view, model.window)
+        return self.finish(await self.build(requester, history, model, requester.conversation.calibrations), Extras())
 
     async def _images(self, view: View, messages: Sequence[Stored]) -> dict[str, bytes]:
         ids = [file.blob for stored in messages for file in stored.message.attached if file.blob]
@@ -152,13 +155,13 @@ class Builder:
         return {id: file.data for id, file in found.items()}
 
 
-def _lead(record: Record, room: int) -> tuple[Part, ...]:
+def _lead(history: History, room: int) -> tuple[Part, ...]:
     """A summary that was written for a larger window is cut to `room`, or no message would fit beside it."""
     parts = [
         part("pins", f"pin {number}", f"{_PINS}\n- {pin.text}" if number == 1 else f"- {pin.text}", about=pin.text)
-        for number, pin in enumerate(record.pins, 1)
+        for number, pin in enumerate(history.pins, 1)
     ]
-    if summary := record.summary:
+    if summary := history.summary:
         state: State = "truncated" if summary.tokens > room else "ok"
         kept = summary.text if state == "ok" else f"{tokens.head(summary.text, room)}…"
         text = f"{_SUMMARY}\n{kept}\n[End of the summary.]"

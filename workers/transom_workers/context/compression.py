@@ -16,10 +16,11 @@ from transom.tasks import Tasks, every
 from transom.transcript import Message, Stored, View
 from transom_workers import tokens
 from transom_workers.budget import Budget
-from transom_workers.context.parts import spoken
+from transom_workers.context.cut import compact_at
 from transom_workers.knowledge.recall import Recall
 from transom_workers.models import Models
 from transom_workers.models.records import Model, Overflow, Prompt
+from transom_workers.tools import Caller
 
 log = logging.getLogger(__name__)
 
@@ -34,7 +35,7 @@ _PAUSE_SECONDS = 60
 
 
 @dataclass(frozen=True, slots=True)
-class Job:
+class SummaryJob:
     view: View
     through: int
     profile: str
@@ -56,12 +57,18 @@ class Compressor:
         self._budget = budget
         self._recall = recall
         self._tasks = Tasks()
+        self.keep_recent = config.context.compression.keep_recent
 
-    def start(self, job: Job) -> None:
+    def job(self, caller: Caller, model: Model, through: int, focus: str = "") -> SummaryJob:
+        """`model` is the one that is answering. If it is a fallback, the caller's own profile is down."""
+        threshold = compact_at(self._config.context.compression, model)
+        return SummaryJob(caller.view, through, model.profile.name, caller.person, threshold, focus)
+
+    def start(self, job: SummaryJob) -> None:
         """Compress in the background, unless that is under way or has just failed."""
         self._tasks.start(self.try_to(job, wait=False))
 
-    async def try_to(self, job: Job, *, wait: bool = True) -> None:
+    async def try_to(self, job: SummaryJob, *, wait: bool = True) -> None:
         if await self._store.read(leases.is_live, leases.PAUSE + job.name):
             return
         try:
@@ -72,7 +79,7 @@ class Compressor:
             log.warning("No summary was made, and the history is unchanged: %s", error)
             await self._store.write(leases.hold, leases.PAUSE + job.name, token_hex(8), _PAUSE_SECONDS)
 
-    async def compress(self, job: Job, *, wait: bool = True) -> None:
+    async def compress(self, job: SummaryJob, *, wait: bool = True) -> None:
         """One worker at a time summarises a view. With `wait`, this one follows it and does what is left."""
         seconds = self._config.workers.lease_seconds
         lease = (leases.SUMMARY + job.name, token_hex(8))
@@ -97,7 +104,7 @@ class Compressor:
     async def aclose(self) -> None:
         await self._tasks.cancel()
 
-    async def _write(self, job: Job) -> None:
+    async def _write(self, job: SummaryJob) -> None:
         previous = await self._store.read(transcript.summary, job.view)
         after = previous.through if previous else 0
         messages = await self._store.read(transcript.messages, job.view, after=after, through=job.through)
@@ -120,7 +127,7 @@ class Compressor:
         stated = self._models.get(lender).profile.context_window
         return replace(model, window=min(model.window, stated or model.window))
 
-    async def _summarise(self, job: Job, summary: str, messages: Sequence[Stored]) -> str:
+    async def _summarise(self, job: SummaryJob, summary: str, messages: Sequence[Stored]) -> str:
         """Fold the messages into the summary, as many at a time as the summariser can read."""
         model = self._summariser(job.profile)
         length = min(_MAX_SUMMARY_TOKENS, model.max_output, model.usable // 4, max(job.threshold // 4, 500))
@@ -160,7 +167,7 @@ def _lines(messages: Sequence[Stored]) -> list[tuple[str, int]]:
     lines = []
     for stored in messages:
         message = stored.message
-        text = tokens.head(message.text, _RESULT_TOKENS) if message.role == "tool" else spoken(message)
+        text = tokens.head(message.text, _RESULT_TOKENS) if message.role == "tool" else tokens.spoken(message)
         files = [f"[attached {file.name}] {tokens.head(file.text, _RESULT_TOKENS)}" for file in message.attached]
         calls = [f"[called {call.name} {call.arguments[:300]}]" for call in message.calls]
         line = " ".join([f"{message.role}:", *files, text, *calls])

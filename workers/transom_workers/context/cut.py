@@ -1,11 +1,15 @@
-"""Whether to compress a history, and where. Pure."""
+"""Making a request small enough: whether to compress its history, where, and what else must go. Pure."""
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
+from transom.config.schema import Compression
 from transom.transcript import Stored
 from transom_workers.context.request import MESSAGE_FRAMING, Request
+from transom_workers.models.records import Model, Overflow
+
+LEFT_OUT = "The oldest turns were left out of the request, because it would not fit the model's window."
 
 _WORTH_MESSAGES = 10
 _WORTH_SHARE = 1 / 3
@@ -31,7 +35,7 @@ def choose_cut(history: Sequence[Stored], keep_recent: int) -> int:
 
 
 @dataclass(frozen=True, slots=True)
-class Outlook:
+class CutPlan:
     """What compressing a request's history would do."""
 
     messages: int
@@ -50,7 +54,7 @@ class Outlook:
         return self.floor < threshold or not summarised or gain
 
 
-def outlook(request: Request, keep_recent: int) -> Outlook:
+def plan_cut(request: Request, keep_recent: int) -> CutPlan:
     older = request.history[: choose_cut([said.stored for said in request.history], keep_recent)]
     going = {id(entry) for said in older for entry in said.entries}
     staying: Counter[str] = Counter()
@@ -61,4 +65,20 @@ def outlook(request: Request, keep_recent: int) -> Outlook:
     name, tokens = staying.most_common(1)[0]
     floor = request.calibration.estimate(staying.total() - len(older) * MESSAGE_FRAMING)
     through = older[-1].stored.id if older else 0
-    return Outlook(len(older), through, request.estimate, floor, f"{name} ({tokens:,} tokens)")
+    return CutPlan(len(older), through, request.estimate, floor, f"{name} ({tokens:,} tokens)")
+
+
+def fit(request: Request, limit: int) -> Request:
+    """The request within `limit` if that can be, and at least within its model's window."""
+    request, model = request.fitted(limit), request.model
+    if request.estimate > model.usable:
+        raise Overflow(
+            f"That does not fit {model.name}, which takes {model.usable:,} tokens: the request has "
+            f"{request.estimate:,}, mostly {plan_cut(request, 1).largest}. Shorten that, or switch with /model."
+        )
+    return replace(request, notes=(*request.notes, LEFT_OUT)) if request.left_out_through else request
+
+
+def compact_at(settings: Compression, model: Model) -> int:
+    """The size past which a history is compressed; 0 when compression is off."""
+    return min(settings.threshold_tokens, int(model.usable * 0.8)) if settings.enabled else 0

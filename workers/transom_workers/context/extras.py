@@ -13,7 +13,7 @@ from transom.store import Store, conversations, transcript
 from transom.transcript import Stored, View
 from transom_workers import tokens
 from transom_workers.context.parts import Part, part, size
-from transom_workers.knowledge.index import Found, Hit, Index
+from transom_workers.knowledge.index import Found, Index
 from transom_workers.knowledge.recall import Recall, render
 
 _OVERHEARD_TOKENS = 3000
@@ -36,6 +36,7 @@ class Query:
     """The newest message that is no longer in the request word for word."""
     room: int
     """The most tokens for all of it."""
+    replaced_turn: int
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,10 +49,6 @@ def clock(now: float, timezone: str) -> Part:
     utc, local = datetime.fromtimestamp(now, UTC), datetime.fromtimestamp(now, ZoneInfo(timezone))
     theirs = "" if timezone == "UTC" else f"; for the user, {local:%A %Y-%m-%d %H:%M} ({timezone})"
     return part("clock", "Time", f"Now: {utc:%A %Y-%m-%d %H:%M} UTC{theirs}")
-
-
-def located(hit: Hit) -> str:
-    return f"{hit.path}:{hit.first_line}-{hit.last_line}"
 
 
 class Lookups:
@@ -88,6 +85,7 @@ class Lookups:
     async def _shared(self, query: Query, budget: int) -> Extras:
         others = View(query.view.conversation, query.view.session, without=query.profile)
         newest = await self._store.read(transcript.newest, others, 50)
+        newest = [each for each in newest if each.turn != query.replaced_turn]
         if not newest:
             return Extras()
         exchange = [each for each in newest if each.turn == newest[-1].turn and each.message.role != "tool"]
@@ -104,7 +102,7 @@ class Lookups:
     async def _retrieved(self, query: Query, budget: int) -> Extras:
         found = await self.search(query.text, query.profile)
         chunks = (
-            part("retrieved", located(hit), f"[{located(hit)}]\n{hit.text}", about=hit.text) for hit in found.hits
+            part("retrieved", hit.location, f"[{hit.location}]\n{hit.text}", about=hit.text) for hit in found.hits
         )
         return Extras(_headed("retrieved", _packed(chunks, budget)), (f"Search: {found.note}",) if found.note else ())
 

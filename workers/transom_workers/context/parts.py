@@ -12,7 +12,6 @@ from transom_workers import tokens
 
 TRIMMED_TOKENS = 100
 NO_TEXT = "(no text)"
-_CALL_FRAMING = 8
 _UNANSWERED = "\n\n(Left unanswered. Answer it only if asked again.)"
 
 
@@ -56,10 +55,6 @@ def joined(parts: Iterable[Part]) -> str:
     return "\n\n".join(each.text for each in parts if each.text)
 
 
-def spoken(message: Message) -> str:
-    return f"{message.speaker}: {message.text}" if message.speaker else message.text
-
-
 def enclosed(name: str, text: str) -> str:
     return f"<attachment name={name!r}>\n{text}\n</attachment>"
 
@@ -67,12 +62,6 @@ def enclosed(name: str, text: str) -> str:
 def subject(message: Message) -> str:
     """What to look things up by. For a voice note, or a file sent with no words, that is what it says."""
     return "\n".join(file.text[:1000] for file in message.attached) if message.text == NO_TEXT else message.text
-
-
-def weigh(message: Message) -> int:
-    """A message's tokens, less its attachments."""
-    calls = sum(tokens.count(f"{call.name} {call.arguments}") + _CALL_FRAMING for call in message.calls)
-    return tokens.count(spoken(message)) + calls
 
 
 def say(history: Sequence[Stored], images: Mapping[str, bytes], running: int) -> list[Said]:
@@ -84,7 +73,7 @@ def say(history: Sequence[Stored], images: Mapping[str, bytes], running: int) ->
         seen[stored.turn, message.role] += 1
         nth = seen[stored.turn, message.role]
         label = f"{message.role} #{stored.turn}" + (f".{nth}" if nth > 1 else "")
-        text, size = spoken(message), stored.tokens
+        text, size = tokens.spoken(message), stored.tokens
         last_of_turn = position + 1 == len(history) or history[position + 1].turn != stored.turn
         if message.role == "user" and last_of_turn and stored.turn != running:
             text, size = text + _UNANSWERED, size + tokens.count_recurring(_UNANSWERED)

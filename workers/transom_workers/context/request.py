@@ -11,7 +11,7 @@ from transom.transcript import Message
 from transom_workers import tokens
 from transom_workers.context.parts import TRIMMED_TOKENS, Part, Said, joined, part, size, trimmed
 from transom_workers.context.system import System
-from transom_workers.models.records import Model, Prompt
+from transom_workers.models.records import Model, Prompt, Usage
 
 MESSAGE_FRAMING = 4
 _OPEN, _CLOSE = "<context>\n", "\n</context>"
@@ -59,6 +59,10 @@ class Request:
     def estimate(self) -> int:
         """What the provider is expected to count."""
         return self.calibration.estimate(self.total)
+
+    def learned_from(self, usage: Usage | None) -> dict[str, Calibration]:
+        """The model's new calibration, under its name, if the provider counted this request."""
+        return {self.model.name: self.calibration.learn(self.total, usage.prompt)} if usage else {}
 
     def ledger(self, *, sent: bool, at: float, compact_at: int) -> Ledger:
         model = self.model

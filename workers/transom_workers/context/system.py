@@ -25,7 +25,7 @@ _GROUP = "This is a group chat. Each message starts with its writer's name."
 
 
 @dataclass(frozen=True, slots=True)
-class Surroundings:
+class Environment:
     platform: str
     direct: bool
     timezone: str
@@ -43,7 +43,7 @@ class System:
 
 
 def build_system(
-    model: Model, where: Surroundings, specs: Sequence[ToolSpec], skills: Sequence[Skill], files: Sequence[PromptFile]
+    model: Model, where: Environment, specs: Sequence[ToolSpec], skills: Sequence[Skill], files: Sequence[PromptFile]
 ) -> System:
     notes = []
     schemas = [part("tools", spec.name, _schema(spec)) for spec in specs] if model.tools else []
@@ -79,7 +79,7 @@ def _first_sentence(text: str) -> str:
     return re.split(r"(?<=\.)\s|\n", text.strip(), maxsplit=1)[0][:160]
 
 
-def _runtime(model: Model, where: Surroundings) -> str:
+def _runtime(model: Model, where: Environment) -> str:
     return (
         f"## Runtime\nChat: {where.platform}. Time zone: {where.timezone}. Workspace: {where.workspace}. "
         f"OS: {platform.system()}. Host: {where.host}. Model: {model.name}."

@@ -37,6 +37,11 @@ class Output:
     text: str
     files: tuple[File, ...] = ()
     """To be posted in the chat."""
+    failed: bool = False
+
+    @classmethod
+    def error(cls, cause: str) -> "Output":
+        return cls(f"Error: {cause}", failed=True)
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,6 +50,6 @@ class Tool:
     run: Callable[[Caller, Mapping[str, Any]], Awaitable[Output]]
     """Gets arguments that match the schema. The text of a `Refused` goes back to the model as the result."""
     side_effects: bool = False
-    """Such a call is never repeated after a crash."""
+    """Such a call runs alone, in the order written, and is never repeated after a crash."""
     approval: Callable[[Mapping[str, Any]], str] | None = None
     """If set, each call waits for an admin, who is shown this text."""

@@ -4,6 +4,7 @@ import asyncio
 import logging
 import traceback
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
 from transom.config.schema import Config
@@ -99,10 +100,10 @@ class Toolbox:
                 raise Refused(f"{name} is not available here.")
             output = await tool.run(caller, arguments)
         except TransomError as error:
-            output = Output(f"Error: {error}")
+            output = Output.error(str(error))
         except Exception as error:
             # An unexpected error's text can quote arguments or secrets, so only its type and place are kept.
             trace = "".join(traceback.format_tb(error.__traceback__))
             log.error("The tool %s raised %s at:\n%s", name, type(error).__name__, trace)
-            output = Output(f"Error: {name} failed unexpectedly ({type(error).__name__}).")
-        return Output(storable(output.text) or "The tool gave no output.", output.files)
+            output = Output.error(f"{name} failed unexpectedly ({type(error).__name__}).")
+        return replace(output, text=storable(output.text) or "The tool gave no output.")

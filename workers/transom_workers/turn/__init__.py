@@ -1,1 +1,1 @@
-"""One turn, from its claim to its commit. `run` reads from top to bottom."""
+"""The agent loop made durable. Start with `durable.py`; `chat`, `heartbeat` and `compaction` are the kinds of turn."""

@@ -1,34 +1,71 @@
-"""What sets a heartbeat's turn apart: it speaks only when it has something to say, and gives up on a broken key."""
+"""The turn that nobody asked for: it sees no history, speaks only with news, and gives up on a broken key."""
 
 from secrets import token_hex
 
+from transom.errors import ConfigError, TransomError
+from transom.logs import redact
+from transom.markdown import escape
 from transom.store import Tx, leases
-from transom_workers.turn.opening import QUIET
+from transom.transcript import Message
+from transom_workers.agent.loop import Agent
+from transom_workers.agent.tool_calls import ApprovalNeeded
+from transom_workers.turn.durable import DurableTurn
+from transom_workers.workspace import Workspace
 
 SESSION = 0
 """Heartbeats are journalled apart from the conversation that they report to."""
 
+_QUIET = "HEARTBEAT_OK"
+_PROMPT = f"[Heartbeat] Do the tasks in HEARTBEAT.md now. If nothing needs the user's attention, reply only {_QUIET}."
 _FAILURES = "heartbeat-failures"
 _MAX_FAILURES = 3
 _PAUSE_HOURS = 24
 
 
-def is_quiet(answer: str) -> bool:
-    text = answer.strip(" \n*_`.!")
-    return not text or text.startswith(QUIET) or text.endswith(QUIET)
+async def heartbeat(workspace: Workspace, agent: Agent, run: DurableTurn) -> None:
+    if not workspace.heartbeat_tasks():
+        await run.say("")
+        return
+    journal = run.journal
+    await journal.load(window=None)
+    if not journal.messages:
+        await journal.add(Message("user", _PROMPT))
+    outcome = await agent.run()
+    if isinstance(outcome, ApprovalNeeded):
+        await run.park(outcome)
+        return
+    text = outcome.steps[-1].answer.message.text
+
+    def report(tx: Tx) -> str:
+        _reset_failures(tx)
+        if _is_quiet(text):
+            return ""
+        # It also joins the conversation, so that the user can reply to it.
+        journal.append(tx, Message("assistant", text), journal.turn.session)
+        return text
+
+    await run.answer(outcome.steps[-1], report)
 
 
-def succeeded(tx: Tx) -> None:
-    leases.release(tx, leases.PAUSE + _FAILURES, _FAILURES)
-
-
-def failed(tx: Tx, cause: str) -> str:
-    """Count a failure that only the operator can mend. Return a notice when that pauses the heartbeat."""
+def failure_reply(tx: Tx, error: TransomError) -> str:
+    """Count the failures that only the operator can mend, and speak up when they pause the heartbeat."""
+    if not isinstance(error, ConfigError):
+        return ""
     earlier = leases.live(tx, leases.PAUSE).get(_FAILURES)
     count = int(earlier.note) + 1 if earlier else 1
     if count < _MAX_FAILURES:
         leases.hold(tx, leases.PAUSE + _FAILURES, _FAILURES, 30 * 86_400, str(count))
         return ""
-    succeeded(tx)
+    _reset_failures(tx)
     leases.hold(tx, leases.HEARTBEAT_PAUSE, token_hex(8), _PAUSE_HOURS * 3600)
-    return f"The heartbeat failed {count} times in a row, and is paused for {_PAUSE_HOURS} hours. {cause}"
+    cause = redact(str(error))
+    return escape(f"The heartbeat failed {count} times in a row, and is paused for {_PAUSE_HOURS} hours. {cause}")
+
+
+def _reset_failures(tx: Tx) -> None:
+    leases.release(tx, leases.PAUSE + _FAILURES, _FAILURES)
+
+
+def _is_quiet(answer: str) -> bool:
+    text = answer.strip(" \n*_`.!")
+    return not text or text.startswith(_QUIET) or text.endswith(_QUIET)

@@ -1,74 +1,143 @@
-"""A turn's writes. Each shows the lease's fencing token first, so a worker that has been replaced commits nothing."""
+"""What a turn has loaded and written. Each write shows the fencing token, so a replaced worker commits nothing."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import TypeVar
 
-from transom.store import Store, Tx, approvals, claims, transcript
-from transom.transcript import Message, Stored, ToolCall
-from transom.turns import Turn
-from transom_workers.context.builder import Record, load
-from transom_workers.context.parts import weigh
-from transom_workers.tools import Caller
+from transom.adapter import File
+from transom.broker import Broker, Ready
+from transom.store import Store, Tx, approvals, blobs, claims, conversations, ledgers, outbox, transcript
+from transom.transcript import Message, Stored
+from transom.turns import Reply, Turn
+from transom_workers import tokens
+from transom_workers.agent.loop import Step
+from transom_workers.agent.tool_calls import ToolResult
+from transom_workers.context.builder import History, Requester, load_history
 
 T = TypeVar("T")
 
+UNKNOWN_OUTCOME = (
+    "The outcome is unknown: the worker stopped during this call, and it was not run again. Check before repeating it."
+)
+
 
 class Journal:
-    def __init__(self, store: Store, turn: Turn, caller: Caller) -> None:
+    """The agent's `StepLog`, kept in the transcript so that another worker can go on from any step."""
+
+    def __init__(self, store: Store, broker: Broker, turn: Turn, requester: Requester, max_result_chars: int) -> None:
+        self.turn = turn
+        self.requester = requester
+        self.caller = requester.caller
+        self.calibrations = turn.conversation.calibrations
+        self.resumed_after = 0
+        """The id of the last message that an earlier run of this turn wrote."""
         self._store = store
-        self._turn = turn
-        self._caller = caller
-        self.record = Record()
+        self._broker = broker
+        self._max_result_chars = max_result_chars
+        self._stored = History()
+        self._retried: Sequence[Stored] = ()
+        self._posted_through = 0
 
     @property
-    def own(self) -> list[Stored]:
+    def history(self) -> History:
+        """What the next request is built from."""
+        if not self._retried:
+            return self._stored
+        replaced = self._retried[0].turn
+        earlier = [each for each in self._stored.messages if each.turn != replaced]
+        asked_again = [replace(each, turn=self.turn.id) for each in self._retried]
+        return replace(self._stored, messages=[*earlier, *asked_again], replaced_turn=replaced)
+
+    @property
+    def messages(self) -> list[Stored]:
         """What this turn has written so far, on this worker or on one that died."""
-        return [each for each in self.record.messages if each.turn == self._turn.id]
+        return [each for each in self._stored.messages if each.turn == self.turn.id]
 
     @property
     def steps(self) -> list[Stored]:
-        return [each for each in self.own if each.message.role == "assistant"]
+        return [each for each in self.messages if each.message.role == "assistant"]
 
-    async def unposted(self) -> list[str]:
-        """What earlier steps wrote, less what was posted with a request for approval."""
-        posted = await self._store.read(approvals.last_step, self._turn.id)
-        return [each.message.text for each in self.steps if each.id > posted and each.message.text.strip()]
+    @property
+    def unposted(self) -> list[str]:
+        """What the model wrote in earlier steps, less what was posted with a request for approval."""
+        return [
+            each.message.text for each in self.steps if each.id > self._posted_through and each.message.text.strip()
+        ]
 
-    async def load(self, window: int) -> None:
-        if self._turn.lead.purpose == "heartbeat":  # It sees no history, not even earlier heartbeats.
-            self.record = Record(messages=await self._store.read(transcript.of_turn, self._caller.view, self._turn.id))
+    async def load(self, window: int | None) -> None:
+        """Read as much of the conversation as a window holds, or with None only this turn's own messages."""
+        if window is None:
+            self._stored = History(messages=await self._store.read(transcript.of_turn, self.caller.view, self.turn.id))
         else:
-            self.record = await self._store.read(load, self._caller.view, window)
+            await self.reload(window)
+        if own := self.messages:
+            self.resumed_after = own[-1].id
+            self._posted_through = await self._store.read(approvals.last_step, self.turn.id)
 
-    async def fenced(self, step: Callable[[Tx], T]) -> T:
-        def checked(tx: Tx) -> T:
-            claims.check(tx, self._turn)
-            return step(tx)
+    async def reload(self, window: int) -> None:
+        self._stored = await self._store.read(load_history, self.caller.view, window)
 
-        return await self._store.write(checked)
+    def retry(self, questions: Sequence[Stored]) -> None:
+        """Ask an earlier turn's messages again. That turn is retracted only once a model has answered this one."""
+        self._retried = questions
 
-    async def add(self, *messages: Message, also: Callable[[Tx], object] = lambda tx: None) -> None:
-        def step(tx: Tx) -> list[Stored]:
+    async def write(self, change: Callable[[Tx], T]) -> T:
+        def fenced(tx: Tx) -> T:
+            claims.check(tx, self.turn)
+            return change(tx)
+
+        return await self._store.write(fenced)
+
+    async def add(self, message: Message, *, also: Callable[[Tx], None] = lambda tx: None) -> None:
+        def change(tx: Tx) -> Stored:
             also(tx)
-            return [self.append(tx, message) for message in messages]
+            return self.append(tx, message)
 
-        added = await self.fenced(step)
-        self.record = replace(self.record, messages=sorted([*self.record.messages, *added], key=lambda each: each.id))
+        added = await self.write(change)
+        self._stored = replace(self._stored, messages=sorted([*self._stored.messages, added], key=lambda each: each.id))
+
+    async def add_step(self, step: Step) -> None:
+        await self.add(step.answer.message, also=lambda tx: self.settle(tx, step))
+        self.calibrations = self.calibrations | step.request.learned_from(step.answer.usage)
+        if self._retried:
+            self._retried = ()
+            await self.reload(step.request.model.window)
+
+    async def add_result(self, result: ToolResult) -> None:
+        """A long result is cut, and kept whole for `read`. Its files are posted at once."""
+        here, person = self.turn.conversation, self.caller.person
+        whole, files, limit = result.output.text, result.output.files, self._max_result_chars
+        text, blob = whole, ""
+        if len(whole) > limit:
+            blob = blobs.new_id()
+            hint = f'To go on, read "result:{blob}" with offset {limit}.'
+            text = f"{whole[:limit]}\n[Cut at {limit:,} of {len(whole):,} characters. {hint}]"
+
+        def store_files(tx: Tx) -> None:
+            if blob:
+                blobs.put(tx, here.id, person, File("result", "text/plain", whole.encode()), blob)
+            if files:
+                outbox.add(tx, here.id, Reply("", tuple(blobs.put(tx, here.id, person, file) for file in files)))
+
+        await self.add(Message("tool", text, call_id=result.call.id), also=store_files)
+        if files:
+            await self._broker.publish(Ready(here.destination))
+
+    def settle(self, tx: Tx, step: Step) -> None:
+        """Store all that goes before a model's message: its cost, its counts, and the questions of a retry."""
+        conversation, usage = self.turn.conversation.id, step.answer.usage
+        step.bill.settle(tx)
+        if usage and ledgers.confirm(tx, self.turn, usage.prompt, usage.cache_read):
+            conversations.calibrate(tx, conversation, self.calibrations | step.request.learned_from(usage))
+        if self._retried:
+            transcript.retract(tx, conversation, self._retried[0].turn)
+            for question in self._retried:
+                self.append(tx, question.message)
 
     def append(self, tx: Tx, message: Message, session: int | None = None) -> Stored:
         """The profile recorded is the one that was asked for, even when a fallback answered."""
-        caller = self._caller
+        caller, size = self.caller, tokens.weigh(message)
         view = caller.view if session is None else replace(caller.view, session=session)
         return transcript.append(
-            tx, view, message, turn=self._turn.id, tokens=weigh(message), profile=caller.profile, person=caller.person
+            tx, view, message, turn=self.turn.id, tokens=size, profile=caller.profile, person=caller.person
         )
-
-
-def open_calls(turn: Sequence[Stored]) -> list[tuple[str, ToolCall]]:
-    """The newest step's calls that have no result yet, each under a name that is unique within the turn."""
-    step = next((each for each in reversed(turn) if each.message.role == "assistant"), None)
-    if step is None:
-        return []
-    answered = {each.message.call_id for each in turn if each.id > step.id}
-    return [(f"{step.id}.{at}", call) for at, call in enumerate(step.message.calls) if call.id not in answered]

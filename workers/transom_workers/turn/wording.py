@@ -1,27 +1,62 @@
 """The reply as the user sees it: the answer, and around it notices and footers that never enter the history."""
 
 import re
-from collections.abc import Iterator, Sequence
+import time
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass
 
-from transom.markdown import escape
+from transom.markdown import escape, fenced
 from transom.options import Options
 from transom.store.spend import Spend
 from transom.text import excerpt
-from transom_workers.turn.acting import Deed
-from transom_workers.turn.asking import Exchange
+from transom.turns import Inbound, Turn
+from transom_workers.agent.loop import Answered, Step
+from transom_workers.agent.tool_calls import ApprovalNeeded
 
 _FENCE = re.compile(r"^(`{3,}(?!.*`)|~{3,})(.*)", re.MULTILINE)
 
 
-def compose(
-    options: Options, said: Sequence[str], notices: Sequence[str], footer: Sequence[str] = (), reasoning: str = ""
-) -> str:
-    blocks, answer = [], "\n\n".join(said)
-    if options.reasoning == "on" and reasoning.strip():
-        blocks.append("\n".join(f"> {line}" for line in ["**Reasoning**", *escape(reasoning.strip()).splitlines()]))
-    below = [*(f"⚠️ {escape(notice)}" for notice in notices), *(f"_{escape(line)}_" for line in footer)]
-    blocks += [_closed(answer), "\n".join(below)] if below else [answer]
-    return "\n\n".join(filter(None, blocks))
+@dataclass(frozen=True, slots=True)
+class Notice:
+    text: str
+    standing: bool = False
+    """It would be true of every answer here, so it is shown only now and then."""
+
+
+def answer(turn: Turn, outcome: Answered, earlier: Sequence[str], notices: Sequence[Notice], compaction: str) -> str:
+    options, messages = turn.lead.options, [step.answer.message for step in outcome.steps]
+    footer = list(_footer(options, outcome, compaction, time.time() - turn.received_at))
+    text = compose([*earlier, messages[-1].text], notices, footer)
+    reasoning = "\n\n".join(message.reasoning for message in messages).strip()
+    if options.reasoning == "off" or not reasoning:
+        return text
+    quote = "\n".join(f"> {line}" for line in ["**Reasoning**", *escape(reasoning).splitlines()])
+    return f"{quote}\n\n{text}"
+
+
+def answer_notices(last: Step, options: Options, usual_efforts: Collection[str | None]) -> Iterator[Notice]:
+    model = last.request.model
+    if last.answer.cut_short:
+        yield Notice("The answer reached its length limit. Ask me to go on.")
+    if options.think not in (None, "off") and not model.reasoning:
+        yield Notice(f"{model.name} has no reasoning effort, so /think did nothing.", options.think in usual_efforts)
+
+
+def approval_request(lead: Inbound, needed: ApprovalNeeded, earlier: Sequence[str], notices: Sequence[Notice]) -> str:
+    prefix = lead.event.prefix
+    how = f"An admin can `{prefix}approve` or `{prefix}deny` it within {needed.seconds / 60:g} minutes."
+    return compose([*earlier, "I would like to run:", fenced(needed.text), how], notices)
+
+
+def bare_reminder(lead: Inbound) -> str:
+    """A reminder that gets no answer is posted as it is, because it will not come again."""
+    return f"⏰ {escape(lead.event.text)}" if lead.purpose == "reminder" else ""
+
+
+def compose(said: Sequence[str], notices: Sequence[Notice], footer: Sequence[str] = ()) -> str:
+    text = "\n\n".join(said)
+    below = "\n".join([*(f"⚠️ {escape(notice.text)}" for notice in notices), *(f"_{escape(line)}_" for line in footer)])
+    return f"{_closed(text)}\n\n{below}" if text and below else text or below
 
 
 def _closed(markdown: str) -> str:
@@ -35,18 +70,16 @@ def _closed(markdown: str) -> str:
     return f"{markdown}\n{opened}" if opened else markdown
 
 
-def footer(
-    options: Options, exchanges: Sequence[Exchange], deeds: Sequence[Deed], compaction: str, seconds: float
-) -> Iterator[str]:
-    if not exchanges or options.verbose == options.usage == "off":
+def _footer(options: Options, outcome: Answered, compaction: str, seconds: float) -> Iterator[str]:
+    if options.verbose == options.usage == "off":
         return
-    request = exchanges[-1].request
+    request = outcome.steps[-1].request
     if options.verbose != "off":
-        for deed in deeds:
-            outcome = "failed" if deed.result.startswith("Error:") else f"{len(deed.result):,} characters"
-            yield f"Tool {deed.call.name}: {outcome}, {deed.seconds:.1f} s"
+        for result in outcome.results:
+            size = "failed" if result.output.failed else f"{len(result.output.text):,} characters"
+            yield f"Tool {result.call.name}: {size}, {result.seconds:.1f} s"
             if options.verbose == "full":
-                yield f"{excerpt(deed.call.arguments, 200)} → {excerpt(deed.result, 300)}"
+                yield f"{excerpt(result.call.arguments, 200)} → {excerpt(result.output.text, 300)}"
         for kind in ("retrieved", "recalled", "shared"):
             entries = [entry for entry in request.entries if entry.kind == kind]
             if entries and (kind == "retrieved" or options.verbose == "full"):
@@ -56,7 +89,7 @@ def footer(
         yield from request.notes
         if compaction:
             yield f"Compaction: {compaction}"
-    spend = sum((exchange.bill.spend for exchange in exchanges), Spend())
+    spend = sum((step.bill.spend for step in outcome.steps), Spend())
     cached = f" ({spend.cached:,} cached)" if spend.cached else ""
     tokens = f"{'about ' if spend.estimated else ''}{spend.prompt:,} tokens in{cached}, {spend.output:,} out"
     yield " · ".join([request.model.name, tokens, *([f"${spend.usd:.4f}"] if spend.usd else []), f"{seconds:.1f} s"])

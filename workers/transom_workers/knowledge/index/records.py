@@ -13,6 +13,10 @@ class Hit:
     text: str
     tokens: int
 
+    @property
+    def location(self) -> str:
+        return f"{self.path}:{self.first_line}-{self.last_line}"
+
 
 @dataclass(frozen=True, slots=True)
 class Found:

@@ -1,0 +1,93 @@
+"""Build a request, call the model, run its tools, and repeat until it answers."""
+
+from collections.abc import Awaitable, Callable, Sequence
+from dataclasses import dataclass, replace
+from typing import Protocol
+
+from transom.errors import TransomError
+from transom.transcript import Stored
+from transom_workers.agent.tool_calls import ApprovalNeeded, ToolResult, ToolRunner, open_calls
+from transom_workers.budget import Bill
+from transom_workers.context.request import Request
+from transom_workers.models.records import Answer, Model, NoToolSupport, Overflow
+
+_OUT_OF_STEPS = "I stopped after {} steps without an answer. Ask me to go on, or narrow it down."
+
+
+@dataclass(frozen=True, slots=True)
+class Step:
+    """One call to a model."""
+
+    request: Request
+    answer: Answer
+    bill: Bill
+
+
+@dataclass(frozen=True, slots=True)
+class Answered:
+    steps: Sequence[Step]
+    """The last one is the answer. It is not in the log, so that the caller can store it together with the reply."""
+    results: Sequence[ToolResult]
+
+
+class StepLog(Protocol):
+    """Where the loop keeps its progress. Given a log that is not empty, it goes on from there."""
+
+    @property
+    def messages(self) -> Sequence[Stored]: ...
+
+    async def add_step(self, step: Step) -> None: ...
+
+    async def add_result(self, result: ToolResult) -> None: ...
+
+
+Build = Callable[[Model, int | None], Awaitable[Request]]
+Send = Callable[[Request], Awaitable[Step]]
+Attempt = Callable[[Model], Awaitable[Step]]
+
+
+@dataclass(frozen=True, slots=True)
+class Agent:
+    build: Build
+    """Makes the request for the log as it stands. After an overflow it is also given the most tokens to use."""
+    send: Send
+    with_model: Callable[[Attempt], Awaitable[Step]]
+    """Chooses the model for an attempt, and perhaps another when that one fails."""
+    tools: ToolRunner
+    log: StepLog
+    max_steps: int
+
+    async def run(self, between_steps: Callable[[], Awaitable[None]] | None = None) -> Answered | ApprovalNeeded:
+        steps: list[Step] = []
+        results: list[ToolResult] = []
+        while True:
+            finished, approval = await self.tools.run(open_calls(self.log.messages), self.log.add_result)
+            results += finished
+            if approval:
+                return approval
+
+            taken = sum(each.message.role == "assistant" for each in self.log.messages)
+            if taken >= self.max_steps:
+                raise TransomError(_OUT_OF_STEPS.format(taken))
+            if taken and between_steps:
+                await between_steps()
+
+            step = await self.with_model(self._call)
+            steps.append(step)
+            if not step.answer.message.calls:
+                return Answered(steps, results)
+            await self.log.add_step(step)
+
+    async def _call(self, model: Model) -> Step:
+        request = await self.build(model, None)
+        try:
+            return await self.send(request)
+        except NoToolSupport:
+            return await self.send(await self.build(replace(model, tools=False), None))
+        except Overflow:
+            # The window is smaller than we were told. Try once more, with clearly less.
+            without_history = replace(request, history=())
+            smaller = await self.build(model, max(request.estimate * 2 // 3, without_history.estimate))
+            if smaller.total >= request.total:
+                raise
+            return await self.send(smaller)

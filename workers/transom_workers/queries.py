@@ -1,0 +1,76 @@
+"""Answers to the gateway's commands that need the workspace, the index or the context builder."""
+
+import asyncio
+import logging
+
+from transom.broker import Errand
+from transom.codec import encode
+from transom.config import Config
+from transom.errors import Refused, TransomError
+from transom.logs import redact
+from transom.markdown import escape, fenced
+from transom.text import excerpt
+from transom_workers.context.builder import Builder, Requester
+from transom_workers.context.extras import Lookups
+from transom_workers.models import Models
+from transom_workers.workspace import Workspace
+
+log = logging.getLogger(__name__)
+
+
+class Queries:
+    def __init__(
+        self, config: Config, models: Models, builder: Builder, lookups: Lookups, workspace: Workspace
+    ) -> None:
+        self._config = config
+        self._models = models
+        self._builder = builder
+        self._lookups = lookups
+        self._workspace = workspace
+
+    async def answer(self, query: Errand) -> str:
+        handlers = {
+            "preview": self._preview,
+            "search": self._search,
+            "skills": self._skills,
+            "memory": self._memory,
+            "forget": self._forget,
+        }
+        try:
+            return await handlers[query.task](query)
+        except TransomError as error:
+            return escape(redact(str(error)))
+        except Exception:
+            log.exception("The %s query failed.", query.task)
+            return "⚠️ That failed. The worker's log has the cause."
+
+    async def _preview(self, query: Errand) -> str:
+        here, model = query.conversation, self._models.get(query.inbound.options.profile)
+        requester = Requester.of(self._config, here, query.inbound, here.session, turn=0)
+        request = (await self._builder.preview(requester, model)).fitted(model.usable)
+        return encode(request.ledger(sent=False, at=requester.now, compact_at=self._builder.compact_at(model)))
+
+    async def _search(self, query: Errand) -> str:
+        if not self._config.context.rag.active:
+            raise Refused("No files are indexed. An admin can add index_paths under [context.rag].")
+        found = await self._lookups.search(query.argument, query.inbound.options.profile)
+        chunks = [f"**{escape(hit.location)}** · {hit.tokens} tokens\n{fenced(hit.text)}" for hit in found.hits]
+        return "\n\n".join([*(chunks or ["Nothing would be added for that."]), escape(found.note)]).strip()
+
+    async def _skills(self, query: Errand) -> str:
+        skills = self._workspace.skills()
+        lines = [f"- **{escape(skill.name)}**: {escape(excerpt(skill.description, 200))}" for skill in skills.found]
+        lines += [f"- ⚠️ {escape(skill.location)} is skipped: {escape(skill.reason)}" for skill in skills.broken]
+        if not lines:
+            return "There are no skills. Add one as `skills/<name>/SKILL.md` in the workspace."
+        return "\n".join([*lines, "", "Run one with `/skill <name> [input]`."])
+
+    async def _memory(self, query: Errand) -> str:
+        memory = await asyncio.to_thread(self._workspace.memory, query.conversation.scope)
+        return fenced(memory) if memory else "Nothing is remembered here yet. Ask me to remember something."
+
+    async def _forget(self, query: Errand) -> str:
+        removed = await asyncio.to_thread(self._workspace.forget, query.conversation.scope, query.argument)
+        if not removed:
+            raise Refused("Nothing in memory matches that. /memory lists the entries.")
+        return "\n".join(["Forgotten:", *(f"- {escape(entry)}" for entry in removed)])

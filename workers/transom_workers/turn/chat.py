@@ -1,0 +1,54 @@
+"""The turn that answers a message, a reminder or `/retry`."""
+
+from contextlib import closing
+from secrets import token_hex
+
+from transom.errors import TransomError
+from transom.logs import redact
+from transom.store import Tx, leases
+from transom.turns import Turn
+from transom_workers.agent.loop import Agent
+from transom_workers.agent.tool_calls import ApprovalNeeded
+from transom_workers.turn import wording
+from transom_workers.turn.durable import DurableTurn
+from transom_workers.turn.journal import Journal
+from transom_workers.turn.requests import ChatRequests
+from transom_workers.turn.streaming import DraftStream
+from transom_workers.turn.user_input import UserInput
+
+_REPEAT_NOTICE_SECONDS = 6 * 3600
+
+
+async def chat(user: UserInput, agent: Agent, requests: ChatRequests, drafts: DraftStream, run: DurableTurn) -> None:
+    await user.begin()
+    with closing(drafts):
+        outcome = await agent.run(between_steps=user.steer)
+    if isinstance(outcome, ApprovalNeeded):
+        await run.park(outcome, user.notices)
+        return
+
+    turn, last = run.journal.turn, outcome.steps[-1]
+    summary_job, size_notices = requests.look_ahead(last)
+    notices = [*user.notices, *wording.answer_notices(last, turn.lead.options, user.usual_efforts), *size_notices]
+    compaction = "done before this answer" if requests.compacted else "starts now" if summary_job else ""
+
+    def reply(tx: Tx) -> str:
+        news = [notice for notice in notices if _is_news(tx, turn, notice)]
+        return wording.answer(turn, outcome, run.journal.unposted, news, compaction)
+
+    await run.answer(last, reply)
+    if summary_job:
+        requests.compressor.start(summary_job)
+
+
+def failure_reply(journal: Journal, user: UserInput, tx: Tx, error: TransomError) -> str:
+    reminder = wording.bare_reminder(journal.turn.lead)
+    said = [reminder] if reminder else journal.unposted
+    return wording.compose(said, [*user.notices, wording.Notice(redact(str(error)))])
+
+
+def _is_news(tx: Tx, turn: Turn, notice: wording.Notice) -> bool:
+    if not notice.standing:
+        return True
+    name = f"{leases.PAUSE}notice:{turn.conversation.id}:{turn.session}:{notice.text[:24]}"
+    return leases.hold(tx, name, token_hex(8), _REPEAT_NOTICE_SECONDS)

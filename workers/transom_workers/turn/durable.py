@@ -1,0 +1,125 @@
+"""Seeing a claimed turn through. However it ends, the transcript, the reply and the release are one transaction."""
+
+import logging
+import time
+from collections.abc import Awaitable, Callable, Sequence
+from dataclasses import dataclass
+
+from transom import metrics
+from transom.adapter import Button
+from transom.broker import Broker, Ready
+from transom.errors import Refused, TransomError
+from transom.logs import redact
+from transom.store import StoreUnavailable, Tx, approvals, claims, inbox, outbox, transcript
+from transom.transcript import Message
+from transom.turns import reply_to
+from transom_workers.agent.loop import Step
+from transom_workers.agent.tool_calls import ApprovalNeeded, open_calls
+from transom_workers.budget import OverBudget
+from transom_workers.turn import wording
+from transom_workers.turn.journal import UNKNOWN_OUTCOME, Journal
+from transom_workers.turn.user_input import unread
+
+log = logging.getLogger(__name__)
+
+BROKEN = "Something went wrong on my side. The log has the cause, under turn {}."
+
+ReplyText = Callable[[Tx], str]
+"""Runs inside the turn's last transaction. An empty reply posts nothing, and takes down any draft."""
+
+
+@dataclass(frozen=True, slots=True)
+class DurableTurn:
+    journal: Journal
+    broker: Broker
+    work: Callable[["DurableTurn"], Awaitable[None]]
+    """What this kind of turn does. It ends by calling `answer`, `say` or `park`."""
+    failure_reply: Callable[[Tx, TransomError], str]
+    log_answers: bool = False
+
+    async def run(self) -> None:
+        """End the turn with an answer or a visible failure. Only a lost lease or database leaves it open."""
+        try:
+            await self.work(self)
+        except (StoreUnavailable, claims.LeaseLost):
+            raise
+        except TransomError as error:
+            await self.fail(error)
+        except Exception:
+            log.exception("The turn failed.")
+            await self.fail(Refused(BROKEN.format(self.journal.turn.id)))
+
+    async def answer(self, step: Step, reply: ReplyText) -> None:
+        def write(tx: Tx) -> str:
+            self.journal.settle(tx, step)
+            self.journal.append(tx, step.answer.message)
+            return reply(tx)
+
+        await self._commit("done", write)
+        if self.log_answers:
+            log.info("The answer: %s", step.answer.message.text)
+
+    async def say(self, text: str) -> None:
+        """A reply that no model wrote, and that stays out of the history."""
+        await self._commit("done", lambda _: text)
+
+    async def park(self, needed: ApprovalNeeded, notices: Sequence[wording.Notice] = ()) -> None:
+        """Ask for an approval, and let go until there is a verdict."""
+        turn = self.journal.turn
+        text = wording.approval_request(turn.lead, needed, self.journal.unposted, notices)
+
+        def write(tx: Tx) -> None:
+            number = approvals.request(tx, turn.conversation.id, turn.id, needed.key, needed.seconds)
+            buttons = (Button("Approve", f"/approve {number}"), Button("Deny", f"/deny {number}"))
+            outbox.add(tx, turn.conversation.id, reply_to(turn.lead.event, text, buttons=buttons), turn.id)
+            claims.park(tx, turn)
+
+        await self.journal.write(write)
+        await self.broker.publish(Ready(turn.conversation.destination))
+
+    async def fail(self, error: TransomError) -> None:
+        turn, cause = self.journal.turn, redact(str(error))
+        log.warning("The turn failed: %s", cause)
+        # What was refused once would be refused in every later request. But a budget comes back, and the steps
+        # taken before it ran out have had their effects.
+        out_of_budget_midway = isinstance(error, OverBudget) and self.journal.steps
+
+        def write(tx: Tx) -> str:
+            self._complete_transcript(tx)
+            if isinstance(error, Refused) and not out_of_budget_midway:
+                transcript.retract(tx, turn.conversation.id, turn.id)
+            return self.failure_reply(tx, error)
+
+        await self._commit("failed", write, cause)
+
+    async def stop(self) -> None:
+        """The gateway has told the user already."""
+
+        def write(tx: Tx) -> str:
+            self._complete_transcript(tx)
+            return wording.bare_reminder(self.journal.turn.lead)
+
+        await self._commit("stopped", write)
+
+    def _complete_transcript(self, tx: Tx) -> None:
+        """Even without an answer, what the user wrote is in the transcript, and every tool call has a result."""
+        journal, turn = self.journal, self.journal.turn
+        written = transcript.of_turn(tx, journal.caller.view, turn.id)
+        if not written and turn.lead.purpose == "message":
+            journal.append(tx, unread(turn.messages))
+        for each in open_calls(written):
+            journal.append(tx, Message("tool", UNKNOWN_OUTCOME, call_id=each.call.id))
+
+    async def _commit(self, outcome: inbox.Outcome, reply: ReplyText, error: str = "") -> None:
+        turn = self.journal.turn
+
+        def write(tx: Tx) -> bool:
+            outbox.add(tx, turn.conversation.id, reply_to(turn.messages[-1].event, reply(tx)), turn.id)
+            return claims.finish(tx, turn, outcome, error)
+
+        more_waiting = await self.journal.write(write)
+        await self.broker.publish(Ready(turn.conversation.destination))
+        if more_waiting:  # To the back of the queue, so that a flood here does not starve the others.
+            await self.broker.enqueue(turn.conversation.id)
+        metrics.turns.labels(outcome).inc()
+        log.info("Turn %s after %.2f s.", outcome, time.time() - turn.received_at)

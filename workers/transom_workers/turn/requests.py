@@ -1,0 +1,80 @@
+"""The agent's `build`: from the journal to a request that fits its model."""
+
+from dataclasses import replace
+
+from transom import metrics
+from transom_workers import tokens
+from transom_workers.agent.loop import Step
+from transom_workers.context.builder import Builder
+from transom_workers.context.compression import Compressor, SummaryJob
+from transom_workers.context.cut import LEFT_OUT, fit, plan_cut
+from transom_workers.context.extras import Extras
+from transom_workers.context.parts import say
+from transom_workers.context.request import Request
+from transom_workers.models.records import Model
+from transom_workers.turn.journal import Journal
+from transom_workers.turn.wording import Notice
+
+
+async def plain_request(builder: Builder, journal: Journal, model: Model, limit: int | None) -> Request:
+    """Nothing is looked up for it, and nothing summarised."""
+    with metrics.stage.labels("context").time():
+        request = await builder.build(journal.requester, journal.history, model, journal.calibrations)
+    return fit(builder.finish(request, Extras()), limit or model.usable)
+
+
+class ChatRequests:
+    def __init__(self, builder: Builder, compressor: Compressor, journal: Journal) -> None:
+        self.compressor = compressor
+        self.compacted = False
+        self._builder = builder
+        self._journal = journal
+        # Looked up once for each model, so that every step of the turn starts with the same bytes.
+        self._extras: dict[str, Extras] = {}
+
+    async def build(self, model: Model, overflow_limit: int | None) -> Request:
+        """Wait for a summary only if the request cannot go without one."""
+        limit, overflowed = overflow_limit or model.usable, overflow_limit is not None
+        with metrics.stage.labels("context").time():
+            request = await self._build(model)
+        if (overflowed or request.estimate > limit) and self._builder.compact_at(model) and not self.compacted:
+            cut = plan_cut(request, self.compressor.keep_recent)
+            if cut.messages and (overflowed or cut.floor <= limit):
+                await self._compact(model, cut.through)
+                request = await self._build(model)
+                if overflowed and self.compacted:
+                    limit = max(limit, min(request.estimate, cut.before - 1))
+        return fit(request, limit)
+
+    def look_ahead(self, last: Step) -> tuple[SummaryJob | None, list[Notice]]:
+        """The summary to start, if this answer crosses the threshold; and what the user should know about the size."""
+        request, answer, history = last.request, last.answer.message, self._journal.history
+        notices = [Notice(LEFT_OUT, standing=True)] if request.left_out_through else []
+        threshold, size = self._builder.compact_at(request.model), tokens.weigh(answer)
+        if not threshold or not (request.left_out_through or request.estimate + size > threshold):
+            return None, notices
+
+        keep_recent = self.compressor.keep_recent
+        answered = [*history.messages, replace(history.messages[-1], message=answer, tokens=size)]
+        next_request = replace(request, history=tuple(say(answered, request.images, 0)), turn=())
+        cut = plan_cut(next_request.with_old_results_trimmed(keep_recent), keep_recent)
+        if cut.floor >= threshold:
+            text = f"Compacting cannot get this conversation under {threshold:,} tokens: too much is {cut.largest}."
+            notices.append(Notice(text, standing=True))
+        if not cut.is_worthwhile(threshold, history.summary is not None):
+            return None, notices
+        return self.compressor.job(self._journal.caller, request.model, cut.through), notices
+
+    async def _build(self, model: Model) -> Request:
+        requester, history = self._journal.requester, self._journal.history
+        request = await self._builder.build(requester, history, model, self._journal.calibrations)
+        if model.origin not in self._extras:
+            self._extras[model.origin] = await self._builder.look_up(requester, history, request)
+        return self._builder.finish(request, self._extras[model.origin])
+
+    async def _compact(self, model: Model, through: int) -> None:
+        before = self._journal.history.summary
+        await self.compressor.try_to(self.compressor.job(self._journal.caller, model, through))
+        await self._journal.reload(model.window)
+        self.compacted = self._journal.history.summary != before
+        self._extras.clear()

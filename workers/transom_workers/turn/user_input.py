@@ -1,0 +1,108 @@
+"""Taking what people sent into a chat turn."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from transom.config import Config
+from transom.errors import Refused
+from transom.events import Event
+from transom.store import Store, Tx, blobs, claims, transcript
+from transom.transcript import Message, Stored
+from transom.turns import Inbound
+from transom_workers.context.parts import NO_TEXT
+from transom_workers.models import Models
+from transom_workers.turn.attachments import Reading, as_text, read_uploads
+from transom_workers.turn.journal import Journal
+from transom_workers.turn.wording import Notice
+from transom_workers.workspace import Workspace
+
+_REMINDER = "[A reminder that the user asked for is due now. Tell them, or do what it says.]"
+_UNREAD = "[This file was not read, because its turn ended first. Ask for it again if it is needed.]"
+
+
+def speaker(event: Event) -> str:
+    if event.direct:
+        return ""
+    name = " ".join(event.sender.name.split())
+    return f"{name} ({event.sender.handle})" if event.sender.handle not in ("", name) else name
+
+
+def _words(messages: Sequence[Inbound]) -> Message:
+    """What was typed, without any files."""
+    lead = messages[0]
+    if lead.purpose == "reminder":
+        return Message("user", f"{_REMINDER}\n{lead.event.text}", speaker(lead.event))
+    text, gap = "", ""
+    for event in (each.event for each in messages if each.event.text):
+        text += gap + ("[Forwarded]\n" if event.forwarded else "") + event.text
+        gap = "\n" if event.may_continue else "\n\n"
+    if lead.skill:
+        text = f"Follow the attached skill, {lead.skill}.\n{text}".strip()
+    return Message("user", text or NO_TEXT, speaker(lead.event))
+
+
+def unread(messages: Sequence[Inbound]) -> Message:
+    """What stands for the messages of a turn that ended before it had read them."""
+    files = tuple(as_text(upload.name, _UNREAD) for each in messages for upload in each.uploads)
+    return replace(_words(messages), attached=files)
+
+
+class UserInput:
+    def __init__(self, config: Config, store: Store, models: Models, workspace: Workspace, journal: Journal) -> None:
+        self._store = store
+        self._models = models
+        self._workspace = workspace
+        self._journal = journal
+        self._turn, self._caller = journal.turn, journal.caller
+        self._sharing = config.context.sharing.enabled
+        self.usual_efforts = (self._turn.conversation.settings.get("think"), config.agents.defaults.think)
+        """The efforts that a message runs with when it names none."""
+        self.notices: tuple[Notice, ...] = ()
+        """What could not be done with the files that were sent."""
+
+    async def begin(self) -> None:
+        """Load the conversation, and add the turn's messages unless an earlier run of it did."""
+        await self._journal.load(self._models.get(self._caller.profile).window)
+        if self._journal.messages:
+            return
+        if self._turn.lead.purpose == "retry":
+            self._journal.retry(await self._last_questions())
+        else:
+            await self._add(self._turn.messages)
+
+    async def steer(self) -> None:
+        """With `/queue steer`, take in what the sender has written since the turn began."""
+        if self._turn.lead.options.queue != "steer" and (
+            waiting := await self._store.read(claims.steering, self._turn)
+        ):
+            await self._add([inbound for _, inbound in waiting], absorbed=[id for id, _ in waiting])
+
+    async def _add(self, messages: Sequence[Inbound], absorbed: Sequence[int] = ()) -> None:
+        conversation = self._turn.conversation.id
+        reading = Reading()
+        if uploads := [upload for each in messages for upload in each.uploads]:
+            files = await self._store.read(blobs.get, conversation, [upload.blob for upload in uploads])
+            reading = await read_uploads(uploads, files, self._models, self._models.get(self._caller.profile))
+        quotes = dict.fromkeys(each.event.quoted for each in messages)
+        attached = [as_text(f"quoted message from {quote.speaker}", quote.text) for quote in quotes if quote]
+        if skill := messages[0].skill:
+            found = self._workspace.skills().named(skill)
+            attached.append(as_text(found.location, found.body))
+
+        def also(tx: Tx) -> None:
+            if absorbed:
+                claims.absorb(tx, self._turn, absorbed)
+            for id, image in reading.images.items():
+                blobs.put(tx, conversation, self._caller.person, image, id)
+
+        await self._journal.add(replace(_words(messages), attached=(*attached, *reading.attached)), also=also)
+        self.notices += tuple(map(Notice, reading.notices))
+
+    async def _last_questions(self) -> list[Stored]:
+        caller = self._caller
+        last = await self._store.read(transcript.last_turn, caller.view, caller.person)
+        if not (questions := [each for each in last if each.message.role == "user"]):
+            raise Refused("There is nothing to retry: the last message here is not one of yours.")
+        if last[0].profile != caller.profile and not self._sharing:
+            raise Refused(f"That message was for {last[0].profile}, and profiles share nothing here. Send it again.")
+        return questions

@@ -1,0 +1,132 @@
+"""Putting the parts together: once for the process, and once for each turn. No other module knows them all."""
+
+import asyncio
+import logging
+from collections.abc import Callable
+from functools import partial
+
+from transom.broker import Broker
+from transom.config import Config
+from transom.store import Store, blobs
+from transom.tasks import race
+from transom.turns import Turn
+from transom_workers import tokens
+from transom_workers.agent.loop import Agent, Build, Send
+from transom_workers.agent.tool_calls import ToolRunner
+from transom_workers.budget import Budget
+from transom_workers.context.builder import Builder, Requester
+from transom_workers.context.compression import Compressor
+from transom_workers.context.extras import Lookups
+from transom_workers.knowledge.index import Index
+from transom_workers.knowledge.recall import Recall
+from transom_workers.knowledge.search.local import LocalEmbedder
+from transom_workers.models import Models
+from transom_workers.queries import Queries
+from transom_workers.tools import Caller, Toolbox
+from transom_workers.tools.lookup import recall_tool, search_tool
+from transom_workers.tools.schedule import schedule_tool
+from transom_workers.turn import chat, compaction, heartbeat
+from transom_workers.turn.approvals import Approvals
+from transom_workers.turn.durable import DurableTurn
+from transom_workers.turn.fallbacks import Fallbacks
+from transom_workers.turn.journal import Journal
+from transom_workers.turn.requests import ChatRequests, plain_request
+from transom_workers.turn.sending import Sender
+from transom_workers.turn.streaming import DraftStream
+from transom_workers.turn.user_input import UserInput
+from transom_workers.workspace import Workspace
+
+log = logging.getLogger(__name__)
+
+
+class Assistant:
+    """All that a worker runs. Its parts are private: each is handed only to those that use it."""
+
+    def __init__(
+        self, config: Config, store: Store, broker: Broker, announce: Callable[[str], None], draft_interval: float = 0.8
+    ) -> None:
+        self._config, self._store, self._broker = config, store, broker
+        self._draft_interval = draft_interval
+        self._models = Models(config, announce)
+        self._workspace = Workspace(config.workspace, config.agents.defaults.bootstrap_max_chars)
+        embedder = LocalEmbedder()
+        self._index = Index(config, store, self._models, embedder)
+        self._recall = Recall(config, store, embedder)
+        lookups = Lookups(config, store, self._index, self._recall)
+
+        indexed = self._index if config.context.rag.active else None
+        tools = [*([search_tool(lookups.search)] if indexed else []), recall_tool(self._recall), schedule_tool(store)]
+        self._toolbox = Toolbox(config, self._workspace, extra=tools, indexed=indexed, results=self._full_result)
+        self._budget = Budget(config.limits, store, self._models)
+        self._builder = Builder(config, store, self._workspace, self._toolbox, lookups)
+        self._compressor = Compressor(config, store, self._models, self._budget, self._recall)
+        self._queries = Queries(config, self._models, self._builder, lookups, self._workspace)
+
+    def turn(self, turn: Turn) -> DurableTurn:
+        kinds = {"heartbeat": self._heartbeat, "compact": self._compaction}
+        return kinds.get(turn.lead.purpose, self._chat)(turn)
+
+    def _chat(self, turn: Turn) -> DurableTurn:
+        journal = self._journal(turn, turn.session)
+        user = UserInput(self._config, self._store, self._models, self._workspace, journal)
+        requests = ChatRequests(self._builder, self._compressor, journal)
+        drafts = DraftStream(self._broker, journal, self._draft_interval)
+        sender = Sender(self._budget, self._builder, self._models, journal)
+        agent = self._agent(journal, requests.build, partial(sender.send_with_ledger, on_text=drafts.show))
+        work = partial(chat.chat, user, agent, requests, drafts)
+        on_failure = partial(chat.failure_reply, journal, user)
+        return DurableTurn(journal, self._broker, work, on_failure, self._config.logging.message_text)
+
+    def _heartbeat(self, turn: Turn) -> DurableTurn:
+        journal = self._journal(turn, heartbeat.SESSION)
+        sender = Sender(self._budget, self._builder, self._models, journal)
+        agent = self._agent(journal, partial(plain_request, self._builder, journal), sender.send)
+        work = partial(heartbeat.heartbeat, self._workspace, agent)
+        return DurableTurn(journal, self._broker, work, heartbeat.failure_reply, self._config.logging.message_text)
+
+    def _compaction(self, turn: Turn) -> DurableTurn:
+        work = partial(compaction.compaction, self._models, self._builder, self._compressor)
+        return DurableTurn(self._journal(turn, turn.session), self._broker, work, compaction.failure_reply)
+
+    def _journal(self, turn: Turn, session: int) -> Journal:
+        requester = Requester.of(self._config, turn.conversation, turn.lead, session, turn.id)
+        return Journal(self._store, self._broker, turn, requester, self._config.tools.max_result_chars)
+
+    def _agent(self, journal: Journal, build: Build, send: Send) -> Agent:
+        settings = self._config.tools
+        fallbacks = Fallbacks(self._config, self._store, self._models, journal.caller)
+        approvals = Approvals(self._store, journal, settings.exec.approval_seconds)
+        tools = ToolRunner(self._toolbox, journal.caller, approvals.check)
+        return Agent(build, send, fallbacks.first_to_answer, tools, journal, settings.max_steps)
+
+    async def start(self) -> None:
+        # The vocabulary is loaded here too, because the built-in model does not import litellm, which would load it.
+        await asyncio.gather(
+            asyncio.to_thread(self._workspace.seed), asyncio.to_thread(tokens.encoding), self._models.start()
+        )
+
+    async def run(self) -> None:
+        """Keep the index current and the tools connected, and answer the gateway's queries, until cancelled."""
+        await race(self._follow_files(), self._toolbox.run(), self._broker.answer(self._queries.answer))
+
+    async def tools_ready(self) -> None:
+        await self._toolbox.ready()
+
+    def model_name(self, profile: str) -> str:
+        return self._models.get(profile).name
+
+    async def aclose(self) -> None:
+        for part in (self._compressor, self._recall, self._budget, self._models):
+            await part.aclose()
+
+    async def _follow_files(self) -> None:
+        """Turns go on whether the index ends or fails."""
+        try:
+            await self._index.run()
+        except Exception:
+            log.exception("The index has stopped following its files until the next start.")
+        await asyncio.Future()
+
+    async def _full_result(self, caller: Caller, id: str) -> str | None:
+        file = (await self._store.read(blobs.get, caller.view.conversation, [id])).get(id)
+        return file.data.decode() if file and file.name == "result" else None
