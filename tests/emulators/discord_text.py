@@ -28,7 +28,9 @@ def visible(content: str) -> str:
 
 def _read(content: str) -> str:
     def shown(match: re.Match[str]) -> str:
-        if match.lastgroup in ("label", "styled", "italic"):
+        if match.lastgroup == "label":  # Escapes are turned off here, so a backslash is shown.
+            return _read("\u200b" + match["label"].replace("\\", "\\\\"))
+        if match.lastgroup in ("styled", "italic"):
             return _read("\u200b" + match[match.lastgroup])  # Inside a span, nothing is at the start of a line.
         return match[match.lastgroup] if match.lastgroup else ""
 

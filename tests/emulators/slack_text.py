@@ -2,6 +2,8 @@
 
 import re
 
+from markdown_it import MarkdownIt
+
 _INVISIBLE = dict.fromkeys(map(ord, "\u200b\u2060\u00ad"))
 _ENTITIES = {"&amp;": "&", "&lt;": "<", "&gt;": ">"}
 _RULES = re.compile(
@@ -30,6 +32,26 @@ def _read(text: str) -> str:
         return match[match.lastgroup] if match.lastgroup else ""
 
     return _RULES.sub(shown, text)
+
+
+_MARKDOWN = MarkdownIt("commonmark").enable(["table", "strikethrough"])
+
+
+def visible_markdown(text: str) -> str:
+    """What the client makes of a Markdown block or a stream. A table's cells are parted by tabs."""
+    shown = ""
+    for token in _MARKDOWN.parse(text):
+        if token.type == "inline":
+            shown += "".join("\n" if "break" in child.type else child.content for child in token.children)
+        elif token.type in ("fence", "code_block"):
+            shown += token.content + "\n"
+        elif token.type in ("paragraph_close", "heading_close"):
+            shown += "\n\n"
+        elif token.type in ("th_close", "td_close"):
+            shown += "\t"
+        elif token.type in ("tr_close", "table_close"):
+            shown = shown.removesuffix("\t") + "\n"
+    return shown.rstrip("\n").translate(_INVISIBLE).replace("\u00a0", " ")
 
 
 def pings(text: str, *, link_names: bool) -> list[str]:

@@ -12,6 +12,7 @@ from transom_adapters.markup.runs import (
     Run,
     blocks,
     enclose,
+    join_marks,
     plain,
     text_of,
     without_fences,
@@ -22,6 +23,7 @@ _CODE_POINTS = 2000
 
 _MARKS = {"bold": "**", "italic": "*", "strike": "~~"}
 _SPECIAL = re.compile(r"[\\*_~`|\[]|<(?=[#:/]|[at]:|id:|$)")
+_LABEL_MARK = re.compile(r"[\\*`<]|~~|\|\||(?<![A-Za-z0-9])_|_(?![A-Za-z0-9])")
 _LINE_MARK = re.compile(r"^( *)([#>-])", re.MULTILINE)
 _PING = re.compile(r"(?<=@)(?=everyone|here)|(?<=<)(?=@)")
 
@@ -46,9 +48,9 @@ def _write(runs: list[Run]) -> tuple[Chunk, float]:
 
 def _leaf(run: Run) -> str:
     if not run.code:
-        # Discord reads no markup in an address, so a backslash there would become part of it.
+        # Without its brackets, an address would take in any backslash or mark that touches it.
         parts = BARE_URL.split(run.text)
-        return "".join(part if index % 2 else _escape(part) for index, part in enumerate(parts))
+        return "".join(f"<{part}>" if index % 2 else _escape(part) for index, part in enumerate(parts))
     if "`" in run.text:
         return "`` " + re.sub("`(?=`)", "`" + INVISIBLE, run.text) + " ``"
     return f"`{run.text}`"
@@ -63,17 +65,12 @@ def _link(url: str, label: Sequence[Run]) -> str:
     if text == url and not url.lower().startswith("mailto:"):
         return f"<{url}>"
     # Discord masks only web addresses, and not behind a label that looks like one or has brackets or lines.
-    if url.lower().startswith("mailto:") or re.search(r"://|[\[\]\n]", text):
+    maskable = not url.lower().startswith("mailto:") and not re.search(r"://|[\[\]\n]", text)
+    # In a label it shows a backslash in place of obeying it, so one that needs an escape is written out too.
+    if not maskable or any(_LABEL_MARK.search(run.text) for run in label if not run.code):
         return _leaf(label[0]._replace(text=plain(label), code=False))
-    return f"[{_join([_leaf(run) for run in label])}](<{url}>)"
+    parts = [_leaf(run) if run.code else _PING.sub(INVISIBLE, run.text) for run in label]
+    return f"[{join_marks(parts)}](<{url}>)"
 
 
-def _join(parts: list[str]) -> str:
-    """Two marks that touch would be read as another."""
-    joined = parts[:1]
-    for part in parts[1:]:
-        joined.append(INVISIBLE + part if part[0] in "*~`" and joined[-1][-1] == part[0] else part)
-    return "".join(joined)
-
-
-_INLINE = Inline(_leaf, _link, lambda style, text: enclose(text, _MARKS[style]), _join)
+_INLINE = Inline(_leaf, _link, lambda style, text: enclose(text, _MARKS[style]), join_marks)

@@ -1,21 +1,28 @@
 """CommonMark with tables, changed wherever the standard would drop something that a chat's reader should see."""
 
 import re
+from functools import lru_cache
+from unicodedata import east_asian_width
 from urllib.parse import quote
 
 from markdown_it import MarkdownIt, rules_block
 from markdown_it.common.utils import unescapeAll
 from markdown_it.rules_block import StateBlock
 from markdown_it.rules_block.table import escapedSplit, getLine
-from markdown_it.rules_inline import StateInline
+from markdown_it.rules_inline import StateInline, emphasis
+
+from transom_adapters.markup.maths import formula_at
 
 _DEEPEST = 24
 _KNOWN_SCHEME = re.compile(r"https?://[^\s/?#]|mailto:\S", re.IGNORECASE)
-_URL_TAIL = re.compile(r"://(?:[^\s<>`\[\]\\]|\\[!-~])+")
+_URL_TAIL = re.compile(r"://(?:[^\s<>`\[\]\\*]|\*(?!\*)|\\[!-~])+")
 _URL_ESCAPE = re.compile(r"\\[!-~]")
 _CODE_SPAN = re.compile(r"(?<!\\)`[^`]+`")
 _BARE_PIPE = re.compile(r"(?<!\\)\|")
 _NOT_IN_URL = re.compile(r'[\s\x00-\x1f<>"|`\\]')
+_NOT_AN_ESCAPE = re.compile(r"(?<!\\)(?:\\\\)*+\\[^\W_]|\b[A-Z]:\\[._$]")
+_NOT_A_QUOTE = re.compile(r">[=0-9]|>>> ")
+_FORMULA_LINES = 40
 
 
 class _Grammar(MarkdownIt):
@@ -64,8 +71,70 @@ def _bare_url(state: StateInline, silent: bool) -> bool:
     if not (found := _URL_TAIL.match(state.src, state.pos, state.posMax)):
         return False
     tail = found[0].rstrip("*_~.,;:!?'\")\\") or ":"
-    state.push("text", "", 0).content = _URL_ESCAPE.sub(lambda escape: unescapeAll(escape[0]), tail)
+    unescaped = _URL_ESCAPE.sub(lambda escape: unescapeAll(escape[0]), tail)
+    state.push("text", "", 0).content = tail if _means_its_backslashes(state.src) else unescaped
     state.pos += len(tail)
+    return True
+
+
+def _blockquote(state: StateBlock, start: int, end: int, silent: bool) -> bool:
+    """`>= 5` is a comparison, and `>>> x` is Python's prompt."""
+    at = state.bMarks[start] + state.tShift[start]
+    return not _NOT_A_QUOTE.match(state.src, at) and rules_block.blockquote(state, start, end, silent)
+
+
+def _formula_block(state: StateBlock, start: int, end: int, silent: bool) -> bool:
+    """A formula on lines of its own, where a line that starts with `-` or `=` would make a list or a heading."""
+    closing = {"$$": "$$", "\\[": "\\]"}.get(getLine(state, start).strip())
+    following = range(start + 1, min(start + _FORMULA_LINES, end)) if closing else ()
+    last = next((line for line in following if getLine(state, line).strip() == closing), None)
+    if last is None:
+        return False
+    source = "\n".join(getLine(state, line) for line in range(start, last + 1)).rstrip()
+    formula = formula_at(source, 0, len(source))
+    if formula is None or formula[1] < len(source):
+        return False
+    if not silent:
+        token = state.push("fence", "code", 0)
+        token.content, token.map, state.line = formula[0], [start, last + 1], last + 1
+    return True
+
+
+def _formula(state: StateInline, silent: bool) -> bool:
+    if state.src[state.pos] not in "$\\" or not (formula := formula_at(state.src, state.pos, state.posMax)):
+        return False
+    text, state.pos = formula
+    if not silent:
+        state.push("code_inline", "code", 0).content = " ".join(text.split())
+    return True
+
+
+@lru_cache(maxsize=8)
+def _means_its_backslashes(paragraph: str) -> bool:
+    """Whoever escapes text doubles its backslashes. So a single one before a letter marks a path or a pattern."""
+    return bool(_NOT_AN_ESCAPE.search(_CODE_SPAN.sub("", paragraph)))
+
+
+def _backslash(state: StateInline, silent: bool) -> bool:
+    """Keep the backslashes of a path or a pattern, and the one that continues a shell's line."""
+    pair = state.src[state.pos : min(state.pos + 2, state.posMax)]
+    if pair[0] != "\\" or not (pair == "\\\n" or _means_its_backslashes(state.src)):
+        return False
+    if not silent:
+        state.push("text", "", 0).content = pair
+    state.pos += len(pair)
+    return True
+
+
+def _emphasis(state: StateInline, silent: bool) -> bool:
+    """The standard wants a space outside `**(bold)**`, and Chinese, Japanese and Korean put none there."""
+    start, first = state.pos, len(state.delimiters)
+    if not emphasis.tokenize(state, silent):
+        return False
+    before, after = state.src[start - 1 : start] or " ", state.src[state.pos : state.pos + 1] or " "
+    if state.src.startswith("**", start) and {east_asian_width(before), east_asian_width(after)} & {"W", "F"}:
+        for delimiter in state.delimiters[first:]:
+            delimiter.open, delimiter.close = not after.isspace(), not before.isspace()
     return True
 
 
@@ -75,4 +144,9 @@ GRAMMAR = _Grammar("commonmark", {"html": False, "maxNesting": _DEEPEST + 4})
 GRAMMAR.enable(["table", "strikethrough"]).disable(["newline", "reference", "entity"])
 GRAMMAR.block.ruler.at("table", _ragged_table, {"alt": ["paragraph"]})
 GRAMMAR.block.ruler.before("table", "too_deep", _too_deep)
+GRAMMAR.block.ruler.at("blockquote", _blockquote, {"alt": ["paragraph", "blockquote", "list"]})
+GRAMMAR.block.ruler.after("fence", "formula", _formula_block, {"alt": ["paragraph"]})
 GRAMMAR.inline.ruler.after("text", "bare_url", _bare_url)
+GRAMMAR.inline.ruler.before("escape", "formula", _formula)
+GRAMMAR.inline.ruler.before("escape", "backslash", _backslash)
+GRAMMAR.inline.ruler.at("emphasis", _emphasis)

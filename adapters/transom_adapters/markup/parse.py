@@ -8,14 +8,17 @@ from markdown_it.token import Token
 
 from transom.text import storable
 from transom_adapters.markup.grammar import GRAMMAR
-from transom_adapters.markup.runs import GAP, Block, Run
-from transom_adapters.markup.tables import Row, as_grid, as_records
+from transom_adapters.markup.runs import GAP, VISIBLE, Block, Row, Run, Table, text_of
+from transom_adapters.markup.tables import as_grid, as_records
 
 CHAT_WIDTH = 60
 """The widest table, in characters, that is drawn as a grid in a chat."""
 
 _LONGEST_LINK = 900
 """A longer address is written out, so that a link always fits in one message."""
+
+_MOST_COLUMNS = 20
+"""In a table that a platform is asked to draw itself."""
 
 _LANGUAGE = re.compile(r"[A-Za-z0-9+#._-]{1,32}(?!\S)")
 _OPERAND_END = re.compile(r"[A-Za-z0-9)\]]")
@@ -24,7 +27,12 @@ _PROSE = Block("prose")
 
 
 def parse(markdown: str, width: int = CHAT_WIDTH) -> list[Run]:
-    return _Reader(storable(markdown), width).read()
+    """An answer that is all markup, such as a lone `#`, is shown as it was written."""
+    markdown = storable(markdown)
+    runs = _Reader(markdown, width).read()
+    if VISIBLE.search(markdown) and not VISIBLE.search(text_of(runs)):
+        return [Run(markdown.strip(), _PROSE)]
+    return runs
 
 
 class _Reader:
@@ -99,10 +107,15 @@ class _Reader:
                 rows.append([])
             else:
                 rows[-1].append(_inline(token))
-        if grid := as_grid(rows, self._width):
-            self._code(grid, "")
-        else:
-            self._prose(as_records(rows, _PROSE))
+        header, columns = rows[0], max(map(len, rows))
+        if (grid := as_grid(rows, self._width)) and grid.strip():
+            self._prose([])
+            self._add([Run(grid, Block("code", table=Table(header, rows[1:], columns, grid)))])
+            return
+        for position, (body, runs) in enumerate(as_records(rows, _PROSE)):
+            self._spaced = self._spaced or position > 0
+            table = Table(header, body, columns, text_of(runs)) if columns <= _MOST_COLUMNS else None
+            self._prose(runs, Block("prose", table=table))
 
     def _add(self, runs: list[Run]) -> None:
         if self._runs:
@@ -131,7 +144,8 @@ def _pieces(tokens: Sequence[Token], style: Run) -> Iterator[Run]:
         elif token.type == "link_open":
             url = str(token.attrs["href"])
             usable = len(url) <= _LONGEST_LINK
-            opened.append((style, "" if usable or token.markup == "autolink" else f" ({url})", index))
+            unseen = ["" if usable or token.markup == "autolink" else url, token.attrs.get("title")]
+            opened.append((style, "".join(f" ({text})" for text in unseen if text), index))
             style = style._replace(url=url) if usable else style
         elif token.nesting > 0:
             literal = token.markup if _is_literal(tokens, index) else ""
@@ -139,19 +153,20 @@ def _pieces(tokens: Sequence[Token], style: Run) -> Iterator[Run]:
             yield style._replace(text=literal)
             style = style if literal else style._replace(**{_STYLES[token.tag]: True})  # type: ignore[arg-type]
         elif token.type == "image":
-            link = Token("link_open", "a", 1, attrs={"href": token.attrs["src"]})
+            link = Token("link_open", "a", 1, attrs={"href": token.attrs["src"], "title": token.attrs.get("title", "")})
             yield from _pieces([link, *(token.children or []), Token("link_close", "a", -1)], style)
         else:
-            text = "\n" if token.type == "hardbreak" else token.content
-            yield style._replace(text=text, code=token.type == "code_inline")
+            yield style._replace(text=token.content, code=token.type == "code_inline")
 
 
 def _is_literal(tokens: Sequence[Token], index: int) -> bool:
-    """Whether the emphasis that opens here is really arithmetic (2*3*4, x**2 + y**2) or a name (__init__)."""
+    """Whether the emphasis that opens here is arithmetic (2*3*4, x**2), a name (__init__) or a glob (a/*/b/*)."""
     mark, inside = tokens[index].markup, tokens[index + 1].content
     if mark == "__":
         return inside.isidentifier() and inside.islower()
     before = tokens[index - 1].content[-1:] if index and tokens[index - 1].type == "text" else ""
+    if before == "/" and inside.startswith(("/", ".")):
+        return True
     if not _OPERAND_END.fullmatch(before):
         return False
     return mark == "*" or (mark == "**" and (before.isdigit() or inside[:1].isdigit()))

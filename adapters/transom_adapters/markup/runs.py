@@ -12,7 +12,11 @@ from typing import Literal, NamedTuple
 INVISIBLE = "\u200b"
 """A zero-width space, to part characters that a platform would act on together."""
 
-BARE_URL = re.compile(r"(https?://[^\s<>`]+)")
+_IN_URL = r"[^\s<>`|*\\()\[\]\u3000-\u303f\uff00-\uff0f\uff1a-\uff1f]"
+BARE_URL = re.compile(rf"""(https?://(?:{_IN_URL}|\({_IN_URL}*+\))+(?<![.,:;!?'"~]))""")
+"""Without the punctuation of the sentence around it."""
+
+VISIBLE = re.compile(r"[^\s\x00-\x20\u180e\u200b-\u200f\u202e\u2060\u2800\ufeff\ufffc]")
 
 _FENCE = re.compile(r"`(?=``)")
 
@@ -24,6 +28,7 @@ class Block:
     kind: Literal["prose", "heading", "quote", "code", "gap"]
     language: str = ""
     level: int = 0
+    table: "Table | None" = None
 
 
 GAP = Block("gap")
@@ -38,6 +43,19 @@ class Run(NamedTuple):
     strike: bool = False
     code: bool = False
     url: str = ""
+
+
+Row = list[list[Run]]
+
+
+@dataclass(frozen=True, slots=True)
+class Table:
+    """The rows that a block stands in for. A platform that has tables shows these, if the block was not cut."""
+
+    header: Row
+    body: Sequence[Row]
+    columns: int
+    stand_in: str
 
 
 def blocks(runs: Sequence[Run]) -> Iterator[tuple[Block, list[Run]]]:
@@ -83,6 +101,14 @@ class Inline:
             inner = self.write(list(group), styles[1:])
             parts.append(self.style(styles[0], inner) if active else inner)
         return self.join(parts)
+
+
+def join_marks(parts: list[str]) -> str:
+    """Two Markdown marks that touch would be read as another."""
+    joined = parts[:1]
+    for part in parts[1:]:
+        joined.append(INVISIBLE + part if part[0] in "*~`" and joined[-1][-1] == part[0] else part)
+    return "".join(joined)
 
 
 def enclose(text: str, mark: str) -> str:

@@ -2,9 +2,11 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import dataclass
 from html import escape
 
 from transom.adapter import Chunk
+from transom_adapters.markup import slack_markdown
 from transom_adapters.markup.parse import parse
 from transom_adapters.markup.runs import (
     BARE_URL,
@@ -15,13 +17,13 @@ from transom_adapters.markup.runs import (
     enclose,
     plain,
     text_of,
-    utf16_length,
     without_fences,
 )
 from transom_adapters.markup.split import split
 
-_UNITS = 3900
-"""Slack allows 4000, in a unit that it does not document."""
+_BYTES = 3900
+"""An edit may have 4000 bytes of UTF-8. That leaves room for a mention."""
+_MARKDOWN_BYTES = 11_000
 
 _MARKS = {"bold": "*", "italic": "_", "strike": "~"}
 _OPENING_MARK = re.compile(r"(?<![^\W_])[*_~](?!\s)")
@@ -31,8 +33,16 @@ _BACKTICK_LOOKALIKE = "\u02cb"
 _QUOTE_MARK = re.compile(r"^(?=&gt;)", re.MULTILINE)
 
 
+@dataclass(frozen=True, slots=True)
+class SlackChunk(Chunk):
+    """The same words in both dialects, so that a refusal of Markdown does not move the cuts between messages."""
+
+    markdown: str
+    needs_markdown: bool
+
+
 def for_slack(markdown: str) -> list[Chunk]:
-    return split(parse(markdown), _UNITS, _write)
+    return split(parse(markdown), _BYTES, _write)
 
 
 def _write(runs: list[Run]) -> tuple[Chunk, float]:
@@ -44,8 +54,10 @@ def _write(runs: list[Run]) -> tuple[Chunk, float]:
         else:
             text = _QUOTE_MARK.sub(INVISIBLE, _INLINE.write(inside))
             parts.append("> " + text.replace("\n", "\n> ") if block.kind == "quote" else text)
-    chunk = Chunk("".join(parts), _escape(plain(runs)))
-    return chunk, max(utf16_length(chunk.markup), utf16_length(chunk.plain)) / _UNITS
+    markup, fallback, markdown = "".join(parts), _escape(plain(runs)), slack_markdown.write(runs)
+    size = max(len(markup.encode()), len(fallback.encode()))
+    fullness = max(size / _BYTES, len(markdown.encode()) / _MARKDOWN_BYTES)
+    return SlackChunk(markup, fallback, markdown, slack_markdown.needs_markdown(runs)), fullness
 
 
 def _escape(text: str) -> str:
@@ -59,8 +71,9 @@ def _leaf(run: Run) -> str:
         return f"`{_escape(run.text).replace('`', _BACKTICK_LOOKALIKE)}`"
     parts = BARE_URL.split(run.text.replace("`", _BACKTICK_LOOKALIKE))
     marks = _EDGE_MARK if run.bold or run.italic or run.strike else _OPENING_MARK
-    parts[::2] = [marks.sub(_SOFT_HYPHEN + r"\g<0>", part) for part in parts[::2]]
-    return _escape("".join(parts))
+    parts[::2] = [_escape(marks.sub(_SOFT_HYPHEN + r"\g<0>", part)) for part in parts[::2]]
+    parts[1::2] = [f"<{_escape(url)}>" for url in parts[1::2]]
+    return "".join(parts)
 
 
 def _link(url: str, label: Sequence[Run]) -> str:

@@ -1,15 +1,13 @@
 """Cutting runs into messages, at the most natural place that fits."""
 
-import re
 import unicodedata
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Sequence
 from itertools import accumulate
 
 from transom.adapter import Chunk
-from transom_adapters.markup.runs import GAP, Run, text_of
+from transom_adapters.markup.runs import GAP, VISIBLE, Run, text_of
 
-_VISIBLE = re.compile(r"[^\s\x00-\x20\u180e\u200b-\u200f\u202e\u2060\u2800\ufeff\ufffc]")
 _SENTENCE_ENDS = (". ", "! ", "? ", "。", "！", "？")
 _JOINER = "\u200d"
 _FLAG_HALVES = "".join(map(chr, range(0x1F1E6, 0x1F200)))
@@ -30,7 +28,7 @@ def split(runs: Sequence[Run], limit: int, write: Callable[[list[Run]], tuple[Ch
             if fullness <= 1 or end - start <= 1:
                 break
             room = max(1, int((end - start) / fullness))
-        if _VISIBLE.search(document.text, start, end):
+        if VISIBLE.search(document.text, start, end):
             chunks.append(chunk)
         start = resume
     return chunks

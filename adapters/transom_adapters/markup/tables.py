@@ -5,9 +5,7 @@ from itertools import zip_longest
 
 from rich.cells import cell_len
 
-from transom_adapters.markup.runs import Block, Run, plain, text_of
-
-Row = list[list[Run]]
+from transom_adapters.markup.runs import Block, Row, Run, plain, text_of
 
 _LONGEST_LABEL = 60
 
@@ -25,22 +23,29 @@ def as_grid(rows: Sequence[Row], width: int) -> str | None:
     return "\n".join("  ".join(row).rstrip() for row in padded)
 
 
-def as_records(rows: Sequence[Row], block: Block) -> list[Run]:
+def as_records(rows: Sequence[Row], block: Block) -> list[tuple[list[Row], list[Run]]]:
+    """Each paragraph, with the rows of the table's body that it stands for."""
     header, *body = rows
     labels = [cell if len(text_of(cell)) <= _LONGEST_LABEL else [] for cell in header]
-    runs: list[Run] = []
     filled = {column for row in body for column, cell in enumerate(row) if cell}
+    title: list[Run] = []
     for column, cell in enumerate(header):
         # A heading that labels no value below is shown once, so that it is not lost.
         if cell and not (labels[column] and column in filled):
-            runs += [Run(" · " if runs else "", block), *(run._replace(bold=True) for run in cell)]
-    for row in body:
-        lead = "\n\n" if runs else ""
-        for column, cell in enumerate(row):
-            if cell:
-                label = labels[column] if column < len(labels) else []
-                line = [*label, Run(": ", block), *cell] if label else cell
-                runs.append(Run(f"{lead}• " if column else lead, block))
-                runs += line if column else [run._replace(bold=True) for run in line]
-                lead = "\n"
-    return [run for run in runs if run.text]
+            title += [Run(" · ", block)] if title else []
+            title += [run._replace(bold=True) for run in cell]
+    paragraphs = [([], title), *(([row], _record(row, labels, block)) for row in body)]
+    return [(covered, runs) for covered, runs in paragraphs if runs]
+
+
+def _record(row: Row, labels: Row, block: Block) -> list[Run]:
+    runs: list[Run] = []
+    for column, cell in enumerate(row):
+        if cell:
+            label = labels[column] if column < len(labels) else []
+            line = [*label, Run(": ", block), *cell] if label else cell
+            if column:
+                runs += [Run("\n• " if runs else "• ", block), *line]
+            else:
+                runs += [run._replace(bold=True) for run in line]
+    return runs

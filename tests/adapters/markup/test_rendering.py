@@ -1,5 +1,6 @@
 import pytest
 
+from tests.emulators import discord_text, slack_text
 from tests.emulators.telegram_text import read_text
 from transom_adapters.markup import for_discord, for_slack, for_telegram
 
@@ -28,7 +29,7 @@ def shown(markdown):
         ),
         ("![a](http://b.c)", '<a href="http://b.c">a</a>', "[a](<http://b.c>)", "<http://b.c|a>"),
         (r"\# \*a\*", "# *a*", r"\# \*a\*", "# \u00ad*a*"),
-        ("http://a.b/_c_/d", "http://a.b/_c_/d", "http://a.b/_c_/d", "http://a.b/_c_/d"),
+        ("http://a.b/_c_/d", "http://a.b/_c_/d", "<http://a.b/_c_/d>", "<http://a.b/_c_/d>"),
         (
             "**ok** [doc](https://example.org/a_(b)?c&d) x<y & z <!channel>",
             '<b>ok</b> <a href="https://example.org/a_(b)?c&amp;d">doc</a> x&lt;y &amp; z &lt;!channel&gt;',
@@ -57,10 +58,75 @@ def test_each_platform_gets_its_own_dialect(markdown, telegram, discord, slack):
         "7. seven\n8. eight",
         "1984.",
         r"C:\Users\me and \d+",
+        r"C:\Users\_a\.ssh",
+        r"C:\_a\.ssh",
+        r"C:\Program Files\.cache and \\server\share\*.txt",
+        r"match \d+\.\d+ there",
+        "docker run \\\n  --rm",
+        "costs $5 or $6",
+        "$HOME/my_bin:$PATH and $$",
+        "src/**/a.py and lib/**/b.py",
+        ">= 5 items",
+        ">>> print(1)",
+        "#",
+        "```\n```",
     ],
 )
 def test_text_that_only_resembles_markup_is_shown_as_written(text):
     assert shown(text) == text
+
+
+@pytest.mark.parametrize(
+    ("markdown", "html"),
+    [
+        ("日本語の**(太字)**です", "日本語の<b>(太字)</b>です"),
+        ("**注意：**这是**“重点”**。", "<b>注意：</b>这是<b>“重点”</b>。"),
+        ("**굵게(bold)**는", "<b>굵게(bold)</b>는"),
+        (r"\(x_1 + x_2\)", "<code>x_1 + x_2</code>"),
+        (r"so $a_i * b_i * c$ and $\alpha \le \pi$", "so <code>a_i * b_i * c</code> and <code>α ≤ π</code>"),
+        (r"$$x = \frac{a+b}{2} + \frac{1}{2}y$$", "<code>x = (a+b)/2 + (1/2)y</code>"),
+        ("so\n$$\na\n=\nb\n- c\n$$", "so\n<pre>a\n=\nb\n- c</pre>"),
+        ("\\[\n\\sqrt{n+1} \\in \\mathbb{R} \\\\ y\n\\]", r"<pre>√(n+1) ∈ \mathbb{R} \\ y</pre>"),
+        ("**$5** or **$6**", "<b>$5</b> or <b>$6</b>"),
+        ('[a](http://b.c "a title")', '<a href="http://b.c">a</a> (a title)'),
+    ],
+)
+def test_what_standard_markdown_would_spoil(markdown, html):
+    assert markup(for_telegram, markdown) == html
+
+
+@pytest.mark.parametrize(
+    ("label", "sent"),
+    [
+        ("max_size | docs", "[max_size | docs](<http://a.b>)"),
+        ("`__init__`", "[`__init__`](<http://a.b>)"),
+        (r"\_private\_", r"\_private\_ (<http://a.b>)"),
+    ],
+)
+def test_a_link_label_shows_no_backslash_on_discord(label, sent):
+    assert markup(for_discord, f"[{label}](http://a.b)") == sent
+    assert "\\" not in discord_text.visible(sent)
+
+
+@pytest.mark.parametrize(("render", "client"), [(for_discord, discord_text), (for_slack, slack_text)])
+def test_punctuation_beside_an_address_stays_outside_it(render, client):
+    text = markup(render, r"(https://a.org/x_(y)). \*https://a.org\* **https://a.org**|")
+    assert client.visible(text) == "(https://a.org/x_(y)). *https://a.org* https://a.org|"
+    assert "<https://a.org/x_(y)>)." in text
+
+
+@pytest.mark.parametrize("note", ["short", "a long note " * 8 + "end"])
+def test_slacks_markdown_has_real_tables_and_headings(note):
+    markdown = f"## Plan\n\n| Step | Note |\n| --- | --- |\n| **1** | {note} |\n| 2 | `a\\|b` |"
+    (chunk,) = for_slack(markdown)
+    assert (chunk.markdown, chunk.needs_markdown) == (markdown, True)
+
+
+def test_a_table_that_is_cut_repeats_its_header_on_slack():
+    rows = [f"| {n} | {'word ' * 20}end |" for n in range(60)]
+    first, second = (chunk.markdown.split("\n") for chunk in for_slack("\n".join(["| n | Note |", "|-|-|", *rows])))
+    assert first[:2] == second[:2] == ["| n | Note |", "| --- | --- |"]
+    assert first[2:] + second[2:] == rows
 
 
 def test_lists_nest_and_keep_their_numbers():
@@ -121,6 +187,6 @@ def test_a_fence_inside_code_does_not_end_it(render):
 
 
 @pytest.mark.parametrize("render", [for_telegram, for_discord, for_slack])
-@pytest.mark.parametrize("text", ["", " \n\t", "\u200b", "```\n```"])
+@pytest.mark.parametrize("text", ["", " \n\t", "\u200b"])
 def test_nothing_visible_gives_no_message(render, text):
     assert render(text) == []

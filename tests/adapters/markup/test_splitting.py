@@ -4,7 +4,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from tests.emulators.telegram_text import read_text, units
+from tests.emulators import discord_text, slack_text
+from tests.emulators.telegram_text import read_text
+from transom.markdown import escape
 from transom_adapters.markup import for_discord, for_slack, for_telegram
 from transom_adapters.markup.parse import parse
 from transom_adapters.markup.runs import text_of
@@ -23,6 +25,9 @@ PIECES = [
         "](http://a.b)",
         "https://a.org/_x_",
         "\n[1]: ",
+        "$$",
+        "\\(",
+        "\\]",
     ],
 ]
 fragments = st.lists(st.sampled_from(PIECES) | st.text(max_size=3), max_size=25).map("".join)
@@ -50,7 +55,7 @@ def test_telegram_accepts_every_chunk_and_shows_every_character(markdown):
 def test_discord_and_slack_chunks_fit(markdown):
     assert all(len(chunk.markup) <= 2000 for chunk in for_discord(markdown))
     for chunk in for_slack(markdown):
-        assert units(chunk.markup) <= 4000
+        assert len(chunk.markup.encode()) <= 4000
         assert not re.search("<[!@#]", chunk.markup + chunk.plain)
 
 
@@ -67,6 +72,26 @@ def test_parsing_drops_no_word(pieces):
 def test_escaped_text_is_shown_exactly(text):
     escaped = re.sub(r"[^\w ]|_", r"\\\g<0>", text.strip())
     assert text_of(parse(escaped)) == text.strip()
+
+
+@settings(seeded, max_examples=150)
+@given(st.lists(st.sampled_from([*PIECES, *"$=-^:.1"]), max_size=16).map("".join))
+def test_every_platform_shows_other_peoples_text_character_for_character(text):
+    markdown = escape(text)
+    shown = {
+        "telegram": [read_text(chunk.markup, "HTML").text for chunk in for_telegram(markdown)],
+        "discord": [discord_text.visible(chunk.markup) for chunk in for_discord(markdown)],
+        "mrkdwn": [slack_text.visible(chunk.markup).replace("\u02cb", "`") for chunk in for_slack(markdown)],
+        "markdown": [slack_text.visible_markdown(chunk.markdown) for chunk in for_slack(markdown)],
+    }
+    assert {name: ink("".join(parts)) for name, parts in shown.items()} == dict.fromkeys(shown, ink(text))
+
+
+@seeded
+@given(st.lists(st.sampled_from(["_a", ".ssh", "*.py", "$x", "#1", "-", "(a-b)", "[x_y]", "a b"]), max_size=5))
+def test_a_windows_path_keeps_every_backslash(folders):
+    path = "\\".join(["C:", "Users", *folders])
+    assert text_of(parse(path)).count("\\") == path.count("\\")
 
 
 @pytest.mark.parametrize("render", RENDERERS)
@@ -109,7 +134,7 @@ def test_a_block_that_fits_in_the_next_message_starts_it():
 
 def test_an_address_is_not_cut():
     url = "https://example.org/" + "a" * 1700
-    assert for_discord(f"{'word ' * 70}{url}")[1].markup == url
+    assert for_discord(f"{'word ' * 70}{url}")[1].markup == f"<{url}>"
 
 
 @pytest.mark.parametrize("character", ["👩‍👩‍👧", "🇩🇪", "e\u0301", "👍🏽", "1️⃣"])
@@ -122,6 +147,7 @@ def test_a_composed_character_is_not_cut(character):
 def test_each_platform_counts_in_its_own_unit():
     assert [len(for_telegram("😀" * n)) for n in (2048, 2049)] == [1, 2]
     assert [len(for_discord("😀" * n)) for n in (2000, 2001)] == [1, 2]
+    assert [len(for_slack("я" * n)) for n in (1950, 1951)] == [1, 2]
     assert [len(render("&" * 4096)) for render in (for_telegram, for_slack)] == [1, 6]
 
 
