@@ -18,14 +18,19 @@ _ONLY_IN_LATEX = re.compile(r"[\\_*<>&]|\n *[=+-]")
 _OPERATOR = re.compile(r"[\\_*<>^=+/|{-]")
 
 _GREEK = "αβγδεζηθικλμνξπρστυφχψω"
+_SIGNS = """
+    λ lambda   Λ Lambda   × times   · cdot   ÷ div   ± pm   ∞ infty   ∂ partial   ∇ nabla   ∑ sum   ∏ prod   ∫ int
+    ≤ le   ≤ leq   ≥ ge   ≥ geq   ≠ ne   ≠ neq   ≈ approx   ≡ equiv   ∈ in   → to   → rightarrow   ⇒ Rightarrow
+    … dots   … ldots   ⋯ cdots
+""".split()  # noqa: SIM905
 _SYMBOLS = {
     **{unicodedata.name(letter).split()[-1].lower(): letter for letter in _GREEK},
     **{unicodedata.name(letter).split()[-1].title(): letter.upper() for letter in _GREEK},
-    **{"lambda": "λ", "Lambda": "Λ", "times": "×", "cdot": "·", "div": "÷", "pm": "±", "infty": "∞", "partial": "∂"},
-    **{"le": "≤", "leq": "≤", "ge": "≥", "geq": "≥", "ne": "≠", "neq": "≠", "approx": "≈", "equiv": "≡", "in": "∈"},
-    **{"sum": "∑", "prod": "∏", "int": "∫", "nabla": "∇", "to": "→", "rightarrow": "→", "Rightarrow": "⇒"},
-    **{"dots": "…", "ldots": "…", "cdots": "⋯", "quad": " ", "left": "", "right": ""},
+    **dict(zip(_SIGNS[1::2], _SIGNS[::2], strict=True)),
     **{name: name for name in ("sin", "cos", "tan", "log", "ln", "exp", "lim", "min", "max")},
+    "quad": " ",
+    "left": "",
+    "right": "",
 }
 _COMMAND = re.compile(r"\\([A-Za-z]+)")
 _WORDS = re.compile(r"\\(?:text|mathrm|operatorname)\{([^{}]*)\}")

@@ -1,6 +1,7 @@
 """Standard Markdown, for Slack's Markdown blocks and streams. These show tables, headings and coloured code."""
 
 import re
+import string
 from collections.abc import Sequence
 
 from transom_adapters.markup.runs import (
@@ -22,7 +23,9 @@ _LINE_MARK = re.compile(r"^([0-9]*)((?<=[0-9])[.)](?!\S)|(?<![0-9])[#+=-])", re.
 _INDENT = re.compile(r"^[ \t]+", re.MULTILINE)
 _PING = re.compile(r"(?<=<)(?=@|!(?:here|channel|everyone|group|subteam))")
 _CLOSING_FENCE = "\n```"
-_MAY_BECOME_MARKUP = re.compile(r"\\[`*_~|\[\\]|\$(?![0-9])|&lt;\S")
+_MAY_BECOME_MARKUP = re.compile(r"\\[`*_~|\\]|\\\[(?![^\]]{0,200}\][^(])|\$(?![0-9])|&lt;\S")
+_WORD_CHARACTERS = string.ascii_letters + string.digits + string.punctuation
+_ORDINARY_WORD = re.compile(r"[A-Za-z]+[.,?]?")
 
 
 def needs_markdown(runs: Sequence[Run]) -> bool:
@@ -63,9 +66,11 @@ def settled(markdown: str) -> str:
         return markdown.rpartition("\n")[0]
     paragraph = markdown.rfind("\n\n") + 1
     doubt = _MAY_BECOME_MARKUP.search(markdown, paragraph)
-    end = doubt.start() if doubt else len(markdown)
-    last_blank = max(markdown.rfind(blank, 0, end) for blank in " \n。、，")
-    return markdown[: max(last_blank, 0)].rstrip()
+    text = markdown[: doubt.start()] if doubt else markdown
+    word = text[len(text.rstrip(_WORD_CHARACTERS)) :]
+    if not _ORDINARY_WORD.fullmatch(word) or "https".startswith(word):
+        text = text.removesuffix(word)
+    return text.rstrip().removesuffix("•").rstrip()
 
 
 def _row(row: Row, columns: int) -> str:

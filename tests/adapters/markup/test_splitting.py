@@ -10,6 +10,7 @@ from transom.markdown import escape
 from transom_adapters.markup import for_discord, for_slack, for_telegram
 from transom_adapters.markup.parse import parse
 from transom_adapters.markup.runs import text_of
+from transom_adapters.markup.slack_markdown import settled
 
 RENDERERS = [for_telegram, for_discord, for_slack]
 PIECES = [
@@ -98,6 +99,19 @@ def test_a_windows_path_keeps_every_backslash(folders):
 def test_every_prefix_of_a_stream_renders(render):
     reply = "Hi **bo*ld***\n\n1. [a](http://b.c)\n\n|a|b|\n|-|-|\n|1|2|\n\n```py\nx = 1\n```"
     assert all(render(reply[:end])[0].markup.startswith("H") for end in range(1, len(reply)))
+
+
+def test_what_is_settled_of_a_stream_is_how_the_answer_begins():
+    reply = (
+        "## Plan\n\nUse **two words** and `max_size` [1], see [the docs](https://a.org/b) or https://a.org/c_d!\n\n"
+        "- one\n- *two*\n\n---\n\n| a | b |\n|---|---|\n| 1 | **2** |\n| 3 | 4 |\n\n```py\nx = 1\ny = 2\n```\n\n"
+        "1. 日本語の**(太字)**です。\n\n> That is all"
+    )
+    whole = for_slack(reply)[0].markdown
+    starts = [settled(for_slack(reply[:end])[0].markdown) for end in range(1, len(reply) + 1)]
+    assert [start for start in starts if not whole.startswith(start)] == []
+    assert starts[-1] == whole
+    assert len(set(starts)) > 40
 
 
 @pytest.mark.parametrize(
