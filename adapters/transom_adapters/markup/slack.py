@@ -42,10 +42,14 @@ class SlackChunk(Chunk):
 
 
 def for_slack(markdown: str) -> list[Chunk]:
+    return list(slack_chunks(markdown))
+
+
+def slack_chunks(markdown: str) -> list[SlackChunk]:
     return split(parse(markdown), _BYTES, _write)
 
 
-def _write(runs: list[Run]) -> tuple[Chunk, float]:
+def _write(runs: list[Run]) -> tuple[SlackChunk, float]:
     parts = []
     for block, inside in blocks(runs):
         if block.kind == "code":

@@ -4,16 +4,19 @@ import unicodedata
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Sequence
 from itertools import accumulate
+from typing import TypeVar
 
 from transom.adapter import Chunk
 from transom_adapters.markup.runs import GAP, VISIBLE, Run, text_of
+
+C = TypeVar("C", bound=Chunk)
 
 _SENTENCE_ENDS = (". ", "! ", "? ", "。", "！", "？")
 _JOINER = "\u200d"
 _FLAG_HALVES = "".join(map(chr, range(0x1F1E6, 0x1F200)))
 
 
-def split(runs: Sequence[Run], limit: int, write: Callable[[list[Run]], tuple[Chunk, float]]) -> list[Chunk]:
+def split(runs: Sequence[Run], limit: int, write: Callable[[list[Run]], tuple[C, float]]) -> list[C]:
     """`write` gives a message and how full it is, where 1 is the platform's limit. None holds over `limit` characters.
 
     Each message is measured as it will be sent, with its escapes and reopened fences, so no allowance is guessed.

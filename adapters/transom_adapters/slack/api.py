@@ -35,6 +35,7 @@ _BAD_TOKEN = {
     "token_revoked",
 }
 _PASSING = {"fatal_error", "internal_error", "request_timeout", "service_unavailable"}
+_OF_THE_APP = {"feature_not_enabled", "method_deprecated", "no_permission", "not_allowed", "unknown_method"}
 _ADVICE = {
     "channel_not_found": "The channel is gone, or the bot is not in it.",
     "is_archived": "The channel is archived.",
@@ -85,6 +86,10 @@ class Api:
         async with self.attempt("app_token") as web:
             return str((await web.apps_connections_open(app_token=self.app_token))["url"])
 
+    async def file(self, id: str) -> Json:
+        async with self.attempt() as web:
+            return dict((await web.files_info(file=id))["file"])
+
     async def page(self, channel: str, thread: str = "", **query: Any) -> tuple[list[Json], str]:
         """Some of a channel's top-level messages, newest first, or of a thread, oldest first; and the next cursor."""
         async with self.attempt() as web:
@@ -102,6 +107,15 @@ class Api:
             page, cursor = await self.page(channel, thread, limit=200, cursor=cursor, **query)
             messages |= {message["ts"]: message for message in page}
         return [messages[ts] for ts in sorted(messages)]
+
+
+def is_direct(channel: str) -> bool:
+    return channel.startswith("D")
+
+
+def refused_in(error: TransomError, channel: str) -> str:
+    """Where to do without a feature from now on: in this channel, or ("") everywhere if the app itself lacks it."""
+    return channel if isinstance(error, Rejected) and error.code not in _OF_THE_APP else ""
 
 
 def _translate(response: object, token: str) -> TransomError:

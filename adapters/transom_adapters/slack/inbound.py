@@ -4,17 +4,21 @@ import asyncio
 import re
 import time
 from collections.abc import Mapping
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, replace
 
-from cachetools import TTLCache
+from cachetools import LRUCache, TTLCache
 
 from transom.adapter import MenuItem
 from transom.errors import RetryLater, TransomError
 from transom.events import Address, Attachment, Event, Remark, Sender
-from transom_adapters.slack.api import Api, Json
+from transom_adapters.slack import content
+from transom_adapters.slack.api import Api, Json, is_direct
+from transom_adapters.slack.subtypes import Handling, describe, handling
 
 PLATFORM = "slack"
-_SPOKEN = {None, "bot_message", "file_share", "me_message", "thread_broadcast"}
+STUB = "stub:"
+"""Begins the `ref` of a file of which only the id is known."""
 _MARKUP = re.compile(r"<([^<>|]+)(?:\|([^<>]*))?>|&(amp|lt|gt);")
 _ENTITIES = {"amp": "&", "lt": "<", "gt": ">"}
 _USER = re.compile(r"<@(\w+)[|>]")
@@ -29,6 +33,7 @@ class Identity:
     bot_id: str
     name: str
     team: str
+    team_id: str
     scopes: frozenset[str] | None
     """None if Slack did not list them."""
 
@@ -39,18 +44,20 @@ class Reader:
         self._api = api
         self._leading_mention = re.compile(rf"\s*<@{me.user_id}(?:\|[^>]*)?>[,:]?[ \t\xa0]*\n?")
         self._people: TTLCache[str, Sender] = TTLCache(10_000, ttl=3600)
+        self._teams: LRUCache[str, str] = LRUCache(10_000)
 
     async def message(self, channel: str, message: Json, commands: Mapping[str, MenuItem]) -> Event | None:
-        """None for the bot's own messages, edits, link previews and notices.
+        """None for the bot's own messages, and for notices.
 
         This reads only what `message`, `app_mention` and history have in common, so all three give the same event.
         """
-        if message.get("subtype") not in _SPOKEN or self._is_mine(message):
+        treatment = handling(message.get("subtype"))
+        has_sender = message.get("user") or message.get("bot_id")
+        if treatment not in (Handling.READ, Handling.UNREADABLE) or not has_sender or self.is_mine(message):
             return None
-        raw, ts, direct = message.get("text") or "", message["ts"], _is_direct(channel)
+        raw, ts, direct = message.get("text") or "", message["ts"], is_direct(channel)
         mentioned = self.me.user_id in _USER.findall(raw)
-        leading = self._leading_mention.match(raw)
-        text = await self._readable(raw[leading.end() :] if leading else raw)
+        text = await self._text(message) if treatment is Handling.READ else ""
         command = commands.get(word[1].lower()) if (word := _COMMAND.match(text)) else None
         if command:  # Slack sends `/status` as text only when a space comes first.
             text = text.lstrip()
@@ -59,24 +66,24 @@ class Reader:
         replies_to_me = bool(thread) and message.get("parent_user_id") == self.me.user_id
         if mentioned and not (thread or direct) and (command is None or _asks_too(text, command)):
             thread = ts
-        shared = await self._shared(message)
-        forwarded = shared if not raw.strip() else None
-        return Event(
+        event = Event(
             id=ts,
             prefix="!",
             address=Address(PLATFORM, channel, thread),
             sender=await self._sender(message),
-            text=forwarded.text if forwarded else text or await self._readable(_cards(message)),
+            text=text,
             sent_at=float(ts),
             direct=direct,
             addressed=direct or mentioned or command is not None or replies_to_me,
             groups=() if direct else (channel,),
             bot_name=self.me.name,
-            forwarded=forwarded is not None,
-            quoted=None if forwarded else shared,
-            attachments=tuple(_attachment(file) for file in message.get("files", ())),
+            quoted=await self._shared(message),
+            attachments=await self._files(message),
             may_continue=len(raw) >= _NEARLY_FULL,
+            unreadable=describe(message["subtype"]) if treatment is Handling.UNREADABLE else "",
+            edited_at=float(message.get("edited", {}).get("ts", 0)),
         )
+        return _as_forward(event, event.quoted) if event.quoted and not (raw.strip() or text) else event
 
     async def command(self, body: Json) -> Event:
         """`/transom status` is `/status`, whatever the manifest calls the command."""
@@ -87,20 +94,31 @@ class Reader:
         message = body.get("message", {})
         thread = message.get("thread_ts", "")
         address = Address(PLATFORM, body["channel"]["id"], "" if thread == message.get("ts") else thread)
-        return await self._gesture(body, address, body["user"]["id"], body["actions"][0]["value"])
+        event = await self._gesture(body, address, body["user"]["id"], body["actions"][0]["value"])
+        return replace(event, pressed_on=message.get("ts", ""))
 
     async def remark(self, message: Json) -> Remark | None:
-        if message.get("subtype") not in _SPOKEN:
+        if handling(message.get("subtype")) is not Handling.READ:
             return None
-        shared = await self._shared(message)
-        lines = [await self._readable(message.get("text") or ""), await self._readable(_cards(message))]
-        lines += [f"[shared from {shared.speaker}] {shared.text}"] if shared else []
-        lines += [f"[file: {_attachment(file).name}]" for file in message.get("files", ())]
-        text = "\n".join(filter(None, lines))
-        return Remark(message["ts"], (await self._sender(message)).name, text) if text else None
+        # The bot's blocks say again what its text says, and its attachments are only buttons.
+        said = message["text"] if self.is_mine(message) and message.get("text") else content.words(message)
+        lines, files = [await self._readable(said)], await self._files(message)
+        if shared := await self._shared(message):
+            lines.append(_credited(shared))
+            files += shared.attachments
+        text = "\n".join(filter(None, [*lines, *(f"[file: {file.name}]" for file in files)]))
+        sender = await self._sender(message)
+        return Remark(message["ts"], sender.name, text, files, sender.id) if text else None
+
+    def is_mine(self, message: Json) -> bool:
+        return message.get("user") == self.me.user_id or message.get("bot_id") == self.me.bot_id
+
+    def team_of(self, user: str) -> str:
+        """In a shared channel, people come from other workspaces too."""
+        return self._teams.get(user, self.me.team_id)
 
     async def _gesture(self, body: Json, address: Address, user: str, text: str) -> Event:
-        direct = _is_direct(address.chat)
+        direct = is_direct(address.chat)
         return Event(
             id=f"!{body['trigger_id']}",
             prefix="!",
@@ -113,15 +131,40 @@ class Reader:
             bot_name=self.me.name,
         )
 
-    def _is_mine(self, message: Json) -> bool:
-        return message.get("user") == self.me.user_id or message.get("bot_id") == self.me.bot_id
+    async def _text(self, message: Json) -> str:
+        said = content.words(message)
+        leading = self._leading_mention.match(said)
+        return await self._readable(said[leading.end() :] if leading else said)
 
     async def _shared(self, message: Json) -> Remark | None:
-        for card in message.get("attachments", ()):
-            if card.get("is_share"):
-                text = await self._readable(card.get("text", ""))
-                return Remark(card.get("ts", ""), card.get("author_name", "someone"), text)
-        return None
+        """Several shared messages become one, in which each after the first names its author."""
+        remarks = [
+            Remark(
+                str(original.get("ts", "")),
+                original.get("author_name") or original.get("author_subname") or "someone",
+                await self._readable(content.words(original)),
+                await self._files(original),
+                original.get("author_id", ""),
+            )
+            for original in content.shares(message)
+        ]
+        if not remarks:
+            return None
+        first, *others = remarks
+        files = tuple(file for remark in remarks for file in remark.attachments)
+        return replace(first, text="\n".join([first.text, *map(_credited, others)]), attachments=files)
+
+    async def _files(self, message: Json) -> tuple[Attachment, ...]:
+        files = [file for file in message.get("files", ()) if file.get("mode") != "tombstone"]
+        return tuple(map(attachment_of, await asyncio.gather(*map(self._described, files))))
+
+    async def _described(self, file: Json) -> Json:
+        """In a shared channel an event gives only a file's id. If Slack is slow to say more, the download asks again."""
+        if _is_stub(file):
+            with suppress(TransomError, TimeoutError):
+                async with asyncio.timeout(2):
+                    return await self._api.file(file["id"])
+        return file
 
     async def _sender(self, message: Json) -> Sender:
         if bot := message.get("bot_id"):
@@ -145,6 +188,7 @@ class Reader:
             profile, handle = found.get("profile", {}), found.get("name", "")
             name = profile.get("display_name") or profile.get("real_name") or handle or user
             person = Sender(user, name, handle, found.get("is_bot", False) or user == "USLACKBOT")
+            self._teams[user] = found.get("team_id") or self.me.team_id
         self._people[user] = person
         return person
 
@@ -176,23 +220,27 @@ def _asks_too(text: str, command: MenuItem) -> bool:
     return len(words) == 3 and words[1] in command.choices and not _COMMAND.match(words[2])
 
 
-def _is_direct(channel: str) -> bool:
-    return channel.startswith("D")
+def _as_forward(event: Event, shared: Remark) -> Event:
+    """A message that was shared with no comment."""
+    files = event.attachments + shared.attachments
+    return replace(
+        event, text=shared.text, quoted=None, attachments=files, forwarded=True, forwarded_from=shared.speaker
+    )
 
 
-def _cards(message: Json) -> str:
-    """What another app said in attachments, as build and alert bots do. Link previews are left out."""
-    if not message.get("bot_id"):
-        return ""
-    cards = [card for card in message.get("attachments", ()) if "from_url" not in card]
-    parts = ([card[key] for key in ("pretext", "title", "text") if card.get(key)] for card in cards)
-    return "\n".join("\n".join(said) or card.get("fallback", "") for card, said in zip(cards, parts, strict=True))
+def _credited(shared: Remark) -> str:
+    return f"[shared from {shared.speaker}] {shared.text}"
 
 
-def _attachment(file: Json) -> Attachment:
+def _is_stub(file: Json) -> bool:
+    return file.get("file_access") == "check_file_info"
+
+
+def attachment_of(file: Json) -> Attachment:
+    url = file.get("url_private_download") or file.get("url_private", "")
     return Attachment(
         name=file.get("name") or file.get("title") or "file",
         media_type=file.get("mimetype") or "application/octet-stream",
         size=file.get("size", 0),
-        ref=file.get("url_private_download") or file.get("url_private", ""),
+        ref=STUB + file["id"] if _is_stub(file) else url,
     )

@@ -2,8 +2,6 @@
 
 import asyncio
 import re
-import time
-from collections import defaultdict
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from functools import partial
@@ -17,14 +15,17 @@ from slack_sdk.socket_mode.async_client import AsyncBaseSocketModeClient
 from slack_sdk.socket_mode.request import SocketModeRequest
 from slack_sdk.socket_mode.response import SocketModeResponse
 
-from transom.adapter import Host
-from transom.errors import Refused, RetryLater
-from transom.events import Event
+from transom.adapter import FollowsChanges, Host
+from transom.backoff import Backoff
+from transom.errors import RetryLater, TransomError
+from transom.events import Address, Event
 from transom_adapters.lanes import Job, Lanes, persist
-from transom_adapters.slack.api import Api, Json, sdk_log
-from transom_adapters.slack.inbound import Reader
+from transom_adapters.slack.api import Api, Json, Rejected, sdk_log
+from transom_adapters.slack.catching_up import CatchUp
+from transom_adapters.slack.inbound import PLATFORM, Reader
+from transom_adapters.slack.subtypes import Handling, handling
 
-_LOOK_BACK_SECONDS = 24 * 3600
+_ABSENT = "I am not in this conversation. In a channel, add me with `/invite @{name}`. Or send me a direct message."
 _ANYTHING = re.compile("")
 
 
@@ -54,6 +55,7 @@ class Receiver:
         self._host = host
         self._lanes = lanes
         self._commands = {item.name: item for item in host.menu}
+        self._catch_up = CatchUp(api, host, lanes, self._offer)
 
         async def authorize() -> AuthorizeResult:
             # Bolt's own would call Slack during the first events, and so let them overtake each other.
@@ -76,11 +78,10 @@ class Receiver:
 
     async def keep(self) -> NoReturn:
         """Receive events until Slack cannot be reached. It asks for a new connection every few hours."""
-        pause = 0.0
+        backoff = Backoff(0, 30, reset_after=30)
         while True:
             socket = _Socket(self._api, await self._api.socket_url())
             socket.message_listeners.append(self._on_frame)
-            began = time.monotonic()
             try:
                 async with asyncio.timeout(8):
                     await socket.connect()  # type: ignore[no-untyped-call]
@@ -89,63 +90,77 @@ class Receiver:
                 raise RetryLater("Could not open Slack's event socket. It will be tried again.") from None
             finally:
                 await socket.close()  # type: ignore[no-untyped-call]
-            if time.monotonic() - began > 30:
-                pause = 0
-            await asyncio.sleep(pause)
-            pause = min(pause * 2 + 1, 30)
+            await asyncio.sleep(backoff.pause())
 
     async def _on_frame(self, socket: AsyncBaseSocketModeClient, frame: Json, _raw: str | None) -> None:
         if frame.get("type") == "hello":
-            self._lanes.recover(self._plan)
+            self._lanes.recover(self._catch_up.plan)
             self._host.connected(self._reader.me.name)
         elif request := SocketModeRequest.from_dict(frame):
             response = await self._app.async_dispatch(AsyncBoltRequest(mode="socket_mode", body=request.payload))
             # A 404 is an event that nothing listens for. Unacknowledged, it would only come again.
             if response.status in (200, 404):
+                # What a listener gave to `ack` is shown to the one who typed the command.
+                said = response.body if response.status == 200 else ""
+                acknowledgement = SocketModeResponse(request.envelope_id, {"text": said} if said else None)
                 with suppress(aiohttp.ClientError, ConnectionError):
-                    await socket.send_socket_mode_response(SocketModeResponse(request.envelope_id))
+                    await socket.send_socket_mode_response(acknowledgement)
 
     async def _on_message(self, event: Json) -> None:
-        # Editing a mention into an old message fires `app_mention` too.
-        if "edited" not in event:
-            channel = event["channel"]
-            await self._store(channel, partial(self._reader.message, channel, event, self._commands))
+        channel, treatment = event["channel"], handling(event.get("subtype"))
+        if treatment in (Handling.EDIT, Handling.DELETION):
+            await self._store(channel, partial(self._follow, channel, event))
+        elif "edited" not in event:  # Editing a mention into an old message fires `app_mention` too.
+            await self._store(channel, partial(self._offer_live, channel, event))
 
     async def _on_command(self, ack: AsyncAck, body: Json) -> None:
-        await self._store(body["channel_id"], partial(self._reader.command, body))
+        channel = body["channel_id"]
+        if await self._is_absent(channel):
+            await ack(_ABSENT.format(name=self._reader.me.name))
+            return
+        await self._store(channel, partial(self._offer_gesture, self._reader.command, body))
         await ack()
 
     async def _on_press(self, ack: AsyncAck, body: Json) -> None:
-        await self._store(body["channel"]["id"], partial(self._reader.press, body))
+        await self._store(body["channel"]["id"], partial(self._offer_gesture, self._reader.press, body))
         await ack()
 
-    async def _store(self, channel: str, read: Callable[[], Awaitable[Event | None]]) -> None:
+    async def _is_absent(self, channel: str) -> bool:
+        """A slash command can be typed anywhere, but the bot can post only where it can read. If in doubt, it tries."""
+        try:
+            async with asyncio.timeout(1):
+                await self._api.page(channel, limit=1)
+        except (TransomError, TimeoutError) as error:
+            return isinstance(error, Rejected) and error.code in ("channel_not_found", "not_in_channel")
+        return False
+
+    async def _store(self, channel: str, job: Job) -> None:
         # A channel and its threads share a lane, because a top-level message may open a thread.
-        if not await self._lanes.submit(channel, partial(self._offer, read)):
+        if not await self._lanes.submit(channel, job):
             raise RetryLater("An event was not stored, so Slack is left to send it again.")
 
-    async def _offer(self, read: Callable[[], Awaitable[Event | None]]) -> None:
-        if event := await read():
+    async def _offer_live(self, channel: str, message: Json) -> None:
+        await self._catch_up.before(channel, message.get("thread_ts", ""))
+        await self._offer(channel, message)
+
+    async def _offer(self, channel: str, message: Json) -> None:
+        if event := await self._reader.message(channel, message, self._commands):
             await persist(partial(self._host.accept, event))
 
-    async def _plan(self) -> dict[str, Job]:
-        channels: defaultdict[str, dict[str, str]] = defaultdict(dict)
-        for address, newest in sorted((await self._host.latest()).items(), key=lambda mark: mark[1], reverse=True):
-            channels[address.chat][address.thread] = newest
-        return {channel: partial(self._catch_up, channel, marks) for channel, marks in channels.items()}
+    async def _offer_gesture(self, read: Callable[[Json], Awaitable[Event]], body: Json) -> None:
+        await persist(partial(self._host.accept, await read(body)))
 
-    async def _catch_up(self, channel: str, marks: dict[str, str]) -> None:
-        """Offer all that was said in a channel and its threads after the newest message stored from any of them."""
-        after = max(marks.values())
-        # Roots say when they were last replied to, so reading back a little saves a call for each quiet thread.
-        horizon = f"{int(after.partition('.')[0]) - _LOOK_BACK_SECONDS}.000000"
-        roots = await persist(partial(self._api.history, channel, oldest=horizon))
-        threads = {root["ts"] for root in roots if root.get("latest_reply", "") > after}
-        threads |= {thread for thread in marks if thread and thread <= horizon}
-        messages = {root["ts"]: root for root in roots}
-        for thread in threads:
-            with suppress(Refused):  # The thread has been deleted.
-                replies = await persist(partial(self._api.history, channel, thread, oldest=after))
-                messages |= {reply["ts"]: reply for reply in replies}
-        for ts in sorted(ts for ts in messages if ts > after):
-            await self._offer(partial(self._reader.message, channel, messages[ts], self._commands))
+    async def _follow(self, channel: str, change: Json) -> None:
+        now, before = change.get("message", change), change.get("previous_message", {})
+        if not isinstance(self._host, FollowsChanges) or self._reader.is_mine(before):
+            return
+        # A root that is deleted while it has replies is changed into a tombstone.
+        if handling(now.get("subtype")) is Handling.DELETION:
+            await self._host.deleted(Address(PLATFORM, channel), change.get("deleted_ts") or now["ts"])
+        elif _was_edited(before, now) and (event := await self._reader.message(channel, now, self._commands)):
+            await self._host.edited(event)
+
+
+def _was_edited(before: Json, now: Json) -> bool:
+    """A link's preview and a new reply also change a message, but leave its `edited` stamp and its text alone."""
+    return "edited" in now and any(before.get(field) != now.get(field) for field in ("edited", "text"))

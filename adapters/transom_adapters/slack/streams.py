@@ -1,0 +1,83 @@
+"""Slack's own way to show an answer growing in a thread. A stream can be added to and stopped, but not changed."""
+
+from cachetools import LRUCache
+
+from transom.adapter import Stream
+from transom.errors import Refused, RetryLater, TransomError
+from transom.events import Address
+from transom_adapters.markup.slack import slack_chunks
+from transom_adapters.markup.slack_markdown import settled
+from transom_adapters.refusals import Refusals
+from transom_adapters.slack.api import Api, Rejected, refused_in
+
+_MOST_CHARACTERS = 12_000
+"""Enough to tell that an answer has outgrown one message."""
+_ENDED = ("message_not_found", "message_not_in_streaming_state", "stopped_by_user")
+
+
+class Streams:
+    def __init__(self, api: Api) -> None:
+        self._api = api
+        self._refusals = Refusals("Slack's streaming")
+        self._shown: LRUCache[tuple[str, str], str] = LRUCache(1024)
+        """What each open stream holds. It is taken out during a call, since after a failure that is not known."""
+
+    def is_offered(self, to: Address) -> bool:
+        return bool(to.thread) and to.chat not in self._refusals
+
+    async def extend(self, to: Address, message_id: str, stream: Stream, team: str) -> str:
+        chunks = slack_chunks(stream.markdown[:_MOST_CHARACTERS])
+        if len(chunks) > 1:
+            raise Refused("The answer has outgrown one message.")
+        text = settled(chunks[0].markdown) if chunks else ""
+        shown = self._shown.get((to.chat, message_id)) if message_id else ""
+        if shown is not None and shown.startswith(text):
+            return message_id
+        if shown is None or not text.startswith(shown):
+            raise Refused("The answer no longer begins with what has been streamed.")
+        self._shown.pop((to.chat, message_id), None)
+        try:
+            message_id = await self._append(to, message_id, text.removeprefix(shown), stream.asker, team)
+        except RetryLater as error:  # Streams have limits of their own, which must not hold up the chat.
+            raise Refused(str(error)) from None
+        except TransomError as error:
+            if not _has_ended(error):
+                self._refusals.add(error, refused_in(error, to.chat))
+            raise Refused(str(error)) from None
+        self._shown[to.chat, message_id] = text
+        return message_id
+
+    async def _append(self, to: Address, message_id: str, text: str, asker: str, team: str) -> str:
+        async with self._api.attempt() as web:
+            if message_id:
+                await web.chat_appendStream(channel=to.chat, ts=message_id, markdown_text=text)
+                return message_id
+            started = await web.chat_startStream(
+                channel=to.chat,
+                thread_ts=to.thread,
+                markdown_text=text,
+                recipient_user_id=asker,
+                recipient_team_id=team,
+            )
+        return str(started["ts"])
+
+    async def finish(self, channel: str, message_id: str, markdown: str) -> bool:
+        """Stop the message's stream, if one is known to be open. Return whether it now shows just `markdown`."""
+        shown = self._shown.pop((channel, message_id), None)
+        if shown is None:
+            return False
+        continues = markdown.startswith(shown)
+        stopped = await self.stop(channel, message_id, markdown.removeprefix(shown) if continues else "")
+        return stopped and continues
+
+    async def stop(self, channel: str, message_id: str, rest: str = "") -> bool:
+        try:
+            async with self._api.attempt() as web:
+                await web.chat_stopStream(channel=channel, ts=message_id, markdown_text=rest or None)
+        except Rejected:  # Slack closes a stream by itself after some minutes. An edit will still mend it.
+            return False
+        return True
+
+
+def _has_ended(error: TransomError) -> bool:
+    return isinstance(error, Rejected) and error.code in _ENDED
