@@ -1,5 +1,6 @@
 """Slack on loopback. This is the people's side; the bot's side is in `slack_api` and `slack_socket`."""
 
+import time
 from collections.abc import Sequence
 
 from tests.emulators.slack_api import APP_TOKEN, BOT, BOT_TOKEN, WebApi, buttons_of
@@ -67,9 +68,11 @@ class SlackEmulator(WebApi):
         if bot:
             fields |= {"bot_id": f"B{user:08}", "bot_profile": {"name": f"User {user}"}}
         if forwarded:
-            fields |= {"text": "", "attachments": [{"is_share": True, "text": text, "author_name": "Someone"}]}
-        if files:
-            fields |= {"subtype": "file_share", "files": [self._attach(file) for file in files]}
+            shared = {"is_share": True, "is_msg_unfurl": True, "from_url": f"{self.url}/archives/C1/p1"}
+            shared |= {"text": text, "author_name": "Someone", "files": [self.attach(file) for file in files]}
+            fields |= {"text": "", "attachments": [shared]}
+        elif files:
+            fields |= {"subtype": "file_share", "files": [self.attach(file) for file in files]}
         if reply_to:
             address = self.thread_under(address, self.messages[address.chat][reply_to].get("thread_ts", reply_to))
         message = self.store(address, fields | (extra or {}))
@@ -83,8 +86,20 @@ class SlackEmulator(WebApi):
 
     async def edit(self, address: Address, message_id: str, text: str) -> None:
         message = self.messages[address.chat][message_id]
-        self._change(address, message, {"text": as_delivered(text), "edited": {"user": message["user"]}})
+        stamp = {"user": message["user"], "ts": f"{time.time():.6f}"}
+        self._change(address, message, {"text": as_delivered(text), "edited": stamp})
         self._mention(address.chat, message)
+
+    async def delete(self, address: Address, message_id: str) -> None:
+        """A root that has replies stays, as a tombstone."""
+        message = self.messages[address.chat][message_id]
+        if message.get("reply_count"):
+            tombstone = {"subtype": "tombstone", "user": "USLACKBOT", "text": "This message was deleted."}
+            self._change(address, message, tombstone)
+        else:
+            del self.messages[address.chat][message_id]
+            event = {"type": "message", "subtype": "message_deleted", "ts": f"{time.time():.6f}", "hidden": True}
+            self.announce(address.chat, event | {"deleted_ts": message_id, "previous_message": message})
 
     async def unfurl(self, address: Address, message_id: str) -> None:
         preview = {"from_url": "https://example.org", "title": "A page", "text": "What the page says"}
@@ -121,8 +136,7 @@ class SlackEmulator(WebApi):
         message |= changes
         self.announce(address.chat, event | {"ts": message["ts"], "message": dict(message)})
 
-    def _attach(self, file: File) -> Json:
+    def attach(self, file: File) -> Json:
         serial = f"F{next(self._serial):08}"
         self.files[serial] = file
-        urls = dict.fromkeys(("url_private", "url_private_download"), f"{self.url}/files-pri/{serial}")
-        return {"id": serial, "name": file.name, "mimetype": file.media_type, "size": len(file.data), **urls}
+        return self.describe_file(serial)

@@ -12,7 +12,7 @@ from aiohttp import web
 
 from tests.emulators.platform import Posted, Refusal
 from tests.emulators.slack_socket import TEAM, Json, SocketMode
-from tests.emulators.slack_text import pings, visible
+from tests.emulators.slack_text import markdown_pings, pings, visible, visible_markdown
 from transom.adapter import File
 from transom.events import Address
 
@@ -21,7 +21,9 @@ MANIFEST = yaml.safe_load((Path(__file__).parents[2] / "deploy/slack-manifest.ya
 BOT_TOKEN, APP_TOKEN = "xoxb-emulated", "xapp-emulated"
 BOT = {"user": "U0TRANSOM", "bot_id": "B0TRANSOM", "bot_profile": {"name": "transom"}}
 _SCOPES = {
+    "assistant": "chat:write",
     "chat": "chat:write",
+    "files.info": "files:read",
     "files": "files:write",
     "reactions": "reactions:write",
     "users": "users:read",
@@ -47,6 +49,13 @@ class WebApi(SocketMode):
         """The channel and `ts` of each message that carries a reaction."""
         self.lost_answers = 0
         """This many of the next sends are posted, and then answered with a 502."""
+        self.private: defaultdict[tuple[Address, str], list[Posted]] = defaultdict(list)
+        """Ephemeral messages, by where they are shown and to whom."""
+        self.statuses: dict[Address, str] = {}
+        self.streaming: set[str] = set()
+        """The `ts` of each open stream. A test takes one out to close it, as Slack does after some minutes."""
+        self.takes_markdown = True
+        self._withdrawn: dict[str, ApiError] = {}
         self._replies: defaultdict[tuple[str, str], list[str]] = defaultdict(list)
         self._previews: set[str] = set()
         self._last_ts = 0
@@ -56,6 +65,14 @@ class WebApi(SocketMode):
         app.router.add_get("/link", self.serve_socket)
         app.router.add_get("/files-pri/{file}", self._serve_file)
         app.router.add_post("/upload/{file}", self._receive_file)
+
+    def withdraw(self, method: str, error: str = "unknown_method", *, wait: float = 0) -> None:
+        """Answer a method with this error from now on, or with a 429 if there is a `wait`."""
+        status, error = (429, "ratelimited") if wait else (200, error)
+        self._withdrawn[method] = ApiError(error, status=status, staged=True, wait=wait)
+
+    def restore(self, method: str) -> None:
+        del self._withdrawn[method]
 
     def store(self, address: Address, message: Json) -> Json:
         self._last_ts = max(self._last_ts + 1, time.time_ns() // 1000)
@@ -105,11 +122,13 @@ class WebApi(SocketMode):
             raise ApiError("invalid_auth" if token else "not_authed")
         if (token == APP_TOKEN) != (method == "apps.connections.open"):
             raise ApiError("not_allowed_token_type")
-        scope = _SCOPES.get(method.partition(".")[0])
+        scope = _SCOPES.get(method) or _SCOPES.get(method.partition(".")[0])
         if method.startswith("conversations."):
             scope = "im:history" if (channel or "").startswith("D") else "channels:history"
         if scope and scope not in self.scopes:
             raise ApiError("missing_scope", needed=scope)
+        if method in self._withdrawn:
+            raise self._withdrawn[method]
         if channel is None:
             return
         if channel not in self.messages:
@@ -138,8 +157,9 @@ class WebApi(SocketMode):
         return Address(self.name, channel, thread)
 
     def _chat_postmessage(self, params: Json) -> Json:
-        _validate(params)
+        self._validate(params)
         address = self._target(params["channel"], params)
+        self.statuses.pop(address, None)
         message = self.store(address, BOT | ({"metadata": params["metadata"]} if "metadata" in params else {}))
         if params.get("unfurl_links") is not False or params.get("unfurl_media") is not False:
             self._previews.add(message["ts"])
@@ -162,24 +182,97 @@ class WebApi(SocketMode):
 
     def _chat_update(self, params: Json) -> Json:
         message, address = self._own(params, "cant_update_message")
-        _validate(params)
+        if message["ts"] in self.streaming:
+            raise ApiError("streaming_state_conflict", staged=True)
+        self._validate(params)
+        if len(params.get("text", "").encode()) > 4000:
+            raise ApiError("msg_too_long")
+        return self._rewrite(address, message, {"blocks": []} | params)
+
+    def _rewrite(self, address: Address, message: Json, params: Json) -> Json:
         post = self._posts[address][message["ts"]]
         post.edits += 1
+        change = {"type": "message", "subtype": "message_changed", "previous_message": dict(message)}
         self._write(message, post, params)
         self.changed(address)
-        self.announce(address.chat, {"type": "message", "subtype": "message_changed", "message": dict(message)})
+        self.announce(address.chat, change | {"message": dict(message)})
         return {"channel": address.chat, "ts": message["ts"]}
+
+    def _chat_postephemeral(self, params: Json) -> Json:
+        self._validate(params)
+        address = self._target(params["channel"], params)
+        if params["user"] not in self.users:
+            raise ApiError("user_not_in_channel")
+        post = Posted(f"0.{next(self._serial):06}")
+        self._write({"ts": post.id}, post, params)
+        self.private[address, params["user"]].append(post)
+        self.changed(address)
+        return {"message_ts": post.id}
+
+    def _chat_startstream(self, params: Json) -> Json:
+        address = self._target(params["channel"], params)
+        if not address.thread:
+            raise ApiError("invalid_thread_ts")
+        for field in () if address.chat.startswith("D") else ("recipient_user_id", "recipient_team_id"):
+            if not params.get(field):
+                raise ApiError(f"missing_{field}")
+        content = _streamed({"text": ""}, params)
+        self.statuses.pop(address, None)
+        message = self.store(address, BOT)
+        self.streaming.add(message["ts"])
+        self._write(message, post := Posted(message["ts"]), content)
+        self.add_post(address, post)
+        self.announce(address.chat, message)
+        return {"channel": address.chat, "ts": message["ts"]}
+
+    def _chat_appendstream(self, params: Json) -> Json:
+        if not params.get("markdown_text"):
+            raise ApiError("invalid_arguments")
+        return self._extend(params)
+
+    def _chat_stopstream(self, params: Json) -> Json:
+        answer = self._extend(params)
+        self.streaming.remove(params["ts"])
+        return answer
+
+    def _extend(self, params: Json) -> Json:
+        message, address = self._own(params, "message_not_owned_by_app")
+        if message["ts"] not in self.streaming:
+            raise ApiError("message_not_in_streaming_state", staged=True)
+        return self._rewrite(address, message, _streamed(message, params))
+
+    def _assistant_threads_setstatus(self, params: Json) -> None:
+        address = self._target(params["channel_id"], params)
+        if not address.thread:
+            raise ApiError("invalid_thread_ts")
+        self.statuses.pop(address, None)
+        if params["status"]:
+            self.statuses[address] = params["status"]
+            self.add_typing(address)
+
+    def _validate(self, params: Json) -> None:
+        _validate(params)
+        if _markdown_of(params) and not self.takes_markdown:
+            raise ApiError("invalid_blocks", staged=True)
 
     def _chat_delete(self, params: Json) -> None:
         message, address = self._own(params, "cant_delete_message")
+        if message["ts"] in self.streaming:
+            raise ApiError("streaming_state_conflict", staged=True)
         del self.messages[address.chat][message["ts"]]
         self.remove_post(address, message["ts"])
 
     def _write(self, message: Json, post: Posted, params: Json) -> None:
-        message |= {key: params[key] for key in ("text", "attachments") if key in params}
+        message |= {key: params[key] for key in ("text", "blocks", "attachments") if key in params}
         post.raw, post.text = message["text"], visible(message["text"])
+        found = pings(post.raw, link_names=bool(params.get("link_names")) or params.get("parse") == "full")
+        if markdown := _markdown_of(message):
+            sections = [block["text"]["text"] for block in message["blocks"] if block["type"] == "section"]
+            post.raw = "\n".join([*sections, markdown])
+            post.text = "\n".join([*map(visible, sections), visible_markdown(markdown)])
+            found = markdown_pings(post.raw) + (found if message["text"] != markdown else [])
         post.buttons = [button["text"]["text"] for button in buttons_of(message)]
-        post.pings += pings(post.raw, link_names=bool(params.get("link_names")) or params.get("parse") == "full")
+        post.pings += [ping for ping in dict.fromkeys(found) if ping not in post.pings]
         post.unfurls = "://" in post.raw and message["ts"] in self._previews
 
     def _conversations_history(self, params: Json) -> Json:
@@ -227,6 +320,16 @@ class WebApi(SocketMode):
             self.add_post(address, Posted(file["id"], file=self.files[file["id"]]))
         return {"files": files}
 
+    def _files_info(self, params: Json) -> Json:
+        if params["file"] not in self.files:
+            raise ApiError("file_not_found", staged=True)
+        return {"file": self.describe_file(params["file"])}
+
+    def describe_file(self, id: str) -> Json:
+        file = self.files[id]
+        urls = dict.fromkeys(("url_private", "url_private_download"), f"{self.url}/files-pri/{id}")
+        return {"id": id, "name": file.name, "mimetype": file.media_type, "size": len(file.data), **urls}
+
     def _files_delete(self, params: Json) -> None:
         if self.files.pop(params["file"], None) is None:
             raise ApiError("file_not_found")
@@ -248,11 +351,24 @@ def buttons_of(message: Json) -> list[Json]:
     return [button for block in blocks if block["type"] == "actions" for button in block["elements"]]
 
 
+def _markdown_of(message: Json) -> str:
+    return "\n\n".join(block["text"] for block in message.get("blocks", ()) if block["type"] == "markdown")
+
+
+def _streamed(message: Json, params: Json) -> Json:
+    if len(params.get("markdown_text", "")) > 12_000:
+        raise ApiError("msg_too_long")
+    text = message["text"] + params.get("markdown_text", "")
+    return {"text": text, "blocks": [{"type": "markdown", "text": text}]}
+
+
 def _validate(params: Json) -> None:
+    if len(_markdown_of(params)) > 12_000:
+        raise ApiError("msg_blocks_too_long")
     text = params.get("text", "")
     if not text.strip():
         raise ApiError("no_text")
-    # An edit above this is refused. A post is split by Slack, which would leave the bot with the wrong id.
+    # A post above this is split by Slack, which would leave the bot with the wrong id.
     if len(text.encode("utf-16-le", "surrogatepass")) > 2 * 4000:
         raise ApiError("msg_too_long")
     buttons = buttons_of(params)
@@ -263,9 +379,10 @@ def _validate(params: Json) -> None:
 
 
 def _page(messages: list[Json], params: Json) -> Json:
-    """Both ends of the range are exclusive, and Slack may return fewer messages than were asked for."""
+    """Both ends of the range are exclusive by default, and Slack may return fewer messages than were asked for."""
     oldest, latest = params.get("oldest", "0"), params.get("latest", "9")
-    inside = [message for message in messages if oldest < message["ts"] < latest]
+    ends = (oldest, latest) if params.get("inclusive") in ("1", "true") else ()
+    inside = [message for message in messages if oldest < message["ts"] < latest or message["ts"] in ends]
     start = next((index for index, message in enumerate(inside) if message["ts"] == params.get("cursor")), 0)
     end = start + min(int(params.get("limit", 100)), 100)
     hidden = () if params.get("include_all_metadata") in ("1", "true") else ("metadata",)

@@ -36,6 +36,8 @@ class SocketMode(PlatformEmulator):
         """The wait for an acknowledgement before each retry. Slack's last retry comes after five minutes."""
         self.hold_seconds = 300.0
         """A retry that is due while nobody is connected waits for a connection, until its event is this old."""
+        self.notices: list[str] = []
+        """What was said with the acknowledgement of a slash command, which only its sender sees."""
         self._serial = count(1)
         self._tickets: set[str] = set()
         self._connections: deque[asyncio.Queue[str | None]] = deque()
@@ -122,6 +124,8 @@ class SocketMode(PlatformEmulator):
             async for frame in socket:
                 if frame.type is WSMsgType.TEXT and (envelope := self._sent.pop(frame.json()["envelope_id"], None)):
                     self._forget(envelope)
+                    if envelope.kind == "slash_commands" and "payload" in frame.json():
+                        self.notices.append(frame.json()["payload"]["text"])
         finally:
             writer.cancel()
             if outbox in self._connections:

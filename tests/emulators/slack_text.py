@@ -58,6 +58,11 @@ def pings(text: str, *, link_names: bool) -> list[str]:
     return re.findall(r"<[@!][^<>]+>" + (r"|\B@\w+" if link_names else ""), text)
 
 
+def markdown_pings(text: str) -> list[str]:
+    """Slack reads its own tokens in Markdown too. It may do so in code, where `<!DOCTYPE html>` is still no token."""
+    return re.findall(r"<(?:@|!(?:here|channel|everyone|group|subteam))[^<>]*>", text)
+
+
 def as_delivered(typed: str) -> str:
     """Escape and link, as Slack does. A test writes a mention in its finished form, such as `<@U1>`."""
 

@@ -56,12 +56,22 @@ def _write(runs: list[Run]) -> tuple[SlackChunk, float]:
             # Slack would show a language as the first line of the code.
             parts.append(f"```\n{_escape(without_fences(text_of(inside)))}\n```")
         else:
-            text = _QUOTE_MARK.sub(INVISIBLE, _INLINE.write(inside))
+            text = _QUOTE_MARK.sub(INVISIBLE, _INLINE.write([_without_clashes(run) for run in inside]))
             parts.append("> " + text.replace("\n", "\n> ") if block.kind == "quote" else text)
     markup, fallback, markdown = "".join(parts), _escape(plain(runs)), slack_markdown.write(runs)
     size = max(len(markup.encode()), len(fallback.encode()))
     fullness = max(size / _BYTES, len(markdown.encode()) / _MARKDOWN_BYTES)
     return SlackChunk(markup, fallback, markdown, slack_markdown.needs_markdown(runs)), fullness
+
+
+def _without_clashes(run: Run) -> Run:
+    """A mark inside code or a link cannot be disarmed, and might close the style around it. So that style goes."""
+    fixed = run.text + run.url if run.code or run.url else "".join(BARE_URL.findall(run.text))
+    return run._replace(
+        bold=run.bold and "*" not in fixed,
+        italic=run.italic and "_" not in fixed,
+        strike=run.strike and "~" not in fixed,
+    )
 
 
 def _escape(text: str) -> str:

@@ -99,7 +99,8 @@ def _leaf(run: Run) -> str:
 
 
 def _anchor(url: str, label: str) -> str:
-    return f"[{label}]({url.replace('(', '%28').replace(')', '%29')})"
+    label, url = label.replace("\n", " "), url.replace("(", "%28").replace(")", "%29")
+    return f"[{label}]({url})"
 
 
 def _style(style: str, text: str) -> str:

@@ -159,7 +159,7 @@ class Reader:
         return tuple(map(attachment_of, await asyncio.gather(*map(self._described, files))))
 
     async def _described(self, file: Json) -> Json:
-        """In a shared channel an event gives only a file's id. If Slack is slow to say more, the download asks again."""
+        """In a shared channel an event gives only a file's id. If Slack will not say more, the download asks again."""
         if _is_stub(file):
             with suppress(TransomError, TimeoutError):
                 async with asyncio.timeout(2):

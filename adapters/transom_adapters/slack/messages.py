@@ -58,8 +58,7 @@ class Messages:
 
     async def delete(self, to: Address, message_id: str) -> None:
         await self._streams.finish(to.chat, message_id, "")
-        async with self._api.attempt() as web:
-            await web.chat_delete(channel=to.chat, ts=message_id)
+        await self._change(to, message_id, self._api.web.chat_delete)
 
     async def _write(self, to: Address, post: Post, chunk: Chunk, put: _Put) -> str:
         """With blocks, `text` is what a notification shows."""
@@ -100,20 +99,21 @@ class Messages:
         return str(sent["message_ts"])
 
     async def _update(self, to: Address, message_id: str, content: Json) -> str:
-        async def update() -> None:
-            async with self._api.attempt() as web:
-                # `parse` is "none" by default for a post, but not for an edit.
-                await web.chat_update(channel=to.chat, ts=message_id, parse="none", **content)
+        # `parse` is "none" by default for a post, but not for an edit.
+        await self._change(to, message_id, partial(self._api.web.chat_update, parse="none", **content))
+        return message_id
 
+    async def _change(self, to: Address, message_id: str, method: Callable[..., Awaitable[object]]) -> None:
+        """An earlier process, or a failed call, may have left the message's stream open."""
         try:
-            await update()
+            async with self._api.attempt():
+                await method(channel=to.chat, ts=message_id)
         except Rejected as error:
-            # A stream that an earlier process, or a failed call, has left open.
             if error.code != "streaming_state_conflict":
                 raise
             await self._streams.stop(to.chat, message_id)
-            await update()
-        return message_id
+            async with self._api.attempt():
+                await method(channel=to.chat, ts=message_id)
 
     async def _find(self, to: Address, key: str) -> str | None:
         """Slack has no nonce, so a post whose answer was lost is looked for by the key in its metadata."""

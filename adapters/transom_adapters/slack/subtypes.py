@@ -2,6 +2,8 @@
 
 from enum import Enum, auto
 
+from transom.events import UNKNOWN_KIND
+
 
 class Handling(Enum):
     READ = auto()
@@ -56,4 +58,4 @@ def handling(subtype: str | None) -> Handling:
 
 
 def describe(subtype: str) -> str:
-    return _UNREADABLE.get(subtype, f"a message of the kind “{subtype}”")
+    return _UNREADABLE.get(subtype, UNKNOWN_KIND)

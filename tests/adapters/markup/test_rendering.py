@@ -174,6 +174,10 @@ def test_literal_marks_neither_open_nor_close_a_style_on_slack():
     assert markup(for_slack, r"**a\* b** \*`c`") == "*a\u00ad* b* \u00ad*\u200b`c`"
 
 
+def test_a_mark_in_code_does_not_close_the_style_around_it_on_slack():
+    assert markup(for_slack, "**use `a*` or `b`**") == "*use* `a*` *or `b`*"
+
+
 def test_mentions_are_disarmed_on_discord():
     text = markup(for_discord, "@everyone @here <@&555> <@1>")
     assert text == "@\u200beveryone @\u200bhere <\u200b@&555> <\u200b@1>"

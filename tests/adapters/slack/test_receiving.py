@@ -3,6 +3,7 @@ import pytest
 from transom.adapter import File
 from transom.errors import RetryLater
 from transom.events import Remark
+from transom_adapters.slack import catching_up
 
 
 @pytest.mark.parametrize("mention_first", [False, True])
@@ -85,7 +86,7 @@ async def test_a_long_paste_may_continue(rig, e):
 
 
 @pytest.mark.parametrize("replies", [2, 130])
-async def test_the_backlog_has_the_root_and_the_latest_replies_once_each(rig, e, replies):
+async def test_the_backlog_has_the_root_and_every_earlier_reply_once_each(rig, e, replies):
     card = {"attachments": [{"title": "build 812 failed", "fallback": "build 812 failed"}]}
     thread = e.thread_under(e.group(1), await e.say(e.group(1), 9, "", bot=True, extra=card))
     for n in range(replies):
@@ -94,7 +95,7 @@ async def test_the_backlog_has_the_root_and_the_latest_replies_once_each(rig, e,
     await e.say(thread, 2, "later")
     await rig.until(lambda: not e.unacknowledged)
     backlog = await rig.adapter.backlog(next(event for event in rig.host.events if event.addressed))
-    expected = [("User 9", "build 812 failed"), *[("User 2", f"reply {n}") for n in range(replies)][-50:]]
+    expected = [("User 9", "build 812 failed"), *[("User 2", f"reply {n}") for n in range(replies)]]
     assert [(said.speaker, said.text) for said in backlog] == expected
 
 
@@ -145,6 +146,79 @@ async def test_a_gap_between_connections_is_filled_from_history(rig, e, politely
     events = [await rig.next() for _ in range(4)]
     assert [(event.address, event.text) for event in events] == [*missed, (old, "d")]
     assert quiet.thread not in {call.params["ts"] for call in rig.calls("conversations.replies")}
+
+
+async def old_threads(rig, count):
+    """Threads that began years ago and that the bot knows, the one last heard from first."""
+    e, threads = rig.emulator, []
+    for n in range(count):
+        root = f"1000000000.{n:06}"
+        e.messages[e.group(1).chat][root] = {"ts": root, "user": "U1", "text": "old"}
+        threads.insert(0, (await rig.hear(e.thread_under(e.group(1), root), "before")).address)
+    await rig.stop()
+    e.retry_seconds = ()
+    return threads
+
+
+async def test_old_threads_are_caught_up_on_behind_new_messages_and_newest_first(rig, e, monkeypatch):
+    monkeypatch.setattr(catching_up, "THREADS_AT_ONCE", 2)
+    monkeypatch.setattr(catching_up, "SECONDS_PER_THREAD", 600)
+    threads = await old_threads(rig, 5)
+    for n, thread in enumerate(threads):
+        await e.say(thread, 1, f"missed {n}")
+    await rig.start()
+    assert [(await rig.next()).text for _ in range(2)] == ["missed 0", "missed 1"]
+    assert (await rig.hear(e.group(1), "new")).text == "new"
+    await e.say(threads[4], 1, "still there?")
+    assert [(await rig.next()).text for _ in range(2)] == ["missed 4", "still there?"]
+    await rig.stop()
+    monkeypatch.undo()
+    await rig.start()
+    assert [(await rig.next()).text for _ in range(2)] == ["missed 2", "missed 3"]
+
+
+async def test_a_rate_limit_on_old_threads_holds_up_no_new_message(rig, e):
+    await old_threads(rig, 1)
+    e.withdraw("conversations.replies", wait=600)
+    await rig.start()
+    await rig.until(lambda: rig.calls("conversations.replies"))
+    assert (await rig.hear(e.group(1), "new")).text == "new"
+
+
+async def test_a_slash_command_where_the_bot_is_absent_says_so_and_is_not_taken_in(rig, e):
+    for address in (e.group(1), e.dm(2)):
+        e.block(address)
+        await e.command(address, 1, "status")
+    await rig.until(lambda: len(e.notices) == 2)
+    assert all("/invite @transom" in notice for notice in e.notices)
+    assert rig.host.offers == []
+
+
+@pytest.fixture
+def changes(idle):
+    seen = []
+
+    async def edited(event):
+        seen.append((event.id, event.text))
+        assert event.edited_at >= event.sent_at
+
+    async def deleted(address, message_id):
+        seen.append((message_id, None))
+
+    idle.host.edited, idle.host.deleted = edited, deleted
+    return seen
+
+
+async def test_edits_and_deletions_are_followed_and_a_preview_is_neither(rig, e, changes):
+    first, root = [(await rig.hear(e.group(1), text)).id for text in ("https://example.org", "root")]
+    await e.unfurl(e.group(1), first)
+    await e.edit(e.group(1), first, "see https://example.org")
+    await e.unfurl(e.group(1), first)
+    await rig.adapter.edit(e.group(1), await rig.send(e.thread_under(e.group(1), root), "a"), rig.post("b"))
+    for message_id in (first, root):
+        await e.delete(e.group(1), message_id)
+    await rig.until(lambda: not e.unacknowledged)
+    assert changes == [(first, "see https://example.org"), (first, None), (root, None)]
 
 
 async def test_an_outage_is_reported(rig, e):
