@@ -21,6 +21,7 @@ class NoAnswer(Exception):
 class Asker:
     def __init__(self) -> None:
         self.interactive = sys.stdin is not None and sys.stdin.isatty()
+        self._earlier: dict[str, str] = {}
         self._piped = b""
         self._taken = 0
         self._ended = sys.stdin is None
@@ -28,12 +29,17 @@ class Asker:
     def text(
         self, question: str, default: str = "", *, secret: bool = False, fault: Callable[[str], str] = lambda _: ""
     ) -> str:
-        """`fault` says what is wrong with an answer. A person is asked again; a pipe is refused."""
+        """`fault` says what is wrong with an answer. A person is asked again; a pipe is refused.
+
+        When a question comes up again its earlier answer is the default, so only what was wrong need be retyped.
+        """
+        default = self._earlier.get(question) or default
         shown = "Enter keeps the one that is set" if secret else default
         prompt = f"{question} [{shown}]: " if default else f"{question}: "
         while True:
             answer = self._line(prompt, secret).strip().strip("\"'“”`").strip() or default
             if not (problem := fault(answer)):
+                self._earlier[question] = answer
                 return answer
             if not self.interactive:
                 raise Refused(f"Line {self._taken} of the input: {problem}")
@@ -47,7 +53,7 @@ class Asker:
         return known[self.text(question, default, fault=lambda text: "" if text.lower() in known else wrong).lower()]
 
     def agrees(self, question: str) -> bool:
-        return self.text(f"{question} [y/N]").lower() in ("y", "yes")
+        return self._line(f"{question} [y/N]: ", secret=False).strip().lower() in ("y", "yes")
 
     def _line(self, prompt: str, secret: bool) -> str:
         try:

@@ -105,20 +105,30 @@ class _Interview:
         while (provider := self._asker.choice("Provider", [*HOSTED, "ollama", "other", "auto"], keyed)) != "auto":
             keys, secrets = self._ask_profile(provider)
             variable, key = next(iter(secrets.items()), ("", None))
-            profile = Profile.model_validate({**keys, "api_key": key})
-            if self._checked(probes.profile(self._config, profile), secrets) is not None:
+            if self._checked(self._try_profile(keys, key), secrets) is not None:
                 self._save("[[profiles]]", {**keys, "api_key": f"${{{variable}}}"} if key else keys, secrets)
                 return
-            keyed = provider
+
+    async def _try_profile(self, keys: dict[str, str], api_key: str | None) -> str:
+        """An address that only lacks its `/v1` is corrected in `keys`."""
+        try:
+            return await probes.profile(self._config, Profile.model_validate({**keys, "api_key": api_key}))
+        except probes.MissingV1 as missing:
+            say(f"  The server answers only under /v1, so its address is {missing.address}.")
+            keys["base_url"] = missing.address
+            return missing.found
 
     def _ask_profile(self, provider: str) -> tuple[dict[str, str], dict[str, str]]:
         """The profile's keys, and its secret if it has one."""
         ask, keys = self._asker.text, {"name": "main"}
         if provider in HOSTED:
-            model = ask("Model", HOSTED[provider].removeprefix(f"{provider}/"), fault=_one_word("a model"))
+            # These questions name the provider, or one's answers would be offered as another's defaults.
+            model = ask(
+                f"Model at {provider}", HOSTED[provider].removeprefix(f"{provider}/"), fault=_one_word("a model")
+            )
             variable = KEY_VARIABLES[provider][0]
             keys["model"] = f"{provider}/{model.removeprefix(f'{provider}/')}"
-            return keys, {variable: self._secret("API key", variable)}
+            return keys, {variable: self._secret(f"API key for {provider}", variable)}
         if provider == "ollama":
             address = ask("Address", ollama_url(self._files.variable("OLLAMA_HOST")), fault=_url_fault)
             model = ask("Model, as `ollama list` names it", fault=_one_word("a model"))

@@ -1,11 +1,14 @@
 import asyncio
 import os
+import re
 import stat
 import sys
+from types import SimpleNamespace
 
 import pytest
 
 from tests.emulators.discord import DiscordEmulator
+from tests.emulators.provider import Rules
 from tests.emulators.slack import SlackEmulator
 from tests.emulators.telegram import TelegramEmulator
 from tests.support.bot import STRANGER
@@ -102,6 +105,34 @@ async def test_what_fails_its_check_is_not_saved_or_shown(transom, provider, hom
         ran = await transom("init", input=answers, **servers(chat))
     assert ran.code == 1 and "a-wrong-key" not in ran.out + ran.err + (home / ".env").read_text()
     assert load_config().telegram and not load_config().profiles
+
+
+async def test_a_missing_v1_is_added_by_init_and_named_by_doctor(transom, provider, home):
+    ran = await transom("init", input=lines("none", "other", f"{provider.url}/", "some-model", "a-wrong-key"))
+    assert ran.code == 1 and re.search("With /v1 at the end .* API key", ran.err)
+    ran = await transom("init", input=lines("none", "other", f"{provider.url}/", "some-model", provider.key))
+    assert ran.code == 0 and f"its address is {provider.url}/v1" in ran.out
+    assert load_config(role="gateway").profiles[0].base_url == f"{provider.url}/v1"
+    ran = await transom("doctor", TRANSOM_PROFILES__0__BASE_URL=provider.url)
+    assert ran.code == 1 and "answers only under /v1" in ran.out
+
+
+async def test_after_a_failed_check_only_the_wrong_answer_is_typed_again(transom, provider, monkeypatch):
+    provider.models["some-modle"] = Rules(exists=False)
+    first = ["none", "other", f"{provider.url}/v1", "some-modle", provider.key]
+    typed, prompts = iter([*first, "", "", "some-model", ""]), []
+
+    def type_in(prompt):
+        prompts.append(prompt)
+        return next(typed)
+
+    monkeypatch.setattr(questions, "sys", SimpleNamespace(stdin=SimpleNamespace(isatty=lambda: True)))
+    monkeypatch.setattr(questions, "getpass", type_in)
+    monkeypatch.setattr("builtins.input", type_in)
+    ran = await transom("init")
+    assert ran.code == 0 and "was not found" in ran.out and provider.key not in "".join(prompts)
+    (profile,) = load_config().profiles
+    assert (profile.model, profile.api_key.get_secret_value()) == ("some-model", provider.key)
 
 
 @pytest.mark.parametrize(
