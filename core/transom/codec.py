@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import cache
 from typing import Any, TypeVar
 
-from pydantic import TypeAdapter
+from pydantic import TypeAdapter, ValidationError
 
 T = TypeVar("T")
 
@@ -20,3 +20,11 @@ def encode(record: object, kind: object = None) -> str:
 def decode(kind: type[T], json: str | bytes) -> T:
     record: T = _adapter(kind).validate_json(json)
     return record
+
+
+def decode_or_none(kind: type[T], json: str | bytes) -> T | None:
+    """For a row in a queue, where one that is damaged must not hold up those behind it."""
+    try:
+        return decode(kind, json)
+    except ValidationError:
+        return None

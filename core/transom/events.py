@@ -112,8 +112,11 @@ class Event:
 
     @property
     def scope(self) -> str:
-        """Who owns the memory and files of this conversation: the person in a DM, otherwise the group."""
-        return self.person if self.direct else f"{self.address.platform}-group-{self.address.chat}"
+        """Who owns the memory and files of this conversation: a person, a private thread, or the group."""
+        if self.direct:
+            return self.person
+        group = f"{self.address.platform}-group-{self.address.chat}"
+        return f"{group}-thread-{self.address.thread}" if self.private_thread else group
 
 
 def person_id(platform: str, user: str) -> str:

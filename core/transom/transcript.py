@@ -23,6 +23,9 @@ class Attached:
     text: str = ""
     blob: str = ""
     media_type: str = ""
+    speaker: str = ""
+    user: str = ""
+    """With `speaker`, set for a quotation, as in its `Remark`. Erasure finds it by these."""
 
 
 @dataclass(frozen=True, slots=True)

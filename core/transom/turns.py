@@ -36,6 +36,8 @@ class Conversation:
     """A command has changed the context since the last request was sent."""
     calibrations: dict[str, Calibration]
     """By model."""
+    groups: tuple[str, ...] = ()
+    """The `Event.groups` of its latest message."""
 
     @property
     def destination(self) -> Destination:
@@ -110,9 +112,11 @@ class Reply:
     inline: bool = False
     """Post the text as messages however long it is, because the platform would not take it as a file."""
     key: str = field(default_factory=lambda: token_hex(8))
+    person: str = ""
+    """Whom it answers. It is erased with them."""
 
 
 def reply_to(event: Event, text: str, *, blobs: tuple[str, ...] = (), buttons: tuple[Button, ...] = ()) -> Reply:
     """In a group an answer points at its question; in a DM that would be clutter."""
     target = "" if event.direct or event.synthetic else event.id
-    return Reply(text, blobs, buttons, target, event.reply_token)
+    return Reply(text, blobs, buttons, target, event.reply_token, person=event.person)

@@ -59,16 +59,17 @@ class PerMinute:
         self._limit = limit
         self._times: dict[str, deque[float]] = {}
 
-    def allows(self, key: str) -> bool:
+    def has_room(self, key: str) -> bool:
+        times = self._times.get(key, deque())
+        return not self._limit or len(times) < self._limit or times[0] <= time.monotonic() - _MINUTE
+
+    def count(self, key: str) -> None:
         if not self._limit:
-            return True
+            return
         now = time.monotonic()
         # Keys stand in order of last use, so those that have gone quiet are at the front.
         times = self._times.pop(key, None) or deque(maxlen=self._limit)
         while self._times and self._times[oldest := next(iter(self._times))][-1] < now - _MINUTE:
             del self._times[oldest]
-        self._times[key] = times
-        if len(times) == self._limit and times[0] > now - _MINUTE:
-            return False
         times.append(now)
-        return True
+        self._times[key] = times

@@ -43,17 +43,17 @@ class Deferred:
             if row.batch:
                 await self._preparation.prepare(row.conversation, row.batch)
                 await self._broker.enqueue(row.conversation)
-            elif settings := await self._store.write(self._settings_if_open, row):
-                response = await table.report(self._store, self._broker, Call(settings, row.inbound))
-                await self._store.write(_close_command, row, response)
-                self._delivery.ready(settings.conversation.destination)
+            elif call := await self._store.write(self._open_command, row):
+                response = await table.report(self._store, self._broker, call)
+                await self._store.write(_close_command, row, call, response)
+                self._delivery.ready(call.conversation.destination)
         finally:
             self._in_hand.discard(_work(row))
 
-    def _settings_if_open(self, tx: Tx, row: inbox.Unfinished) -> Settings | None:
-        event = row.inbound.event
-        settings = Settings.load(tx, self._config, self._access.group(event), event)
-        return settings if inbox.state(tx, row.id) == "command" else None
+    def _open_command(self, tx: Tx, row: inbox.Unfinished) -> Call | None:
+        if (inbound := inbox.open_command(tx, row)) is None:
+            return None
+        return Call(Settings.load(tx, self._config, self._access.group(inbound.event), inbound.event), inbound)
 
 
 def _work(row: inbox.Unfinished) -> tuple[int, str | int]:
@@ -61,6 +61,6 @@ def _work(row: inbox.Unfinished) -> tuple[int, str | int]:
     return row.conversation, row.batch or row.id
 
 
-def _close_command(tx: Tx, row: inbox.Unfinished, response: Response) -> None:
+def _close_command(tx: Tx, row: inbox.Unfinished, call: Call, response: Response) -> None:
     if inbox.close_command(tx, row.id):
-        post(tx, row.conversation, row.inbound.event, response)
+        post(tx, row.conversation, call.event, response)

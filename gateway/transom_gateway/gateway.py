@@ -48,8 +48,7 @@ class Gateway:
         self._adapter = adapter
         self._place = place or adapter.name
         self._access = Access(config, adapter.name)
-        self._intake = Intake(config, self._access)
-        self._one_at_a_time = asyncio.Lock()
+        self._intake = Intake(config, store, self._access)
         self._scheduler = Scheduler(config, store, self._access, self._place)
         self._leadership = Leadership(store, self._place, holder, config.workers.lease_seconds)
         paced = self._access.is_terminal or config.platforms[adapter.name].rate_limit
@@ -135,22 +134,10 @@ class Gateway:
             result = IntakeResult("ignored")
         else:
             with metrics.stage.labels("intake").time():
-                async with self._one_at_a_time:  # Events are stored in the order in which they were offered.
-                    result = await self._take(event)
+                result = await self._intake.take(event)
             self._follow_up(event, result)
         metrics.messages.labels(self.name, result.outcome).inc()
         return result.to is not None
-
-    async def _take(self, event: Event) -> IntakeResult:
-        try:
-            return await self._store.write(self._intake.take, event)
-        except RetryLater:
-            raise
-        except Exception:
-            # Left unacknowledged, it would come again for ever, and everyone's later messages would wait behind it.
-            log.exception("Could not take in a message in %s.", event.address.key)
-            metrics.failures.labels("intake").inc()
-            return await self._store.write(self._intake.apologise, event)
 
     def _follow_up(self, event: Event, result: IntakeResult) -> None:
         if (to := result.to) is None or not self._leading:

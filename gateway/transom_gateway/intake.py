@@ -1,14 +1,16 @@
 """What becomes of each event. One transaction decides and stores it, and only then is the platform told."""
 
+import asyncio
 import logging
 from dataclasses import dataclass, replace
 from typing import Literal
 
+from transom import metrics
 from transom.config import Config
-from transom.errors import Refused
+from transom.errors import Refused, RetryLater
 from transom.events import Event, Remark
 from transom.options import Options
-from transom.store import Tx, blobs, conversations, inbox, outbox, pairings
+from transom.store import Store, Tx, blobs, conversations, inbox, outbox, pairings
 from transom.text import storable
 from transom.turns import Destination, Inbound, reply_to
 from transom_gateway.access import Access, PerMinute
@@ -16,7 +18,7 @@ from transom_gateway.commands import table
 from transom_gateway.commands.call import Call, Response
 from transom_gateway.commands.directives import adjust, bad_value, check_profile
 from transom_gateway.grammar import Adjust, BadValue, ForOtherBot, Invoke, Parsed, Prose, Unknown, parse
-from transom_gateway.settings import Settings
+from transom_gateway.settings import Settings, conversation_of
 
 log = logging.getLogger(__name__)
 
@@ -38,8 +40,9 @@ class IntakeResult:
 
 
 class Intake:
-    def __init__(self, config: Config, access: Access) -> None:
+    def __init__(self, config: Config, store: Store, access: Access) -> None:
         self._config = config
+        self._store = store
         self._access = access
         self._vocabulary = table.vocabulary(config)
         limit = 0 if access.is_terminal else config.limits.messages_per_minute
@@ -47,6 +50,31 @@ class Intake:
         # Counted apart, so that someone who is being slowed down can still /stop.
         self._commands = PerMinute(limit and max(limit * _COMMANDS_PER_MESSAGE, 30))
         self._notices = PerMinute(0 if access.is_terminal else 1)
+        self._log_lines = PerMinute(1)
+        self._one_at_a_time = asyncio.Lock()
+        self._uncounted: list[tuple[PerMinute, str]] = []
+
+    async def take(self, event: Event) -> IntakeResult:
+        """Events are stored in the order in which they were offered. On `RetryLater` nothing was stored or counted."""
+        async with self._one_at_a_time:
+            try:
+                result = await self._store.write(self._take, event)
+            except RetryLater:
+                raise
+            except Exception:
+                # Left unacknowledged, it would come again for ever, and all later messages would wait behind it.
+                log.exception("Could not take in a message in %s.", event.address.key)
+                metrics.failures.labels("intake").inc()
+                return await self._store.write(self._apologise, event)
+            for limit, key in self._uncounted:
+                limit.count(key)
+            return result
+
+    def _allows(self, limit: PerMinute, key: str) -> bool:
+        """What it allows is counted once the transaction has been committed."""
+        if allowed := limit.has_room(key):
+            self._uncounted.append((limit, key))
+        return allowed
 
     def is_ignored(self, event: Event) -> bool:
         """Whether the event is none of our business, which takes no transaction to find out."""
@@ -54,11 +82,13 @@ class Intake:
             return event.sender.is_bot
         if self._access.admits_group(event) or (event.addressed and self._access.is_admin(event.sender.id)):
             return False
-        if event.addressed and self._notices.allows(event.address.key):
+        if event.addressed and self._log_lines.has_room(event.address.key):
+            self._log_lines.count(event.address.key)
             log.info("Ignored a mention in %s. To answer there, add it to allow_groups.", event.address.key)
         return True
 
-    def take(self, tx: Tx, event: Event) -> IntakeResult:
+    def _take(self, tx: Tx, event: Event) -> IntakeResult:
+        self._uncounted = []
         event = _storable(event)
         if not self._access.admits(tx, event):
             return self._turn_away(tx, event)
@@ -82,7 +112,7 @@ class Intake:
     def _respond(self, tx: Tx, settings: Settings, parsed: Parsed, depth: inbox.QueueDepth, batch: str) -> IntakeResult:
         event, here, prose = settings.event, settings.conversation, isinstance(parsed, Prose)
         call = Call(settings, self._access.inbound(event, settings.options(self._access.person(event))))
-        if not batch and not (self._messages if prose else self._commands).allows(event.person):
+        if not batch and not self._allows(self._messages if prose else self._commands, event.person):
             return self._decline(tx, call, "rate")
         try:
             result = self._run(tx, call, parsed)
@@ -94,7 +124,8 @@ class Intake:
             return _answer(tx, call, result)
         if result.purpose == "command":
             return IntakeResult("command", here.destination, inbox.add(tx, here, result, "command"))
-        if not (batch or prose or self._messages.allows(event.person)):  # A command that calls a model is a message.
+        # A command that calls a model counts as a message too.
+        if not (batch or prose or self._allows(self._messages, event.person)):
             return self._decline(tx, call, "rate")
         return self._queue(tx, call, result, depth, batch)
 
@@ -130,7 +161,7 @@ class Intake:
         interrupts = bool(depth) and not batch and inbound.purpose == "message" and inbound.options.queue == "interrupt"
         if interrupts:
             inbox.stop(tx, here.id, person=None if event.direct else event.person)
-        elif depth.parked and self._notices.allows(f"parked:{here.id}"):
+        elif depth.parked and self._allows(self._notices, f"parked:{here.id}"):
             outbox.add(tx, here.id, reply_to(event, "I will answer once the command above is approved or denied."))
         joins_thread = bool(event.address.thread) and not here.joined
         if batch or event.attachments or event.album or event.may_continue or joins_thread:
@@ -149,7 +180,7 @@ class Intake:
             "size": f"I skip messages of more than {limits.max_message_chars:,} characters. Send a shorter one.",
             "backlog": "Too many messages are waiting, so I am skipping new ones. Send yours again in a minute.",
         }
-        if self._notices.allows(f"{reason}:{call.event.person}:{call.conversation.id}"):
+        if self._allows(self._notices, f"{reason}:{call.event.person}:{call.conversation.id}"):
             return replace(_answer(tx, call, Response(notices[reason])), outcome="declined")
         inbox.add(tx, call.conversation, call.inbound, "done")
         return IntakeResult("declined")
@@ -169,15 +200,14 @@ class Intake:
             return IntakeResult("ignored")
         return _notify(tx, event, text)
 
-    def apologise(self, tx: Tx, event: Event) -> IntakeResult:
-        """For an event on which `take` has failed."""
+    def _apologise(self, tx: Tx, event: Event) -> IntakeResult:
         if not ((event.direct or event.addressed) and self._access.admits(tx, event)) or inbox.seen(tx, event):
             return IntakeResult("ignored")
         return _notify(tx, event, _UNREADABLE)
 
 
 def _notify(tx: Tx, event: Event, text: str) -> IntakeResult:
-    here = conversations.enter(tx, event.address, event.scope, event.direct)
+    here = conversation_of(tx, event)
     row = inbox.add(tx, here, Inbound(event, Options(""), admin=False), "done")
     outbox.add(tx, here.id, reply_to(event, text))
     return IntakeResult("declined", here.destination, row)
@@ -191,7 +221,7 @@ def _answer(tx: Tx, call: Call, response: Response) -> IntakeResult:
 
 
 def post(tx: Tx, conversation: int, event: Event, response: Response) -> None:
-    files = tuple(blobs.put(tx, conversation, event.person, file) for file in response.files)
+    files = tuple(blobs.put(tx, conversation, event.person, file, report=True) for file in response.files)
     outbox.add(tx, conversation, reply_to(event, response.text, blobs=files))
 
 

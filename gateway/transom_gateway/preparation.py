@@ -48,7 +48,7 @@ class Preparation:
             if last.inbound.event.album or last.inbound.event.may_continue:
                 await asyncio.sleep(min(last.at + GATHER_SECONDS - time.time(), GATHER_SECONDS))
 
-    async def _fetch(self, row: inbox.Unfinished) -> _Fetched:
+    async def _fetch(self, row: inbox.Preparing) -> _Fetched:
         event = row.inbound.event
         thread: list[Remark] = []
         if row.inbound.joins_thread:
@@ -87,7 +87,7 @@ async def _patiently(fetch: Callable[[], Awaitable[T]]) -> T:
         raise RetryLater("It could not be fetched from the platform. Send it again.") from error
 
 
-def _release_if_whole(tx: Tx, conversation: int, batch: str, fetched: dict[int, _Fetched]) -> list[inbox.Unfinished]:
+def _release_if_whole(tx: Tx, conversation: int, batch: str, fetched: dict[int, _Fetched]) -> list[inbox.Preparing]:
     """Return the batch's rows if a part has come that is not yet fetched."""
     conversations.lock(tx, conversation)
     rows = [row for row in inbox.preparing(tx, conversation) if row.batch == batch]
@@ -105,5 +105,6 @@ def _release_if_whole(tx: Tx, conversation: int, batch: str, fetched: dict[int, 
         )
         inbox.release(tx, row.id, replace(row.inbound, uploads=uploads, options=(captioned or row.inbound).options))
         if thread := fetched[row.id].thread:
-            conversations.replace_overheard(tx, conversation, [storable_remark(remark) for remark in thread])
+            platform = row.inbound.event.address.platform
+            conversations.replace_overheard(tx, conversation, platform, list(map(storable_remark, thread)))
     return []

@@ -32,9 +32,10 @@ class Scheduler:
     async def tick(self, now: float) -> list[int]:
         """Queue what is due, and return the conversations that a worker should look at."""
         woken = []
-        for reminder in await self._store.read(reminders.due, [self._place], now):
-            await self._store.write(self._fire, reminder, now)
-            woken.append(reminder.conversation)
+        if await self._store.read(reminders.any_due, [self._place], now):
+            for reminder in await self._store.write(reminders.due, [self._place], now):
+                await self._store.write(self._fire, reminder, now)
+                woken.append(reminder.conversation)
         for approval in await self._store.read(approvals.overdue, [self._place]):
             await self._store.write(approvals.decide, approval, "expired")
             woken.append(approval.conversation)
@@ -75,7 +76,12 @@ class Scheduler:
             return []
         conversations.lock(tx, here.id)
         user = here.scope.removeprefix(person_id(address.platform, "")) if here.direct else "heartbeat"
-        event = Event(f"!heartbeat-{beat}", address, Sender(user, "Heartbeat"), "", now, here.direct)
+        event = Event(
+            f"!heartbeat-{beat}", address, Sender(user, "Heartbeat"), "", now, here.direct, groups=here.groups
+        )
+        if not self._access.admits(tx, event):
+            log.warning("No heartbeat: %s is not allowed. If its whole server is, write there once.", address.key)
+            return []
         if inbox.seen(tx, event) or leases.is_live(tx, leases.HEARTBEAT_PAUSE):
             return []
         if inbox.depth(tx, here.id).waiting:

@@ -38,9 +38,9 @@ class Settings:
     @classmethod
     def load(cls, tx: Tx, config: Config, group: Group, event: Event) -> "Settings":
         """Locks the conversation, creating it if need be."""
-        chat = conversations.enter(tx, replace(event.address, thread=""), event.scope, event.direct)
-        here = conversations.enter(tx, event.address, event.scope, event.direct) if event.address.thread else chat
-        return cls(config, group, event, here, chat)
+        outside = replace(event, address=replace(event.address, thread=""), private_thread=False)
+        chat = conversation_of(tx, outside)
+        return cls(config, group, event, conversation_of(tx, event) if event.address.thread else chat, chat)
 
     def _home(self, name: str) -> tuple[Conversation, str]:
         if name == "timezone":
@@ -93,3 +93,7 @@ class Settings:
             values["model"] = self.default("model").value
         values |= {name: self.default(name).value if value == DEFAULT else value for name, value in overrides}
         return Options(values.pop("model"), **values)
+
+
+def conversation_of(tx: Tx, event: Event) -> Conversation:
+    return conversations.enter(tx, event.address, event.scope, event.direct, private=event.private_thread)

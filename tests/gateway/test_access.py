@@ -11,7 +11,9 @@ def test_the_rate_limit_is_a_sliding_minute_that_forgets_quiet_people(monkeypatc
 
     def allows(key, now):
         monkeypatch.setattr(access.time, "monotonic", lambda: now)
-        return limit.allows(key)
+        if allowed := limit.has_room(key):
+            limit.count(key)
+        return allowed
 
     assert [allows("a", now) for now in (0, 30, 59, 61, 62, 91)] == [True, True, False, True, False, True]
     assert allows("b", 1000) and list(limit._times) == ["b"]

@@ -17,10 +17,11 @@ def new_id() -> str:
     return token_hex(8)
 
 
-def put(tx: Tx, conversation: int, person: str, file: File, id: str = "") -> str:
+def put(tx: Tx, conversation: int, person: str, file: File, id: str = "", *, report: bool = False) -> str:
+    """A `report` was made from the conversation, and so may hold anyone's words."""
     id = id or new_id()
     row = {"id": id, "conversation": conversation, "person": person, "name": file.name, "media_type": file.media_type}
-    tx.execute(insert(schema.blobs), {**row, "data": file.data, "at": time.time()})
+    tx.execute(insert(schema.blobs), {**row, "report": report, "data": file.data, "at": time.time()})
     return id
 
 

@@ -6,7 +6,7 @@ from typing import Any
 
 from sqlalchemy import Row, bindparam, select, tuple_, update
 
-from transom.codec import decode
+from transom.codec import decode, decode_or_none
 from transom.store import conversations, inbox, schema
 from transom.store.database import Tx
 from transom.store.sql import NOW
@@ -42,12 +42,13 @@ def claim(tx: Tx, conversation: int, seconds: float) -> Turn | None:
     held = tx.execute(_TAKE, {"which": conversation, "seconds": seconds}).first()
     if held is None:
         return None
-    queue = tx.execute(_QUEUE, {"which": conversation}).all()
+    stored = tx.execute(_QUEUE, {"which": conversation}).all()
+    queue = [row for row in stored if inbox.decode_or_fail(tx, conversation, row.id, row.body)]
     if not queue or queue[0].state in ("preparing", "parked"):
         tx.execute(_RELEASE, {"which": conversation, "token": held.fence})
         return None
     head = queue[0]
-    rows = [row for row in queue if row.turn == head.id] if head.turn else _answered_together(queue)
+    rows = [row for row in queue if row.turn == head.turn] if head.turn else _answered_together(queue)
     # The last attempt is counted by `last_chance`, when it really starts.
     attempts = head.attempts + (head.attempts < MAX_DEATHS - 1)
     tx.execute(
@@ -74,9 +75,10 @@ def _answered_together(queue: Sequence[_Row]) -> list[_Row]:
 
 def _continues(lead: Inbound, session: int, row: _Row) -> bool:
     """Whether a row can share a turn with `lead`. Different options cannot, or one message's would rule another."""
-    other = decode(Inbound, row.body)
+    other = decode_or_none(Inbound, row.body)
     return (
-        (row.state, row.session, row.person) == ("waiting", session, lead.event.person)
+        other is not None
+        and (row.state, row.session, row.person) == ("waiting", session, lead.event.person)
         and other.purpose == lead.purpose == "message"
         and other.options == lead.options
         and not (other.skill or other.event.reply_token)

@@ -8,7 +8,7 @@ from typing import Any
 from sqlalchemy import ColumnElement, Row, bindparam, delete, false, func, insert, or_, select, update
 
 from transom.codec import decode, encode
-from transom.events import Address, Event, Remark
+from transom.events import Address, Event, Remark, person_id
 from transom.ledger import Calibration
 from transom.store import schema
 from transom.store.database import Tx
@@ -46,6 +46,7 @@ def from_row(row: Row[*tuple[Any, ...]]) -> Conversation:
         row.joined,
         row.stale,
         decode(_Calibrations, row.calibrations),
+        tuple(row.groups.split()),
     )
 
 
@@ -67,21 +68,25 @@ def lock(tx: Tx, id: int) -> None:
     tx.execute(select(_c.id).where(_c.id == id).with_for_update())
 
 
-def enter(tx: Tx, address: Address, scope: str, direct: bool) -> Conversation:
-    """Find or create the conversation, and lock it."""
+def enter(tx: Tx, address: Address, scope: str, direct: bool, *, private: bool = False) -> Conversation:
+    """Find or create the conversation, and lock it. A `private` thread shares no scope with the rest of its chat."""
     place = _place(address)
     if not (row := tx.execute(_LOCKED_AT, place).first()):
         # A group that was given a new id keeps the scope that it had, also in topics opened since.
-        sibling = select(_c.scope).filter_by(platform=address.platform, chat=address.chat).limit(1).scalar_subquery()
-        new = upsert(tx, schema.conversations).values(scope=func.coalesce(sibling, scope)).on_conflict_do_nothing()
-        tx.execute(new, {**place, "direct": direct, "active_at": time.time()})
+        sibling = select(_c.scope).filter_by(platform=address.platform, chat=address.chat, private=False).limit(1)
+        new = upsert(tx, schema.conversations).values(scope=func.coalesce(sibling.scalar_subquery(), scope))
+        tx.execute(new.on_conflict_do_nothing(), {**place, "direct": direct, "active_at": time.time()})
         row = tx.execute(_LOCKED_AT, place).one()
+    if private and not row.private:  # It is new, or was stored before private threads were told apart.
+        apart = {"which": row.id, "scope": scope, "private": True, "stale": True}
+        row = tx.execute(_CHANGE.returning(schema.conversations), apart).one()
     return from_row(row)
 
 
 def heard(tx: Tx, id: int, event: Event, *, joined: bool) -> None:
     latest = {} if event.synthetic else {"last_message": event.id}
-    tx.execute(_CHANGE, {"which": id, "active_at": time.time(), "joined": joined, **latest})
+    groups = " ".join(event.groups)
+    tx.execute(_CHANGE, {"which": id, "active_at": time.time(), "joined": joined, "groups": groups, **latest})
 
 
 def configure(tx: Tx, id: int, settings: Mapping[str, str]) -> None:
@@ -123,12 +128,12 @@ def overhear(tx: Tx, id: int, remark: Remark, person: str) -> None:
     tx.execute(delete(schema.overheard).where(_o.conversation == id, _o.id.not_in(kept)))
 
 
-def replace_overheard(tx: Tx, id: int, remarks: list[Remark]) -> None:
+def replace_overheard(tx: Tx, id: int, platform: str, remarks: list[Remark]) -> None:
     """Take the platform's own record of a thread. A long one keeps its opening message and its end."""
     people = dict(tx.execute(select(_o.message, _o.person).where(_o.conversation == id)).all())
     tx.execute(delete(schema.overheard).where(_o.conversation == id))
     for remark in remarks[:1] + remarks[1:][1 - MAX_OVERHEARD :]:
-        overhear(tx, id, remark, people.get(remark.id, ""))
+        overhear(tx, id, remark, person_id(platform, remark.user) if remark.user else people.get(remark.id, ""))
 
 
 def overheard(tx: Tx, id: int) -> list[Remark]:

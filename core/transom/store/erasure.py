@@ -21,10 +21,9 @@ ERASED = "[This result was erased.]"
 # How a worker names a quotation, and the tool whose results are copies of earlier messages.
 _QUOTE = "quoted message from "
 _RECALL = "recall"
-_REPORTS = ("context.json", "context.png", "request.json")
 
 _c, _i, _m, _h = schema.conversations.c, schema.inbox.c, schema.messages.c, schema.overheard.c
-_OWNED = (schema.pins, schema.overheard, schema.reminders, schema.blobs, schema.inbox, schema.usage)
+_OWNED = (schema.pins, schema.overheard, schema.reminders, schema.blobs, schema.inbox, schema.outbox, schema.usage)
 
 _Session = tuple[int, int]
 """A conversation, and the number of one of its sessions."""
@@ -130,8 +129,7 @@ def _erase_turns(tx: Tx, person: Person) -> dict[_Session, int]:
     firsts = select(_m.conversation, _m.session, func.min(_m.id)).where(theirs).group_by(_m.conversation, _m.session)
     found = {(conversation, session): first for conversation, session, first in tx.execute(firsts)}
     tx.execute(delete(schema.retractions).where(schema.retractions.c.turn.in_(select(_m.turn).where(theirs))))
-    for table in (schema.approvals, schema.outbox):
-        tx.execute(delete(table).where(table.c.turn.in_(select(_i.id).where(_i.person == person.id))))
+    tx.execute(delete(schema.approvals).where(schema.approvals.c.turn.in_(select(_i.id).filter_by(person=person.id))))
     tx.execute(delete(schema.messages).where(theirs))
     return found
 
@@ -205,9 +203,8 @@ def _erase_requests(tx: Tx, person: Person, touched: Collection[int]) -> None:
     # In every group, because a remark stays in the last request after its own row has made room for newer ones.
     for table in (schema.ledgers, schema.requests):
         tx.execute(delete(table).where(table.c.conversation.in_(_groups(person))))
-    reports = schema.blobs.c.name.in_(_REPORTS) & schema.blobs.c.conversation.in_(_groups(person))
+    reports = schema.blobs.c.report & schema.blobs.c.conversation.in_(_groups(person))
     tx.execute(delete(schema.blobs).where(reports))
-    tx.execute(delete(schema.outbox).filter_by(turn=0).where(schema.outbox.c.conversation.in_(touched)))
 
     # A turn that is running there loses its lease, and is taken up afresh. That does not count against it.
     held = select(_c.id).where(_c.id.in_(touched), _c.lease_until > NOW)

@@ -7,6 +7,7 @@
 A row in state `command` waits for the gateway itself, and holds nothing up.
 """
 
+import logging
 import time
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
@@ -14,14 +15,18 @@ from typing import Literal
 
 from sqlalchemy import ColumnElement, bindparam, func, insert, literal_column, select, update
 
-from transom.codec import decode, encode
+from transom.codec import decode_or_none, encode
 from transom.events import Event
-from transom.store import conversations, schema
+from transom.store import conversations, outbox, schema
 from transom.store.database import Tx
-from transom.turns import Conversation, Inbound
+from transom.turns import Conversation, Inbound, Reply
+
+log = logging.getLogger(__name__)
 
 Outcome = Literal["done", "failed", "stopped"]
 State = Literal["preparing", "waiting", "running", "parked", "command"] | Outcome
+
+_DAMAGED = "A message was damaged in the database, so I cannot answer it. Send it again."
 
 _i = schema.inbox.c
 
@@ -63,9 +68,15 @@ class Unfinished:
 
     id: int
     conversation: int
-    inbound: Inbound
     batch: str
     """Shared by the parts of an album or a split paste. Empty for a command."""
+
+
+@dataclass(frozen=True, slots=True)
+class Preparing:
+    id: int
+    inbound: Inbound
+    batch: str
     at: float
 
 
@@ -117,22 +128,38 @@ def state(tx: Tx, id: int) -> State | None:
 
 def inbound(tx: Tx, id: int) -> Inbound | None:
     """None once the row is finished."""
-    body = tx.scalar(select(_i.body).where(_i.id == id))
-    return decode(Inbound, body) if body else None
+    return decode_or_none(Inbound, tx.scalar(select(_i.body).where(_i.id == id)) or "")
 
 
-def preparing(tx: Tx, conversation: int) -> list[Unfinished]:
-    return _unfinished(tx, _i.state == "preparing", _i.conversation == conversation)
+def decode_or_fail(tx: Tx, conversation: int, id: int, body: str) -> Inbound | None:
+    """A damaged row fails, and its chat is told, so that the rest can go on. Its body is kept, to be looked at."""
+    if decoded := decode_or_none(Inbound, body):
+        return decoded
+    log.error("Row %d of the inbox cannot be decoded, and goes unanswered.", id)
+    tx.execute(update(schema.inbox).where(_i.id == id).values(state="failed", turn=id, error=_DAMAGED))
+    outbox.add(tx, conversation, Reply(f"⚠️ {_DAMAGED}"), id)
+    return None
 
 
 def unfinished(tx: Tx, reach: Iterable[str]) -> list[Unfinished]:
-    return _unfinished(tx, _states("preparing", "command"), conversations.within(reach))
+    query = select(_i.id, _i.conversation, _i.batch).join(schema.conversations).order_by(_i.id)
+    query = query.where(_states("preparing", "command"), conversations.within(reach))
+    return [Unfinished(*row) for row in tx.execute(query)]
 
 
-def _unfinished(tx: Tx, *conditions: ColumnElement[bool]) -> list[Unfinished]:
-    query = select(_i.id, _i.conversation, _i.body, _i.batch, _i.at).join(schema.conversations).where(*conditions)
-    rows = tx.execute(query.order_by(_i.id))
-    return [Unfinished(id, place, decode(Inbound, body), batch, at) for id, place, body, batch, at in rows]
+def preparing(tx: Tx, conversation: int) -> list[Preparing]:
+    query = select(_i.id, _i.body, _i.batch, _i.at).filter_by(state="preparing", conversation=conversation)
+    return [
+        Preparing(id, decoded, batch, at)
+        for id, body, batch, at in tx.execute(query.order_by(_i.id)).all()
+        if (decoded := decode_or_fail(tx, conversation, id, body))
+    ]
+
+
+def open_command(tx: Tx, row: Unfinished) -> Inbound | None:
+    """None if another gateway has answered it."""
+    body = tx.scalar(select(_i.body).filter_by(id=row.id, state="command"))
+    return None if body is None else decode_or_fail(tx, row.conversation, row.id, body)
 
 
 def release(tx: Tx, id: int, prepared: Inbound) -> None:

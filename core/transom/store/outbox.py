@@ -6,11 +6,13 @@ from dataclasses import dataclass
 
 from sqlalchemy import bindparam, delete, insert, select, update
 
-from transom.codec import decode, encode
+from transom.codec import decode_or_none, encode
 from transom.events import Address
 from transom.store import conversations, schema
 from transom.store.database import Tx
 from transom.turns import Destination, Reply
+
+_DAMAGED = "⚠️ My answer was damaged in the database before I could post it. /retry asks again."
 
 _o, _c, _i = schema.outbox.c, schema.conversations.c, schema.inbox.c
 _NEXT = (
@@ -41,15 +43,16 @@ class Pending:
 
 
 def add(tx: Tx, conversation: int, reply: Reply, turn: int = 0) -> None:
-    row = {"conversation": conversation, "turn": turn, "body": encode(reply), "at": time.time()}
-    tx.execute(insert(schema.outbox), row)
+    row = {"conversation": conversation, "turn": turn, "person": reply.person}
+    tx.execute(insert(schema.outbox), {**row, "body": encode(reply), "at": time.time()})
 
 
 def next_for(tx: Tx, conversation: int) -> Pending | None:
     if not (row := tx.execute(_NEXT, {"conversation": conversation}).first()):
         return None
     drafts = tuple((row.drafts or "").split())
-    return Pending(row.id, row.turn, decode(Reply, row.body), row.sent, row.in_doubt, drafts, row.at)
+    reply = decode_or_none(Reply, row.body) or Reply(_DAMAGED, key=f"damaged{row.id}")
+    return Pending(row.id, row.turn, reply, row.sent, row.in_doubt, drafts, row.at)
 
 
 def begin(tx: Tx, pending: Pending) -> bool:

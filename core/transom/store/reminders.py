@@ -5,10 +5,10 @@ from dataclasses import dataclass
 
 from sqlalchemy import ColumnElement, delete, insert, select, update
 
-from transom.codec import decode, encode
-from transom.store import conversations, schema
+from transom.codec import decode_or_none, encode
+from transom.store import conversations, outbox, schema
 from transom.store.database import Tx
-from transom.turns import Inbound
+from transom.turns import Inbound, Reply
 
 _r = schema.reminders.c
 
@@ -29,9 +29,16 @@ class Reminder:
 
 
 def _matching(tx: Tx, *conditions: ColumnElement[bool]) -> list[Reminder]:
+    """A damaged one is cancelled and its chat is told, so that it holds up no other."""
     query = select(_r.id, _r.conversation, _r.body, _r.cron, _r.due_at).join(schema.conversations).where(*conditions)
-    rows = tx.execute(query.order_by(_r.due_at, _r.id))
-    return [Reminder(id, place, decode(Inbound, body), cron, due_at) for id, place, body, cron, due_at in rows]
+    found = []
+    for id, conversation, body, cron, due_at in tx.execute(query.order_by(_r.due_at, _r.id)).all():
+        if inbound := decode_or_none(Inbound, body):
+            found.append(Reminder(id, conversation, inbound, cron, due_at))
+        else:
+            tx.execute(delete(schema.reminders).where(_r.id == id))
+            outbox.add(tx, conversation, Reply(f"⚠️ Reminder #{id} was damaged in the database. Ask for it again."))
+    return found
 
 
 def add(tx: Tx, conversation: int, inbound: Inbound, cron: str, due_at: float) -> int:
@@ -42,6 +49,12 @@ def add(tx: Tx, conversation: int, inbound: Inbound, cron: str, due_at: float) -
 
 def of(tx: Tx, conversation: int) -> list[Reminder]:
     return _matching(tx, _r.conversation == conversation)
+
+
+def any_due(tx: Tx, reach: Iterable[str], now: float) -> bool:
+    """Unlike `due`, this only reads."""
+    query = select(_r.id).join(schema.conversations).where(_r.due_at <= now, conversations.within(reach))
+    return tx.scalar(query.limit(1)) is not None
 
 
 def due(tx: Tx, reach: Iterable[str], now: float) -> list[Reminder]:

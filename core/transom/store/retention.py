@@ -37,6 +37,8 @@ def prune(tx: Tx, config: Config, now: float) -> bool:
         schema.usage: schema.usage.c.day < today - USAGE_DAYS,
         schema.budgets: schema.budgets.c.day < today - 1,
         schema.leases: schema.leases.c.until < now - _DAY,
+        schema.cooldowns: schema.cooldowns.c.until < now - 30 * _DAY,  # A count of failures outlasts a rare heartbeat.
+        schema.marks: schema.marks.c.until < now - _DAY,
         schema.pairings: ~schema.pairings.c.approved & (schema.pairings.c.expires_at < now),
         search_schema.passages: _of_closed_sessions(now - _DAY),
         schema.conversations: _empty_since(queue, config.heartbeat.deliver_to),

@@ -44,6 +44,8 @@ conversations = _numbered(
     _column("thread", Text),
     _column("scope", Text),
     _column("direct", Boolean),
+    _column("private", Boolean, False),
+    _column("groups", Text, ""),
     _column("session", Integer, 1),
     _column("settings", Text, "{}"),
     _column("calibrations", Text, "{}"),
@@ -81,6 +83,7 @@ outbox = _numbered(
     "outbox",
     _conversation(),
     _column("turn", Id),
+    _column("person", Text, ""),
     _column("body", Text),
     _column("sent", Integer, 0),
     _column("in_doubt", Integer, 0),
@@ -96,6 +99,7 @@ messages = _numbered(
     _column("person", Text),
     _column("profile", Text),
     _column("body", Text),
+    _column("quotes", Boolean, False),
     _column("tokens", Integer),
     _column("at", Double),
     Index("messages_session", "conversation", "session", "id"),
@@ -159,6 +163,7 @@ blobs = Table(
     _column("person", Text),
     _column("name", Text),
     _column("media_type", Text),
+    _column("report", Boolean, False),
     _column("at", Double),
     _column("data", LargeBinary),
     Index("blobs_at", "at"),
@@ -230,5 +235,23 @@ leases = Table(
     Column("name", Text, primary_key=True),
     _column("holder", Text),
     _column("note", Text),
+    _column("until", Double),
+)
+
+cooldowns = Table(
+    "cooldowns",
+    metadata,
+    Column("kind", Text, primary_key=True),
+    Column("subject", Text, primary_key=True),
+    _column("failures", Integer),
+    _column("until", Double),
+)
+
+marks = Table(
+    "marks",
+    metadata,
+    _conversation(key=True),
+    Column("kind", Text, primary_key=True),
+    Column("subject", Text, primary_key=True),
     _column("until", Double),
 )

@@ -60,6 +60,7 @@ def append(
     at = time.time() if at is None else at
     row = {"conversation": view.conversation, "session": view.session, "turn": turn, "person": person}
     row |= {"profile": profile, "body": encode(message), "tokens": tokens}
+    row["quotes"] = any(each.speaker or each.user for each in message.attached)
     id: int = tx.execute(_APPEND, {**row, "at": at}).scalar_one()
     return Stored(id, turn, message, tokens, profile, at)
 

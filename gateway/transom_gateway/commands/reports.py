@@ -2,7 +2,6 @@
 
 import asyncio
 from dataclasses import replace
-from secrets import token_hex
 
 from transom.adapter import File
 from transom.broker import Broker, Errand
@@ -10,7 +9,7 @@ from transom.codec import decode
 from transom.errors import Refused, RetryLater
 from transom.ledger import Ledger
 from transom.markdown import fenced
-from transom.store import Store, Tx, inbox, leases, ledgers, spend, transcript
+from transom.store import Store, Tx, inbox, leases, ledgers, marks, spend, transcript
 from transom_gateway.access import TERMINAL
 from transom_gateway.commands.call import Call, Response
 from transom_gateway.commands.directives import choose
@@ -67,7 +66,8 @@ async def context(store: Store, broker: Broker, call: Call) -> Response:
 async def _raw(store: Store, call: Call) -> Response:
     call.require_admin("see the raw request")
     body = await store.read(ledgers.request, call.conversation.id)
-    if body is None:
+    # The last request outlives a /new, but then the session has no ledger.
+    if body is None or not await store.read(ledgers.recent, call.conversation):
         raise Refused("No request has been sent here yet. /context list shows what would be.")
     return Response(
         "The last request, exactly as it was sent:", (File("request.json", "application/json", body.encode()),)
@@ -128,8 +128,7 @@ async def forget(store: Store, broker: Broker, call: Call) -> Response:
     if not call.argument:
         raise Refused("Name an entry by its number in /memory or by some of its words, or say `/forget all`.")
     # A report runs again after a crash, and by then an entry's number would name the next one.
-    once = f"{leases.PAUSE}forget:{call.conversation.id}:{call.event.id}"
-    if not await store.write(leases.hold, once, token_hex(8), 86_400):
+    if not await store.write(marks.is_first, call.conversation.id, "forget", call.event.id, 86_400):
         raise Refused("I was interrupted while forgetting that. /memory shows whether it is gone.")
     return await _from_a_worker(broker, Errand("forget", call.conversation, call.inbound, call.argument))
 

@@ -1,16 +1,22 @@
 import asyncio
 import pkgutil
 import socket
+import time
 from importlib import import_module
 
 import pytest
+from alembic import command
 from alembic.autogenerate import compare_metadata
+from alembic.config import Config
 from alembic.migration import MigrationContext
-from sqlalchemy import text
+from sqlalchemy import MetaData, insert, text
 
 import transom.store
+from tests.core.store.rows import everything
+from transom.codec import decode
 from transom.errors import ConfigError
-from transom.store import Store, StoreUnavailable, migrate, schema
+from transom.store import Store, StoreUnavailable, cooldowns, marks, migrate, schema
+from transom.transcript import Message
 
 
 async def test_the_migrations_build_exactly_the_schema(store):
@@ -55,3 +61,48 @@ async def test_a_file_that_is_no_database_is_a_config_error(tmp_path):
 def test_an_unusable_url_says_what_one_looks_like(url):
     with pytest.raises(ConfigError, match="postgresql://"):
         Store(url)
+
+
+def at_0002(tx):
+    """A group with a quotation, two waiting replies, and one of each thing that `leases` held."""
+    config = Config(attributes={"connection": tx})
+    config.set_main_option("script_location", "transom.store:migrations")
+    command.upgrade(config, "0002")
+    old = MetaData()
+    old.reflect(tx)
+
+    def put(table, /, **values):
+        filler = {each.name: each.type.python_type() for each in old.tables[table].c if each.name != "id"}
+        tx.execute(insert(old.tables[table]), filler | values)
+
+    put("conversations", platform="slack", chat="C1")
+    put("inbox", conversation=1, key="slack:C1:1.1", person="ann")
+    put("inbox", conversation=1, key="slack:C1:2.2", person="bob")
+    put("outbox", conversation=1, turn=1, body='{"text":"answer"}')
+    put("outbox", conversation=1, turn=0, body='{"text":"status","reply_to":"2.2"}')
+    attached = '[{"name":"quoted message from Zoë","tokens":1},{"name":"a.txt","tokens":1}]'
+    put("messages", conversation=1, body=f'{{"role":"user","text":"?","attached":{attached}}}')
+    for name in [
+        *("worker:w", "summary:1:1:", "cooldown:ollama:big", "pause:1:1:main", "pause:heartbeat-failures"),
+        *("pause:notice:1:1:No room: none", "pause:forget:1:2.2", "pause:forget:99:3.3"),
+    ]:
+        put("leases", name=name, note="2", until=time.time() + 3600)
+
+
+async def test_0003_names_owners_and_carries_over_what_was_no_lock(database_url):
+    store = Store(database_url)
+    await store.write(at_0002)
+    await store.open()
+    rows = await store.read(everything)
+    assert {row["name"] for row in rows["leases"]} == {"worker:w", "summary:1:1:"}
+    assert list(await store.read(cooldowns.running, "profile")) == ["ollama:big"]
+    assert list(await store.read(cooldowns.running, "summary")) == ["1:1:main"]
+    assert await store.read(cooldowns.running, "heartbeat") == {}
+    assert await store.write(cooldowns.count_failure, "heartbeat", "") == 3
+    assert not await store.write(marks.is_first, 1, "notice", "1:No room: none", 60)
+    assert not await store.write(marks.is_first, 1, "forget", "2.2", 60)
+    assert await store.write(marks.is_first, 1, "forget", "4.4", 60)
+    assert [row["person"] for row in rows["outbox"]] == ["ann", "bob"]
+    (message,) = rows["messages"]
+    assert message["quotes"] and [each.speaker for each in decode(Message, message["body"]).attached] == ["Zoë", ""]
+    await store.aclose()

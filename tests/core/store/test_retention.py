@@ -37,6 +37,8 @@ def one_of_each(tx, at):
     put(tx, "usage", conversation=here, day=day)
     put(tx, "budgets", day=day)
     put(tx, "leases", until=at)
+    put(tx, "cooldowns", until=at)
+    put(tx, "marks", conversation=here, until=at)
     put(tx, "pairings", expires_at=at + 3600)
     put(tx, "chunks", document=put(tx, "documents"))
     put(tx, "embeddings")

@@ -1,0 +1,19 @@
+"""Things that happen once in a conversation, however often they are attempted."""
+
+from typing import Literal
+
+from transom.store import schema
+from transom.store.database import Tx
+from transom.store.sql import NOW, upsert
+
+Kind = Literal["notice", "forget"]
+
+
+def is_first(tx: Tx, conversation: int, kind: Kind, subject: str, seconds: float) -> bool:
+    """Leave a mark that lasts this long. False if there is one already."""
+    until = NOW + seconds
+    row = upsert(tx, schema.marks).values(conversation=conversation, kind=kind, subject=subject, until=until)
+    marked = row.on_conflict_do_update(
+        index_elements=schema.marks.primary_key.columns, set_={"until": until}, where=schema.marks.c.until < NOW
+    )
+    return tx.execute(marked.returning(schema.marks.c.kind)).first() is not None

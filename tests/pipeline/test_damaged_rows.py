@@ -1,0 +1,33 @@
+"""A stored record that cannot be decoded costs that one thing, visibly, and holds up nothing else."""
+
+import time
+
+import pytest
+
+from tests.core.store.rows import everything, put
+from tests.support.waiting import until
+
+DAMAGED = '{"event": "half a reco'
+
+
+@pytest.mark.parametrize(
+    ("table", "columns"),
+    [
+        ("inbox", {"state": "waiting"}),
+        ("inbox", {"state": "preparing", "batch": "album:1"}),
+        ("inbox", {"state": "command"}),
+        ("outbox", {"turn": 0, "at": time.time()}),
+        ("reminders", {"due_at": 0}),
+    ],
+)
+async def test_its_chat_is_told_and_goes_on(bot, table, columns):
+    await bot.start()
+    await bot.ask("/whoami")
+    here = await bot.conversation()
+    await bot.store.write(put, table, conversation=here.id, body=DAMAGED, **columns)
+    await bot.say("hello")
+    await until(lambda: len(bot.texts()) == 3)
+    assert "re: hello" in bot.texts() and any("damaged" in text for text in bot.texts())
+    if table == "inbox":
+        failed = [row for row in (await bot.store.read(everything))["inbox"] if row["state"] == "failed"]
+        assert [row["body"] for row in failed] == [DAMAGED]

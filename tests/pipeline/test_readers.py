@@ -1,0 +1,67 @@
+"""Nothing reaches people, or a conversation, that it is not meant for."""
+
+import time
+
+import pytest
+
+from tests.emulators.discord import DiscordEmulator
+from tests.emulators.discord_gateway import SERVER
+from tests.emulators.provider import Call, Say
+from tests.support.bot import ADMIN, bot_on
+from transom.store import conversations
+from transom_gateway.access import Access
+from transom_gateway.scheduling import Scheduler
+
+PRIVATE_THREAD = 12
+
+
+@pytest.fixture
+async def discord(tmp_path, provider):
+    async with bot_on(tmp_path, DiscordEmulator, provider) as made:
+        yield made
+
+
+@pytest.mark.parametrize("stored_by_the_first_release", [False, True])
+async def test_a_private_thread_keeps_its_memory_to_itself(discord, provider, stored_by_the_first_release):
+    await discord.start()
+    channel = discord.chat.group(1)
+    shared = f"discord-group-{channel.chat}"
+    private = discord.chat.thread_under(channel, "400000000000000777", archived=True)
+    discord.chat.channels[private.thread]["type"] = PRIVATE_THREAD
+    if stored_by_the_first_release:
+        await discord.store.write(conversations.enter, private, shared, False)
+
+    provider.script(Call(("remember", {"text": "layoffs in May"})), Say("Noted."))
+    await discord.ask("keep this", at=private)
+
+    await discord.ask("what do you know?", at=private)
+    assert "layoffs" in provider.requests[-1].system
+    await discord.ask("what do you know?", at=channel)
+    assert "layoffs" not in provider.requests[-1].text
+    assert shared in (await discord.ask("/whoami", at=discord.chat.thread(channel, 1))).split()
+
+
+async def test_context_raw_does_not_show_the_conversation_before_new(bot):
+    await bot.start()
+    await bot.ask("hello", ADMIN)
+    await bot.ask("/new", ADMIN)
+    assert "No request has been sent" in await bot.ask("/context raw", ADMIN)
+
+
+async def beats(bot, address, **rules):
+    """Whether a gateway with these rules for the platform would start a heartbeat there."""
+    name, heartbeat = bot.chat.name, {"enabled": True, "deliver_to": address.key}
+    tables = {"heartbeat": heartbeat, name: rules}
+    changed = {table: getattr(bot.config, table).model_copy(update=keys) for table, keys in tables.items()}
+    config = bot.config.model_copy(update=changed)
+    return bool(await Scheduler(config, bot.store, Access(config, name), name).tick(time.time()))
+
+
+async def test_a_heartbeat_goes_only_where_the_bot_is_still_allowed(discord):
+    await discord.start()
+    dm, channel = discord.dm, discord.chat.group(1)
+    for address in (dm, channel):
+        await discord.ask("/whoami", at=address)
+    assert not await beats(discord, dm, allow_from=())
+    assert not await beats(discord, channel, allow_groups=())
+    assert await beats(discord, channel, allow_groups=(SERVER,))
