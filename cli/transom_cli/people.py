@@ -9,7 +9,7 @@ from transom.config.keys import PLATFORMS
 from transom.config.platforms import Platform
 from transom.errors import ConfigError, Refused, RetryLater
 from transom.store import Store, StoreUnavailable, erasure, pairings
-from transom.store.erasure import Holdings, Person
+from transom.store.erasure import Account, Holdings
 from transom_cli import wiring
 from transom_cli.console import counted, remark, say, table
 from transom_cli.questions import Asker, NoAnswer
@@ -18,12 +18,12 @@ from transom_workers.workspace import Workspace
 _PERSON = re.compile(rf"({'|'.join(PLATFORMS)}|terminal)(?::|-user-)([\w-]+)", re.IGNORECASE | re.ASCII)
 
 
-def _person(text: str) -> Person | None:
+def _person(text: str) -> Account | None:
     """`telegram:1111`, or the scope that `/whoami` prints in a DM."""
     if not (match := _PERSON.fullmatch(text.strip())):
         return None
     platform = match[1].lower()
-    return Person(platform, PLATFORMS.get(platform, Platform).normalize_id(match[2]))
+    return Account(platform, PLATFORMS.get(platform, Platform).normalize_id(match[2]))
 
 
 async def list_pairings(config: Config) -> None:
@@ -79,7 +79,7 @@ def erase(config: Config, who: str, names: Sequence[str], *, ask: bool) -> None:
             raise Refused(f"Nothing is stored about {label}. `transom export` lists the conversations.")
         say(f"This erases for good, of {label}: {_describe(found)}{files}.")
         if called := sorted({*found.names, *names}):
-            say(f"It also erases quotations of anyone called {' or '.join(called)} in {person.platform} groups.")
+            say(f"So do quotations with no id, of anyone called {' or '.join(called)} in {person.platform} groups.")
         try:
             agreed = Asker().agrees("Erase it?")
         except NoAnswer:
@@ -98,12 +98,12 @@ def _describe(found: Holdings) -> str:
     )
 
 
-async def _look(config: Config, person: Person) -> Holdings:
+async def _look(config: Config, person: Account) -> Holdings:
     async with wiring.open_store(config) as store:
         return await store.read(erasure.holdings, person)
 
 
-async def _erase(config: Config, workspace: Workspace, person: Person, names: Sequence[str]) -> Holdings:
+async def _erase(config: Config, workspace: Workspace, person: Account, names: Sequence[str]) -> Holdings:
     async with wiring.open_store(config) as store:
         found = await _erase_rows(store, person, names)
         try:
@@ -118,7 +118,7 @@ async def _erase(config: Config, workspace: Workspace, person: Person, names: Se
     return found
 
 
-async def _erase_rows(store: Store, person: Person, names: Sequence[str]) -> Holdings:
+async def _erase_rows(store: Store, person: Account, names: Sequence[str]) -> Holdings:
     told = False
     while True:
         try:

@@ -11,7 +11,7 @@ from transom.cron import next_time
 from transom.events import Address, Event, Sender, person_id
 from transom.options import Options
 from transom.people import may_use
-from transom.store import Store, Tx, approvals, conversations, inbox, leases, reminders
+from transom.store import Store, Tx, approvals, conversations, cooldowns, inbox, reminders
 from transom.store.reminders import Reminder
 from transom.turns import Conversation
 from transom_gateway.access import Access
@@ -82,7 +82,7 @@ class Scheduler:
         if not self._access.admits(tx, event):
             log.warning("No heartbeat: %s is not allowed. If its whole server is, write there once.", address.key)
             return []
-        if inbox.seen(tx, event) or leases.is_live(tx, leases.HEARTBEAT_PAUSE):
+        if inbox.seen(tx, event) or cooldowns.running(tx, "heartbeat"):
             return []
         if inbox.depth(tx, here.id).waiting:
             return None

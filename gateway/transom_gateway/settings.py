@@ -44,7 +44,7 @@ class Settings:
 
     def _home(self, name: str) -> tuple[Conversation, str]:
         if name == "timezone":
-            return self.chat, f"timezone:{self.event.person}"
+            return self.chat, conversations.timezone_key(self.event.person)
         return (self.chat if name == "activation" else self.conversation), name
 
     def get(self, name: str) -> Setting:

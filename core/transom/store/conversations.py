@@ -89,6 +89,11 @@ def heard(tx: Tx, id: int, event: Event, *, joined: bool) -> None:
     tx.execute(_CHANGE, {"which": id, "active_at": time.time(), "joined": joined, "groups": groups, **latest})
 
 
+def timezone_key(person: str) -> str:
+    """The one setting that belongs to a person, and is erased with them."""
+    return f"timezone:{person}"
+
+
 def configure(tx: Tx, id: int, settings: Mapping[str, str]) -> None:
     tx.execute(_CHANGE, {"which": id, "settings": json.dumps(dict(settings))})
 

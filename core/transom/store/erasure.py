@@ -7,20 +7,19 @@ from dataclasses import dataclass, replace
 
 from sqlalchemy import ColumnElement, Select, Table, delete, func, select, update
 
-from transom.codec import decode, encode
+from transom.codec import decode, decode_or_none, encode
 from transom.errors import RetryLater
-from transom.events import person_id
+from transom.events import Remark, person_id
 from transom.store import conversations, inbox, leases, schema, search_schema
 from transom.store.database import Tx
 from transom.store.sql import NOW
-from transom.transcript import Message
+from transom.transcript import Attached, Message
 from transom.turns import Inbound
 
 ERASED = "[This result was erased.]"
 
-# How a worker names a quotation, and the tool whose results are copies of earlier messages.
-_QUOTE = "quoted message from "
 _RECALL = "recall"
+"""The tool whose results are copies of earlier messages."""
 
 _c, _i, _m, _h = schema.conversations.c, schema.inbox.c, schema.messages.c, schema.overheard.c
 _OWNED = (schema.pins, schema.overheard, schema.reminders, schema.blobs, schema.inbox, schema.outbox, schema.usage)
@@ -30,7 +29,9 @@ _Session = tuple[int, int]
 
 
 @dataclass(frozen=True, slots=True)
-class Person:
+class Account:
+    """A person, as their platform knows them."""
+
     platform: str
     user: str
 
@@ -48,13 +49,13 @@ class Holdings:
     """Their own, and the answers to them."""
     other_records: int
     names: frozenset[str]
-    """What they were called. A quotation is stored under a name, with no id."""
+    """What they were called. Some quotations have a name and no id."""
 
     def __bool__(self) -> bool:
         return bool(self.direct_messages or self.group_messages or self.other_records)
 
 
-def holdings(tx: Tx, person: Person) -> Holdings:
+def holdings(tx: Tx, person: Account) -> Holdings:
     def count(table: Table, *conditions: ColumnElement[bool]) -> int:
         return tx.execute(select(func.count()).select_from(table).where(*conditions)).scalar_one()
 
@@ -68,12 +69,12 @@ def holdings(tx: Tx, person: Person) -> Holdings:
     )
 
 
-def erase(tx: Tx, person: Person, also_called: Iterable[str] = ()) -> Holdings:
+def erase(tx: Tx, person: Account, also_called: Iterable[str] = ()) -> Holdings:
     """Return what there was. `RetryLater`, with nothing changed, while a summary that may quote them is written."""
     # Locked in the order in which intake locks them.
     tx.execute(select(_c.id).where(_is_their_dm(person) | _c.id.in_(_groups(person))).order_by(_c.id).with_for_update())
     found = holdings(tx, person)
-    names = found.names | set(map(_tidy, also_called))
+    names = found.names | set(filter(None, map(_tidy, also_called)))
     tx.execute(delete(schema.conversations).where(_is_their_dm(person)))  # All that is in one goes with it.
 
     own = _erase_turns(tx, person)
@@ -98,15 +99,15 @@ def compact_file(tx: Tx) -> None:
             raise RetryLater("Another program is reading the database.")
 
 
-def _is_their_dm(person: Person) -> ColumnElement[bool]:
+def _is_their_dm(person: Account) -> ColumnElement[bool]:
     return _c.scope == person.id
 
 
-def _is_their_pairing(person: Person) -> ColumnElement[bool]:
+def _is_their_pairing(person: Account) -> ColumnElement[bool]:
     return (schema.pairings.c.platform == person.platform) & (schema.pairings.c.user == person.user)
 
 
-def _groups(person: Person) -> Select[int]:
+def _groups(person: Account) -> Select[int]:
     return select(_c.id).where(_c.platform == person.platform, ~_c.direct).correlate(None)
 
 
@@ -114,16 +115,16 @@ def _tidy(name: str) -> str:
     return " ".join(name.split())
 
 
-def _names(tx: Tx, person: Person) -> frozenset[str]:
+def _names(tx: Tx, person: Account) -> frozenset[str]:
     names = {*tx.scalars(select(_h.speaker).where(_h.person == person.id))}
     names |= {*tx.scalars(select(schema.pairings.c.name).where(_is_their_pairing(person)))}
-    spoken = select(_m.body).where(_m.person == person.id, _m.body.contains('"speaker":'))
+    spoken = select(_m.body).where(_m.person == person.id, _m.conversation.in_(_groups(person)))
     for speaker in {decode(Message, body).speaker for body in tx.scalars(spoken)}:
         names |= {speaker, re.sub(r" \([^()]*\)$", "", speaker)}  # With the handle, and without.
     return frozenset(filter(None, map(_tidy, names)))
 
 
-def _erase_turns(tx: Tx, person: Person) -> dict[_Session, int]:
+def _erase_turns(tx: Tx, person: Account) -> dict[_Session, int]:
     """Return the first message that each session lost."""
     theirs = _m.person == person.id
     firsts = select(_m.conversation, _m.session, func.min(_m.id)).where(theirs).group_by(_m.conversation, _m.session)
@@ -140,7 +141,7 @@ def _erase_recalled(tx: Tx, since: dict[_Session, int]) -> list[tuple[_Session, 
     for (conversation, session), first in since.items():
         later = select(_m.id, _m.body).filter_by(conversation=conversation, session=session).where(_m.id > first)
         asked: set[str] = set()
-        for id, body in tx.execute(later.where(_m.body.contains('"call')).order_by(_m.id)).all():
+        for id, body in tx.execute(later.order_by(_m.id)).all():
             message = decode(Message, body)
             if message.role == "assistant":
                 asked = {call.id for call in message.calls if call.name == _RECALL}
@@ -150,13 +151,18 @@ def _erase_recalled(tx: Tx, since: dict[_Session, int]) -> list[tuple[_Session, 
     return changed
 
 
-def _erase_quoted(tx: Tx, person: Person, names: Collection[str]) -> list[tuple[_Session, int]]:
+def _is_theirs(quote: Remark | Attached, person: Account, names: Collection[str]) -> bool:
+    """By its writer's id. A quotation that has none goes by name, so that a namesake's goes too."""
+    return quote.user == person.user if quote.user else _tidy(quote.speaker) in names
+
+
+def _erase_quoted(tx: Tx, person: Account, names: Collection[str]) -> list[tuple[_Session, int]]:
     """Take their words off the messages that others wrote in reply."""
-    titles, changed = {_QUOTE + name for name in names}, []
-    quoting = select(_m.id, _m.conversation, _m.session, _m.body).where(_m.body.contains(_QUOTE))
-    for id, conversation, session, body in tx.execute(quoting.where(_m.conversation.in_(_groups(person)))).all():
+    changed = []
+    quoting = select(_m.id, _m.conversation, _m.session, _m.body).where(_m.quotes, _m.conversation.in_(_groups(person)))
+    for id, conversation, session, body in tx.execute(quoting).all():
         message = decode(Message, body)
-        kept = tuple(each for each in message.attached if _tidy(each.name) not in titles)
+        kept = tuple(each for each in message.attached if not _is_theirs(each, person, names))
         if kept != message.attached:
             _rewrite(tx, id, replace(message, attached=kept))
             changed.append(((conversation, session), id))
@@ -168,7 +174,7 @@ def _rewrite(tx: Tx, id: int, message: Message, **columns: int) -> None:
     tx.execute(delete(search_schema.passages).filter_by(message=id))
 
 
-def _erase_records(tx: Tx, person: Person, names: Collection[str]) -> set[int]:
+def _erase_records(tx: Tx, person: Account, names: Collection[str]) -> set[int]:
     """All that is theirs beside the transcript. Return the conversations that it was in."""
     touched: set[int] = set()
     for table in _OWNED:
@@ -176,7 +182,7 @@ def _erase_records(tx: Tx, person: Person, names: Collection[str]) -> set[int]:
     tx.execute(delete(schema.budgets).filter_by(person=person.id))
     tx.execute(delete(schema.pairings).where(_is_their_pairing(person)))
 
-    # What was fetched from a thread has a name and no id.
+    # A remark that was fetched from a thread may have a name and no id.
     fetched = select(_h.id, _h.conversation, _h.speaker).where(_h.person == "", _h.conversation.in_(_groups(person)))
     for id, conversation, speaker in tx.execute(fetched).all():
         if _tidy(speaker) in names:
@@ -184,21 +190,22 @@ def _erase_records(tx: Tx, person: Person, names: Collection[str]) -> set[int]:
             touched.add(conversation)
 
     for table in (schema.inbox, schema.reminders):
-        quoting = select(table.c.id, table.c.conversation, table.c.body).where(table.c.body.contains('"quoted":'))
-        for id, conversation, body in tx.execute(quoting.where(table.c.conversation.in_(_groups(person)))).all():
-            inbound = decode(Inbound, body)
-            if (quote := inbound.event.quoted) and _tidy(quote.speaker) in names:
+        unanswered = select(table.c.id, table.c.conversation, table.c.body).where(table.c.body != "")
+        for id, conversation, body in tx.execute(unanswered.where(table.c.conversation.in_(_groups(person)))).all():
+            inbound = decode_or_none(Inbound, body)
+            if inbound and (quote := inbound.event.quoted) and _is_theirs(quote, person, names):
                 bare = replace(inbound, event=replace(inbound.event, quoted=None))
                 tx.execute(update(table).filter_by(id=id).values(body=encode(bare)))
                 touched.add(conversation)
 
-    for id, text in tx.execute(select(_c.id, _c.settings).where(_c.settings.contains(person.id))).all():
+    for id, text in tx.execute(select(_c.id, _c.settings).where(_c.id.in_(_groups(person)))).all():
         settings = json.loads(text)
-        conversations.configure(tx, id, {key: settings[key] for key in settings if not key.endswith(f":{person.id}")})
+        if settings.pop(conversations.timezone_key(person.id), None):
+            conversations.configure(tx, id, settings)
     return touched
 
 
-def _erase_requests(tx: Tx, person: Person, touched: Collection[int]) -> None:
+def _erase_requests(tx: Tx, person: Account, touched: Collection[int]) -> None:
     """Requests that were built from their words: stored, on the way to someone, or in a worker's memory."""
     # In every group, because a remark stays in the last request after its own row has made room for newer ones.
     for table in (schema.ledgers, schema.requests):

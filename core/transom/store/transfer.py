@@ -1,8 +1,10 @@
 """Copies of a whole SQLite database: to a file, and into PostgreSQL."""
 
 import sqlite3
-from contextlib import closing
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from sqlalchemy import Connection, create_engine, func, insert, select, text
 from sqlalchemy.exc import DBAPIError
@@ -11,7 +13,7 @@ from sqlalchemy.pool import NullPool
 from transom.errors import ConfigError
 from transom.store import leases, schema
 from transom.store.database import Tx
-from transom.store.migrate import HEAD, revision
+from transom.store.migrate import HEAD, migrate, revision
 
 _BATCH_ROWS, _BATCH_BYTES = 2000, 8 * 2**20
 # Leases belong to processes, which do not move.
@@ -48,9 +50,7 @@ def fill_from(tx: Tx, path: Path) -> int:
             f"The PostgreSQL database already holds {used[0]}, and nothing was changed. Copy into a new database."
         )
     try:
-        with create_engine("sqlite://", creator=lambda: _read_only(path), poolclass=NullPool).connect() as source:
-            source.exec_driver_sql("BEGIN")
-            _require_at_rest(source, path)
+        with _in_todays_format(path) as source:
             rows = _copy_rows(source, tx)
             # From SQLite's own counters: the transcript names turns whose rows were pruned long ago.
             for name, last in source.exec_driver_sql("SELECT name, seq FROM sqlite_sequence WHERE seq > 0"):
@@ -63,14 +63,25 @@ def fill_from(tx: Tx, path: Path) -> int:
     return rows
 
 
+@contextmanager
+def _in_todays_format(path: Path) -> Iterator[Connection]:
+    """The file itself is never changed: an older format is migrated in a temporary copy."""
+    with create_engine("sqlite://", creator=lambda: _read_only(path), poolclass=NullPool).connect() as source:
+        source.exec_driver_sql("BEGIN")
+        _require_at_rest(source, path)
+        if revision(source) == HEAD:
+            yield source
+            return
+    with TemporaryDirectory() as folder:
+        back_up(path, copy := Path(folder, path.name))
+        with create_engine("sqlite://", creator=lambda: sqlite3.connect(copy), poolclass=NullPool).begin() as source:
+            migrate(source)
+            yield source
+
+
 def _require_at_rest(source: Connection, path: Path) -> None:
-    if (found := revision(source)) is None:
+    if revision(source) is None:
         raise ConfigError(f"{path} is not a Transom database. It is transom.db in the home, unless you moved it.")
-    if found != HEAD:
-        raise ConfigError(
-            f"{path} is at format {found}, and this release's is {HEAD}. "
-            "Run `transom status` on it with the newer of the two releases, and copy it with that one."
-        )
     if leases.live(source, leases.WORKER) or leases.live(source, leases.GATEWAY):
         raise ConfigError(
             f"Transom is still using {path}. Stop it, or what it stores from now on would be left behind."

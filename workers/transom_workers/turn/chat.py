@@ -1,11 +1,10 @@
 """The turn that answers a message, a reminder or `/retry`."""
 
 from contextlib import closing
-from secrets import token_hex
 
 from transom.errors import TransomError
 from transom.logs import redact
-from transom.store import Tx, leases
+from transom.store import Tx, marks
 from transom.turns import Turn
 from transom_workers.agent.loop import Agent
 from transom_workers.agent.tool_calls import ApprovalNeeded
@@ -50,5 +49,5 @@ def failure_reply(journal: Journal, user: UserInput, tx: Tx, error: TransomError
 def _is_news(tx: Tx, turn: Turn, notice: wording.Notice) -> bool:
     if not notice.standing:
         return True
-    name = f"{leases.PAUSE}notice:{turn.conversation.id}:{turn.session}:{notice.text[:24]}"
-    return leases.hold(tx, name, token_hex(8), _REPEAT_NOTICE_SECONDS)
+    subject = f"{turn.session}:{notice.text[:24]}"
+    return marks.is_first(tx, turn.conversation.id, "notice", subject, _REPEAT_NOTICE_SECONDS)

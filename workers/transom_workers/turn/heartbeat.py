@@ -1,11 +1,9 @@
 """The turn that nobody asked for: it sees no history, speaks only with news, and gives up on a broken key."""
 
-from secrets import token_hex
-
 from transom.errors import ConfigError, TransomError
 from transom.logs import redact
 from transom.markdown import escape
-from transom.store import Tx, leases
+from transom.store import Tx, cooldowns
 from transom.transcript import Message
 from transom_workers.agent.loop import Agent
 from transom_workers.agent.tool_calls import ApprovalNeeded
@@ -17,7 +15,6 @@ SESSION = 0
 
 _QUIET = "HEARTBEAT_OK"
 _PROMPT = f"[Heartbeat] Do the tasks in HEARTBEAT.md now. If nothing needs the user's attention, reply only {_QUIET}."
-_FAILURES = "heartbeat-failures"
 _MAX_FAILURES = 3
 _PAUSE_HOURS = 24
 
@@ -37,7 +34,7 @@ async def heartbeat(workspace: Workspace, agent: Agent, run: DurableTurn) -> Non
     text = outcome.steps[-1].answer.message.text
 
     def report(tx: Tx) -> str:
-        _reset_failures(tx)
+        cooldowns.clear(tx, "heartbeat", "")
         if _is_quiet(text):
             return ""
         # It also joins the conversation, so that the user can reply to it.
@@ -51,19 +48,12 @@ def failure_reply(tx: Tx, error: TransomError) -> str:
     """Count the failures that only the operator can mend, and speak up when they pause the heartbeat."""
     if not isinstance(error, ConfigError):
         return ""
-    earlier = leases.live(tx, leases.PAUSE).get(_FAILURES)
-    count = int(earlier.note) + 1 if earlier else 1
+    count = cooldowns.count_failure(tx, "heartbeat", "")
     if count < _MAX_FAILURES:
-        leases.hold(tx, leases.PAUSE + _FAILURES, _FAILURES, 30 * 86_400, str(count))
         return ""
-    _reset_failures(tx)
-    leases.hold(tx, leases.HEARTBEAT_PAUSE, token_hex(8), _PAUSE_HOURS * 3600)
+    cooldowns.start(tx, "heartbeat", "", _PAUSE_HOURS * 3600)
     cause = redact(str(error))
     return escape(f"The heartbeat failed {count} times in a row, and is paused for {_PAUSE_HOURS} hours. {cause}")
-
-
-def _reset_failures(tx: Tx) -> None:
-    leases.release(tx, leases.PAUSE + _FAILURES, _FAILURES)
 
 
 def _is_quiet(answer: str) -> bool:

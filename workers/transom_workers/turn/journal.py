@@ -117,7 +117,8 @@ class Journal:
             if blob:
                 blobs.put(tx, here.id, person, File("result", "text/plain", whole.encode()), blob)
             if files:
-                outbox.add(tx, here.id, Reply("", tuple(blobs.put(tx, here.id, person, file) for file in files)))
+                stored = tuple(blobs.put(tx, here.id, person, file) for file in files)
+                outbox.add(tx, here.id, Reply("", stored, person=person))
 
         await self.add(Message("tool", text, call_id=result.call.id), also=store_files)
         if files:

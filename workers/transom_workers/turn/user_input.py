@@ -5,9 +5,9 @@ from dataclasses import replace
 
 from transom.config import Config
 from transom.errors import Refused
-from transom.events import Event
+from transom.events import Event, Remark
 from transom.store import Store, Tx, blobs, claims, transcript
-from transom.transcript import Message, Stored
+from transom.transcript import Attached, Message, Stored
 from transom.turns import Inbound
 from transom_workers.context.parts import NO_TEXT
 from transom_workers.models import Models
@@ -84,7 +84,7 @@ class UserInput:
             files = await self._store.read(blobs.get, conversation, [upload.blob for upload in uploads])
             reading = await read_uploads(uploads, files, self._models, self._models.get(self._caller.profile))
         quotes = dict.fromkeys(each.event.quoted for each in messages)
-        attached = [as_text(f"quoted message from {quote.speaker}", quote.text) for quote in quotes if quote]
+        attached = [_quotation(quote) for quote in quotes if quote]
         if skill := messages[0].skill:
             found = self._workspace.skills().named(skill)
             attached.append(as_text(found.location, found.body))
@@ -106,3 +106,8 @@ class UserInput:
         if last[0].profile != caller.profile and not self._sharing:
             raise Refused(f"That message was for {last[0].profile}, and profiles share nothing here. Send it again.")
         return questions
+
+
+def _quotation(quote: Remark) -> Attached:
+    attached = as_text(f"quoted message from {quote.speaker}", quote.text)
+    return replace(attached, speaker=quote.speaker, user=quote.user)
