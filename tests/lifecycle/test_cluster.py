@@ -2,8 +2,11 @@ import asyncio
 import signal
 
 import pytest
+from redis import Redis as Client
+from rq import Queue
+from rq.serializers import JSONSerializer
 
-from tests.emulators.provider import Hang, Say, acknowledge
+from tests.emulators.provider import Fail, Hang, Say, acknowledge
 from tests.lifecycle.conftest import LEASE, shown
 from tests.support.bot import ADMIN, OTHER, USER
 from tests.support.deployment import FENCED_OFF, STANDING_BY, TAKING_OVER, WORKING, frozen, records
@@ -34,6 +37,8 @@ async def test_processes_wait_for_their_servers_share_the_turns_and_outlive_a_wo
             await a_flood_in_one_chat_holds_up_no_other(cluster, chat, provider)
             await a_frozen_worker_commits_nothing_when_it_wakes(cluster, chat, provider)
             await a_killed_workers_turn_is_finished_by_the_other(cluster, chat, provider)
+            with Client.from_url(redis.url) as client:
+                await rq_lists_a_turn_while_it_runs_and_after_it_fails(client, chat, provider)
 
 
 async def one_id_follows_the_turn_through_logs_that_hold_no_secret(cluster, chat, provider):
@@ -87,6 +92,26 @@ async def a_killed_workers_turn_is_finished_by_the_other(cluster, chat, provider
     assert (await shown(cluster, dm))[2:] == ["re: last"]
     assert (await cluster.history(dm))[4:] == [("user", "last"), ("assistant", "re: last")]
     assert sum(worker.log.count(TAKING_OVER) for worker in cluster.started("worker")) == 2
+
+
+async def rq_lists_a_turn_while_it_runs_and_after_it_fails(client, chat, provider):
+    queue = Queue("transom", connection=client, serializer=JSONSerializer)
+    gate, served = asyncio.Event(), provider.served
+    provider.script(Say("slow", gate=gate), Fail(400, "No marzipan."))
+    earlier = set(queue.started_job_registry.get_job_ids())
+    await chat.say(chat.dm(OTHER), OTHER, "one")
+    await until(lambda: provider.served > served)
+    running = await until(lambda: set(queue.started_job_registry.get_job_ids()) - earlier)
+    gate.set()
+    await until(lambda: running <= set(queue.finished_job_registry.get_job_ids()))
+
+    def failed_turns():
+        causes = (queue.fetch_job(id).latest_result().exc_string for id in queue.failed_job_registry.get_job_ids())
+        return [cause for cause in causes if "`transom status` gives the cause" in cause]
+
+    await chat.say(chat.dm(OTHER), OTHER, "two")
+    [cause] = await until(failed_turns)
+    assert "marzipan" not in cause
 
 
 async def test_a_busy_cluster_stays_in_hand_and_winds_down_without_loss(deploy, servers, chat, provider):

@@ -12,7 +12,7 @@ from secrets import token_hex
 from typing import Literal
 
 from transom import metrics
-from transom.broker import Broker, Ready, Stop
+from transom.broker import Broker, Ready, Stop, TurnJob
 from transom.config import Config
 from transom.errors import Refused, RetryLater
 from transom.logs import turn_id
@@ -99,12 +99,24 @@ class Worker:
         slots = asyncio.Semaphore(self._settings.concurrency)
         while True:
             await slots.acquire()
-            self._turns.start(self._attend_to(await self._broker.take())).add_done_callback(lambda _: slots.release())
+            job = await self._broker.take_job()
+            self._turns.start(self._run_job(job)).add_done_callback(lambda _: slots.release())
 
-    async def _attend_to(self, conversation: int) -> None:
-        turn = await self._store.write(claims.claim, conversation, self._settings.lease_seconds)
-        if turn is None:
-            return
+    async def _run_job(self, job: TurnJob) -> None:
+        """Claim the conversation's next turn, if there still is one, and tell the queue how it went."""
+        failure = ""
+        try:
+            if turn := await self._store.write(claims.claim, job.conversation, self._settings.lease_seconds):
+                await self._attend_to(turn)
+                if await self._store.read(inbox.state, turn.id) == "failed":
+                    failure = f"Turn {turn.id} failed. `transom status` gives the cause."
+        except BaseException as error:
+            failure = f"The worker was interrupted by {type(error).__name__}."
+            raise
+        finally:
+            job.finish(failure)
+
+    async def _attend_to(self, turn: Turn) -> None:
         turn_id.set(str(turn.id))
         metrics.stage.labels("queue").observe(time.time() - turn.received_at)
         if turn.deaths:
