@@ -3,10 +3,11 @@
 import asyncio
 import logging
 
-from transom.broker import Errand
-from transom.codec import encode
+from transom.broker import WorkerQuery
+from transom.broker.queries import QueryResult
 from transom.config import Config
 from transom.errors import Refused, TransomError
+from transom.ledger import Ledger
 from transom.logs import redact
 from transom.markdown import escape, fenced
 from transom.text import excerpt
@@ -28,36 +29,34 @@ class Queries:
         self._lookups = lookups
         self._workspace = workspace
 
-    async def answer(self, query: Errand) -> str:
-        handlers = {
-            "preview": self._preview,
-            "search": self._search,
-            "skills": self._skills,
-            "memory": self._memory,
-            "forget": self._forget,
-        }
+    async def answer(self, query: WorkerQuery) -> str:
+        texts = {"search": self._search, "skills": self._skills, "memory": self._memory, "forget": self._forget}
         try:
-            return await handlers[query.task](query)
+            if query.task == "preview":
+                result = QueryResult(ledger=await self._preview(query))
+            else:
+                result = QueryResult(await texts[query.task](query))
         except TransomError as error:
-            return escape(redact(str(error)))
+            result = QueryResult(escape(redact(str(error))))
         except Exception:
             log.exception("The %s query failed.", query.task)
-            return "⚠️ That failed. The worker's log has the cause."
+            result = QueryResult("⚠️ That failed. The worker's log has the cause.")
+        return result.encoded_for(query)
 
-    async def _preview(self, query: Errand) -> str:
+    async def _preview(self, query: WorkerQuery) -> Ledger:
         here, model = query.conversation, self._models.get(query.inbound.options.profile)
         requester = Requester.of(self._config, here, query.inbound, here.session, turn=0)
         request = (await self._builder.preview(requester, model)).fitted(model.usable)
-        return encode(request.ledger(sent=False, at=requester.now, compact_at=self._builder.compact_at(model)))
+        return request.ledger(sent=False, at=requester.now, compact_at=self._builder.compact_at(model))
 
-    async def _search(self, query: Errand) -> str:
+    async def _search(self, query: WorkerQuery) -> str:
         if not self._config.context.rag.active:
             raise Refused("No files are indexed. An admin can add index_paths under [context.rag].")
         found = await self._lookups.search(query.argument, query.inbound.options.profile)
         chunks = [f"**{escape(hit.location)}** · {hit.tokens} tokens\n{fenced(hit.text)}" for hit in found.hits]
         return "\n\n".join([*(chunks or ["Nothing would be added for that."]), escape(found.note)]).strip()
 
-    async def _skills(self, query: Errand) -> str:
+    async def _skills(self, query: WorkerQuery) -> str:
         skills = self._workspace.skills()
         lines = [f"- **{escape(skill.name)}**: {escape(excerpt(skill.description, 200))}" for skill in skills.found]
         lines += [f"- ⚠️ {escape(skill.location)} is skipped: {escape(skill.reason)}" for skill in skills.broken]
@@ -65,11 +64,11 @@ class Queries:
             return "There are no skills. Add one as `skills/<name>/SKILL.md` in the workspace."
         return "\n".join([*lines, "", "Run one with `/skill <name> [input]`."])
 
-    async def _memory(self, query: Errand) -> str:
+    async def _memory(self, query: WorkerQuery) -> str:
         memory = await asyncio.to_thread(self._workspace.memory, query.conversation.scope)
         return fenced(memory) if memory else "Nothing is remembered here yet. Ask me to remember something."
 
-    async def _forget(self, query: Errand) -> str:
+    async def _forget(self, query: WorkerQuery) -> str:
         removed = await asyncio.to_thread(self._workspace.forget, query.conversation.scope, query.argument)
         if not removed:
             raise Refused("Nothing in memory matches that. /memory lists the entries.")

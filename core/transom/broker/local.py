@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Awaitable, Callable
 from typing import Any
 
-from transom.broker.protocol import NO_WORKER, Broker, Errand, Signal, TurnJob
+from transom.broker.protocol import NO_WORKER, Broker, Signal, TurnJob, WorkerQuery
 from transom.errors import RetryLater
 from transom.tasks import Tasks
 
@@ -15,7 +15,7 @@ class LocalBroker(Broker):
         self._queue: asyncio.Queue[int] = asyncio.Queue()
         self._queued: set[int] = set()
         self._listeners: defaultdict[type, list[Callable[[Any], None]]] = defaultdict(list)
-        self._errands: asyncio.Queue[tuple[Errand, asyncio.Future[str]]] = asyncio.Queue()
+        self._queries: asyncio.Queue[tuple[WorkerQuery, asyncio.Future[str]]] = asyncio.Queue()
 
     async def enqueue(self, conversation: int) -> None:
         if conversation not in self._queued:
@@ -44,26 +44,26 @@ class LocalBroker(Broker):
         finally:
             self._listeners[kind].remove(handle)
 
-    async def ask(self, errand: Errand, seconds: float) -> str:
+    async def ask(self, errand: WorkerQuery, seconds: float) -> str:
         result: asyncio.Future[str] = asyncio.Future()
-        self._errands.put_nowait((errand, result))
+        self._queries.put_nowait((errand, result))
         try:
             return await asyncio.wait_for(result, seconds)
         except TimeoutError:
             raise RetryLater(NO_WORKER) from None
 
-    async def answer(self, handle: Callable[[Errand], Awaitable[str]]) -> None:
-        async def one(errand: Errand, result: asyncio.Future[str]) -> None:
-            text = await handle(errand)
+    async def answer(self, handle: Callable[[WorkerQuery], Awaitable[str]]) -> None:
+        async def one(query: WorkerQuery, result: asyncio.Future[str]) -> None:
+            text = await handle(query)
             if not result.done():
                 result.set_result(text)
 
         tasks = Tasks()
         try:
             while True:
-                errand, result = await self._errands.get()
+                query, result = await self._queries.get()
                 if not result.done():
-                    tasks.start(one(errand, result))
+                    tasks.start(one(query, result))
         finally:
             await tasks.cancel()
 

@@ -38,13 +38,18 @@ Signal = TypeVar("Signal", Ready, Draft, Stop)
 
 
 @dataclass(frozen=True, slots=True)
-class Errand:
+class WorkerQuery:
     """A question that only a worker can answer. It takes no turn slot, so a busy worker answers it too."""
 
     task: Literal["preview", "search", "skills", "memory", "forget"]
     conversation: Conversation
     inbound: Inbound
     argument: str = ""
+    typed: bool = False
+    """The asker wants a whole `QueryResult`, as `queries.ask_worker` does, and not its text or ledger alone."""
+
+
+Errand = WorkerQuery
 
 
 @dataclass(frozen=True, slots=True)
@@ -83,11 +88,11 @@ class Broker(Protocol):
     async def listen(self, kind: type[Signal], handle: Callable[[Signal], None]) -> None:
         """Hear every signal of a kind until cancelled."""
 
-    async def ask(self, errand: Errand, seconds: float) -> str:
+    async def ask(self, errand: WorkerQuery, seconds: float) -> str:
         """Have one worker answer. `RetryLater` if none does in time."""
 
-    async def answer(self, handle: Callable[[Errand], Awaitable[str]]) -> None:
-        """Answer errands, several at once, until cancelled."""
+    async def answer(self, handle: Callable[[WorkerQuery], Awaitable[str]]) -> None:
+        """Answer queries, several at once, until cancelled."""
 
     async def check(self) -> None:
         """`RetryLater` or `ConfigError` if the broker cannot be reached."""

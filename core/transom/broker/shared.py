@@ -1,4 +1,4 @@
-"""The broker between processes: RQ carries the turns, and plain Redis the signals and errands."""
+"""The broker between processes: RQ carries the turns, and plain Redis the signals and queries."""
 
 import asyncio
 import time
@@ -15,7 +15,7 @@ import redis.asyncio.retry
 import redis.retry
 from redis.backoff import NoBackoff
 
-from transom.broker.protocol import NO_WORKER, Broker, Errand, Signal, TurnJob
+from transom.broker.protocol import NO_WORKER, Broker, Signal, TurnJob, WorkerQuery
 from transom.broker.queue import TurnQueue, TurnWorker
 from transom.codec import decode, encode
 from transom.errors import ConfigError, RetryLater
@@ -23,7 +23,7 @@ from transom.tasks import Tasks, every
 
 T = TypeVar("T")
 
-_ERRANDS = "transom:errands"
+_QUERIES = "transom:queries"
 _BLOCK_SECONDS = 1
 _RETRY_SECONDS = 0.5
 _OPTIONS: dict[str, Any] = {
@@ -36,7 +36,7 @@ _OPTIONS: dict[str, Any] = {
 
 @dataclass(frozen=True, slots=True)
 class _Request:
-    errand: Errand
+    query: WorkerQuery
     reply_key: str
 
 
@@ -111,27 +111,27 @@ class RedisBroker(Broker):
 
         await every(_RETRY_SECONDS, until_it_breaks)
 
-    async def ask(self, errand: Errand, seconds: float) -> str:
+    async def ask(self, errand: WorkerQuery, seconds: float) -> str:
         request = _Request(errand, f"transom:answer:{token_hex(8)}")
         body, deadline = encode(request), time.monotonic() + seconds
         with self._reaching():
-            await self._push(_ERRANDS, body)
+            await self._push(_QUERIES, body)
             while time.monotonic() < deadline:
                 if (answer := await self._pop(request.reply_key)) is not None:
                     return answer.decode()
-            await self._redis.lrem(_ERRANDS, 1, body)
+            await self._redis.lrem(_QUERIES, 1, body)
         raise RetryLater(NO_WORKER)
 
-    async def answer(self, handle: Callable[[Errand], Awaitable[str]]) -> None:
+    async def answer(self, handle: Callable[[WorkerQuery], Awaitable[str]]) -> None:
         async def one(request: _Request) -> None:
-            text = await handle(request.errand)
+            text = await handle(request.query)
             with self._reaching():
                 await self._push(request.reply_key, text)
 
         async def until_it_breaks() -> None:
             with self._reaching():
                 while True:
-                    if body := await self._pop(_ERRANDS):
+                    if body := await self._pop(_QUERIES):
                         tasks.start(one(decode(_Request, body)))
 
         tasks = Tasks()
