@@ -95,7 +95,6 @@ class Builder:
         where = Environment(
             inbound.event.address.platform,
             caller.direct,
-            caller.timezone,
             self._workspace.root,
             self._host,
             inbound.instructions,
@@ -119,7 +118,8 @@ class Builder:
             calibrations.get(model.name) or self._calibrations.get(model.name, Calibration()),
             inbound.options.think,
             images,
-            notes=tuple(self._toolbox.problems()) if caller.admin else (),
+            # Everyone in a group can read its ledger, so these are for an admin in private.
+            notes=tuple(self._toolbox.problems()) if caller.owner else (),
         )
         return request if history.whole else request.leaving_out(history.messages[0].id - 1)
 

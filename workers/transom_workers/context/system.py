@@ -1,4 +1,4 @@
-"""The tool schemas and the system prompt. Nothing here changes with the time, the worker or the message."""
+"""The tool schemas and the system prompt. Nothing here changes with the time, its zone, the worker or the message."""
 
 import json
 import platform
@@ -28,7 +28,6 @@ _GROUP = "This is a group chat. Each message starts with its writer's name."
 class Environment:
     platform: str
     direct: bool
-    timezone: str
     workspace: Path
     host: str
     instructions: str
@@ -81,7 +80,7 @@ def _first_sentence(text: str) -> str:
 
 def _runtime(model: Model, where: Environment) -> str:
     return (
-        f"## Runtime\nChat: {where.platform}. Time zone: {where.timezone}. Workspace: {where.workspace}. "
+        f"## Runtime\nChat: {where.platform}. Workspace: {where.workspace}. "
         f"OS: {platform.system()}. Host: {where.host}. Model: {model.name}."
     )
 
