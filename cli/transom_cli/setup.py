@@ -6,6 +6,7 @@ import re
 import shlex
 from collections.abc import Callable, Coroutine, Mapping
 from contextlib import suppress
+from importlib import resources
 from pathlib import Path
 from typing import Any
 
@@ -68,7 +69,7 @@ class _Interview:
 
     def _add_platform(self, name: str, table: type[Platform]) -> None:
         guide = table.guide
-        say(guide.directions)
+        say(guide.directions.format(adapters=resources.files("transom_adapters")))
         overrides = {key: self._files.variable(f"TRANSOM_{name}__{key}".upper()) for key in table.addresses()}
         servers = {key: url for key, url in overrides.items() if url}
         found = None

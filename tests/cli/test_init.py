@@ -3,6 +3,7 @@ import os
 import re
 import stat
 import sys
+from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
@@ -59,7 +60,9 @@ async def test_someone_who_does_not_know_their_id_gets_from_init_to_an_answer(tr
 
 async def test_a_second_run_adds_a_platform_and_discord_gets_its_invite_link(transom):
     async with SlackEmulator() as slack, DiscordEmulator() as discord:
-        await transom("init", input=lines("3", *tokens(slack), "U01234567", "auto"), **servers(slack))
+        ran = await transom("init", input=lines("3", *tokens(slack), "U01234567", "auto"), **servers(slack))
+        [manifest] = re.findall(r"^/.*manifest\.yaml$", ran.out, re.MULTILINE)
+        assert "socket_mode_enabled" in Path(manifest).read_text()
         ran = await transom("init", input=lines("Discord", *tokens(discord), "42", ""), **servers(discord))
     steps = ran.out.partition("Next:")[2]
     assert "https://discord.com/oauth2/authorize?client_id=" in steps and "permissions=" in steps

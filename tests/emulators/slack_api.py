@@ -16,7 +16,9 @@ from tests.emulators.slack_text import markdown_pings, pings, visible, visible_m
 from transom.adapter import File
 from transom.events import Address
 
-MANIFEST = yaml.safe_load((Path(__file__).parents[2] / "deploy/slack-manifest.yaml").read_text(encoding="utf-8"))
+MANIFEST = yaml.safe_load(
+    (Path(__file__).parents[2] / "adapters/transom_adapters/slack/manifest.yaml").read_text(encoding="utf-8")
+)
 """The emulated app has the scopes, events and commands that are shipped, and no others."""
 BOT_TOKEN, APP_TOKEN = "xoxb-emulated", "xapp-emulated"
 BOT = {"user": "U0TRANSOM", "bot_id": "B0TRANSOM", "bot_profile": {"name": "transom"}}

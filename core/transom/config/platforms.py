@@ -21,6 +21,7 @@ class Token:
 @dataclass(frozen=True, slots=True)
 class Guide:
     directions: str
+    """`{adapters}` stands for the folder where the adapters are installed."""
     tokens: Sequence[Token]
     user_id: str = "[0-9]+"
     """The pattern that a user id matches."""
@@ -102,7 +103,8 @@ class Discord(Platform):
 class Slack(Platform):
     adapter = "transom_adapters.slack:SlackAdapter"
     guide = Guide(
-        "At https://api.slack.com/apps, create an app from deploy/slack-manifest.yaml, and install it.\n"
+        "At https://api.slack.com/apps, create an app from this manifest, and install it:\n"
+        "{adapters}/slack/manifest.yaml\n"
         "The bot token is under OAuth & Permissions. Make an app token with connections:write in Basic Information.",
         [
             Token("bot_token", "Bot token (xoxb-)", "SLACK_BOT_TOKEN"),
