@@ -1,4 +1,5 @@
 import os
+import socket
 
 import pytest
 
@@ -21,13 +22,24 @@ def pytest_runtest_makereport():
     return report
 
 
+@pytest.fixture(scope="session")
+def closed_url():
+    """An address of our own that refuses every connection."""
+    with socket.socket() as reserved:
+        reserved.bind(("127.0.0.1", 0))
+        yield f"http://127.0.0.1:{reserved.getsockname()[1]}"
+
+
 @pytest.fixture(autouse=True)
-def _sealed(monkeypatch, tmp_path):
+def _sealed(monkeypatch, tmp_path, closed_url):
     """No test sees the developer's keys, config or home, and none sends loopback traffic to a proxy."""
     for name in list(os.environ):
         if name.startswith(_OUTSIDE) or name.endswith("_API_KEY") or name.lower() in ("http_proxy", "https_proxy"):
             monkeypatch.delenv(name)
     monkeypatch.setenv("TRANSOM_HOME", str(tmp_path / "home"))
+    # These two are asked about their models at start, even by a profile that gives no address.
+    monkeypatch.setenv("OLLAMA_API_BASE", closed_url)
+    monkeypatch.setenv("OPENROUTER_API_BASE", closed_url)
 
 
 def _started(kind):

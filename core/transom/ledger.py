@@ -85,6 +85,8 @@ class Ledger:
     reasoning: bool | None = None
     """Whether the model takes a reasoning effort."""
     notes: tuple[str, ...] = ()
+    window_source: str = ""
+    """Where `window` came from, in words for people."""
 
     @property
     def total(self) -> int:

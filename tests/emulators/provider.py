@@ -68,6 +68,8 @@ class Provider:
         self.respond = acknowledge
         """Chooses the step once the script has run out."""
         self.transcript = "words from a recording"
+        self.pages = {}
+        """Further paths, each with its JSON, or with a function from the request's JSON to the response's."""
         self.requests: list[Request] = []
         """Those that passed validation."""
         self.refused: list[str] = []
@@ -89,6 +91,8 @@ class Provider:
         app.router.add_post("/v1/embeddings", partial(self._serve, provider_openai, self._embed))
         app.router.add_post("/v1/audio/transcriptions", partial(self._serve, provider_openai, self._transcribe))
         app.router.add_get("/api/v1/models", self._list_models)
+        app.router.add_post("/openai/deployments/{name}/chat/completions", partial(self._chat, provider_openai))
+        app.router.add_route("*", "/{path:.*}", self._page)
         self._runner = web.AppRunner(app, access_log=None, handler_cancellation=True, shutdown_timeout=0.1)
         await self._runner.setup()
         await web.TCPSite(self._runner, "127.0.0.1", 0, backlog=4096).start()
@@ -132,6 +136,14 @@ class Provider:
         self.served += 1
         if self.capture:
             self.requests.append(request)
+
+    async def _page(self, http):
+        if http.path not in self.pages:
+            raise web.HTTPNotFound
+        page = self.pages[http.path]
+        if callable(page):
+            page = page(await http.json() if http.body_exists else None)
+        return page if isinstance(page, web.Response) else web.json_response(page)
 
     async def _list_models(self, http):
         return web.json_response(provider_openrouter.listing(self.models))

@@ -9,6 +9,7 @@ from zoneinfo import available_timezones
 
 from pydantic import SecretStr
 
+from transom import model_names
 from transom.config.keys import PLATFORMS, Key, nearest
 from transom.config.schema import DISCOVERED, Config
 from transom.config.zones import is_zone
@@ -43,7 +44,7 @@ def _profiles(config: Config) -> Problems:
             yield key, "is the name of an earlier profile, and /model ignores case. Rename one of them."
         seen.add(name)
         if not profile.model.strip():
-            yield ("profiles", n, "model"), "is empty. Name a model, such as anthropic/claude-sonnet-4-5."
+            yield ("profiles", n, "model"), f"is empty. Name a model, such as {model_names.CHAT}."
         if profile.name in profile.fallbacks:
             yield ("profiles", n, "fallbacks"), "lists the profile itself. Remove it; `retries` sets further attempts."
 

@@ -52,7 +52,7 @@ class Profile(Table):
     name: str
     """What `/model` calls it."""
     model: str = Field(validation_alias=AliasChoices("model", "default_model"))
-    """A litellm name such as `anthropic/claude-sonnet-4-5`, or the server's own name when `base_url` is set."""
+    """A litellm name such as `anthropic/claude-sonnet-5`, or the server's own name when `base_url` is set."""
     provider: str | None = None
     """A litellm provider, or `builtin`. With `base_url` and no provider, the server is taken as OpenAI-compatible."""
     base_url: str | None = None
@@ -66,7 +66,7 @@ class Profile(Table):
     admin_only: bool = False
     """Only admins' turns may use it."""
     context_window: Count | None = None
-    """In tokens. Default: what litellm knows."""
+    """In tokens. Default: what the server says, else what litellm knows."""
     max_output_tokens: Count | None = None
     """The longest answer. Default: what the model and its window allow, up to 8,192, or 16,384 with reasoning."""
     reasoning: bool | None = None
@@ -85,6 +85,8 @@ class Profile(Table):
     """How long one call may take in all, even while it keeps writing."""
     retries: Annotated[int, Field(ge=0)] = 2
     """Further attempts after a rate limit, a server error or a cut stream."""
+    base_model: str | None = None
+    """The model behind a deployment's or a proxy's own name, such as `gpt-5.4`. Its window and prices are used."""
 
 
 class Compression(Table):
@@ -146,7 +148,7 @@ class Transcription(Table):
     profile: str | None = None
     """The profile whose server transcribes voice and audio. Default: none, and audio is declined."""
     model: str | None = None
-    """The speech model on that server, such as `whisper-1`. Default: the profile's model."""
+    """The speech model on that server, such as `gpt-transcribe`. Default: the profile's model."""
 
 
 class Exec(Table):

@@ -39,6 +39,8 @@ def _window(status: Status) -> Iterator[str]:
         yield f"`{meter(ledger.size, ledger.window)}`"
         mark = "" if ledger.reported is not None else " (estimate)"
         yield f"Context: {ledger.size:,} of {ledger.window:,} tokens{mark}"
+        if ledger.window_source:
+            yield f"Window: {escape(ledger.window_source)}"
         limit = f", next at {ledger.compact_at:,} tokens" if ledger.compact_at else ""
         yield f"Compactions: {status.compactions}{limit}"
     else:

@@ -1,8 +1,16 @@
 import json
+import re
+from pathlib import Path
 
 import pytest
 
-from transom_workers.models import catalogue
+from transom import model_names
+from transom_workers.models import catalogue, traits
+from transom_workers.models.routes import Route
+
+ROOT = Path(__file__).parents[3]
+EXAMPLES = [*model_names.HOSTED.values(), model_names.TRANSCRIPTION, model_names.EMBEDDING]
+HOSTED_NAME = re.compile(r"\b(?:claude-[a-z]+-\d|gpt-(?!oss)\w|gemini-\w|whisper-\d|text-embedding-\w)(?:[\w.-]*\w)?")
 
 
 @pytest.fixture(scope="module")
@@ -18,3 +26,17 @@ def test_the_file_is_still_laid_out_so_that_one_entry_can_be_read_alone(whole):
 
 def test_a_field_or_part_of_a_name_is_not_an_entry():
     assert catalogue.entry("search_context_cost_per_query") == catalogue.entry("claude") == catalogue.entry('"') == {}
+
+
+@pytest.mark.parametrize("name", EXAMPLES)
+def test_an_example_is_in_the_catalogue_and_not_deprecated(name):
+    provider, _, model = name.partition("/") if "/" in name else ("openai", "", name)
+    entry = traits.look_up(Route(provider, model))
+    assert entry and "deprecation_date" not in entry
+
+
+def test_docs_and_messages_name_no_other_hosted_model():
+    sources = [path for root in ("cli", "core", "gateway", "workers") for path in (ROOT / root).rglob("*.py")]
+    pages = [ROOT / "README.md", ROOT / ".env.example", *(ROOT / "docs").rglob("*.md")]
+    named = {name for path in (*sources, *pages) for name in HOSTED_NAME.findall(path.read_text(encoding="utf-8"))}
+    assert named <= {name.rpartition("/")[2] for name in EXAMPLES}

@@ -1,4 +1,5 @@
 import base64
+import json
 import socket
 import time
 import traceback
@@ -8,9 +9,10 @@ import pytest
 
 from tests.emulators.provider import Cut, Fail, Hang, Rules, Say
 from tests.workers.models.conftest import READ, ask
+from transom.config.schema import Profile
 from transom.errors import ConfigError, Refused, RetryLater
-from transom_workers.models.failures import kind_of, retry_after
-from transom_workers.models.records import Overflow
+from transom_workers.models.failures import from_response, kind_of, retry_after
+from transom_workers.models.records import NoToolSupport, Overflow
 
 
 @pytest.mark.parametrize(
@@ -88,7 +90,7 @@ async def test_secrets_that_a_server_quotes_are_scrubbed(provider, call, kind):
     provider.script(Fail(400, f"Bad route https://me:hunter2@proxy/x?key=abc123 for {provider.key}"))
     with pytest.raises(Refused) as caught:
         await call(kind)
-    assert "rejected the request: Bad route https://***proxy/x?key=*** for " in str(caught.value)
+    assert "rejected the request: Bad route https://me:[redacted]@proxy/x?key=[redacted] for " in str(caught.value)
     assert provider.key not in str(caught.value)
 
 
@@ -160,7 +162,84 @@ async def test_reasoning_that_uses_up_the_output_is_not_paid_for_again(provider,
         (400, "Invalid schema for function 'x' in tools: 'oneOf' is not supported", "rejected"),
         (400, "API key not valid. Please pass a valid API key.", "key"),
         (400, "Your credit balance is too low", "credit"),
+        (400, "You have reached your specified API usage limits. You will regain access on 2027-01-01.", "credit"),
+        (429, "You exceeded your current quota, please check your plan and billing details.", "rate_limit"),
+        (400, "API key expired. Please renew the API key.", "key"),
+        (400, "The security token included in the request is expired", "key"),
+        (400, "The provided model identifier is invalid.", "unknown_model"),
+        (400, "The model `old` has been decommissioned and is no longer supported.", "unknown_model"),
+        (400, "llama runner process has terminated: exit status 2", "server"),
+        (424, "Failed dependency", "server"),
+        (400, "This model does not support tool_choice 'required'.", "rejected"),
     ],
 )
 def test_other_servers_wordings_are_understood(status, text, expected):
     assert kind_of(status, text, with_tools=True) == expected
+
+
+async def test_the_wait_in_geminis_body_is_kept(provider, start):
+    server = {"provider": "gemini", "base_url": provider.url + "/v1beta", "api_key": provider.key}
+    models = await start(Profile(name="g", model="gemini-flash-latest", **server))
+    provider.script(Fail(429, "You exceeded your current quota.", retry_after=3600))
+    with pytest.raises(RetryLater) as caught:
+        await models.complete(models.get("g"), ask())
+    assert (caught.value.after, len(provider.requests)) == (3600, 1)
+
+
+async def test_an_error_that_only_mentions_tools_costs_them_for_one_request(provider, start, profile, kind):
+    models = await start(profile(kind))
+    provider.script(Fail(400, "This model does not support tools together with images."))
+    with pytest.raises(NoToolSupport):
+        await models.complete(models.get(kind), ask(tools=(READ,)))
+    assert models.get(kind).tools
+
+
+@pytest.mark.parametrize(
+    "refusal",
+    [
+        "Reasoning is mandatory for this endpoint and cannot be disabled.",
+        "Budget 0 is invalid. This model only works in thinking mode.",
+        "`reasoning_effort` must be one of `low`, `medium`, or `high`",
+    ],
+)
+async def test_a_model_that_must_think_is_asked_again_without_the_effort(provider, start, profile, served, refusal):
+    models = await start(profile(served, reasoning=True, retries=0))
+    provider.respond = lambda request: (
+        Fail(400, refusal) if request.body.get("reasoning_effort") == "none" else Say("a")
+    )
+    for effort in ("off", "off", "high"):
+        await models.complete(models.get(served), ask(effort=effort))
+    assert [request.body.get("reasoning_effort") for request in provider.requests] == ["none", None, None, "high"]
+    assert "reasoning_effort" not in models.body(models.get(served), ask(effort="off"))
+
+
+async def test_an_effort_is_kept_when_leaving_it_out_does_not_help(provider, start, profile):
+    models = await start(profile(reasoning=True))
+    provider.script(*[Fail(400, "Bad thinking.")] * 2)
+    with pytest.raises(Refused):
+        await models.complete(models.get("compatible"), ask(effort="high"))
+    await models.complete(models.get("compatible"), ask(effort="high"))
+    assert provider.requests[-1].body["reasoning_effort"] == "high"
+
+
+@pytest.mark.parametrize(
+    ("said", "quote"),
+    [
+        ("My salary is 91,000 and nobody may know", lambda text: f"Cannot render {text[3:30]}..."),
+        ("pin 4417", lambda text: f"Cannot render {text}"),
+        ("the password is swordfish", lambda text: "Cannot render 'swordfish'"),
+        ("пароль меч", lambda text: f"Cannot render {json.dumps(text)}"),
+        ("one\n4417", lambda text: f"Cannot render {[{'role': 'user', 'content': text}]}"),
+    ],
+)
+async def test_an_error_never_repeats_what_was_said(provider, call, kind, said, quote):
+    provider.script(Fail(400, quote(said)))
+    with pytest.raises(Refused) as caught:
+        await call(kind, ask(said))
+    detail = str(caught.value).partition("Cannot render")[2].partition("[quotes the request]")
+    assert detail[1] and not any(word in detail[0] + detail[2] for word in ("salary", "4417", "swordfish", "u04"))
+
+
+def test_a_window_in_a_quoted_message_is_not_believed():
+    said = "the maximum context length is 100 tokens"
+    assert from_response(400, f"Cannot render {said}", {}, {"messages": [{"content": said}]}).window is None

@@ -4,13 +4,13 @@ import sys
 
 import pytest
 
-from tests.emulators.provider import Fail, Rules, embedding
+from tests.emulators.provider import Fail, Rules, Say, embedding
 from tests.workers.models.conftest import ask
 from transom.adapter import File
 from transom.config.schema import Profile
 from transom.errors import ConfigError, Refused, RetryLater
 from transom.transcript import Attached, Message
-from transom_workers.models.records import Usage
+from transom_workers.models.records import Overflow, Usage
 
 # An audit hook sees every connection and name look-up, whichever library makes it.
 FRESH_PROCESS = """
@@ -178,5 +178,35 @@ async def test_audio_without_a_transcription_profile_names_the_fix(start, profil
 
 async def test_a_check_makes_one_small_call(provider, start, profile):
     report = await (await start(profile())).check("compatible")
-    assert report == "acme/chat-1 answers, window 32,768 tokens, tools"
-    assert [request.body["max_tokens"] for request in provider.requests] == [32]
+    assert report == "acme/chat-1 answers, window 32,768 tokens (assumed; set context_window in the profile), tools"
+    assert [request.body["max_tokens"] for request in provider.requests] == [1024]
+
+
+async def test_a_model_that_only_thinks_in_the_room_it_has_passes_the_check(provider, start, profile):
+    provider.script(Say("", reasoning="on and on", cut_short=True))
+    assert "answers" in await (await start(profile())).check("compatible")
+
+
+@pytest.mark.parametrize(
+    ("fields", "like"),
+    [
+        ({"model": "azure/Prod_gpt-5.4-mini-eu"}, "azure/gpt-5.4-mini"),
+        ({"model": "azure/gpt-4", "base_model": "gpt-5.4"}, "azure/gpt-5.4"),
+    ],
+)
+async def test_an_azure_deployment_is_treated_as_the_model_behind_it(provider, start, fields, like):
+    server = {"provider": "azure", "base_url": provider.url, "api_key": provider.key}
+    models = await start(Profile(name="deployed", **fields, **server), Profile(name="plain", model=like, **server))
+    deployed, plain = models.get("deployed"), models.get("plain")
+    assert (deployed.window, deployed.prices, deployed.reasoning) == (plain.window, plain.prices, True)
+    await models.complete(deployed, ask(effort="high"))
+    sent = provider.requests[0].body
+    assert (sent["reasoning_effort"], sent["max_completion_tokens"]) == ("high", 4096)
+
+
+async def test_an_embedding_batch_that_llama_server_finds_too_large_is_an_overflow(provider, start, profile, served):
+    """The index halves a batch on this error, and gives up on any other."""
+    provider.script(Fail(500, "input (900 tokens) is too large to process. increase the physical batch size"))
+    with pytest.raises(Overflow):
+        await (await start(profile(served))).embed(served, "e", ["one", "two"])
+    assert len(provider.requests) == 1

@@ -84,10 +84,12 @@ class Agent:
             return await self.send(request)
         except NoToolSupport:
             return await self.send(await self.build(replace(model, tools=False), None))
-        except Overflow:
+        except Overflow as overflow:
             # The window is smaller than we were told. Try once more, with clearly less.
             without_history = replace(request, history=())
-            smaller = await self.build(model, max(request.estimate * 2 // 3, without_history.estimate))
+            limit = max(request.estimate * 2 // 3, without_history.estimate)
+            model = overflow.model or model
+            smaller = await self.build(model, min(limit, model.usable))
             if smaller.total >= request.total:
                 raise
             return await self.send(smaller)

@@ -146,8 +146,8 @@ class Compressor:
             piece = _take(lines, readable - tokens.count(system) - tokens.count(summary) - 40)
             text = "\n".join(line for line, _ in piece)
             question = f"<summary>\n{summary}\n</summary>\n\n<messages>\n{text}\n</messages>\n\nWrite the new summary."
-            prompt = Prompt(system, (Message("user", question),), output, effort="off")
             size = tokens.count(system) + tokens.count(question) + 12
+            prompt = Prompt(system, (Message("user", question),), output, effort="off", tokens=size)
             permit = await self._budget.reserve(job.view, job.person, model, prompt, size)
             try:
                 answer, bill = await self._budget.call(permit)

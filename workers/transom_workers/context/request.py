@@ -77,6 +77,7 @@ class Request:
             self.calibration,
             reasoning=model.reasoning,
             notes=(*self.system.notes, *self.notes),
+            window_source=model.window_source,
         )
 
     def prompt(self) -> Prompt:
@@ -93,6 +94,7 @@ class Request:
             self.effort,
             len(stable),
             self.images,
+            tokens=self.total,
         )
 
     def with_old_results_trimmed(self, keep_recent: int) -> "Request":

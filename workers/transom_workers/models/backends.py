@@ -1,7 +1,7 @@
 """Which back end serves a model. Each is made when it is first needed, since its SDK is slow to import."""
 
 import asyncio
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -47,9 +47,10 @@ class Backends:
             return Route(BUILTIN, self._builtins[name].name)
         return route_for(profile, name, self._provider_of)
 
-    def register(self, model: Model) -> None:
-        if self._litellm and not model.route.direct and model.route.provider != BUILTIN:
-            self._litellm.register(model)
+    def register(self, models: Sequence[Model]) -> None:
+        for model in models:
+            if self._litellm and not model.route.direct and model.route.provider != BUILTIN:
+                self._litellm.register(model)
 
     def chat(self, model: Model) -> ChatBackend:
         return self._builtins[model.profile.model] if model.route.provider == BUILTIN else self.remote(model)

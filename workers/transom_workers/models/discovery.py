@@ -1,19 +1,12 @@
 """Finding a model when the config names none."""
 
 import os
-from typing import Any
 
 from transom.config.schema import DISCOVERED, Profile
+from transom.model_names import HOSTED as HOSTED
 from transom_workers.models.builtin import AUTO
 from transom_workers.models.routes import BUILTIN, OLLAMA, key_variable
-from transom_workers.models.traits import LOCAL_WINDOWS
 
-HOSTED = {
-    "anthropic": "anthropic/claude-sonnet-5",
-    "openai": "openai/gpt-5.4",
-    "gemini": "gemini/gemini-flash-latest",
-    "openrouter": "openrouter/anthropic/claude-sonnet-4.6",
-}
 _OLLAMA_PORT = 11434
 _CHOOSE = "To choose another, run `transom init` or add a profile to transom.toml."
 _IMPROVE = "For better answers, set ANTHROPIC_API_KEY, OPENAI_API_KEY, GEMINI_API_KEY or OPENROUTER_API_KEY"
@@ -54,23 +47,8 @@ async def _ask_ollama(url: str) -> Profile | None:
                 async with http.post(f"{url}/api/show", json={"model": name}) as response:
                     shown = await response.json()
                 if "completion" in shown.get("capabilities", ["completion"]):
-                    return _ollama_profile(url, name, shown)
+                    return Profile(name=DISCOVERED, provider=OLLAMA, base_url=url, model=name)
     except (aiohttp.ClientError, TimeoutError, ValueError, LookupError, TypeError):
         # Nothing is listening, or something that is not Ollama.
         return None
     return None
-
-
-def _ollama_profile(url: str, name: str, shown: dict[str, Any]) -> Profile:
-    capabilities = shown.get("capabilities", ())
-    lengths = [value for key, value in shown.get("model_info", {}).items() if key.endswith(".context_length")]
-    return Profile(
-        name=DISCOVERED,
-        provider=OLLAMA,
-        base_url=url,
-        model=name,
-        context_window=min([LOCAL_WINDOWS[OLLAMA], *lengths]),
-        tools="tools" in capabilities if capabilities else None,
-        vision="vision" in capabilities,
-        reasoning="thinking" in capabilities,
-    )

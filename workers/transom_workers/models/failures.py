@@ -9,12 +9,15 @@ from email.utils import mktime_tz, parsedate_tz
 from typing import Any, Literal
 
 from transom.errors import ConfigError, Refused, RetryLater, TransomError
+from transom.redaction import hide
 from transom.text import excerpt, storable
+from transom_workers.models.quoting import without_quotes
 from transom_workers.models.records import Exhausted, Model, NoToolSupport, Overflow
 
 Kind = Literal[
     "overflow",
     "no_tools",
+    "effort",
     "key",
     "credit",
     "unknown_model",
@@ -34,8 +37,9 @@ _LATER = "Try /retry in a moment, or another /model."
 _ADVICE: dict[Kind, tuple[type[TransomError], str, str]] = {
     "overflow": (Overflow, "says the request is too large", "Try /compact or /new, or lower its context_window."),
     "no_tools": (NoToolSupport, "does not support tools", "Set tools = false in the profile."),
+    "effort": (Refused, "does not take that level of thinking", "Choose another with /think."),
     "key": (ConfigError, "has no API key that the provider accepts", "Check the profile's api_key."),
-    "credit": (ConfigError, "is out of credit", "Check the account's billing, or try another /model."),
+    "credit": (ConfigError, "is out of credit", "Check the account's billing and limits, or try another /model."),
     "unknown_model": (ConfigError, "was not found on its server", "Check the profile's model and base_url."),
     "rate_limit": (RetryLater, "is rate-limited", _LATER),
     "server": (RetryLater, "had a server error", _LATER),
@@ -49,36 +53,57 @@ _ADVICE: dict[Kind, tuple[type[TransomError], str, str]] = {
     "rejected": (Refused, "rejected the request", "Try /new, or another /model."),
 }
 
+_BAD_REQUEST = (400, 422)
+"""The only statuses that blame the request. After any other, a fallback may do better."""
 _OVERFLOW = re.compile(
     r"context[_ ]length[_ ]exceeded|maximum (context|prompt) length|(prompt|input) is too long|request[_ ]too[_ ]large"
     r"|exceeds?\b.{0,40}\bcontext[_ ](window|length|size|limit)|context (window|length|size)\b.{0,30}\bexceed"
     r"|input token count.{0,40}exceeds|longer than the (model's context|maximum model) length|too many input tokens"
     r"|prompt sequence length is greater|too large for model|reduce the length of the messages"
-    r"|tokens \+ `max_new_tokens` must be|exceeded model token"
+    r"|tokens \+ `max_new_tokens` must be|exceeded model token|too large to process|exceed_context_size"
+)
+_WINDOW = re.compile(
+    r'(?:"n_ctx":|available context size \(|maximum (?:context|prompt|model) length (?:is|of)|tokens >'
+    r"|maximum number of tokens allowed \(|model's context length \(|model token limit:) ?(\d[\d,]{2,9})"
 )
 _NO_TOOLS = re.compile(
-    r"(not|n't) support (tool|function)|support tool use|enable-auto-tool-choice|tools param requires"
+    r"(not|n't) support (tools|(tool|function)[ _](use|call))|support tool use|enable-auto-tool-choice"
+    r"|tools param requires"
     r"|\b(tools?|tool (use|calling)|function calling)\W{1,3}((is|are) )?(not (supported|enabled)|unsupported)"
     r"|(unsupported|unknown|unrecognized) (param\w*|field|request argument supplied)\W+tools\b"
 )
-_NO_CREDIT = re.compile(r"insufficient[_ ](quota|credits|balance)|credit balance is too low")
-_BAD_KEY = re.compile(r"api[_ ]key (not valid|is missing|must be set)|(invalid|missing|incorrect).{0,20}api[_ -]key")
-_UNKNOWN_MODEL = re.compile(r"model_not_found|not a valid model|(invalid|unknown) model|model not exist")
+_EFFORT = re.compile(r"reasoning|\bthink|effort|\bbudget")
+_REPLAYED_REASONING = re.compile(r"block|signature|reasoning_(content|details)")
+_NO_CREDIT = re.compile(
+    r"insufficient[_ ](quota|credits|balance|funds)|credit balance is too low|(usage|spend\w*|billing hard) limit"
+    r"|enable billing"
+)
+_BAD_KEY = re.compile(
+    r"api[_ ]key (not valid|is missing|must be set)|(invalid|missing|incorrect).{0,20}api[_ -]key"
+    r"|(key|token|credentials?)\b.{0,40}\b(expired|revoked)|expired[_ ]?(api[_ ])?(key|token)"
+    r"|security token.{0,40}invalid|unable to locate credentials|(organization|account).{0,20}(disabled|suspended)"
+)
+_UNKNOWN_MODEL = re.compile(
+    r"model_not_found|not a valid model|(invalid|unknown) model|model not exist|model identifier is invalid"
+    r"|on-demand throughput|access to the model|decommissioned|end of its life|location is not supported"
+)
+_SERVER_DOWN = re.compile(r"runner (process|has|terminated|crashed)|running the model|more system memory|out of memory")
+"""Ollama's words, which reach us as a 400 when they come inside a stream."""
+_RETRY_DELAY = re.compile(r"retryDelay\W+(\d{1,9}(?:\.\d+)?)s")
 _QUOTED_MESSAGE = re.compile(r'"(?:message|error|detail)":\s*("(?:[^"\\]|\\.)*")')
 _LITELLM_PREFIX = re.compile(r"^(litellm\.\w+: |\w+(Error|Exception)(: | - ))+")
-_CREDENTIALS = re.compile(
-    r"(?<=://)[^/\s]+@|(?<=key=)[^&\s]+|(?<=Bearer )\S+|(?<=Basic )[\w+/=]{12,}|\b(sk-|AIza|gsk_|xai-)[\w*.-]{6,}"
-)
 
 
 class Failure(Exception):
     """One attempt's failure. It never leaves this package: `explain` makes the error that does."""
 
-    def __init__(self, kind: Kind, detail: str = "", after: float | None = None) -> None:
+    def __init__(self, kind: Kind, detail: str = "", after: float | None = None, window: int | None = None) -> None:
         super().__init__(kind)
         self.kind = kind
         self.detail = detail
         self.after = after
+        self.window = window
+        """The window that an overflow error named."""
 
     @property
     def passing(self) -> bool:
@@ -87,38 +112,47 @@ class Failure(Exception):
     def explain(self, model: Model) -> TransomError:
         error, cause, advice = _ADVICE[self.kind]
         # Scrubbed before it is shortened, or half a key could survive.
-        detail = excerpt(storable(scrub(self.detail, model.route.key)), 200).rstrip(".")
+        password = model.route.login.partition(":")[2]
+        detail = excerpt(storable(scrub(self.detail, model.route.key, password)), 200).rstrip(".")
         if self.after:
             advice = f"It asks for a wait of {self.after:g} s. {advice}"
         text = f'Profile "{model.profile.name}" ({model.name}) {cause}{f": {detail}" if detail else ""}. {advice}'
         return RetryLater(text, self.after) if error is RetryLater else error(text)
 
 
-def kind_of(status: int, text: str, with_tools: bool) -> Kind:
+def kind_of(status: int, text: str, with_tools: bool = False, with_effort: bool = False) -> Kind:
+    """Providers answer many an outage with 400, so their words count before their status."""
     text = text.lower()
     if status == 402 or _NO_CREDIT.search(text):
         return "credit"
     if status == 413 or (status not in (401, 403) and _OVERFLOW.search(text)):
         return "overflow"
-    if with_tools and _NO_TOOLS.search(text):
+    if with_effort and status in _BAD_REQUEST and _EFFORT.search(text) and not _REPLAYED_REASONING.search(text):
+        return "effort"
+    if with_tools and status != 429 and _NO_TOOLS.search(text):
         return "no_tools"
-    if status == 403 and "moderation" in text:
+    if (status == 403 and "moderation" in text) or (status == 400 and "content_filter" in text):
         return "filtered"
-    if status in (401, 403) or _BAD_KEY.search(text):
-        return "key"
-    if status == 404 or _UNKNOWN_MODEL.search(text):
-        return "unknown_model"
     if status == 429:
         return "rate_limit"
-    return "server" if status >= 500 or status in (408, 409) else "rejected"
+    if status in (401, 403) or _BAD_KEY.search(text):
+        return "key"
+    if status in (404, 405, 410) or _UNKNOWN_MODEL.search(text):
+        return "unknown_model"
+    return "rejected" if status in _BAD_REQUEST and not _SERVER_DOWN.search(text) else "server"
 
 
 def from_response(status: int, text: str, headers: Mapping[str, str], request: Mapping[str, Any]) -> Failure:
     """Read the error with which a server answered `request`."""
-    kind = kind_of(status, text, "tools" in request)
+    kind = kind_of(status, text, "tools" in request, "reasoning_effort" in request or "thinking" in request)
     # Providers quote part of a refused key, in forms that no pattern could be trusted to catch.
-    detail = "" if kind == "key" else _provider_message(text)
-    return Failure(kind, detail, retry_after(headers.get("retry-after", "")))
+    detail = "" if kind == "key" else without_quotes(_provider_message(text), request)
+    # Gemini names its wait in the body.
+    delay = _RETRY_DELAY.search(text)
+    after = float(delay[1]) if delay else retry_after(headers.get("retry-after", ""))
+    # A figure in a quoted message must not become everyone's window.
+    window = _WINDOW.search(without_quotes(text, request)) if kind == "overflow" else None
+    return Failure(kind, detail, after, int(window[1].replace(",", "")) if window else None)
 
 
 def _provider_message(text: str) -> str:
@@ -139,10 +173,7 @@ def retry_after(header: str) -> float | None:
     return max(round(mktime_tz(date) - time.time()), 0) if date else None
 
 
-def scrub(text: str, key: str | None) -> str:
-    secrets = [value for name, value in os.environ.items() if name.endswith(("_KEY", "_TOKEN", "_SECRET"))]
-    for secret in (key, *secrets):
-        # Shorter values are placeholders such as "none", and ordinary words besides.
-        if secret and len(secret) >= 8:
-            text = text.replace(secret, "***")
-    return _CREDENTIALS.sub("***", text)
+def scrub(text: str, *keys: str | None) -> str:
+    in_environment = [value for name, value in os.environ.items() if name.endswith(("_KEY", "_TOKEN", "_SECRET"))]
+    # Shorter values are placeholders such as "none", and ordinary words besides.
+    return hide(text, [secret for secret in (*keys, *in_environment) if secret and len(secret) >= 8])

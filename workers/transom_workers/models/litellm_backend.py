@@ -90,8 +90,11 @@ class LiteLLMBackend:
         if model.route.provider in (COMPATIBLE, "openrouter") and "reasoning_effort" in body:
             # The profile says that the model takes an effort, whatever litellm believes.
             options["allowed_openai_params"] = ["reasoning_effort"]
+        if model.route.base_model:
+            options["base_model"] = model.route.base_model
         with _classified(body):
             stream = await self._litellm.acompletion(**body, **options)
+        with _classified(body, accepted=True):
             try:
                 async for chunk in stream:
                     for event in read_chunk(chunk.model_dump(warnings=False)):
@@ -154,14 +157,14 @@ def _name_outside_chat(model: Model) -> str:
 
 
 @contextmanager
-def _classified(body: Json) -> Iterator[None]:
+def _classified(body: Json, accepted: bool = False) -> Iterator[None]:
     try:
         yield
     except Exception as error:
-        raise _classify(error, body) from None
+        raise _classify(error, body, accepted) from None
 
 
-def _classify(error: Exception, body: Json) -> Failure:
+def _classify(error: Exception, body: Json, accepted: bool) -> Failure:
     """litellm's own classes miss several overflows and take an over-long id for one, so the HTTP error is read."""
     chain = list(_causes(error))
     if any(isinstance(link, _NO_CONNECTION) for link in chain):
@@ -174,7 +177,9 @@ def _classify(error: Exception, body: Json) -> Failure:
             response = link.response
             return from_response(response.status_code, _body_of(response) or text, response.headers, body)
     headers = getattr(error, "litellm_response_headers", None) or {}
-    return from_response(getattr(error, "status_code", 500), text, headers, body)
+    status = getattr(error, "status_code", 500)
+    # litellm calls an error inside a stream a 400, though the server had taken the request.
+    return from_response(500 if accepted and status == 400 else status, text, headers, body)
 
 
 def _body_of(response: httpx.Response | httpx2.Response) -> str:

@@ -40,6 +40,8 @@ class Model:
     tools: bool
     prices: Prices | None
     route: Route = field(default_factory=Route)
+    window_source: str = field(default="", kw_only=True)
+    """Where `window` came from, in words for people."""
     efforts: tuple[Effort, ...] = get_args(Effort)
     """The levels it tells apart, from least to most."""
     thinks_on_budget: bool = False
@@ -76,6 +78,8 @@ class Prompt:
     """How many leading messages the next turn will repeat unchanged. The rest belong to the running turn."""
     images: Mapping[str, bytes] = field(default_factory=dict)
     """By blob id."""
+    tokens: int = 0
+    """Our own count of all this, if one was made. A far lower count from the server shows that it cut the prompt."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -100,6 +104,9 @@ class Answer:
 
 class Overflow(Refused):
     """The provider says that the request does not fit the model's window."""
+
+    model: Model | None = None
+    """The model as it is known now, which may be with a smaller window than the request was made for."""
 
 
 class NoToolSupport(Refused):

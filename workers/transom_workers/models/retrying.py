@@ -6,6 +6,7 @@ import random
 from collections.abc import Awaitable, Callable
 from typing import TypeVar
 
+from transom.backoff import Backoff
 from transom_workers.models.failures import Failure
 from transom_workers.models.records import Model
 
@@ -43,12 +44,12 @@ async def _attempts(model: Model, attempt: Callable[[Callable[[], None]], Awaita
 
     progress()
     retries = 0
+    backoff = Backoff(FIRST_BACKOFF_SECONDS, MAX_BACKOFF_SECONDS)
     while True:
         try:
             return await attempt(progress)
         except Failure as failure:
-            backoff = min(FIRST_BACKOFF_SECONDS * 2**retries, MAX_BACKOFF_SECONDS) * random.uniform(0.5, 1)
-            wait = backoff if failure.after is None else failure.after
+            wait = backoff.pause() * random.uniform(0.5, 1) if failure.after is None else failure.after
             # A wait that would end in a timeout is better spent on a fallback.
             in_time = loop.time() + wait < (silence.when() or 0)
             if not (failure.passing and in_time and retries < model.profile.retries):

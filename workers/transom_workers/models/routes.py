@@ -3,7 +3,7 @@
 import base64
 import os
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from urllib.parse import unquote, urlsplit
 
 from transom.config.schema import Profile
@@ -21,6 +21,12 @@ KEY_VARIABLES = {
     "openrouter": ("OPENROUTER_API_KEY",),
 }
 _KNOWN_HOSTS = {"api.openai.com": "openai", "openrouter.ai": "openrouter"}
+_SELF_HOSTED = (COMPATIBLE, OLLAMA, "hosted_vllm", "llamafile", "lm_studio")
+_DEFAULT_SERVERS = {
+    OLLAMA: ("OLLAMA_API_BASE", "http://localhost:11434"),
+    "openrouter": ("OPENROUTER_API_BASE", "https://openrouter.ai/api/v1"),
+}
+"""Where litellm goes when a profile has no base_url: the variable that it reads, and its default."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,6 +38,8 @@ class Route:
     key: str | None = field(default=None, repr=False)
     direct: bool = False
     """Reached with OpenAI's SDK rather than through litellm."""
+    base_model: str | None = None
+    """The catalogue's name for it, where `name` is only a deployment's."""
 
     @property
     def login(self) -> str:
@@ -45,6 +53,23 @@ class Route:
             return None
         parts = urlsplit(self.base_url)
         return parts._replace(netloc=parts.netloc.rpartition("@")[2]).geturl()
+
+    @property
+    def self_hosted(self) -> bool:
+        """Its server may be anything, started with any settings."""
+        if self.provider == "openai" and self.base_url:
+            return urlsplit(self.base_url).hostname not in _KNOWN_HOSTS
+        return self.provider in _SELF_HOSTED
+
+    @property
+    def server(self) -> str | None:
+        """The address of a server that is worth asking about its models."""
+        if not (self.self_hosted or (self.provider == "openrouter" and self.key)):
+            return None
+        if self.base_url or self.provider not in _DEFAULT_SERVERS:
+            return self.address
+        variable, default = _DEFAULT_SERVERS[self.provider]
+        return (os.environ.get(variable) or default).rstrip("/")
 
     @property
     def authorization(self) -> str:
@@ -99,6 +124,20 @@ def route_for(profile: Profile, name: str, provider_of: Callable[[str], str | No
     if not key and (provider == COMPATIBLE or (profile.base_url and provider in KEY_VARIABLES)):
         # Left empty, either SDK would hand OPENAI_API_KEY to a server that it was not meant for.
         key = "no-key"
-    # litellm's "ollama" is the older endpoint, which knows neither roles nor tools.
-    provider = OLLAMA if provider == "ollama" else provider
-    return Route(provider, name, profile.base_url and profile.base_url.rstrip("/"), key, is_direct(profile))
+    base_url = profile.base_url and profile.base_url.rstrip("/")
+    if provider in ("ollama", OLLAMA):
+        # litellm's "ollama" is the older endpoint, which knows neither roles nor tools. Neither is under /v1.
+        provider, base_url = OLLAMA, base_url and base_url.removesuffix("/v1")
+    return Route(provider, name, base_url, key, is_direct(profile), profile.base_model)
+
+
+def without_ollama_prefix(name: str) -> str:
+    return name.removeprefix("ollama/").removeprefix(f"{OLLAMA}/")
+
+
+def on_ollama(route: Route) -> Route:
+    """A name such as `ollama/qwen3` is right for a proxy. Once the server proves to be Ollama, it is litellm's."""
+    name = without_ollama_prefix(route.name)
+    if name == route.name or not route.base_url or route.provider == OLLAMA:
+        return route
+    return replace(route, name=name, base_url=route.base_url.removesuffix("/v1") + "/v1")

@@ -1,37 +1,34 @@
 """The models that a worker may call."""
 
+import asyncio
 from collections.abc import Callable, Sequence
-from contextlib import aclosing
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import PurePath
 from typing import Any
 
+from transom import model_names
 from transom.adapter import File
 from transom.config.schema import Config, Profile
 from transom.errors import ConfigError, Refused
 from transom.text import storable
 from transom.transcript import Message
-from transom_workers.models import traits, wire
+from transom_workers.models import wire
 from transom_workers.models.backends import Backends
+from transom_workers.models.completing import Attempt
 from transom_workers.models.discovery import discover
-from transom_workers.models.draft import Draft
 from transom_workers.models.failures import Failure
-from transom_workers.models.records import Answer, Model, NoToolSupport, Prompt
+from transom_workers.models.records import Answer, Exhausted, Model, Overflow, Prompt
+from transom_workers.models.registry import KnownModel, Registry
 from transom_workers.models.retrying import with_retries
 from transom_workers.models.routes import BUILTIN
+from transom_workers.models.servers import QUESTION_SECONDS
 
 EMBEDDING_BATCH = 96
 """The most texts in one request that every large provider takes."""
 
-_TRAITS = (
-    "context_window",
-    "max_output_tokens",
-    "reasoning",
-    "vision",
-    "tools",
-    "input_usd_per_million",
-    "output_usd_per_million",
-)
+_CHECK_OUTPUT = 1024
+"""Room to think first, for a model that is not known to."""
 _AUDIO_SUFFIXES = {
     "audio/flac": ".flac",
     "audio/mp4": ".m4a",
@@ -52,8 +49,8 @@ class Models:
         self._config = config
         self._announce = announce
         self._profiles = {profile.name: profile for profile in config.profiles}
-        self._models: dict[tuple[str, str], Model] = {}
         self._backends = Backends(config.home, announce)
+        self._registry = Registry(self._backends)
 
     async def start(self) -> None:
         found = None
@@ -62,7 +59,10 @@ class Models:
             self._profiles[found.name] = found
         for profile, name in self._callable():
             await self._backends.load(profile, name)
-        models = [self.get(profile.name, name) for profile, name in self._callable()]
+        known = [self._registry.get(profile, name) for profile, name in self._callable()]
+        await asyncio.gather(*map(self._ask_at_start, dict.fromkeys(known)))
+        models = [each.model for each in known]
+        await asyncio.to_thread(self._backends.register, models)
         self._require_prices(models)
         if found:
             self._announce(f"Using {models[0].name}, {advice}")
@@ -73,33 +73,23 @@ class Models:
     def get(self, profile_name: str, model: str | None = None) -> Model:
         """The profile's model, or another on its server."""
         profile = self._profile(profile_name)
-        key = (profile_name, model or profile.model)
-        if key not in self._models:
-            self._models[key] = self._describe(profile, key[1])
-            self._backends.register(self._models[key])
-        return self._models[key]
+        return self._registry.get(profile, model or profile.model).model
 
     def body(self, model: Model, prompt: Prompt) -> dict[str, Any]:
         """The request that `complete` sends, without the key and the images' bytes."""
-        return wire.body(model, prompt, image_data=False)
+        return wire.body(model, self._known(model).acceptable(prompt), image_data=False)
 
     async def complete(self, model: Model, prompt: Prompt, on_text: Callable[[str], None] | None = None) -> Answer:
         """`on_text` gets all the visible text so far, and starts again when an attempt fails."""
+        known = self._known(model)
 
         async def attempt(on_progress: Callable[[], None]) -> Answer:
-            draft = Draft(on_text)
-            # Built anew each time, because litellm changes what it is given.
-            body = wire.body(model, prompt)
-            async with aclosing(self._backends.chat(model).stream(model, body)) as events:
-                async for event in events:
-                    on_progress()
-                    draft.add(event)
-            return draft.finish(model.origin)
+            return await Attempt(self._backends.chat(model), known, on_text, on_progress).complete(model, prompt)
 
         try:
             return await with_retries(model, attempt)
-        except NoToolSupport:
-            self._models[model.profile.name, model.profile.model] = replace(model, tools=False)
+        except Overflow as overflow:
+            overflow.model = known.model
             raise
 
     async def embed(self, profile_name: str | None, model_name: str, texts: Sequence[str]) -> list[list[float]]:
@@ -117,7 +107,7 @@ class Models:
         if not settings.profile:
             raise Refused(
                 "Voice and audio are not set up. An admin can add [transcription] to transom.toml, with a profile "
-                'and a model such as "whisper-1". Until then, please type the message.'
+                f'and a model such as "{model_names.TRANSCRIPTION}". Until then, please type the message.'
             )
         profile = self._profile(settings.profile)
         model = await self._served(profile, settings.model or profile.model, "transcribe")
@@ -131,11 +121,22 @@ class Models:
     async def check(self, profile_name: str) -> str:
         """Make one tiny call and describe the model, or raise what a turn would."""
         model = self.get(profile_name)
-        output = min(model.max_output, 1024 if model.reasoning else 32)
-        prompt = Prompt("", (Message("user", "Reply with the word OK."),), output, effort="off")
-        await self.complete(model, prompt)
+        output = min(model.max_output, _CHECK_OUTPUT)
+        # A model that thinks until its output runs out has still shown that it works.
+        with suppress(Exhausted):
+            await self.complete(model, Prompt("", (Message("user", "Reply with the word OK."),), output, effort="off"))
+        model = self.get(profile_name)
+        window = f"window {model.window:,} tokens ({model.window_source})"
         abilities = [name for name in ("tools", "vision", "reasoning") if getattr(model, name)]
-        return ", ".join([f"{model.name} answers", f"window {model.window:,} tokens", *abilities])
+        return ", ".join([f"{model.name} answers", window, *abilities])
+
+    async def _ask_at_start(self, known: KnownModel) -> None:
+        """Ollama loads only the default profile's model now, since each one that it loads may push out another."""
+        is_default = known.model.profile.name == self._config.default_profile
+        await known.ask_server(load_seconds=QUESTION_SECONDS if is_default else 0)
+
+    def _known(self, model: Model) -> KnownModel:
+        return self._registry.get(model.profile, model.profile.model)
 
     def _profile(self, name: str) -> Profile:
         if name not in self._profiles:
@@ -151,20 +152,15 @@ class Models:
             models += [(profile, compression.model) for profile in lenders]
         return models
 
-    def _describe(self, profile: Profile, name: str) -> Model:
-        swapped = profile
-        if name != profile.model:
-            swapped = profile.model_copy(update={"model": name, **dict.fromkeys(_TRAITS)})
-        route = self._backends.route(profile, name)
-        model = traits.describe(swapped, route, traits.look_up(route))
-        return replace(model, name=route.name) if route.provider == BUILTIN else model
-
     async def _served(self, profile: Profile, name: str, job: str) -> Model:
         """A model for something other than chat."""
         if profile.provider == BUILTIN:
             raise ConfigError(f'Profile "{profile.name}" is the built-in model, which cannot {job}. Name another.')
         await self._backends.load(profile, name)
-        return self._describe(profile, name)
+        known = self._registry.get(profile, name)
+        if known.model.route.direct and known.model.route.name.startswith("ollama"):
+            await known.ask_server(load_seconds=0)
+        return known.model
 
     async def _embed_batch(self, model: Model, texts: list[str]) -> list[list[float]]:
         async def attempt(_: Callable[[], None]) -> list[list[float]]:

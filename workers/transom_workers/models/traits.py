@@ -1,6 +1,7 @@
-"""What a model can do and what it costs: the profile's word first, then litellm's catalogue, then a default."""
+"""What a model can do and what it costs: the profile's word, then its server's, the catalogue's, and a default."""
 
-from typing import get_args
+from dataclasses import replace
+from typing import NamedTuple, get_args
 
 from transom.config.schema import Profile
 from transom.options import Effort
@@ -8,6 +9,7 @@ from transom_workers.models import catalogue
 from transom_workers.models.catalogue import Entry
 from transom_workers.models.records import Model, Prices
 from transom_workers.models.routes import BUILTIN, OLLAMA, Route
+from transom_workers.models.servers import Facts
 
 DEFAULT_WINDOW = 32_768
 LOCAL_WINDOWS = {BUILTIN: 2048, OLLAMA: 8192}
@@ -16,46 +18,90 @@ _ANY_CLAUDE: Entry = {"max_input_tokens": 200_000, "supports_vision": True}
 """What holds for every Claude, and so for one that is newer than the catalogue."""
 MAX_OUTPUT = 8192
 MAX_REASONING_OUTPUT = 16_384
+_OLLAMA_EFFORTS: tuple[Effort, ...] = ("off", "low", "medium", "high")
+"""Any other level is refused, or taken for `off`."""
+_NO_FACTS = Facts()
+
+
+class Window(NamedTuple):
+    tokens: int
+    source: str
 
 
 def look_up(route: Route) -> Entry:
     """The entry for exactly this model. litellm's own look-up guesses, and prices its guesses at zero."""
     if route.provider in LOCAL_WINDOWS:
         return {}
-    bare = route.name.rpartition("/")[2]
-    names = (route.litellm_name, route.name, bare, bare.replace(".", "-"))
+    name = route.base_model or route.name
+    bare = name.rpartition("/")[2]
+    names = [f"{route.provider}/{name}", name, bare, bare.replace(".", "-")]
     return next(filter(None, map(catalogue.entry, names)), {})
 
 
-def describe(profile: Profile, route: Route, entry: Entry) -> Model:
-    known = entry or (_ANY_CLAUDE if route.takes_cache_markers and "claude" in route.name else {})
-    window = (
-        profile.context_window or known.get("max_input_tokens") or LOCAL_WINDOWS.get(route.provider, DEFAULT_WINDOW)
-    )
+def with_base_model(route: Route) -> Route:
+    """People name an Azure deployment after its model, as in `prod-MODEL-eu`. The longest part is the most exact."""
+    if route.provider != "azure" or route.base_model:
+        return route
+    words = route.name.lower().replace("_", "-").split("-")
+    parts = ["-".join(words[start:end]) for end in range(1, len(words) + 1) for start in range(end)]
+    listed = [part for part in parts if catalogue.entry(f"azure/{part}").get("max_input_tokens")]
+    return replace(route, base_model=max(listed, key=len, default=None))
+
+
+def describe(
+    profile: Profile, route: Route, listed: Entry, facts: Facts = _NO_FACTS, learned: Window | None = None
+) -> Model:
+    """`listed` is from the catalogue, `facts` are from the server, and `learned` is from a call that did not fit."""
+    family = _ANY_CLAUDE if route.takes_cache_markers and "claude" in route.name else {}
+    entry = {**(listed or family), **facts.traits}
+    window = learned or _window(profile, route, entry, facts)
     reasoning = _either(profile.reasoning, entry.get("supports_reasoning", False))
     ceiling = MAX_REASONING_OUTPUT if reasoning else MAX_OUTPUT
+    max_output = min(entry.get("max_output_tokens") or ceiling, ceiling, window.tokens // 4)
     on_budget = route.is_claude and not entry.get("supports_adaptive_thinking")
     remote = route.provider != BUILTIN
     return Model(
         profile=profile,
         name=profile.model,
-        window=window,
-        max_output=profile.max_output_tokens or min(entry.get("max_output_tokens") or ceiling, ceiling, window // 4),
+        window=window.tokens,
+        max_output=profile.max_output_tokens or max_output,
         reasoning=remote and reasoning,
-        vision=remote and _either(profile.vision, known.get("supports_vision", False)),
+        vision=remote and _either(profile.vision, entry.get("supports_vision", False)),
         tools=remote and _either(profile.tools, entry.get("supports_function_calling") is not False),
         prices=_prices(profile, route, entry),
         route=route,
-        efforts=get_args(Effort) if on_budget else _efforts(route, entry),
+        efforts=get_args(Effort) if on_budget else _efforts(route, listed, facts),
         thinks_on_budget=on_budget,
+        window_source=window.source,
     )
+
+
+def _window(profile: Profile, route: Route, entry: Entry, facts: Facts) -> Window:
+    if stated := profile.context_window:
+        # Ollama's own API takes any window that the model can hold.
+        most = facts.max_window if route.provider == OLLAMA else facts.window
+        doubt = f", though the server has only {most:,}" if most and most < stated else ""
+        return Window(stated, f"from the profile{doubt}")
+    if facts.window:
+        return Window(facts.window, "from the server")
+    if default := LOCAL_WINDOWS.get(route.provider):
+        if facts.max_window and facts.max_window < default:
+            return Window(facts.max_window, "from the server")
+        return Window(default, "the default for a local model")
+    if facts.max_window:
+        return Window(facts.max_window, "the model's maximum, until Ollama has loaded it")
+    if listed := entry.get("max_input_tokens"):
+        return Window(listed, "from litellm's catalogue" if "litellm_provider" in entry else "as for every Claude")
+    return Window(DEFAULT_WINDOW, "assumed; set context_window in the profile")
 
 
 def _either(stated: bool | None, known: object) -> bool:
     return bool(known) if stated is None else stated
 
 
-def _efforts(route: Route, entry: Entry) -> tuple[Effort, ...]:
+def _efforts(route: Route, entry: Entry, facts: Facts) -> tuple[Effort, ...]:
+    if route.provider == OLLAMA or facts.is_ollama:
+        return _OLLAMA_EFFORTS
     if not entry:
         return get_args(Effort)
     optional = {

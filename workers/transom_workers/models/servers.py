@@ -1,0 +1,154 @@
+"""Asking a model server what it serves. Only the server knows the window that it was started with."""
+
+import re
+from dataclasses import dataclass, field
+from typing import Any
+
+import aiohttp
+
+from transom_workers.models.backend import Json
+from transom_workers.models.catalogue import Entry
+from transom_workers.models.routes import OLLAMA, Route, without_ollama_prefix
+
+QUESTION_SECONDS = 5
+
+_WINDOW_FIELDS = ("max_model_len", "context_length", "context_window")
+"""In a list of models from vLLM, OpenRouter and Groq."""
+_OPENROUTER_PRICES = {
+    "prompt": "input_cost_per_token",
+    "completion": "output_cost_per_token",
+    "input_cache_read": "cache_read_input_token_cost",
+    "input_cache_write": "cache_creation_input_token_cost",
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Facts:
+    """What a server says of one of its models."""
+
+    window: int | None = None
+    """The window in force."""
+    max_window: int | None = None
+    """The most that the model could be given."""
+    traits: Entry = field(default_factory=dict)
+    """Abilities and prices, in the catalogue's terms."""
+    is_ollama: bool = False
+
+
+async def ask(route: Route, load_seconds: float) -> Facts | None:
+    """None if the server is not up yet. Ollama gets `load_seconds` to load the model, which sets its window."""
+    if not route.server:
+        return Facts()
+    headers = {"Authorization": route.authorization} if route.key or route.login else {}
+    timeout = aiohttp.ClientTimeout(QUESTION_SECONDS, connect=2)
+    try:
+        async with aiohttp.ClientSession(headers=headers, timeout=timeout, trust_env=True) as http:
+            return await _Server(http, route.server).describe(route, load_seconds)
+    except (aiohttp.ClientConnectionError, _Starting):
+        return None
+    except (aiohttp.ClientError, TimeoutError, ValueError, LookupError, TypeError, AttributeError):
+        # The answer is optional, so a server that gives an odd one is still worth calling.
+        return Facts()
+
+
+class _Starting(Exception):
+    """llama-server answers everything with 503 while it loads."""
+
+
+class _Server:
+    def __init__(self, http: aiohttp.ClientSession, url: str) -> None:
+        self._http = http
+        self._url = url
+        self._root = url.removesuffix("/v1")
+
+    async def describe(self, route: Route, load_seconds: float) -> Facts:
+        if route.provider == OLLAMA:
+            # Its own API is told the window with each request, so there is no need to load the model.
+            return await self._describe_ollama(route.name, load_seconds=0)
+        listed = _find_listed((await self._fetch(f"{self._url}/models")).get("data") or [], route.name)
+        if listed.get("owned_by") == "llamacpp":
+            return await self._describe_llama_server(listed)
+        if window := next((listed[name] for name in _WINDOW_FIELDS if listed.get(name)), None):
+            return Facts(_size(window), traits=_openrouter_traits(listed) if "top_provider" in listed else {})
+        if route.provider == "openrouter":
+            return Facts()
+        return await self._describe_ollama(without_ollama_prefix(route.name), load_seconds)
+
+    async def _describe_llama_server(self, listed: Json) -> Facts:
+        properties = await self._fetch(f"{self._root}/props")
+        settings = properties.get("default_generation_settings") or {}
+        window = (listed.get("meta") or {}).get("n_ctx") or settings.get("n_ctx")
+        sees = (properties.get("modalities") or {}).get("vision")
+        return Facts(_size(window), traits={} if sees is None else {"supports_vision": sees})
+
+    async def _describe_ollama(self, name: str, load_seconds: float) -> Facts:
+        shown = await self._fetch(f"{self._root}/api/show", {"model": name})
+        if not (shown.get("model_info") or shown.get("capabilities")):
+            return Facts()
+        lengths = [value for key, value in (shown.get("model_info") or {}).items() if key.endswith(".context_length")]
+        longest = _size(max(lengths, default=None))
+        window = None
+        if stated := re.search(r"^num_ctx\s+(\d+)", shown.get("parameters") or "", re.MULTILINE):
+            window = min(int(stated[1]), longest or int(stated[1]))
+        elif load_seconds:
+            window = await self._load_in_ollama(name, load_seconds)
+        return Facts(window, longest, _ollama_traits(shown.get("capabilities")), is_ollama=True)
+
+    async def _load_in_ollama(self, name: str, seconds: float) -> int | None:
+        try:
+            # With no prompt, this only loads the model, with the options that /v1 would use.
+            await self._fetch(f"{self._root}/api/generate", {"model": name, "stream": False}, seconds)
+        except TimeoutError:
+            return None
+        running = (await self._fetch(f"{self._root}/api/ps")).get("models") or []
+        names = (name.lower(), f"{name.lower()}:latest")
+        return next((_size(model.get("context_length")) for model in running if model["name"].lower() in names), None)
+
+    async def _fetch(self, url: str, body: Json | None = None, seconds: float | None = None) -> Json:
+        """Empty if the server has no such page."""
+        timeout = aiohttp.ClientTimeout(seconds) if seconds else self._http.timeout
+        async with self._http.request("POST" if body else "GET", url, json=body, timeout=timeout) as response:
+            if response.status in (502, 503):
+                raise _Starting
+            found: Json = await response.json() if response.ok and response.content_type == "application/json" else {}
+            return found
+
+
+def _find_listed(models: list[Json], name: str) -> Json:
+    by_id = {model.get("id"): model for model in models}
+    # OpenRouter does not list suffixes that only steer the routing, such as ":nitro".
+    if found := by_id.get(name) or by_id.get(name.partition(":")[0]):
+        return found
+    # llama-server answers to any name.
+    return models[0] if len(models) == 1 and models[0].get("owned_by") == "llamacpp" else {}
+
+
+def _size(value: object) -> int | None:
+    return value if isinstance(value, int) and value > 0 else None
+
+
+def _ollama_traits(capabilities: list[str] | None) -> Entry:
+    if not capabilities:
+        return {}
+    return {
+        "supports_function_calling": "tools" in capabilities,
+        "supports_vision": "vision" in capabilities,
+        "supports_reasoning": "thinking" in capabilities,
+    }
+
+
+def _openrouter_traits(listed: Json) -> Entry:
+    traits: dict[str, Any] = {}
+    if parameters := listed.get("supported_parameters"):
+        traits["supports_function_calling"] = "tools" in parameters
+        traits["supports_reasoning"] = "reasoning" in parameters
+    if inputs := (listed.get("architecture") or {}).get("input_modalities"):
+        traits["supports_vision"] = "image" in inputs
+    if longest := _size((listed.get("top_provider") or {}).get("max_completion_tokens")):
+        traits["max_output_tokens"] = longest
+    pricing = listed.get("pricing") or {}
+    for theirs, ours in _OPENROUTER_PRICES.items():
+        # A router, whose price depends on the model that it picks, lists -1.
+        if (price := float(pricing.get(theirs) or -1)) >= 0:
+            traits[ours] = price
+    return traits
