@@ -4,8 +4,8 @@ import asyncio
 from dataclasses import replace
 
 from transom.adapter import File
-from transom.broker import Broker, Errand
-from transom.codec import decode
+from transom.broker import Broker, WorkerQuery
+from transom.broker.queries import ask_worker
 from transom.errors import Refused, RetryLater
 from transom.ledger import Ledger
 from transom.markdown import fenced
@@ -20,7 +20,7 @@ from transom_gateway.views.status import Status, status_text, usage_text
 
 CONTEXT_VIEWS = ("list", "detail", "diff", "map", "json", "raw")
 _INLINE_JSON_CHARS = 1800
-_ERRAND_SECONDS = 20
+_QUERY_SECONDS = 20
 _STATUS_SECONDS = 3
 
 
@@ -30,14 +30,14 @@ async def _ledger(store: Store, broker: Broker, call: Call, seconds: float) -> L
     if sent and not call.conversation.stale:
         return sent[0]
     try:
-        answer = await broker.ask(Errand("preview", call.conversation, call.inbound), seconds)
-        if not answer.startswith("{"):
-            raise RetryLater(answer)
+        preview = await ask_worker(broker, WorkerQuery("preview", call.conversation, call.inbound), seconds)
+        if preview.ledger is None:
+            raise RetryLater(preview.text)
     except RetryLater:
         if not sent:
             raise
         return sent[0]
-    return decode(Ledger, answer)
+    return preview.ledger
 
 
 async def context(store: Store, broker: Broker, call: Call) -> Response:
@@ -52,7 +52,7 @@ async def context(store: Store, broker: Broker, call: Call) -> Response:
         if len(sent) < 2:
             raise Refused("There is nothing to compare until this conversation has had two turns.")
         return Response(context_diff(sent[1], sent[0]))
-    ledger = await _ledger(store, broker, call, _ERRAND_SECONDS)
+    ledger = await _ledger(store, broker, call, _QUERY_SECONDS)
     if view == "map" and not in_terminal:
         return Response("", (File("context.png", "image/png", await asyncio.to_thread(context_picture, ledger)),))
     if view == "json":
@@ -113,15 +113,15 @@ def usage(tx: Tx, call: Call) -> Response:
 async def search(store: Store, broker: Broker, call: Call) -> Response:
     if not call.argument:
         raise Refused("Say what to look for: `/search how are retries configured`.")
-    return await _from_a_worker(broker, Errand("search", call.conversation, call.inbound, call.argument))
+    return await _from_a_worker(broker, WorkerQuery("search", call.conversation, call.inbound, call.argument))
 
 
 async def skills(store: Store, broker: Broker, call: Call) -> Response:
-    return await _from_a_worker(broker, Errand("skills", call.conversation, call.inbound))
+    return await _from_a_worker(broker, WorkerQuery("skills", call.conversation, call.inbound))
 
 
 async def memory(store: Store, broker: Broker, call: Call) -> Response:
-    return await _from_a_worker(broker, Errand("memory", call.conversation, call.inbound))
+    return await _from_a_worker(broker, WorkerQuery("memory", call.conversation, call.inbound))
 
 
 async def forget(store: Store, broker: Broker, call: Call) -> Response:
@@ -130,8 +130,9 @@ async def forget(store: Store, broker: Broker, call: Call) -> Response:
     # A report runs again after a crash, and by then an entry's number would name the next one.
     if not await store.write(marks.is_first, call.conversation.id, "forget", call.event.id, 86_400):
         raise Refused("I was interrupted while forgetting that. /memory shows whether it is gone.")
-    return await _from_a_worker(broker, Errand("forget", call.conversation, call.inbound, call.argument))
+    return await _from_a_worker(broker, WorkerQuery("forget", call.conversation, call.inbound, call.argument))
 
 
-async def _from_a_worker(broker: Broker, errand: Errand) -> Response:
-    return Response(await broker.ask(errand, _ERRAND_SECONDS))
+async def _from_a_worker(broker: Broker, query: WorkerQuery) -> Response:
+    result = await ask_worker(broker, query, _QUERY_SECONDS)
+    return Response(result.text)
