@@ -86,7 +86,7 @@ class Assistant:
 
     def _compaction(self, turn: Turn) -> DurableTurn:
         work = partial(compaction.compaction, self._models, self._builder, self._compressor)
-        return DurableTurn(self._journal(turn, turn.session), self._broker, work, compaction.failure_reply)
+        return DurableTurn(self._journal(turn, turn.session), self._broker, work)
 
     def _journal(self, turn: Turn, session: int) -> Journal:
         requester = Requester.of(self._config, turn.conversation, turn.lead, session, turn.id)

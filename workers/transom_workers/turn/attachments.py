@@ -22,7 +22,7 @@ _SENT_AS_IS = {"JPEG": "image/jpeg", "PNG": "image/png", "WEBP": "image/webp"}
 
 
 @dataclass(slots=True)
-class Reading:
+class ReadFiles:
     attached: list[Attached] = field(default_factory=list)
     notices: list[str] = field(default_factory=list)
     """What the user should know, as plain text."""
@@ -34,21 +34,21 @@ def as_text(name: str, text: str) -> Attached:
     return Attached(name, tokens.count(enclosed(name, text)) + 1, text)
 
 
-async def read_uploads(uploads: list[Upload], files: dict[str, File], models: Models, model: Model) -> Reading:
+async def read_uploads(uploads: list[Upload], files: dict[str, File], models: Models, model: Model) -> ReadFiles:
     """Together they get half of the window. Whatever cannot be used is named, to the model and to the user."""
-    reading = Reading()
+    read = ReadFiles()
     for upload in uploads:
         try:
             if (file := files.get(upload.blob)) is None:
                 raise Refused(upload.problem or "It has expired. Send it again.")
             if file.media_type.startswith("image/") and "svg" not in file.media_type:
-                await _see(upload, file, model, reading)
+                await _see(upload, file, model, read)
             else:
-                _keep(file.name, await _text_of(file, models), model.usable // 2 // len(uploads), reading)
+                _keep(file.name, await _text_of(file, models), model.usable // 2 // len(uploads), read)
         except TransomError as error:
-            reading.attached.append(as_text(upload.name, f"[This file could not be used. {error}]"))
-            reading.notices.append(f"I could not use {upload.name}. {error}")
-    return reading
+            read.attached.append(as_text(upload.name, f"[This file could not be used. {error}]"))
+            read.notices.append(f"I could not use {upload.name}. {error}")
+    return read
 
 
 async def _text_of(file: File, models: Models) -> str:
@@ -59,23 +59,23 @@ async def _text_of(file: File, models: Models) -> str:
     return await asyncio.to_thread(read_document, file.name, file.data)
 
 
-def _keep(name: str, text: str, room: int, reading: Reading) -> None:
+def _keep(name: str, text: str, room: int, read: ReadFiles) -> None:
     start = tokens.head(text[: room * 12], room)
     if len(start) < len(text):
         share = f"the first {len(start):,} of its {len(text):,} characters"
-        reading.notices.append(f"{name} is too long for this model, so I read {share}.")
+        read.notices.append(f"{name} is too long for this model, so I read {share}.")
         start += f"\n[Only {share} are shown.]"
-    reading.attached.append(as_text(name, start))
+    read.attached.append(as_text(name, start))
 
 
-async def _see(upload: Upload, file: File, model: Model, reading: Reading) -> None:
+async def _see(upload: Upload, file: File, model: Model, read: ReadFiles) -> None:
     image, pixels = await asyncio.to_thread(_for_any_provider, file)
     blob = upload.blob
     if image.data is not file.data:
-        reading.images[blob := blobs.new_id()] = image
-    reading.attached.append(Attached(file.name, max(pixels // _PIXELS_PER_TOKEN, 85), "", blob, image.media_type))
+        read.images[blob := blobs.new_id()] = image
+    read.attached.append(Attached(file.name, max(pixels // _PIXELS_PER_TOKEN, 85), "", blob, image.media_type))
     if not model.vision:
-        reading.notices.append(f"{model.name} cannot see images, so it was not shown {file.name}. /model lists others.")
+        read.notices.append(f"{model.name} cannot see images, so it was not shown {file.name}. /model lists others.")
 
 
 def _for_any_provider(file: File) -> tuple[File, int]:

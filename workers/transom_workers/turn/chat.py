@@ -3,7 +3,6 @@
 from contextlib import closing
 
 from transom.errors import TransomError
-from transom.logs import redact
 from transom.store import Tx, marks
 from transom.turns import Turn
 from transom_workers.agent.loop import Agent
@@ -42,8 +41,7 @@ async def chat(user: UserInput, agent: Agent, requests: ChatRequests, drafts: Dr
 
 def failure_reply(journal: Journal, user: UserInput, tx: Tx, error: TransomError) -> str:
     reminder = wording.bare_reminder(journal.turn.lead)
-    said = [reminder] if reminder else journal.unposted
-    return wording.compose(said, [*user.notices, wording.Notice(redact(str(error)))])
+    return wording.failure(error, [reminder] if reminder else journal.unposted, user.notices)
 
 
 def _is_news(tx: Tx, turn: Turn, notice: wording.Notice) -> bool:

@@ -1,13 +1,11 @@
 """The turn that answers `/compact`."""
 
 from transom.errors import Refused, TransomError
-from transom.logs import redact
-from transom.store import StoreUnavailable, Tx, conversations
+from transom.store import StoreUnavailable, conversations
 from transom_workers.context.builder import Builder
 from transom_workers.context.compression import Compressor
 from transom_workers.context.cut import plan_cut
 from transom_workers.models import Models
-from transom_workers.turn import wording
 from transom_workers.turn.durable import DurableTurn
 
 
@@ -30,7 +28,3 @@ async def compaction(models: Models, builder: Builder, compressor: Compressor, r
         f"Compacted {cut.messages:,} messages: {cut.before:,} → {after.estimate:,} tokens. "
         "`/compact show` prints the summary, and `/compact undo` takes it back."
     )
-
-
-def failure_reply(tx: Tx, error: TransomError) -> str:
-    return wording.compose([], [wording.Notice(redact(str(error)))])

@@ -34,7 +34,7 @@ class DurableTurn:
     broker: Broker
     work: Callable[["DurableTurn"], Awaitable[None]]
     """What this kind of turn does. It ends by calling `answer`, `say` or `park`."""
-    failure_reply: Callable[[Tx, TransomError], str]
+    failure_reply: Callable[[Tx, TransomError], str] = lambda tx, error: wording.failure(error)
     log_answers: bool = False
 
     async def run(self) -> None:

@@ -11,7 +11,7 @@ from transom.transcript import Attached, Message, Stored
 from transom.turns import Inbound
 from transom_workers.context.parts import NO_TEXT
 from transom_workers.models import Models
-from transom_workers.turn.attachments import Reading, as_text, read_uploads
+from transom_workers.turn.attachments import ReadFiles, as_text, read_uploads
 from transom_workers.turn.journal import Journal
 from transom_workers.turn.wording import Notice
 from transom_workers.workspace import Workspace
@@ -79,10 +79,10 @@ class UserInput:
 
     async def _add(self, messages: Sequence[Inbound], absorbed: Sequence[int] = ()) -> None:
         conversation = self._turn.conversation.id
-        reading = Reading()
+        read = ReadFiles()
         if uploads := [upload for each in messages for upload in each.uploads]:
             files = await self._store.read(blobs.get, conversation, [upload.blob for upload in uploads])
-            reading = await read_uploads(uploads, files, self._models, self._models.get(self._caller.profile))
+            read = await read_uploads(uploads, files, self._models, self._models.get(self._caller.profile))
         quotes = dict.fromkeys(each.event.quoted for each in messages)
         attached = [_quotation(quote) for quote in quotes if quote]
         if skill := messages[0].skill:
@@ -92,11 +92,11 @@ class UserInput:
         def also(tx: Tx) -> None:
             if absorbed:
                 claims.absorb(tx, self._turn, absorbed)
-            for id, image in reading.images.items():
+            for id, image in read.images.items():
                 blobs.put(tx, conversation, self._caller.person, image, id)
 
-        await self._journal.add(replace(_words(messages), attached=(*attached, *reading.attached)), also=also)
-        self.notices += tuple(map(Notice, reading.notices))
+        await self._journal.add(replace(_words(messages), attached=(*attached, *read.attached)), also=also)
+        self.notices += tuple(map(Notice, read.notices))
 
     async def _last_questions(self) -> list[Stored]:
         caller = self._caller

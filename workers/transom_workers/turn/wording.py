@@ -5,6 +5,8 @@ import time
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 
+from transom.errors import TransomError
+from transom.logs import redact
 from transom.markdown import escape, fenced
 from transom.options import Options
 from transom.store.spend import Spend
@@ -46,6 +48,10 @@ def approval_request(lead: Inbound, needed: ApprovalNeeded, earlier: Sequence[st
     prefix = lead.event.prefix
     how = f"An admin can `{prefix}approve` or `{prefix}deny` it within {needed.seconds / 60:g} minutes."
     return compose([*earlier, "I would like to run:", fenced(needed.text), how], notices)
+
+
+def failure(error: TransomError, earlier: Sequence[str] = (), notices: Sequence[Notice] = ()) -> str:
+    return compose(earlier, [*notices, Notice(redact(str(error)))])
 
 
 def bare_reminder(lead: Inbound) -> str:
