@@ -51,6 +51,7 @@ def fill_from(tx: Tx, path: Path) -> int:
         )
     try:
         with _in_todays_format(path) as source:
+            _require_at_rest(source, path)
             rows = _copy_rows(source, tx)
             # From SQLite's own counters: the transcript names turns whose rows were pruned long ago.
             for name, last in source.exec_driver_sql("SELECT name, seq FROM sqlite_sequence WHERE seq > 0"):
@@ -68,8 +69,9 @@ def _in_todays_format(path: Path) -> Iterator[Connection]:
     """The file itself is never changed: an older format is migrated in a temporary copy."""
     with create_engine("sqlite://", creator=lambda: _read_only(path), poolclass=NullPool).connect() as source:
         source.exec_driver_sql("BEGIN")
-        _require_at_rest(source, path)
-        if revision(source) == HEAD:
+        if (found := revision(source)) is None:
+            raise ConfigError(f"{path} is not a Transom database. It is transom.db in the home, unless you moved it.")
+        if found == HEAD:
             yield source
             return
     with TemporaryDirectory() as folder:
@@ -80,8 +82,6 @@ def _in_todays_format(path: Path) -> Iterator[Connection]:
 
 
 def _require_at_rest(source: Connection, path: Path) -> None:
-    if revision(source) is None:
-        raise ConfigError(f"{path} is not a Transom database. It is transom.db in the home, unless you moved it.")
     if leases.live(source, leases.WORKER) or leases.live(source, leases.GATEWAY):
         raise ConfigError(
             f"Transom is still using {path}. Stop it, or what it stores from now on would be left behind."
