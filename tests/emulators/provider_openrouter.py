@@ -8,12 +8,13 @@ from dataclasses import replace
 
 from tests.emulators import provider_openai
 from tests.emulators.provider_anthropic import FORGED, UNBOUND
-from tests.emulators.provider_gemini import check_signatures
+from tests.emulators.provider_gemini import UNSIGNED, check_signatures
 from tests.emulators.provider_script import Fail, event, halves, require, unmarked, without
 
 OWN_PARAMETERS = ("reasoning", "include_reasoning", "usage", "provider", "transforms")
 OWN_FIELDS = ("reasoning", "reasoning_content", "reasoning_details")
 COMMENT = ": OPENROUTER PROCESSING\n\n"
+NOT_PRESERVED = "Gemini models require OpenRouter reasoning details to be preserved in each request."
 DEFAULT_WINDOW = 131_072
 
 
@@ -22,7 +23,9 @@ def read(body, rules, signer):
     plain = provider_openai.read({**without(body, *OWN_PARAMETERS), "messages": messages}, rules, signer)
     request = replace(plain, body=body, wire="openrouter")
     if "gemini" in request.model:
-        check_signatures(_encrypted_steps(body["messages"]), request, signer)
+        steps = _encrypted_steps(body["messages"])
+        require(all(signatures[0] for signatures in steps), f"{NOT_PRESERVED} Upstream error: {UNSIGNED}", "upstream")
+        check_signatures(steps, request, signer)
     else:
         _check_signed_text(request, messages, signer)
     return request

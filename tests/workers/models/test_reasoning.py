@@ -22,6 +22,15 @@ prose = st.text("xy `\n", max_size=20)
         ("<think>a</think>Write `<think>` then </think>.", "a", "Write `<think>` then </think>."),
         ("<think>never closed", "", "never closed"),
         ("<think>all inside</think>\n", "", "all inside"),
+        ("<reasoning>plan</reasoning>Hi", "plan", "Hi"),
+        ("<thought>plan</thought>\nHi", "plan", "Hi"),
+        ("[THINK]plan[/THINK]Hi", "plan", "Hi"),
+        ("◁think▷plan◁/think▷Hi", "plan", "Hi"),
+        ("<seed:think>plan</seed:think>Hi", "plan", "Hi"),
+        ("<|channel>thought\nplan\n<channel|>Hi", "plan", "Hi"),
+        ("<|channel|>analysis<|message|>plan<|end|><|start|>assistant<|channel|>final<|message|>Hi", "plan", "Hi"),
+        ("<|START_THINKING|>plan<|END_THINKING|><|START_RESPONSE|>Hi<|END_RESPONSE|>", "plan", "Hi"),
+        ("<think>plan</think>\n<answer>\nHi\n</answer>", "plan", "Hi"),
         ("opened by the template\n</think>\n\nb", "opened by the template", "b"),
     ],
 )
@@ -39,6 +48,9 @@ def test_leading_tags_are_reasoning(text, reasoning, answer):
         "Close it with </think> and go on.",
         "It is 4.\n</think>\n",
         "<thinker> is no tag",
+        "```xml\n<reasoning>a</reasoning>\n```",
+        "<answer>42</answer>",
+        "<th\u0131nk>only looks like one</th\u0131nk>",
         "<thi",
     ],
 )
@@ -55,9 +67,13 @@ def test_no_word_is_lost_and_words_always_leave_an_answer(text):
 
 
 @quick
-@given(prose, prose.filter(str.strip))
-def test_the_preview_is_always_a_start_of_the_answer(thought, answer):
-    text = f"<think>{thought}SECRET</think>{answer}"
+@given(
+    st.sampled_from(["<think>{}</think>", "<reasoning>{}</reasoning>", "[THINK]{}[/THINK]"]),
+    prose,
+    prose.filter(str.strip),
+)
+def test_the_preview_is_always_a_start_of_the_answer(tags, thought, answer):
+    text = tags.format(f"{thought}SECRET") + answer
     final = split(text)[1]
     assert all(final.startswith(visible(text[:end])) for end in range(len(text)))
     assert visible(text) == final

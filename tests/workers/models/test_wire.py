@@ -1,12 +1,11 @@
 import json
-from dataclasses import replace
 
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tests.emulators import provider_openai
 from tests.emulators.provider import Rules
-from tests.workers.models.conftest import READ, ask, results
+from tests.workers.models.conftest import READ, ask
 from transom.config.schema import Profile
 from transom.transcript import Message, ToolCall
 from transom_workers.models.backend import CallDelta, Finish
@@ -54,21 +53,6 @@ def test_the_stable_marker_stays_before_new_text_that_was_merged_into_its_messag
     assert ["cache_control" in part for part in parts] == [True, False]
 
 
-def test_geminis_signature_goes_back_to_gemini_alone():
-    gemini = model("gemini", "gemini-3.5-flash")
-    step = Message("assistant", "", calls=(ToolCall("call_1__thought__c2ln", "read", "{}"),), origin=gemini.origin)
-
-    def sent_ids(target, message):
-        *_, asked, answered = body(target, ask("go", message, *results(message), tools=(READ,)))["messages"]
-        assert asked["tool_calls"][0]["id"] == answered["tool_call_id"]
-        return answered["tool_call_id"]
-
-    plain = sent_ids(model(), step)
-    assert len(plain) == 9
-    assert sent_ids(gemini, step) == plain + "__thought__c2ln"
-    assert sent_ids(gemini, replace(step, origin="another")) == plain
-
-
 def test_calls_sent_under_one_index_or_without_ids_stay_apart():
     draft = Draft()
     draft.add(CallDelta(0, "a", "read", '{"n":'))
@@ -76,7 +60,9 @@ def test_calls_sent_under_one_index_or_without_ids_stay_apart():
     draft.add(CallDelta(0, "b", "read", '{"n":2}'))
     draft.add(CallDelta(1, name="list"))
     draft.add(CallDelta(2, "a", "list"))
-    draft.add(Finish("tool_calls"))
+    draft.add(CallDelta(3, name="read", arguments='{"n":3}'))
+    draft.add(CallDelta(3, name="read", arguments='{"n":4}'))
+    draft.add(Finish("stop"))
     made = draft.finish("p/m").message.calls
-    assert [call.arguments for call in made] == ['{"n":1}', '{"n":2}', "{}", "{}"]
-    assert len({call.id for call in made if call.id}) == 4
+    assert [call.arguments for call in made] == ['{"n":1}', '{"n":2}', "{}", "{}", '{"n":3}', '{"n":4}']
+    assert len({call.id for call in made if call.id}) == 6

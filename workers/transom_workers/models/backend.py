@@ -1,7 +1,7 @@
 """What a back end does: one attempt at one call. Retries, time limits and the answer's assembly sit above it."""
 
 from collections.abc import AsyncGenerator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, Protocol
 
 from transom.adapter import File
@@ -17,14 +17,9 @@ class TextDelta:
 
 @dataclass(frozen=True, slots=True)
 class ReasoningDelta:
-    text: str
+    """Part of the reasoning, under the server's own field names, because that is how it must go back."""
 
-
-@dataclass(frozen=True, slots=True)
-class ThinkingDelta:
-    """Part of a block that the provider signs, and wants back as it was."""
-
-    block: Json
+    fields: Json
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,6 +30,8 @@ class CallDelta:
     id: str = ""
     name: str = ""
     arguments: str = ""
+    extra: Json = field(default_factory=dict)
+    """The server's own fields, which go back with the call."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,7 +39,7 @@ class Finish:
     """The model has stopped. A stream that ends without this event was cut."""
 
     reason: str
-    """In OpenAI's words: `stop`, `tool_calls`, `length` or `content_filter`."""
+    """In OpenAI's words: `stop`, `length` or `content_filter`; or `error`, if the server gave up."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,7 +47,7 @@ class KeepAlive:
     """A chunk with nothing in it, which still shows that the model is at work."""
 
 
-StreamEvent = TextDelta | ReasoningDelta | ThinkingDelta | CallDelta | Usage | Finish | KeepAlive
+StreamEvent = TextDelta | ReasoningDelta | CallDelta | Usage | Finish | KeepAlive
 
 
 class ChatBackend(Protocol):

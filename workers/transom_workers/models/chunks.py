@@ -1,5 +1,8 @@
 """Reading responses in OpenAI's format, which compatible servers send and litellm translates into."""
 
+import re
+
+from transom_workers.models import replay
 from transom_workers.models.backend import (
     CallDelta,
     Finish,
@@ -8,17 +11,23 @@ from transom_workers.models.backend import (
     ReasoningDelta,
     StreamEvent,
     TextDelta,
-    ThinkingDelta,
 )
 from transom_workers.models.records import Usage
+
+_UNFINISHED = {
+    "content_filter": re.compile(r"content_filter|refusal|safety|recitation|prohibited|blocklist|sensitive|guardrail"),
+    "length": re.compile(r"length|max_tokens|context_window"),
+    "error": re.compile(r"error|abort|malformed|insufficient"),
+}
+"""Compatible servers pass on the finish reasons of whoever is behind them, such as `content_filter: RECITATION`."""
 
 
 def read_chunk(chunk: Json) -> list[StreamEvent]:
     events: list[StreamEvent] = []
     if choices := chunk.get("choices"):
         events += _read_delta(choices[0].get("delta") or {})
-        if reason := choices[0].get("finish_reason"):
-            events.append(Finish(reason))
+        if choices[0].get("finish_reason"):
+            events.append(_read_finish(choices[0]))
     usage = chunk.get("usage")
     if usage and usage.get("prompt_tokens"):
         events.append(_read_usage(usage))
@@ -32,11 +41,11 @@ def read_embeddings(items: list[Json]) -> list[list[float]]:
 
 def _read_delta(delta: Json) -> list[StreamEvent]:
     events: list[StreamEvent] = []
-    if reasoning := delta.get("reasoning_content") or delta.get("reasoning"):
-        events.append(ReasoningDelta(_string(reasoning)))
-    for block in delta.get("thinking_blocks") or ():
-        events.append(ThinkingDelta(block))
-    if text := delta.get("content"):
+    reasoning = {name: _string(delta[name]) for name in replay.TEXT_FIELDS if delta.get(name)}
+    blocks = {name: [{**block} for block in delta[name]] for name in replay.BLOCK_FIELDS if delta.get(name)}
+    if reasoning or blocks:
+        events.append(ReasoningDelta(reasoning | blocks))
+    if text := delta.get("content") or delta.get("refusal"):
         events.append(TextDelta(_string(text)))
     for call in delta.get("tool_calls") or ():
         events.append(_read_call(call))
@@ -50,7 +59,15 @@ def _read_call(call: Json) -> CallDelta:
         id=_string(call.get("id")),
         name=_string(function.get("name")),
         arguments=_string(function.get("arguments")),
+        extra={name: call[name] for name in replay.CALL_FIELDS if call.get(name)},
     )
+
+
+def _read_finish(choice: Json) -> Finish:
+    """OpenRouter and litellm translate some reasons into `stop`, and keep the provider's own word beside it."""
+    native = (choice.get("provider_specific_fields") or choice).get("native_finish_reason")
+    words = f"{choice['finish_reason']} {native}".lower()
+    return Finish(next((reason for reason, pattern in _UNFINISHED.items() if pattern.search(words)), "stop"))
 
 
 def _read_usage(usage: Json) -> Usage:

@@ -42,14 +42,26 @@ class Attempt:
         if current.window < model.window:
             _require_room(prompt, current.usable, current.window)
             prompt = replace(prompt, max_output=min(prompt.max_output, current.max_output))
-        model = replace(model, route=current.route, efforts=current.efforts)
+        model = replace(model, route=current.route, efforts=current.efforts, demands=current.demands)
         try:
-            answer = await self._send_with_any_effort(model, self.known.acceptable(prompt))
+            answer = await self._send_meeting_demands(model, self.known.acceptable(prompt))
         except Failure as failure:
             await self._learn_from(failure, model)
             raise
         if answer.usage and _looks_cut(model, prompt, answer.usage):
             await self._check_window(prompt, answer.usage)
+        return answer
+
+    async def _send_meeting_demands(self, model: Model, prompt: Prompt) -> Answer:
+        """Some servers want reasoning beside every tool call, and take a stand-in where there is none to give."""
+        try:
+            return await self._send_with_any_effort(model, prompt)
+        except Failure as failure:
+            if failure.demands in (None, model.demands):
+                raise
+            model = replace(model, demands=failure.demands)
+        answer = await self._send_with_any_effort(model, prompt)
+        self.known.keep_demand(model.demands)
         return answer
 
     async def _send_with_any_effort(self, model: Model, prompt: Prompt) -> Answer:
@@ -64,7 +76,7 @@ class Attempt:
         return answer
 
     async def _send(self, model: Model, prompt: Prompt) -> Answer:
-        draft = Draft(self.on_text)
+        draft = Draft(self.on_text, prompt.tools if model.tools else ())
         # Built anew each time, because litellm changes what it is given.
         body = wire.body(model, prompt)
         async with aclosing(self.backend.stream(model, body)) as events:

@@ -1,16 +1,17 @@
 """One attempt's answer, put together from the events of a stream."""
 
 import secrets
-from collections.abc import Callable
-from dataclasses import dataclass
-from typing import Any
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
 
 from transom.text import storable
 from transom.transcript import Message, ToolCall
-from transom_workers.models import reasoning
-from transom_workers.models.backend import CallDelta, Finish, ReasoningDelta, StreamEvent, TextDelta, ThinkingDelta
+from transom_workers.models import reasoning, replay, text_calls
+from transom_workers.models.backend import CallDelta, Finish, Json, ReasoningDelta, StreamEvent, TextDelta
 from transom_workers.models.failures import Failure, Kind
-from transom_workers.models.records import Answer, Usage
+from transom_workers.models.records import Answer, ToolSpec, Usage
+
+_WHY_EMPTY: dict[str, Kind] = {"length": "exhausted", "content_filter": "filtered"}
 
 
 @dataclass(slots=True)
@@ -19,28 +20,26 @@ class _Call:
     id: str
     name: str = ""
     arguments: str = ""
+    extra: Json = field(default_factory=dict)
 
 
 class Draft:
-    def __init__(self, on_text: Callable[[str], None] | None = None) -> None:
-        self._reasoning = ""
-        self._finish_reason: str | None = None
-        self._usage: Usage | None = None
+    def __init__(self, on_text: Callable[[str], None] | None = None, tools: Sequence[ToolSpec] = ()) -> None:
         self._on_text = on_text
+        self._tools = tools
         self._text = ""
         self._shown = ""
         self._calls: list[_Call] = []
-        self._thinking: list[dict[str, Any]] = []
-        self._unsigned = ""
+        self._reasoning = replay.Collector()
+        self._usage: Usage | None = None
+        self._finish_reason = ""
 
     def add(self, event: StreamEvent) -> None:
         match event:
             case TextDelta():
                 self._add_text(event.text)
             case ReasoningDelta():
-                self._reasoning += event.text
-            case ThinkingDelta():
-                self._add_thinking(event.block)
+                self._reasoning.add(event.fields)
             case CallDelta():
                 self._add_call(event)
             case Usage():
@@ -49,53 +48,62 @@ class Draft:
                 # The model's own reason comes before the stream's plain end.
                 self._finish_reason = self._finish_reason or event.reason
 
+    def finish(self, origin: str) -> Answer:
+        if self._finish_reason in ("", "error"):
+            raise Failure("cut")
+        filtered = self._finish_reason == "content_filter"
+        tagged, text = self._split()
+        written = text_calls.read(text, self._tools)
+        # A filter may have stopped the model half-way through its calls, so none of them is run.
+        calls = {} if filtered else _by_id(self._calls or [_Call(0, "", *call) for call in written.calls])
+        if not (written.text.strip() or calls):
+            raise Failure(_WHY_EMPTY.get(self._finish_reason, "unparsed_call" if written.unparsed else "empty"))
+        extras = {id: call.extra for id, call in calls.items() if call.extra}
+        message = Message(
+            "assistant",
+            written.text,
+            calls=tuple(ToolCall(id, storable(c.name), storable(c.arguments) or "{}") for id, c in calls.items()),
+            reasoning="\n\n".join(filter(None, (self._reasoning.text.strip(), tagged))),
+            # Only a tool loop has a next step for it to go back in.
+            thinking=self._reasoning.blocks(extras) if calls else (),
+            origin=origin,
+        )
+        unparsed_call = written.unparsed and not calls
+        return Answer(message, self._usage, self._finish_reason == "length", filtered, unparsed_call)
+
     def _add_text(self, piece: str) -> None:
         self._text += storable(piece)
-        if self._on_text and (shown := reasoning.visible(self._text)) != self._shown:
+        if self._on_text and (shown := text_calls.visible(reasoning.visible(self._text))) != self._shown:
             self._shown = shown
             self._on_text(shown)
 
     def _add_call(self, delta: CallDelta) -> None:
         call = next((call for call in reversed(self._calls) if call.index == delta.index), None)
-        # Some servers send every parallel call whole, under index 0.
-        if call is None or (delta.name and call.name and delta.id and delta.id != call.id):
+        if call is None or _begins_another(delta, call):
             self._calls.append(call := _Call(delta.index, delta.id))
         call.name = call.name or delta.name
         call.arguments += delta.arguments
+        call.extra |= delta.extra
 
-    def _add_thinking(self, block: dict[str, Any]) -> None:
-        """Text arrives in pieces and its signature last. Only signed or redacted blocks can be sent back."""
-        if block.get("type") == "redacted_thinking":
-            self._thinking.append({"type": "redacted_thinking", "data": block["data"]})
-        elif block.get("signature"):
-            # litellm repeats the whole text beside the signature for some providers, and none of it for others.
-            last = block.get("thinking") or ""
-            text = last if last.startswith(self._unsigned) else self._unsigned + last
-            self._thinking.append({"type": "thinking", "thinking": text, "signature": block["signature"]})
-            self._unsigned = ""
-        else:
-            self._unsigned += block.get("thinking") or ""
-
-    def finish(self, origin: str) -> Answer:
-        if not self._finish_reason:
-            raise Failure("cut")
+    def _split(self) -> tuple[str, str]:
+        """The tagged reasoning and the rest. It is not passed off as an answer that calls or a filter replaced."""
         tagged, text = reasoning.split(self._text)
-        calls: dict[str, ToolCall] = {}
-        for call in self._calls:
-            call_id = storable(call.id) if call.id and call.id not in calls else f"call_{secrets.token_hex(8)}"
-            calls[call_id] = ToolCall(call_id, storable(call.name), storable(call.arguments) or "{}")
-        if calls and not reasoning.visible(self._text):
-            # The calls are the answer, so there is no need to pass the reasoning off as one.
-            tagged, text = "\n\n".join(filter(None, (tagged, text.strip()))), ""
-        if not (text.strip() or calls):
-            empty: dict[str, Kind] = {"length": "exhausted", "content_filter": "filtered"}
-            raise Failure(empty.get(self._finish_reason, "empty"))
-        message = Message(
-            "assistant",
-            text,
-            calls=tuple(calls.values()),
-            reasoning="\n\n".join(filter(None, (storable(self._reasoning).strip(), tagged))),
-            thinking=tuple(self._thinking),
-            origin=origin,
-        )
-        return Answer(message, self._usage, cut_short=self._finish_reason == "length")
+        if (self._calls or self._finish_reason == "content_filter") and not reasoning.visible(self._text):
+            return "\n\n".join(filter(None, (tagged, text.strip()))), ""
+        return tagged, text
+
+
+def _begins_another(delta: CallDelta, call: _Call) -> bool:
+    """Some servers send every parallel call whole, under one index or none, and Gemini at times with no id."""
+    if not (delta.name and call.name):
+        return False
+    return delta.id != call.id if delta.id else delta.arguments.startswith("{") and call.arguments.endswith("}")
+
+
+def _by_id(calls: Sequence[_Call]) -> dict[str, _Call]:
+    """A call that came with no id, or with another call's, gets its own."""
+    unique: dict[str, _Call] = {}
+    for call in calls:
+        given = storable(call.id)
+        unique[given if given and given not in unique else f"call_{secrets.token_hex(8)}"] = call
+    return unique

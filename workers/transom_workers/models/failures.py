@@ -12,12 +12,13 @@ from transom.errors import ConfigError, Refused, RetryLater, TransomError
 from transom.redaction import hide
 from transom.text import excerpt, storable
 from transom_workers.models.quoting import without_quotes
-from transom_workers.models.records import Exhausted, Model, NoToolSupport, Overflow
+from transom_workers.models.records import Exhausted, Model, NoToolSupport, Overflow, ReasoningField, ThinkingRefused
 
 Kind = Literal[
     "overflow",
     "no_tools",
     "effort",
+    "thinking",
     "key",
     "credit",
     "unknown_model",
@@ -30,6 +31,7 @@ Kind = Literal[
     "deadline",
     "exhausted",
     "filtered",
+    "unparsed_call",
     "rejected",
 ]
 
@@ -38,6 +40,7 @@ _ADVICE: dict[Kind, tuple[type[TransomError], str, str]] = {
     "overflow": (Overflow, "says the request is too large", "Try /compact or /new, or lower its context_window."),
     "no_tools": (NoToolSupport, "does not support tools", "Set tools = false in the profile."),
     "effort": (Refused, "does not take that level of thinking", "Choose another with /think."),
+    "thinking": (ThinkingRefused, "refused the reasoning in the request", "Try /new, or another /model."),
     "key": (ConfigError, "has no API key that the provider accepts", "Check the profile's api_key."),
     "credit": (ConfigError, "is out of credit", "Check the account's billing and limits, or try another /model."),
     "unknown_model": (ConfigError, "was not found on its server", "Check the profile's model and base_url."),
@@ -50,6 +53,11 @@ _ADVICE: dict[Kind, tuple[type[TransomError], str, str]] = {
     "deadline": (RetryLater, "timed out", "Ask for less at once, or raise the profile's deadline_seconds."),
     "exhausted": (Exhausted, "used up its output before it answered", "Lower /think, or raise max_output_tokens."),
     "filtered": (Refused, "declined under its content policy", "Reword the message, or try another /model."),
+    "unparsed_call": (
+        Refused,
+        "wrote a tool call as text, which its server did not parse",
+        "Ask again, turn on the server's tool-call parser, or set tools = false in the profile.",
+    ),
     "rejected": (Refused, "rejected the request", "Try /new, or another /model."),
 }
 
@@ -73,7 +81,17 @@ _NO_TOOLS = re.compile(
     r"|(unsupported|unknown|unrecognized) (param\w*|field|request argument supplied)\W+tools\b"
 )
 _EFFORT = re.compile(r"reasoning|\bthink|effort|\bbudget")
-_REPLAYED_REASONING = re.compile(r"block|signature|reasoning_(content|details)")
+_REPLAYED_REASONING = re.compile(
+    r"thinking`? block|redacted_thinking|thought[_ ]?signature|reasoning[_ ](content|details)"
+    r"|messages\W.{0,80}reasoning"
+)
+_DEMANDS: dict[ReasoningField, re.Pattern[str]] = {
+    "reasoning_details": re.compile(r"reasoning.details to be preserved"),
+    "extra_content": re.compile(r"missing a `?thought_signature"),
+    "reasoning_content": re.compile(
+        r"reasoning_content.{0,40}(must be passed back|is missing)|[Mm]issing `?reasoning_c"
+    ),
+}
 _NO_CREDIT = re.compile(
     r"insufficient[_ ](quota|credits|balance|funds)|credit balance is too low|(usage|spend\w*|billing hard) limit"
     r"|enable billing"
@@ -97,13 +115,22 @@ _LITELLM_PREFIX = re.compile(r"^(litellm\.\w+: |\w+(Error|Exception)(: | - ))+")
 class Failure(Exception):
     """One attempt's failure. It never leaves this package: `explain` makes the error that does."""
 
-    def __init__(self, kind: Kind, detail: str = "", after: float | None = None, window: int | None = None) -> None:
+    def __init__(
+        self,
+        kind: Kind,
+        detail: str = "",
+        after: float | None = None,
+        window: int | None = None,
+        demands: ReasoningField | None = None,
+    ) -> None:
         super().__init__(kind)
         self.kind = kind
         self.detail = detail
         self.after = after
         self.window = window
         """The window that an overflow error named."""
+        self.demands = demands
+        """The field whose absence was the cause."""
 
     @property
     def passing(self) -> bool:
@@ -127,7 +154,9 @@ def kind_of(status: int, text: str, with_tools: bool = False, with_effort: bool 
         return "credit"
     if status == 413 or (status not in (401, 403) and _OVERFLOW.search(text)):
         return "overflow"
-    if with_effort and status in _BAD_REQUEST and _EFFORT.search(text) and not _REPLAYED_REASONING.search(text):
+    if status in _BAD_REQUEST and _REPLAYED_REASONING.search(text):
+        return "thinking"
+    if with_effort and status in _BAD_REQUEST and _EFFORT.search(text):
         return "effort"
     if with_tools and status != 429 and _NO_TOOLS.search(text):
         return "no_tools"
@@ -152,7 +181,8 @@ def from_response(status: int, text: str, headers: Mapping[str, str], request: M
     after = float(delay[1]) if delay else retry_after(headers.get("retry-after", ""))
     # A figure in a quoted message must not become everyone's window.
     window = _WINDOW.search(without_quotes(text, request)) if kind == "overflow" else None
-    return Failure(kind, detail, after, int(window[1].replace(",", "")) if window else None)
+    demands = next((field for field, words in _DEMANDS.items() if kind == "thinking" and words.search(text)), None)
+    return Failure(kind, detail, after, int(window[1].replace(",", "")) if window else None, demands)
 
 
 def _provider_message(text: str) -> str:

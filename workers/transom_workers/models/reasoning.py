@@ -1,10 +1,40 @@
 """Separating a model's tagged reasoning from its answer. When in doubt, text counts as the answer."""
 
 import re
+from collections.abc import Iterable
 
-_OPENING = re.compile(r"\s*<(think|thinking)>", re.IGNORECASE)
-_CLOSING = {name: re.compile(f"</{name}>", re.IGNORECASE) for name in ("think", "thinking")}
+_REASONING_TAGS = {
+    "<think>": "</think>",  # DeepSeek, Qwen, GLM and most others
+    "<thinking>": "</thinking>",
+    "<thought>": "</thought>",  # EXAONE Deep, and Gemini's compatible form
+    "<reasoning>": "</reasoning>",
+    "<reason>": "</reason>",
+    "[think]": "[/think]",  # Magistral
+    "<seed:think>": "</seed:think>",  # Seed-OSS
+    "◁think▷": "◁/think▷",  # Kimi
+    "<|start_thinking|>": "<|end_thinking|>",  # Command A
+    "<|begin_of_thought|>": "<|end_of_thought|>",  # OpenThoughts
+    "<|channel>thought": "<channel|>",  # Gemma
+    "<|channel|>analysis<|message|>": "<|end|>",  # gpt-oss
+}
+_ANSWER_TAGS = {
+    "<answer>": "</answer>",
+    "<|start_response|>": "<|end_response|>",
+    "<|begin_of_solution|>": "<|end_of_solution|>",
+    "<|start|>assistant<|channel|>final<|message|>": "<|return|>",
+}
+"""What some models put around the answer that follows their reasoning."""
 _LONE_CLOSING = "\n</think>\n"
+_ANY_CASE = re.IGNORECASE | re.ASCII
+
+
+def _opening_with(tags: Iterable[str]) -> re.Pattern[str]:
+    return re.compile(rf"\s*({'|'.join(map(re.escape, tags))})", _ANY_CASE)
+
+
+_OPENS_REASONING = _opening_with(_REASONING_TAGS)
+_OPENS_ANSWER = _opening_with(_ANSWER_TAGS)
+_CLOSING = {opening: re.compile(re.escape(closing), _ANY_CASE) for opening, closing in _REASONING_TAGS.items()}
 
 
 def split(text: str) -> tuple[str, str]:
@@ -16,29 +46,41 @@ def split(text: str) -> tuple[str, str]:
     if not rest.strip():
         # Everything was inside the tags, so the last of it is all the answer there is.
         rest = thoughts.pop() if thoughts else ""
-    return "\n\n".join(thoughts), _without_blank_start(rest)
+    return "\n\n".join(thoughts), _without_blank_start(_unwrapped(rest))
 
 
 def visible(text: str) -> str:
     """What may be shown of a reply that is still being written."""
     thoughts, rest, unclosed = _leading_blocks(text)
-    start = rest.lstrip()[:11].lower()
-    if unclosed or "<think>".startswith(start) or "<thinking>".startswith(start):
+    if unclosed or _may_become(rest, _REASONING_TAGS) or (thoughts and _may_become(rest, _ANSWER_TAGS)):
         return ""
-    return _without_blank_start(rest) if thoughts else _after_lone_closing(text)[1]
+    return _without_blank_start(_unwrapped(rest)) if thoughts else _after_lone_closing(text)[1]
+
+
+def _may_become(text: str, tags: Iterable[str]) -> bool:
+    start = text.lstrip()[:64].lower()
+    return any(tag.startswith(start) for tag in tags)
 
 
 def _leading_blocks(text: str) -> tuple[list[str], str, bool]:
     """The closed blocks at the start, what follows them, and whether that follows an unclosed tag."""
     thoughts: list[str] = []
     position = 0
-    while opening := _OPENING.match(text, position):
-        closing = _CLOSING["think" if len(opening[1]) == len("think") else "thinking"].search(text, opening.end())
+    while opening := _OPENS_REASONING.match(text, position):
+        closing = _CLOSING[opening[1].lower()].search(text, opening.end())
         if not closing:
             return thoughts, text[opening.end() :], True
         thoughts.append(text[opening.end() : closing.start()])
         position = closing.end()
     return thoughts, text[position:], False
+
+
+def _unwrapped(answer: str) -> str:
+    opening = _OPENS_ANSWER.match(answer)
+    if not opening:
+        return answer
+    closing = re.escape(_ANSWER_TAGS[opening[1].lower()])
+    return re.sub(closing, "", answer[opening.end() :], count=1, flags=_ANY_CASE).rstrip()
 
 
 def _after_lone_closing(text: str) -> tuple[str, str]:

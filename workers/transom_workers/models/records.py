@@ -2,13 +2,15 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Any, get_args
+from typing import Any, Literal, get_args
 
 from transom.config.schema import Profile
 from transom.errors import Refused
 from transom.options import Effort
 from transom.transcript import Message
 from transom_workers.models.routes import Route
+
+ReasoningField = Literal["reasoning_content", "reasoning_details", "extra_content"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,6 +48,8 @@ class Model:
     """The levels it tells apart, from least to most."""
     thinks_on_budget: bool = False
     """An effort becomes a number of tokens, which must fit in the output limit."""
+    demands: ReasoningField | None = None
+    """A field without which its server has refused a tool call, even one of another turn or another model."""
 
     @property
     def usable(self) -> int:
@@ -100,6 +104,10 @@ class Answer:
     """None when the provider gave no counts."""
     cut_short: bool = False
     """It stopped at the output limit."""
+    filtered: bool = False
+    """The provider's filter, or the model's refusal, stopped it after this much."""
+    unparsed_call: bool = False
+    """A tool call that was written as text, and could not be run, has been taken out of it."""
 
 
 class Overflow(Refused):
@@ -111,6 +119,10 @@ class Overflow(Refused):
 
 class NoToolSupport(Refused):
     """The server refused the request because it had tools."""
+
+
+class ThinkingRefused(Refused):
+    """The server will not take back the reasoning that was replayed, as when what came before it has changed."""
 
 
 class Exhausted(Refused):

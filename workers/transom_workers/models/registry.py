@@ -7,7 +7,7 @@ from dataclasses import replace
 from transom.config.schema import Profile
 from transom_workers.models import servers, traits
 from transom_workers.models.backends import Backends
-from transom_workers.models.records import Model, Prompt
+from transom_workers.models.records import Model, Prompt, ReasoningField
 from transom_workers.models.routes import BUILTIN, OLLAMA, Route, on_ollama
 from transom_workers.models.traits import Window
 
@@ -54,6 +54,7 @@ class KnownModel:
         self._asking = asyncio.Lock()
         self._learned_window: Window | None = None
         self._refuses_tools = False
+        self._demands: ReasoningField | None = None
         self._refused_efforts: set[tuple[str | None, bool]] = set()
         self._describe()
 
@@ -94,6 +95,10 @@ class KnownModel:
         log.warning("Profile %s refuses the effort %r, and will use its own", self._profile.name, prompt.effort)
         self._refused_efforts.add(_effort_key(prompt))
 
+    def keep_demand(self, field: ReasoningField | None) -> None:
+        self._demands = field
+        self._describe()
+
     def acceptable(self, prompt: Prompt) -> Prompt:
         """The prompt, without an effort that this model has refused."""
         return replace(prompt, effort=None) if _effort_key(prompt) in self._refused_efforts else prompt
@@ -102,7 +107,9 @@ class KnownModel:
         route = on_ollama(self._route) if self._facts.is_ollama else self._route
         model = traits.describe(self._profile, route, traits.look_up(route), self._facts, self._learned_window)
         name = route.name if route.provider == BUILTIN else model.name
-        self.model: Model = replace(model, name=name, tools=model.tools and not self._refuses_tools)
+        self.model: Model = replace(
+            model, name=name, tools=model.tools and not self._refuses_tools, demands=self._demands
+        )
 
 
 def _effort_key(prompt: Prompt) -> tuple[str | None, bool]:

@@ -13,12 +13,12 @@ from typing import get_args
 
 from transom.options import Effort
 from transom.transcript import Message, ToolCall
+from transom_workers.models import replay
 from transom_workers.models.backend import Json
 from transom_workers.models.records import Model, Prompt
 from transom_workers.models.routes import OLLAMA
 
 THINKING_BUDGETS: dict[Effort, int] = {"xhigh": 8192, "high": 4096, "medium": 2048, "low": 1024, "minimal": 1024}
-_GEMINI_SIGNATURE = "__thought__"
 _ALPHANUMERICS = string.ascii_letters + string.digits
 _NOT_IN_A_NAME = re.compile(r"[^a-zA-Z0-9_-]")
 
@@ -77,7 +77,7 @@ def _messages(model: Model, prompt: Prompt, image_data: bool) -> list[Json]:
     entries: list[Json] = []
     stable_end: Json | None = None
     newest_result: Json | None = None
-    history = _paired(model, prompt.messages) if prompt.tools and model.tools else _flattened(prompt.messages)
+    history = _paired(_replayable(model, prompt)) if prompt.tools and model.tools else _flattened(prompt.messages)
     for position, message in history:
         if message.role == "tool":
             end = {"role": "tool", "tool_call_id": message.call_id, "content": _or_placeholder(message.text)}
@@ -95,13 +95,17 @@ def _messages(model: Model, prompt: Prompt, image_data: bool) -> list[Json]:
                 entries.append({"role": "user", "content": [_text("(Earlier messages are left out.)")]})
             if not entries or entries[-1]["role"] != message.role:
                 entries.append({"role": message.role, "content": []})
-            _extend(entries[-1], parts, message, model)
+            _extend(entries[-1], parts, message)
             if not parts:
                 continue
             end = parts[-1]
         if position < prompt.stable:
             stable_end = end
 
+    if model.demands:
+        for entry in entries:
+            if entry["role"] == "assistant":
+                replay.stand_in(entry, model.demands)
     system = _text(prompt.system) if prompt.system.strip() else None
     if system:
         entries.insert(0, {"role": "system", "content": [system]})
@@ -136,19 +140,24 @@ def _parts(message: Message, model: Model, prompt: Prompt, image_data: bool) -> 
     return [*parts, _text(message.text)] if message.text.strip() else parts
 
 
-def _extend(entry: Json, parts: list[Json], message: Message, model: Model) -> None:
+def _extend(entry: Json, parts: list[Json], message: Message) -> None:
     entry["content"] += parts
     if message.calls:
         entry["tool_calls"] = [
             {"id": call.id, "type": "function", "function": {"name": call.name, "arguments": call.arguments}}
             for call in message.calls
         ]
-    if message.origin != model.origin:
-        return
-    if message.thinking and (model.route.is_claude or model.route.is_gemini):
-        entry.setdefault("thinking_blocks", []).extend(dict(block) for block in message.thinking)
-    if message.calls and message.reasoning and model.route.provider in ("deepseek", "moonshot"):
-        entry["reasoning_content"] = message.reasoning
+        replay.restore(entry, message.thinking)
+
+
+def _replayable(model: Model, prompt: Prompt) -> tuple[Message, ...]:
+    """The messages, with reasoning left only where this model wrote it in the running turn."""
+    return tuple(
+        replace(message, thinking=())
+        if message.thinking and (position < prompt.stable or message.origin != model.origin)
+        else message
+        for position, message in enumerate(prompt.messages)
+    )
 
 
 def _flattened(messages: tuple[Message, ...]) -> Iterator[tuple[int, Message]]:
@@ -167,20 +176,23 @@ def _result_as_prose(result: Message) -> Message:
     return Message("user", f"[Tool result]\n{_or_placeholder(result.text)}")
 
 
-def _paired(model: Model, messages: tuple[Message, ...]) -> Iterator[tuple[int, Message]]:
+def _paired(messages: tuple[Message, ...]) -> Iterator[tuple[int, Message]]:
     """Each call under an id that every provider takes, followed at once by exactly one result."""
     uses: Counter[str] = Counter()
+    taken: set[str] = set()
     placed: set[int] = set()
     for position, message in enumerate(messages):
         if not message.calls:
             if position not in placed:
                 yield position, _result_as_prose(message) if message.role == "tool" else message
             continue
-        signed = model.route.is_gemini and message.origin == model.origin
         calls = []
         for call in message.calls:
-            # Some servers number their calls afresh in every answer, and others refuse an id seen before.
-            calls.append(_portable(call, uses[call.id], signed))
+            # Reasoning may name its calls, so they keep their ids. But some servers number their calls afresh in
+            # every answer, and others refuse an id seen before.
+            call_id = call.id if message.thinking and call.id not in taken else _portable_id(call.id, uses[call.id])
+            calls.append(ToolCall(call_id, _portable_name(call.name), _as_object(call.arguments)))
+            taken.add(call_id)
             uses[call.id] += 1
         yield position, replace(message, calls=tuple(calls))
         later = range(position + 1, len(messages))
@@ -195,12 +207,13 @@ def _paired(model: Model, messages: tuple[Message, ...]) -> Iterator[tuple[int, 
                 yield found, Message("tool", messages[found].text, call_id=sent.id)
 
 
-def _portable(call: ToolCall, use: int, signed: bool) -> ToolCall:
-    digest = hashlib.blake2b(f"{use} {call.id}".encode(), digest_size=9).digest()
-    call_id = "".join(_ALPHANUMERICS[byte % len(_ALPHANUMERICS)] for byte in digest)
-    if signed:
-        call_id += "".join(call.id.partition(_GEMINI_SIGNATURE)[1:])
-    return ToolCall(call_id, _NOT_IN_A_NAME.sub("_", call.name)[:64] or "unnamed", _as_object(call.arguments))
+def _portable_id(call_id: str, use: int) -> str:
+    digest = hashlib.blake2b(f"{use} {call_id}".encode(), digest_size=9).digest()
+    return "".join(_ALPHANUMERICS[byte % len(_ALPHANUMERICS)] for byte in digest)
+
+
+def _portable_name(name: str) -> str:
+    return _NOT_IN_A_NAME.sub("_", name)[:64] or "unnamed"
 
 
 def _as_object(arguments: str) -> str:
