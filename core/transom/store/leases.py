@@ -1,4 +1,4 @@
-"""Named leases: the active gateway of each platform, live workers, summaries under way and models cooling down."""
+"""Locks that run out: the active gateway of each platform, live workers, and summaries under way."""
 
 from dataclasses import dataclass
 
@@ -8,8 +8,7 @@ from transom.store import schema
 from transom.store.database import Tx
 from transom.store.sql import NOW, upsert
 
-GATEWAY, WORKER, SUMMARY, COOLDOWN, PAUSE = "gateway:", "worker:", "summary:", "cooldown:", "pause:"
-HEARTBEAT_PAUSE = PAUSE + "heartbeat"
+GATEWAY, WORKER, SUMMARY = "gateway:", "worker:", "summary:"
 
 _l = schema.leases.c
 
@@ -18,7 +17,6 @@ _l = schema.leases.c
 class Lease:
     holder: str
     note: str
-    seconds_left: float
 
 
 def hold(tx: Tx, name: str, holder: str, seconds: float, note: str = "") -> bool:
@@ -43,9 +41,5 @@ def release(tx: Tx, name: str, holder: str) -> None:
 
 def live(tx: Tx, prefix: str) -> dict[str, Lease]:
     """By the rest of their names."""
-    query = select(_l.name, _l.holder, _l.note, _l.until - NOW).where(_l.name.startswith(prefix), _l.until > NOW)
+    query = select(_l.name, _l.holder, _l.note).where(_l.name.startswith(prefix), _l.until > NOW)
     return {name.removeprefix(prefix): Lease(*rest) for name, *rest in tx.execute(query.order_by(_l.name))}
-
-
-def is_live(tx: Tx, name: str) -> bool:
-    return tx.scalar(select(_l.name).where(_l.name == name, _l.until > NOW)) is not None

@@ -9,7 +9,7 @@ from transom.broker.queries import ask_worker
 from transom.errors import Refused, RetryLater
 from transom.ledger import Ledger
 from transom.markdown import fenced
-from transom.store import Store, Tx, inbox, leases, ledgers, marks, spend, transcript
+from transom.store import Store, Tx, cooldowns, inbox, ledgers, marks, spend, transcript
 from transom_gateway.access import TERMINAL
 from transom_gateway.commands.call import Call, Response
 from transom_gateway.commands.directives import choose
@@ -90,7 +90,7 @@ async def status(store: Store, broker: Broker, call: Call) -> Response:
             transcript.compactions(tx, call.view),
             spend.total(tx, conversation=here.id, session=here.session),
             inbox.depth(tx, here.id),
-            leases.live(tx, leases.COOLDOWN),
+            cooldowns.running(tx, "profile"),
         )
 
     return Response(status_text(await store.read(look)))

@@ -7,7 +7,6 @@ from transom.config.schema import Limits
 from transom.ledger import Ledger
 from transom.markdown import escape
 from transom.store.inbox import QueueDepth
-from transom.store.leases import Lease
 from transom.store.spend import Spend
 from transom_gateway.settings import Settings
 from transom_gateway.views.layout import meter
@@ -22,8 +21,8 @@ class Status:
     compactions: int
     spend: Spend
     depth: QueueDepth
-    cooling: Mapping[str, Lease]
-    """By profile."""
+    cooling: Mapping[str, float]
+    """The seconds that are left, by profile."""
 
 
 def status_text(status: Status) -> str:
@@ -49,8 +48,8 @@ def _window(status: Status) -> Iterator[str]:
     if profile and profile.fallbacks:
         yield f"Fallbacks: {escape(', '.join(profile.fallbacks))}"
         for each in (profile.name, *profile.fallbacks):
-            if lease := status.cooling.get(each):
-                yield f"⚠️ {escape(each)} failed, and is cooling down for {lease.seconds_left:.0f} s more"
+            if seconds := status.cooling.get(each):
+                yield f"⚠️ {escape(each)} failed, and is cooling down for {seconds:.0f} s more"
 
 
 def _settings(settings: Settings) -> Iterator[str]:

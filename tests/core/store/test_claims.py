@@ -53,7 +53,7 @@ async def test_a_replaced_worker_commits_nothing(store, step):
 
     with pytest.raises(claims.LeaseLost):
         await store.write(late)
-    assert not await store.read(leases.is_live, "trace")
+    assert await store.read(leases.holder, "trace") is None
     assert await store.read(inbox.state, old.id) == "running"
     await store.write(claims.finish, new, "done")
 

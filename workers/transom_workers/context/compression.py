@@ -11,7 +11,7 @@ from secrets import token_hex
 from transom import metrics
 from transom.config import Config
 from transom.errors import Refused, RetryLater, TransomError
-from transom.store import Store, StoreUnavailable, leases, transcript
+from transom.store import Store, StoreUnavailable, cooldowns, leases, transcript
 from transom.tasks import Tasks, every
 from transom.transcript import Message, Stored, View
 from transom_workers import tokens
@@ -69,7 +69,7 @@ class Compressor:
         self._tasks.start(self.try_to(job, wait=False))
 
     async def try_to(self, job: SummaryJob, *, wait: bool = True) -> None:
-        if await self._store.read(leases.is_live, leases.PAUSE + job.name):
+        if job.name in await self._store.read(cooldowns.running, "summary"):
             return
         try:
             await self.compress(job, wait=wait)
@@ -77,7 +77,7 @@ class Compressor:
             raise
         except TransomError as error:
             log.warning("No summary was made, and the history is unchanged: %s", error)
-            await self._store.write(leases.hold, leases.PAUSE + job.name, token_hex(8), _PAUSE_SECONDS)
+            await self._store.write(cooldowns.start, "summary", job.name, _PAUSE_SECONDS)
 
     async def compress(self, job: SummaryJob, *, wait: bool = True) -> None:
         """One worker at a time summarises a view. With `wait`, this one follows it and does what is left."""

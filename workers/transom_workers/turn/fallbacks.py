@@ -1,11 +1,10 @@
 """The agent's `with_model`: the caller's profile, and its fallbacks when that one fails."""
 
 import logging
-from secrets import token_hex
 
 from transom.config import Config
 from transom.errors import ConfigError, RetryLater, TransomError
-from transom.store import Store, StoreUnavailable, leases
+from transom.store import Store, StoreUnavailable, cooldowns
 from transom_workers.agent.loop import Attempt, Step
 from transom_workers.models import Models
 from transom_workers.models.records import Overflow
@@ -45,11 +44,11 @@ class Fallbacks:
         caller = self._caller
         fallbacks = self._models.get(caller.profile).profile.fallbacks
         allowed = [name for name in fallbacks if caller.may_use(self._config.profile_resource(name))]
-        cooling = await self._store.read(leases.live, leases.COOLDOWN) if fallbacks else {}
+        cooling = await self._store.read(cooldowns.running, "profile") if fallbacks else {}
         return sorted([caller.profile, *allowed], key=lambda name: name in cooling or name in self._failed)
 
     async def _cool_down(self, name: str, error: TransomError) -> None:
         log.warning("Falling back from %s: %s", name, error)
         self._failed.add(name)
         seconds = self._models.get(name).profile.cooldown_seconds
-        await self._store.write(leases.hold, leases.COOLDOWN + name, token_hex(8), seconds)
+        await self._store.write(cooldowns.start, "profile", name, seconds)
