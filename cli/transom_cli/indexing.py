@@ -23,7 +23,7 @@ async def open_index(config: Config, *, to_search: bool = False) -> AsyncIterato
     models = Models(config, remark)
     try:
         if to_search and (model := config.embedding_model):
-            # No texts, so no request. It loads litellm, which would otherwise use up the query's few seconds.
+            # No texts, so no request. It loads the SDK, which would otherwise use up the query's few seconds.
             with suppress(TransomError):
                 await models.embed(config.context.rag.profile, model, [])
         async with wiring.open_store(config) as store:

@@ -16,12 +16,13 @@ from transom.config.platforms import Platform
 from transom.config.schema import Profile
 from transom.errors import ConfigError, RetryLater, TransomError
 from transom.logs import redact
+from transom.model_names import HOSTED
 from transom.redaction import hide
 from transom_cli import console, probes
 from transom_cli.console import counted, say
 from transom_cli.questions import Asker, NoAnswer
 from transom_cli.setup_files import SetupFiles
-from transom_workers.models.discovery import HOSTED, ollama_url
+from transom_workers.models.discovery import ollama_url
 from transom_workers.models.routes import KEY_VARIABLES
 from transom_workers.workspace import Workspace
 

@@ -3,7 +3,7 @@
 import os
 
 from transom.config.schema import DISCOVERED, Profile
-from transom.model_names import HOSTED as HOSTED
+from transom.model_names import HOSTED
 from transom_workers.models.builtin import AUTO
 from transom_workers.models.routes import BUILTIN, OLLAMA, key_variable
 

@@ -245,9 +245,17 @@ async def test_a_slow_server_is_not_waited_for(served, monkeypatch):
     assert found.hits[0].path == "depot.md" and "did not answer" in found.note
 
 
-async def test_one_chunk_that_is_too_long_for_the_server_does_not_stop_the_rest(served, project):
+async def test_a_chunk_that_is_too_long_for_the_server_is_embedded_in_pieces(served, project):
     provider, index = served
     provider.models["embed"] = Rules(window=50)
+    project.write({"long.md": "walrus " * 60})
+    report = await index.build()
+    assert (report.chunks, report.embedded, report.note) == (4, 4, "")
+
+
+async def test_one_chunk_that_is_far_too_long_for_the_server_does_not_stop_the_rest(served, project):
+    provider, index = served
+    provider.models["embed"] = Rules(window=10)
     project.write({"long.md": "walrus " * 100})
     report = await index.build()
     assert (report.chunks, report.embedded) == (4, 3) and "lower context.rag.chunk_size" in report.note

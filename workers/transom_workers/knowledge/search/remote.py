@@ -3,6 +3,7 @@
 import asyncio
 import time
 from collections.abc import Sequence
+from contextlib import suppress
 
 import numpy as np
 
@@ -14,6 +15,7 @@ from transom_workers.models.records import Overflow
 
 QUERY_SECONDS = 3.0
 _REST_SECONDS = 20
+_MOST_PIECES = 8
 
 
 class RemoteEmbedder:
@@ -24,10 +26,29 @@ class RemoteEmbedder:
         self._resting_until = 0.0
 
     async def embed(self, texts: Sequence[str]) -> list[Vector]:
+        with suppress(Overflow):
+            return await self._request(texts)
+        if len(texts) == 1:
+            with suppress(Overflow):
+                return [await self._embed_in_pieces(texts[0], 2)]
+        raise TextRefused(f"a text is too long for {self._model}; lower context.rag.chunk_size")
+
+    async def _embed_in_pieces(self, text: str, count: int) -> Vector:
+        """llama-server takes no text larger than its batch. The mean of the pieces' vectors stands for the whole."""
+        pieces = [text[len(text) * number // count : len(text) * (number + 1) // count] for number in range(count)]
+        try:
+            mean: Vector = np.mean(await self._request(pieces), axis=0)
+        except Overflow:
+            if count >= _MOST_PIECES:
+                raise
+            return await self._embed_in_pieces(text, count * 2)
+        return mean
+
+    async def _request(self, texts: Sequence[str]) -> list[Vector]:
         try:
             made = await self._models.embed(self._profile, self._model, texts)
         except Overflow:
-            raise TextRefused(f"a text is too long for {self._model}; lower context.rag.chunk_size") from None
+            raise
         except TransomError as error:
             raise NoEmbedder(f"the embedding server failed: {str(error).rstrip('.')}") from None
         try:
