@@ -2,6 +2,7 @@
 
 import asyncio
 import time
+import warnings
 from contextlib import suppress
 
 from transom.errors import RetryLater, TransomError
@@ -16,6 +17,10 @@ _EMOJI = "eyes"
 _REMOVAL_TRIES = 5
 _CLOSING_SECONDS = 2
 _OF_ONE_MESSAGE = ("message_not_found", "too_many_emoji", "too_many_reactions")
+
+
+# Its successor takes no words, stays up after the answer, and works only for an app that is declared as an agent.
+warnings.filterwarnings("ignore", "assistant.threads.setStatus is deprecated")
 
 
 class Status:

@@ -13,8 +13,9 @@ from transom.store import Store, Tx, cooldowns, inbox, ledgers, marks, spend, tr
 from transom_gateway.access import TERMINAL
 from transom_gateway.commands.call import Call, Response
 from transom_gateway.commands.directives import choose
+from transom_gateway.views.detail import context_detail
 from transom_gateway.views.diff import context_diff
-from transom_gateway.views.ledger import context_bars, context_detail, context_json, context_list
+from transom_gateway.views.ledger import context_bars, context_json, context_list
 from transom_gateway.views.picture import context_picture
 from transom_gateway.views.status import Status, status_text, usage_text
 

@@ -77,3 +77,7 @@ def heading(title: str, ledger: Ledger) -> str:
         f"**{title}** · {quoted(ledger.profile)} · {quoted(ledger.model)}\n\n"
         f"{meter(ledger.size, ledger.window)} · {ledger.size:,} of {ledger.window:,} tokens{mark}"
     )
+
+
+def notes(ledger: Ledger) -> str:
+    return "\n".join(f"- {quoted(note)}" for note in ledger.notes)

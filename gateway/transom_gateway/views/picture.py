@@ -1,9 +1,10 @@
 """`/context map`: the window to scale, and under it the request as a treemap with one tile for each entry."""
 
 import io
+import re
 import unicodedata
 from collections.abc import Iterator, Sequence
-from itertools import accumulate
+from itertools import accumulate, product
 from typing import NamedTuple
 
 from transom.ledger import Entry, Ledger
@@ -16,6 +17,13 @@ _OVERSAMPLE = 2
 
 _PAPER, _TRACK, _INK, _FAINT = "#0f1420", "#222b3d", "#f1f5f9", "#93a1b8"
 _LEGEND_TOP, _LEGEND_ROW = 906, 50
+_CAPTION_SIZES = (20, 16)
+_FILES = ("file", "retrieved")
+"""The kinds whose names are never cut short."""
+_PADDING = 8
+_BREAKABLE = re.compile(r"[^ _/-]*[ _/-]+|[^ _/-]+")
+_FILE_ROWS, _FILE_ROW = 4, 32
+"""Under the legend, for the files whose tiles are too small for their names."""
 _MOST_TILES = 80
 """In one band. Its smaller entries share a tile."""
 
@@ -44,7 +52,7 @@ class _Canvas:
 
         self._image = Image.new("RGB", (_WIDTH * _OVERSAMPLE, height * _OVERSAMPLE), _PAPER)
         self._draw = ImageDraw.Draw(self._image)
-        self._fonts = {size: ImageFont.load_default(size * _OVERSAMPLE) for size in (20, 23, 27, 64)}
+        self._fonts = {size: ImageFont.load_default(size * _OVERSAMPLE) for size in (*_CAPTION_SIZES, 23, 27, 64)}
 
     def fill(self, box: _Box, colour: str, radius: float = 0) -> None:
         if box.width > 0 and box.height > 0:
@@ -60,8 +68,7 @@ class _Canvas:
 
     def fit(self, text: str, size: int, room: float) -> str:
         """Text in the bundled font's alphabet, cut to a width. A path keeps its end, and anything else its start."""
-        letters = (c for c in unicodedata.normalize("NFKD", one_line(text)) if not unicodedata.combining(c))
-        text = "".join(letters).encode("ascii", "replace").decode()
+        text = _drawable(text)
         if len(text) <= 120 and self.measure(text, size) <= room:
             return text
         for length in range(min(len(text), int(room / size * 3)), 3, -1):
@@ -70,22 +77,38 @@ class _Canvas:
                 return short
         return ""
 
-    def png(self) -> bytes:
+    def wrap(self, words: Sequence[str], size: int, room: float) -> list[str]:
+        """A word that is wider than `room` gets a line of its own."""
+        lines: list[str] = []
+        for word in words:
+            if lines and self.measure(lines[-1] + word.rstrip(), size) <= room:
+                lines[-1] += word
+            else:
+                lines.append(word)
+        return [line.rstrip() for line in lines]
+
+    def png(self, height: int) -> bytes:
         output = io.BytesIO()
-        self._image.reduce(_OVERSAMPLE).save(output, "PNG")
+        self._image.reduce(_OVERSAMPLE).crop((0, 0, _WIDTH, height)).save(output, "PNG")
         return output.getvalue()
+
+
+def _drawable(text: str) -> str:
+    letters = (c for c in unicodedata.normalize("NFKD", one_line(text)) if not unicodedata.combining(c))
+    return "".join(letters).encode("ascii", "replace").decode()
 
 
 def context_picture(ledger: Ledger) -> bytes:
     """A PNG. Drawing it takes long enough that it belongs in a thread."""
     bands = [(band, [entry for entry in of_kind(ledger, *band.kinds) if entry.tokens > 0]) for band in BANDS]
     bands = [(band, entries) for band, entries in bands if entries]
-    canvas = _Canvas(_LEGEND_TOP + _LEGEND_ROW * ((len(bands) + 1) // 2) + 12)
+    legend_bottom = _LEGEND_TOP + _LEGEND_ROW * ((len(bands) + 1) // 2) + 12
+    canvas = _Canvas(legend_bottom + (_FILE_ROWS + 1) * _FILE_ROW)
     _headline(canvas, ledger)
     _window(canvas, ledger, bands)
-    _treemap(canvas, ledger, bands)
+    unnamed = _treemap(canvas, ledger, bands)
     _legend(canvas, ledger, bands)
-    return canvas.png()
+    return canvas.png(_small_files(canvas, unnamed, legend_bottom))
 
 
 def _headline(canvas: _Canvas, ledger: Ledger) -> None:
@@ -117,29 +140,67 @@ def _window(canvas: _Canvas, ledger: Ledger, bands: list[tuple[Band, list[Entry]
         canvas.write(max(min(x - width / 2, latest), track.left), 260, label, 23, _FAINT)
 
 
-def _treemap(canvas: _Canvas, ledger: Ledger, bands: list[tuple[Band, list[Entry]]]) -> None:
+def _treemap(canvas: _Canvas, ledger: Ledger, bands: list[tuple[Band, list[Entry]]]) -> list[Entry]:
+    """Return the entries whose tiles have no room for their names."""
+    unnamed = []
     canvas.write(_MARGIN, 322, "This request" if ledger.sent else "The next request", 27, _INK)
     cacheable = f"{ledger.total:,} by our count, {percent(tokens(prefix(ledger)), ledger.total)} cacheable"
     canvas.write(_WIDTH - _MARGIN, 322, cacheable, 23, _FAINT, right=True)
     area = _Box(_MARGIN, 342, _WIDTH - _MARGIN, 856).inset(-4)
     for (band, entries), region in zip(bands, _tiles([tokens(entries) for _, entries in bands], area), strict=True):
         ranked = sorted(entries, key=lambda entry: -entry.tokens)
-        items = [(_caption(entry), entry.tokens) for entry in ranked[:_MOST_TILES]]
-        if rest := ranked[_MOST_TILES:]:
-            items.append((f"{len(rest):,} more", tokens(rest)))
-        for (label, size), tile in zip(items, _tiles([size for _, size in items], region.inset(2.5)), strict=True):
-            tile = tile.inset(1.5)
-            canvas.fill(tile, band.colour, 6)
-            if tile.height >= 36 and (caption := canvas.fit(label, 20, tile.width - 18)):
-                canvas.write(tile.left + 10, tile.top + 26, caption, 20, _PAPER)
-                if tile.height >= 62:
-                    canvas.write(
-                        tile.left + 10, tile.top + 51, canvas.fit(f"{size:,}", 20, tile.width - 18), 20, _TRACK
-                    )
+        shown, rest = ranked[:_MOST_TILES], ranked[_MOST_TILES:]
+        if rest:
+            shown.append(Entry("history", f"{len(rest):,} more", tokens(rest)))
+        for entry, tile in zip(shown, _tiles([entry.tokens for entry in shown], region.inset(2.5)), strict=True):
+            canvas.fill(tile.inset(1.5), band.colour, 6)
+            if not _caption(canvas, tile.inset(_PADDING), entry):
+                unnamed.append(entry)
+        unnamed += rest
+    return unnamed
 
 
-def _caption(entry: Entry) -> str:
-    return NAMES[entry.kind] if entry.kind in ("summary", "clock", "framing") else entry.label
+def _caption(canvas: _Canvas, room: _Box, entry: Entry) -> bool:
+    """Write the fullest name that fits whole, and under it the tokens if they fit too. Return whether one did."""
+    for name, size in product(_names(entry), _CAPTION_SIZES):
+        lines, leading = canvas.wrap(_BREAKABLE.findall(name), size, room.width), size * 1.2
+        most = int((room.height + size * 0.3) // leading)
+        if len(lines) > min(most, 3) or any(canvas.measure(line, size) > room.width for line in lines):
+            continue
+        figure = f"{entry.tokens:,}"
+        if len(lines) < most and canvas.measure(figure, size) <= room.width:
+            lines.append(figure)
+        for n, line in enumerate(lines):
+            canvas.write(room.left, room.top + size * 0.8 + n * leading, line, size, _PAPER)
+        return True
+    if entry.kind not in _FILES and room.height >= size:
+        canvas.write(room.left, room.top + size * 0.8, canvas.fit(entry.label, size, room.width), size, _PAPER)
+    return False
+
+
+def _names(entry: Entry) -> list[str]:
+    """Longest first. A file gives up its folders, and then its line numbers, but never part of its name."""
+    if entry.kind in ("summary", "clock", "framing"):
+        return [NAMES[entry.kind]]
+    label = _drawable(entry.label)[-200:]
+    if entry.kind not in _FILES:
+        return [label, label.rpartition(" ")[2]]
+    name = label.rpartition("/")[2]
+    return [label, name, name.partition(":")[0]]
+
+
+def _small_files(canvas: _Canvas, unnamed: list[Entry], top: int) -> int:
+    """Return where the picture ends."""
+    files = [f"{_names(entry)[-1]} {entry.tokens:,},  " for entry in unnamed if entry.kind in _FILES]
+    if not files:
+        return top
+    room = _WIDTH - 2 * _MARGIN
+    lines = canvas.wrap(["In small tiles:  ", *files], 23, room)
+    lines[-1] = lines[-1].removesuffix(",")
+    lines = [*lines[: _FILE_ROWS - 1], "  ".join(lines[_FILE_ROWS - 1 :])] if len(lines) > _FILE_ROWS else lines
+    for n, line in enumerate(lines):
+        canvas.write(_MARGIN, top + n * _FILE_ROW, canvas.fit(line, 23, room), 23, _FAINT)
+    return top + len(lines) * _FILE_ROW + 12
 
 
 def _legend(canvas: _Canvas, ledger: Ledger, bands: list[tuple[Band, list[Entry]]]) -> None:

@@ -9,9 +9,10 @@ from rich.cells import cell_len
 
 from tests.gateway.views.ledgers import ENTRIES, LEDGER, ledgers, next_turn
 from transom.ledger import Entry
+from transom_gateway.views.detail import context_detail
 from transom_gateway.views.diff import context_diff
 from transom_gateway.views.layout import meter
-from transom_gateway.views.ledger import context_bars, context_detail, context_json, context_list
+from transom_gateway.views.ledger import context_bars, context_json, context_list
 
 seeded = settings(derandomize=True, deadline=None, max_examples=40, database=None)
 markdown = MarkdownIt("commonmark").enable(["table", "strikethrough"])
@@ -68,13 +69,31 @@ def test_a_figure_that_the_provider_did_not_give_is_marked(view):
     assert "(estimate)" in view(replace(LEDGER, sent=False))
 
 
-def test_the_detail_names_sections_sources_the_prefix_and_what_to_free():
+def test_the_detail_leads_with_one_total_the_five_largest_parts_and_a_line_of_advice():
     text = context_detail(LEDGER)
-    rows = [row for block in blocks(text) for row in figures(block)]
-    assert {("rules", 640), ("web_fetch", 520), ("deploy", 60), ("src/app.py:10-42", 500)} <= set(rows)
-    assert [label for label, _ in rows if "#" in label] == ["read #2", "assistant #3", "user #1", "user #4"]
-    assert "**Cacheable prefix** · 10,440" in text
-    assert re.findall(r"^- (.*), [\d,]+ tokens", text, re.M) == ["AGENTS.md", "The conversation", "Tool schemas"]
+    assert [line.split()[-3:] for line in blocks(text)[0].splitlines()] == [
+        ["AGENTS.md", "5,000", "45%"],
+        ["results", "3,000", "27%"],
+        ["schemas", "930", "8%"],
+        ["prompt", "730", "7%"],
+        ["Retrieved", "500", "5%"],
+    ]
+    assert re.findall(r"1[0-2],\d{3}", text) == ["12,050"]
+    assert re.findall("💡.*?:", text) == ["💡 AGENTS.md, 45% of the request:"]
+    assert len(text.splitlines()) < 25
+
+
+def test_the_detail_gives_no_advice_when_nothing_is_worth_trimming():
+    assert "💡" not in context_detail(replace(LEDGER, entries=ENTRIES[:4]))
+
+
+def test_the_detail_keeps_every_file_skill_tool_and_source():
+    text = markdown.render(context_detail(LEDGER))
+    files = "AGENTS.md (5,000, truncated), SOUL.md (400), TOOLS.md (missing)"
+    for expected in (files, "web_fetch (520), read (410)", "deploy (60)", "rules (640)", "src/app.py:10-42 (500)"):
+        assert expected in text
+    assert "read #2 “Traceback (most recent c…” (3,000)" in text
+    assert "95%, up to assistant #3. The provider read 75% from its cache." in text
 
 
 def test_tool_steps_after_the_newest_message_are_not_cacheable():

@@ -3,7 +3,7 @@ from dataclasses import replace
 
 import pytest
 from hypothesis import given, settings
-from PIL import Image, ImageColor
+from PIL import Image, ImageColor, ImageDraw
 
 from tests.gateway.views.ledgers import LEDGER, ledgers
 from transom.ledger import Entry
@@ -26,6 +26,16 @@ def test_areas_follow_tokens():
 def test_thousands_of_messages_do_not_dissolve_into_gaps():
     entries = tuple(Entry("history", f"user #{n}", 5) for n in range(5000))
     assert areas(replace(LEDGER, entries=entries))["Conversation"] > 400_000
+
+
+def test_every_file_is_named_in_full_however_small_its_tile(monkeypatch):
+    written = []
+    monkeypatch.setattr(ImageDraw.ImageDraw, "text", lambda self, position, text, *_, **__: written.append(text))
+    files = [Entry("file", name, size) for name, size in (("AGENTS.md", 900), ("IDENTITY.md", 60), ("USER.md", 3))]
+    chunks = [Entry("retrieved", f"docs/operations/on-call_guide{n}.md:120-188", 150) for n in range(4)]
+    context_picture(replace(LEDGER, entries=(*files, Entry("history", "user #1", 20_000), *chunks)))
+    names = [entry.label.split("/")[-1].split(":")[0] for entry in files + chunks]
+    assert [name for name in names if name not in "".join(written)] == []
 
 
 @settings(derandomize=True, deadline=None, max_examples=15, database=None)
