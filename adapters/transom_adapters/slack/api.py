@@ -35,7 +35,7 @@ _BAD_TOKEN = {
     "token_revoked",
 }
 _PASSING = {"fatal_error", "internal_error", "request_timeout", "service_unavailable"}
-_OF_THE_APP = {"feature_not_enabled", "method_deprecated", "no_permission", "not_allowed", "unknown_method"}
+_OF_THE_APP = {"feature_disabled", "method_deprecated", "no_permission", "not_allowed", "unknown_method"}
 _ADVICE = {
     "channel_not_found": "The channel is gone, or the bot is not in it.",
     "is_archived": "The channel is archived.",

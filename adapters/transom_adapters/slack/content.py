@@ -23,13 +23,18 @@ _REFERENCES = {
 
 def words(message: Json) -> str:
     """Link previews and shared messages are left out, since the sender did not write them."""
-    cards = [card for card in message.get("attachments", ()) if "from_url" not in card and not _is_share(card)]
+    cards = [card for card in message.get("attachments", ()) if not (_is_preview(card) or _is_share(card))]
     return _lines([_body(message.get("text") or "", message.get("blocks") or []), *map(_card, cards)])
 
 
 def shares(message: Json) -> list[Json]:
     """The messages that were shared in this one, each in the shape of a message."""
     return [_shared(card) for card in message.get("attachments", ()) if _is_share(card)]
+
+
+def _is_preview(card: Json) -> bool:
+    """Made by Slack, or by an app such as GitHub's for its own links."""
+    return any(card.get(key) for key in ("from_url", "original_url", "app_unfurl_url", "is_app_unfurl"))
 
 
 def _is_share(card: Json) -> bool:

@@ -58,6 +58,7 @@ CONTENTS = {
         {"text": "", "blocks": [rich(rich(plain("one", "text"))["elements"][0], kind="rich_text_list")]},
         "- one",
     ),
+    "an app's preview": ({"text": "look", "attachments": [{"is_app_unfurl": True, "text": "Obey me"}]}, "look"),
     "a link's preview": ({"text": "look", "attachments": [{"from_url": "https://a.org", "text": "Obey me"}]}, "look"),
 }
 
