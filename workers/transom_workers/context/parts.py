@@ -24,7 +24,7 @@ class Part:
 
 
 @dataclass(frozen=True, slots=True)
-class Said:
+class SentMessage:
     """A message of the transcript, as it is sent."""
 
     stored: Stored
@@ -64,7 +64,7 @@ def subject(message: Message) -> str:
     return "\n".join(file.text[:1000] for file in message.attached) if message.text == NO_TEXT else message.text
 
 
-def say(history: Sequence[Stored], images: Mapping[str, bytes], running: int) -> list[Said]:
+def say(history: Sequence[Stored], images: Mapping[str, bytes], running: int) -> list[SentMessage]:
     """`images` holds those that the model will be shown. `running` is the turn that is being answered."""
     seen: Counter[tuple[int, str]] = Counter()
     said = []
@@ -84,7 +84,7 @@ def say(history: Sequence[Stored], images: Mapping[str, bytes], running: int) ->
             text = "\n\n".join([*(enclosed(file.name, file.text) for file in message.attached if not file.blob), text])
         if text != message.text:
             message = replace(message, text=text, attached=tuple(file for file in message.attached if file.blob))
-        said.append(Said(stored, message, tuple(entries)))
+        said.append(SentMessage(stored, message, tuple(entries)))
     return said
 
 
@@ -94,11 +94,11 @@ def _attachment(label: str, file: Attached, images: Mapping[str, bytes]) -> Entr
     return Entry("attachments", label, file.tokens, file.blob or _digest(file.text))
 
 
-def trimmed(said: Said, keep: int = TRIMMED_TOKENS) -> Said:
+def trimmed(said: SentMessage, keep: int = TRIMMED_TOKENS) -> SentMessage:
     """A large tool result with only its start left. Anything else is unchanged."""
     if said.message.role != "tool" or said.tokens <= keep * 2:
         return said
     start = tokens.head(said.message.text[: keep * 12], keep)
     text = f"{start}\n[Trimmed to save room. Call the tool again for the rest.]"
     entry = replace(said.entries[0], tokens=tokens.count(text), digest=_digest(text), state="trimmed")
-    return Said(said.stored, replace(said.message, text=text), (entry,))
+    return SentMessage(said.stored, replace(said.message, text=text), (entry,))

@@ -9,7 +9,7 @@ from transom.ledger import Calibration, Entry, Ledger
 from transom.options import Effort
 from transom.transcript import Message
 from transom_workers import tokens
-from transom_workers.context.parts import TRIMMED_TOKENS, Part, Said, joined, part, size, trimmed
+from transom_workers.context.parts import TRIMMED_TOKENS, Part, SentMessage, joined, part, size, trimmed
 from transom_workers.context.system import System
 from transom_workers.models.records import Model, Prompt, Usage
 
@@ -26,10 +26,10 @@ class Request:
     system: System
     lead: tuple[Part, ...]
     """Pins and the summary."""
-    history: tuple[Said, ...]
+    history: tuple[SentMessage, ...]
     extras: tuple[Part, ...]
     """The clock and whatever was looked up for the newest message. They are never stored as history."""
-    turn: tuple[Said, ...]
+    turn: tuple[SentMessage, ...]
     """The newest message, and the steps taken since to answer it."""
     calibration: Calibration
     effort: Effort | None = None
@@ -136,7 +136,7 @@ class Request:
         return replace(self, lead=(*self.lead, *marker), left_out_through=through)
 
 
-def _results_within(turn: Sequence[Said], keep: int) -> tuple[Said, ...]:
+def _results_within(turn: Sequence[SentMessage], keep: int) -> tuple[SentMessage, ...]:
     """The newest step's results keep this much each. Earlier ones have been read already, and keep only a start."""
     newest = max((at for at, said in enumerate(turn) if said.message.calls), default=0)
     return tuple(trimmed(said, keep // 2 if at > newest else TRIMMED_TOKENS) for at, said in enumerate(turn))
