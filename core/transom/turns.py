@@ -57,6 +57,11 @@ class Upload:
     media_type: str
     blob: str = ""
     problem: str = ""
+    speaker: str = ""
+    user: str = ""
+    """With `speaker`, set for a file of another message, as in that one's `Remark`."""
+    unasked: bool = False
+    """It merely lay near the question, so nobody need be told if it cannot be used."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -74,6 +79,8 @@ class Inbound:
     joins_thread: bool = False
     """The first message for the bot in a thread, whose earlier messages are therefore fetched."""
     uploads: tuple[Upload, ...] = ()
+    notices: tuple[str, ...] = ()
+    """What its sender is told with the answer, about what could not be read."""
 
     @property
     def person(self) -> Person:

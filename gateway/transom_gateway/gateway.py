@@ -5,10 +5,11 @@ import logging
 import time
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from functools import cached_property
 
 from transom import metrics
-from transom.adapter import Adapter, MenuItem, Pace
+from transom.adapter import Adapter, MenuItem, OpensThreads, Pace
 from transom.backoff import Backoff
 from transom.broker import Broker, Draft, Ready, Stop
 from transom.config import Config
@@ -17,6 +18,7 @@ from transom.events import Address, Event
 from transom.logs import turn_id
 from transom.store import Store, conversations, outbox
 from transom.tasks import Tasks, every, race
+from transom.turns import Destination
 from transom_gateway.access import Access
 from transom_gateway.commands import table
 from transom_gateway.deferred import Deferred
@@ -133,11 +135,30 @@ class Gateway:
         if self._intake.is_ignored(event):
             result = IntakeResult("ignored")
         else:
+            if self._intake.wants_thread(event) and isinstance(self._adapter, OpensThreads):
+                with suppress(RetryLater):  # An answer in the channel is better than a late one.
+                    event = replace(event, address=await self._adapter.open_thread(event))
             with metrics.stage.labels("intake").time():
                 result = await self._intake.take(event)
             self._follow_up(event, result)
         metrics.messages.labels(self.name, result.outcome).inc()
         return result.to is not None
+
+    async def edited(self, event: Event) -> None:
+        if not self._intake.is_ignored(event):
+            self._follow_up(event, await self._intake.edit(event))
+
+    async def deleted(self, address: Address, message_id: str) -> None:
+        result = await self._intake.delete(address, message_id)
+        if result.to and self._leading:
+            self._tell_workers(result.to, result)
+            self._delivery.ready(result.to)
+
+    def _tell_workers(self, to: Destination, result: IntakeResult) -> None:
+        if result.stop:
+            self._tasks.start(self._broker.publish(Stop(to.conversation)))
+        if result.enqueue:
+            self._tasks.start(self._broker.enqueue(to.conversation))
 
     def _follow_up(self, event: Event, result: IntakeResult) -> None:
         if (to := result.to) is None or not self._leading:
@@ -146,10 +167,7 @@ class Gateway:
         log.info("A message from %s in %s: %s.", event.person, event.address.key, result.outcome)
         if self._config.logging.message_text:
             log.info("It says: %s", event.text)
-        if result.stop:
-            self._tasks.start(self._broker.publish(Stop(to.conversation)))
-        if result.enqueue:
-            self._tasks.start(self._broker.enqueue(to.conversation))
+        self._tell_workers(to, result)
         if result.outcome in ("preparing", "command"):
             self._tasks.start(self._deferred.take_up(f"{self.name}:{to.address.chat}"))
         if result.outcome in ("queued", "preparing"):

@@ -2,27 +2,30 @@
 
 import asyncio
 import logging
+from collections.abc import Callable
 from dataclasses import dataclass, replace
+from hashlib import sha256
 from typing import Literal
 
 from transom import metrics
 from transom.config import Config
 from transom.errors import Refused, RetryLater
-from transom.events import Event, Remark
+from transom.events import UNKNOWN_KIND, Address, Event
 from transom.options import Options
-from transom.store import Store, Tx, blobs, conversations, inbox, outbox, pairings
-from transom.text import storable
+from transom.store import Store, Tx, blobs, conversations, inbox, outbox, pairings, questions
+from transom.store.questions import Question
 from transom.turns import Destination, Inbound, reply_to
 from transom_gateway.access import Access, PerMinute
+from transom_gateway.batches import batch_to_join, companion
 from transom_gateway.commands import table
 from transom_gateway.commands.call import Call, Response
 from transom_gateway.commands.directives import adjust, bad_value, check_profile
 from transom_gateway.grammar import Adjust, BadValue, ForOtherBot, Invoke, Parsed, Prose, Unknown, parse
+from transom_gateway.remarks import as_remark, storable_event
 from transom_gateway.settings import Settings, conversation_of
 
 log = logging.getLogger(__name__)
 
-_SPLIT_SECONDS = 3
 _COMMANDS_PER_MESSAGE = 3
 _UNREADABLE = "⚠️ I could not take that message in. The gateway's log has the cause; try it in another form."
 
@@ -56,9 +59,20 @@ class Intake:
 
     async def take(self, event: Event) -> IntakeResult:
         """Events are stored in the order in which they were offered. On `RetryLater` nothing was stored or counted."""
+        return await self._in_order(self._take, storable_event(event))
+
+    async def edit(self, event: Event) -> IntakeResult:
+        return await self._in_order(self._edit, storable_event(event))
+
+    async def delete(self, address: Address, message_id: str) -> IntakeResult:
         async with self._one_at_a_time:
+            return await self._store.write(_delete, address, message_id)
+
+    async def _in_order(self, step: Callable[[Tx, Event], IntakeResult], event: Event) -> IntakeResult:
+        async with self._one_at_a_time:
+            self._uncounted = []
             try:
-                result = await self._store.write(self._take, event)
+                result = await self._store.write(step, event)
             except RetryLater:
                 raise
             except Exception:
@@ -87,9 +101,15 @@ class Intake:
             log.info("Ignored a mention in %s. To answer there, add it to allow_groups.", event.address.key)
         return True
 
+    def wants_thread(self, event: Event) -> bool:
+        """Whether this is a question in a channel whose questions are each answered in a thread."""
+        group = self._access.group(event)
+        if not group.answer_in_thread or event.address.thread or event.synthetic or event.sender.is_bot:
+            return False
+        is_asked = event.addressed or group.activation == "always"
+        return is_asked and self._access.admits_group(event) and isinstance(self._parse(event), Prose)
+
     def _take(self, tx: Tx, event: Event) -> IntakeResult:
-        self._uncounted = []
-        event = _storable(event)
         if not self._access.admits(tx, event):
             return self._turn_away(tx, event)
         settings = Settings.load(tx, self._config, self._access.group(event), event)
@@ -98,15 +118,66 @@ class Intake:
         here = settings.conversation
         depth = inbox.depth(tx, here.id)
         parsed = self._parse(event)
-        batch = _batch_to_join(tx, here.id, event) if depth.preparing and not isinstance(parsed, Invoke) else ""
+        if settings.group.answer_in_thread and event.address.thread == event.id:
+            # The question lies in the channel, and catching up there must not find it again.
+            conversations.heard(tx, settings.chat.id, event, joined=settings.chat.joined)
+        batch = batch_to_join(tx, here.id, event) if depth.preparing and not isinstance(parsed, Invoke) else ""
         if batch and not event.album:
             parsed = Prose(event.text)
-        if not (batch or _is_for_us(settings, parsed)):
+        for_us, restarts = _is_for_us(settings, parsed), False
+        may_join = isinstance(parsed, Prose) and (for_us or event.forwarded) and not _is_only_unreadable(event)
+        if depth and may_join and not batch and (earlier := companion(tx, here, event)):
+            batch, restarts = questions.gather_again(tx, questions.take_back(tx, earlier)), bool(earlier.turn)
+        if not (batch or for_us):
             conversations.heard(tx, here.id, event, joined=here.joined)
-            conversations.overhear(tx, here.id, _remark(event), event.person)
+            conversations.overhear(tx, here.id, as_remark(event), event.person)
             return IntakeResult("overheard")
         result = self._respond(tx, settings, parsed, depth, batch)
         conversations.heard(tx, here.id, event, joined=here.joined or result.outcome in ("queued", "preparing"))
+        return replace(result, enqueue=True, stop=True) if restarts else result
+
+    def _edit(self, tx: Tx, event: Event) -> IntakeResult:
+        """A command is run once, as it was first sent. So only questions change, and only into other questions."""
+        conversations.reword_overheard(tx, event.address, as_remark(event))
+        question = questions.find(tx, inbox.key(event.address, event.id, event.bot_id))
+        parsed = self._parse(event)
+        if not (question and isinstance(parsed, Prose) and self._access.admits(tx, event)):
+            return IntakeResult("ignored")
+        if question.digest in ("", _digest(event)):
+            return IntakeResult("duplicate")
+        # It may have been answered in a thread that was opened under it.
+        event = replace(event, address=conversations.get(tx, question.conversation).address)
+        settings = Settings.load(tx, self._config, self._access.group(event), event)
+        if question.inbound is None:
+            return self._answer_again(tx, settings, parsed, question)
+        return self._reword(tx, settings, parsed, question, question.inbound)
+
+    def _reword(self, tx: Tx, settings: Settings, parsed: Prose, question: Question, old: Inbound) -> IntakeResult:
+        """An edit that the limits or the sender's rights do not allow leaves the question as it was."""
+        event, begun = settings.event, bool(question.turn)
+        options = settings.options(old.person, parsed.overrides)
+        try:
+            check_profile(Call(settings, old), options.profile)
+        except Refused:
+            return IntakeResult("declined")
+        too_long = len(event.text) > self._config.limits.max_message_chars
+        if too_long or (begun and (question.stopped or not self._allows(self._messages, event.person))):
+            return IntakeResult("declined")
+        row = questions.take_back(tx, question)
+        reworded = replace(old, event=replace(old.event, text=parsed.text), options=options)
+        questions.reword(tx, row, reworded, _digest(event))
+        return IntakeResult("queued", settings.conversation.destination, row, enqueue=True, stop=begun)
+
+    def _answer_again(self, tx: Tx, settings: Settings, parsed: Prose, question: Question) -> IntakeResult:
+        here = settings.conversation
+        latest = questions.latest(tx, here.id, settings.event.person)
+        if not (latest and question.turn and latest.turn == question.turn and question.session == here.session):
+            return IntakeResult("ignored")
+        questions.release_key(tx, question.id)
+        result = self._respond(tx, settings, parsed, inbox.depth(tx, here.id), "")
+        # An answer to several messages still stands for the others, so the new one is posted after it.
+        if result.outcome in ("queued", "preparing") and questions.is_alone(tx, question):
+            questions.replace_turn(tx, question, by=result.row)
         return result
 
     def _respond(self, tx: Tx, settings: Settings, parsed: Parsed, depth: inbox.QueueDepth, batch: str) -> IntakeResult:
@@ -127,7 +198,7 @@ class Intake:
         # A command that calls a model counts as a message too.
         if not (batch or prose or self._allows(self._messages, event.person)):
             return self._decline(tx, call, "rate")
-        return self._queue(tx, call, result, depth, batch)
+        return self._queue(tx, call, result, depth, batch, digest=_digest(event) if prose else "")
 
     def _parse(self, event: Event) -> Parsed:
         if event.forwarded or len(event.text) > self._config.limits.max_message_chars:
@@ -147,12 +218,16 @@ class Intake:
                 return bad_value(call, directive, value)
             case Unknown(word, nearest):
                 return table.unknown(word, nearest)
+            case Prose() if _is_only_unreadable(call.event):
+                return Response(f"I cannot read {call.event.unreadable}. Send its text, or a picture of it.")
             case Prose(text, overrides):
                 return replace(call.saying(text), options=call.settings.options(call.inbound.person, overrides))
             case ForOtherBot():
                 return call.inbound
 
-    def _queue(self, tx: Tx, call: Call, inbound: Inbound, depth: inbox.QueueDepth, batch: str) -> IntakeResult:
+    def _queue(
+        self, tx: Tx, call: Call, inbound: Inbound, depth: inbox.QueueDepth, batch: str, *, digest: str
+    ) -> IntakeResult:
         here, event, limits = call.conversation, inbound.event, self._config.limits
         if len(event.text) > limits.max_message_chars:
             return self._decline(tx, call, "size")
@@ -164,12 +239,14 @@ class Intake:
         elif depth.parked and self._allows(self._notices, f"parked:{here.id}"):
             outbox.add(tx, here.id, reply_to(event, "I will answer once the command above is approved or denied."))
         joins_thread = bool(event.address.thread) and not here.joined
-        if batch or event.attachments or event.album or event.may_continue or joins_thread:
+        if event.unreadable:
+            inbound = replace(inbound, notices=(f"I cannot read {event.unreadable}, so I saw only the rest.",))
+        if batch or joins_thread or _has_parts_to_fetch(tx, here.id, event):
             batch = batch or (f"album:{event.album}" if event.album else event.id)
             inbound = replace(inbound, joins_thread=joins_thread)
-            row = inbox.add(tx, here, inbound, "preparing", behind=bool(depth), batch=batch)
+            row = inbox.add(tx, here, inbound, "preparing", behind=bool(depth), batch=batch, digest=digest)
             return IntakeResult("preparing", here.destination, row, enqueue=interrupts, stop=interrupts)
-        row = inbox.add(tx, here, inbound, "waiting", behind=bool(depth))
+        row = inbox.add(tx, here, inbound, "waiting", behind=bool(depth), digest=digest)
         return IntakeResult("queued", here.destination, row, enqueue=interrupts or not depth, stop=interrupts)
 
     def _decline(self, tx: Tx, call: Call, reason: Literal["rate", "size", "backlog"]) -> IntakeResult:
@@ -233,35 +310,34 @@ def _is_for_us(settings: Settings, parsed: Parsed) -> bool:
         return False
     if event.addressed or isinstance(parsed, Invoke | Adjust):
         return True
+    if event.unreadable == UNKNOWN_KIND:  # It may be a new kind of notice, which nobody sent.
+        return False
     in_joined_thread = bool(event.address.thread) and not event.topic and settings.conversation.joined
     return in_joined_thread or settings.get("activation").value == "always"
 
 
-def _batch_to_join(tx: Tx, conversation: int, event: Event) -> str:
-    """The album or split paste, still being gathered, that this event is the next part of."""
-    theirs = [row for row in inbox.preparing(tx, conversation) if row.inbound.event.person == event.person]
-    if not theirs:
-        return ""
-    last = theirs[-1].inbound.event
-    if event.album:
-        return theirs[-1].batch if last.album == event.album else ""
-    return theirs[-1].batch if last.may_continue and event.sent_at - last.sent_at <= _SPLIT_SECONDS else ""
+def _is_only_unreadable(event: Event) -> bool:
+    return bool(event.unreadable) and not (event.text or event.attachments)
 
 
-def _remark(event: Event) -> Remark:
-    files = [f"[sent {attachment.name}]" for attachment in event.attachments]
-    return Remark(event.id, event.sender.name, " ".join([*files, event.text]).strip(), user=event.sender.id)
+def _has_parts_to_fetch(tx: Tx, conversation: int, event: Event) -> bool:
+    """Files, or the further messages that a client may be about to send."""
+    if event.attachments or event.album or event.may_continue or event.forwarded:
+        return True
+    if event.quoted and event.quoted.attachments:
+        return True
+    return not event.direct and bool(conversations.nearby_pictures(tx, conversation, event))
 
 
-def storable_remark(remark: Remark) -> Remark:
-    return replace(remark, speaker=storable(remark.speaker), text=storable(remark.text))
+def _digest(event: Event) -> str:
+    return sha256(event.text.encode()).hexdigest()[:16]
 
 
-def _storable(event: Event) -> Event:
-    return replace(
-        event,
-        text=storable(event.text),
-        sender=replace(event.sender, name=storable(event.sender.name)),
-        quoted=event.quoted and storable_remark(event.quoted),
-        attachments=tuple(replace(each, name=storable(each.name)) for each in event.attachments),
-    )
+def _delete(tx: Tx, address: Address, message_id: str) -> IntakeResult:
+    conversations.forget_overheard(tx, address, message_id)
+    question = questions.find(tx, inbox.key(address, message_id))
+    if question is None or question.inbound is None:
+        return IntakeResult("ignored")
+    questions.withdraw(tx, questions.take_back(tx, question))
+    here = conversations.get(tx, question.conversation)
+    return IntakeResult("ignored", here.destination, enqueue=True, stop=bool(question.turn))

@@ -1,4 +1,4 @@
-"""The slow part of intake, after the acknowledgement: gathering albums and split pastes, and fetching files."""
+"""The slow part of intake, after the acknowledgement: gathering a message's parts, and fetching files."""
 
 import asyncio
 import logging
@@ -9,25 +9,29 @@ from typing import TypeVar
 
 from transom.adapter import Adapter, File
 from transom.errors import RetryLater, TransomError
-from transom.events import Attachment, Remark
+from transom.events import Attachment, Event, Remark, person_id
 from transom.store import Store, Tx, blobs, conversations, inbox
-from transom.turns import Upload
-from transom_gateway.intake import storable_remark
+from transom.turns import Inbound, Upload
+from transom_gateway.remarks import storable_remark
 
 T = TypeVar("T")
 
 log = logging.getLogger(__name__)
 
 GATHER_SECONDS = 0.8
+PASTE_SECONDS = 2.5
+_LOOK_SECONDS = 0.2
+_NEARBY_PICTURES = 4
 _FETCH_SECONDS = 60
 _DOWNLOADS_AT_ONCE = 8
+_LONG_THREAD = "This thread is long, so I read only its first message and the latest ones."
 
 
 @dataclass(frozen=True, slots=True)
 class _Fetched:
-    files: list[File | Upload]
-    """An `Upload` stands for one that could not be had."""
-    thread: list[Remark]
+    files: list[tuple[Upload, bytes | None]]
+    """No bytes for one that could not be had."""
+    notices: tuple[str, ...] = ()
 
 
 class Preparation:
@@ -42,32 +46,71 @@ class Preparation:
         fetched: dict[int, _Fetched] = {}
         while rows := await self._store.write(_release_if_whole, conversation, batch, fetched):
             new = [row for row in rows if row.id not in fetched]
-            results = await asyncio.gather(*map(self._fetch, new))
+            results = await asyncio.gather(*(self._fetch(conversation, row.inbound) for row in new))
             fetched |= {row.id: result for row, result in zip(new, results, strict=True)}
-            last = rows[-1]
-            if last.inbound.event.album or last.inbound.event.may_continue:
-                await asyncio.sleep(min(last.at + GATHER_SECONDS - time.time(), GATHER_SECONDS))
+            await asyncio.sleep(min(_time_for_more(rows[-1]), _LOOK_SECONDS))
 
-    async def _fetch(self, row: inbox.Preparing) -> _Fetched:
-        event = row.inbound.event
-        thread: list[Remark] = []
-        if row.inbound.joins_thread:
-            try:
-                thread = await _patiently(lambda: self._adapter.backlog(event))
-            except TransomError as error:
-                log.warning("Answering in %s without the thread's earlier messages: %s", event.address.key, error)
-        return _Fetched(await asyncio.gather(*map(self._download, event.attachments)), thread)
+    async def _fetch(self, conversation: int, inbound: Inbound) -> _Fetched:
+        if inbound.uploads:  # It was ready once, and was held again for a forward.
+            return _Fetched([])
+        event = inbound.event
+        thread = await self._thread(event) if inbound.joins_thread else []
+        nearby = (
+            [] if event.direct and not thread else await self._store.write(_look_around, conversation, event, thread)
+        )
+        files = await asyncio.gather(*(self._download(*each) for each in _wanted(event, nearby)))
+        usable = [(upload, data) for upload, data in files if data is not None or not upload.unasked]
+        return _Fetched(usable, (_LONG_THREAD,) if len(thread) > conversations.MAX_OVERHEARD else ())
 
-    async def _download(self, attachment: Attachment) -> File | Upload:
+    async def _thread(self, event: Event) -> list[Remark]:
+        try:
+            return list(map(storable_remark, await _patiently(lambda: self._adapter.backlog(event))))
+        except TransomError as error:
+            log.warning("Answering in %s without the thread's earlier messages: %s", event.address.key, error)
+            return []
+
+    async def _download(self, attachment: Attachment, upload: Upload) -> tuple[Upload, bytes | None]:
         limit = int(self._max_megabytes * 2**20)
         if attachment.size > limit:
-            return Upload(attachment.name, attachment.media_type, problem=f"It is over {self._max_megabytes:g} MB.")
+            return replace(upload, problem=f"It is over {self._max_megabytes:g} MB."), None
         try:
             async with self._downloads:
-                data = await _patiently(lambda: self._adapter.download(attachment, limit))
+                return upload, await _patiently(lambda: self._adapter.download(attachment, limit))
         except TransomError as error:
-            return Upload(attachment.name, attachment.media_type, problem=str(error))
-        return File(attachment.name, attachment.media_type, data)
+            return replace(upload, problem=str(error)), None
+
+
+def _time_for_more(last: inbox.Preparing) -> float:
+    """How much longer a client may take over the next part."""
+    event = last.inbound.event
+    wait = PASTE_SECONDS if event.may_continue else GATHER_SECONDS if event.album or event.forwarded else 0
+    return min(last.at + wait - time.time(), wait) if wait else 0
+
+
+def _look_around(tx: Tx, conversation: int, event: Event, thread: list[Remark]) -> list[Remark]:
+    """Store a thread that was fetched, and return the messages whose pictures the question may be about."""
+    conversations.lock(tx, conversation)
+    if thread:
+        conversations.replace_overheard(tx, conversation, event.address.platform, thread)
+    nearby = [] if event.direct else conversations.nearby_pictures(tx, conversation, event)
+    if nearby:
+        conversations.show_pictures(tx, conversation, event, nearby)
+    return nearby
+
+
+def _wanted(event: Event, nearby: list[Remark]) -> list[tuple[Attachment, Upload]]:
+    """A question is about its own files and those that it quotes, or else about the pictures near it."""
+    own = [(each, Upload(each.name, each.media_type)) for each in event.attachments]
+    quoted = _files_of(event.quoted, unasked=False) if event.quoted else []
+    around = [file for remark in nearby for file in _files_of(remark, unasked=True)]
+    return [*own, *quoted] or around[-_NEARBY_PICTURES:]
+
+
+def _files_of(remark: Remark, *, unasked: bool) -> list[tuple[Attachment, Upload]]:
+    return [
+        (each, Upload(each.name, each.media_type, speaker=remark.speaker, user=remark.user, unasked=unasked))
+        for each in remark.attachments
+    ]
 
 
 async def _patiently(fetch: Callable[[], Awaitable[T]]) -> T:
@@ -88,23 +131,29 @@ async def _patiently(fetch: Callable[[], Awaitable[T]]) -> T:
 
 
 def _release_if_whole(tx: Tx, conversation: int, batch: str, fetched: dict[int, _Fetched]) -> list[inbox.Preparing]:
-    """Return the batch's rows if a part has come that is not yet fetched."""
+    """Return the batch's rows if a part has come that is not yet fetched, or may still come."""
     conversations.lock(tx, conversation)
     rows = [row for row in inbox.preparing(tx, conversation) if row.batch == batch]
-    if any(row.id not in fetched for row in rows):
+    if any(row.id not in fetched for row in rows) or (rows and _time_for_more(rows[-1]) > 0):
         return rows
-    # Telegram puts the caption of an album of files on its last part.
-    captioned = next((row.inbound for row in rows if row.inbound.event.text), None)
+    # Directives are in what the sender wrote, and Telegram puts the caption of an album of files on its last part.
+    written = next((row.inbound for row in rows if row.inbound.event.text and not row.inbound.event.forwarded), None)
     for row in rows:
-        person = row.inbound.event.person
-        uploads = tuple(
-            Upload(file.name, file.media_type, blobs.put(tx, conversation, person, file))
-            if isinstance(file, File)
-            else file
-            for file in fetched[row.id].files
+        inbound, got = row.inbound, fetched[row.id]
+        prepared = replace(
+            inbound,
+            options=(written or inbound).options,
+            joins_thread=False,
+            uploads=inbound.uploads or tuple(_stored(tx, conversation, inbound.event, *file) for file in got.files),
+            notices=inbound.notices + got.notices,
         )
-        inbox.release(tx, row.id, replace(row.inbound, uploads=uploads, options=(captioned or row.inbound).options))
-        if thread := fetched[row.id].thread:
-            platform = row.inbound.event.address.platform
-            conversations.replace_overheard(tx, conversation, platform, list(map(storable_remark, thread)))
+        inbox.release(tx, row.id, prepared)
     return []
+
+
+def _stored(tx: Tx, conversation: int, event: Event, upload: Upload, data: bytes | None) -> Upload:
+    """A file belongs to whoever posted it, and is erased with them."""
+    if data is None:
+        return upload
+    owner = person_id(event.address.platform, upload.user) if upload.user else event.person
+    return replace(upload, blob=blobs.put(tx, conversation, owner, File(upload.name, upload.media_type, data)))

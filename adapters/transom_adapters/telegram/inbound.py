@@ -46,8 +46,7 @@ def from_message(raw: Json, me: User, menu: Sequence[MenuItem]) -> Event | None:
         return None
     direct = message.chat.type == Chat.PRIVATE
     forwarded = "forward_origin" in raw
-    replied = _replied(raw)
-    answers_us = _is_from(replied, me)
+    answers_us = _is_from(_replied(raw), me)
     mentions = [] if forwarded else [span for span in spans if _names(span, text, me)]
     commands = [text[span.start : span.end] for span in spans if span.start == 0 and _is_command(span)]
     command = commands[0].lower() if commands and not forwarded else ""
@@ -64,9 +63,6 @@ def from_message(raw: Json, me: User, menu: Sequence[MenuItem]) -> Event | None:
         gap = _AFTER_MENTION.match(text, mentions[0].end)
         start = gap.end() if gap else mentions[0].end
     written, verbatim = _with_markup(text, spans, start)
-    if replied and not attachments and not answers_us and not written.startswith("/"):
-        # "What is this?" in reply to a photo is about that photo.
-        attachments = content.files(replied)
     return Event(
         id=str(message.message_id),
         address=_address(message),

@@ -8,7 +8,7 @@ from typing import Any
 from sqlalchemy import ColumnElement, Row, bindparam, delete, false, func, insert, or_, select, update
 
 from transom.codec import decode, encode
-from transom.events import Address, Event, Remark, person_id
+from transom.events import Address, Attachment, Event, Remark, person_id
 from transom.ledger import Calibration
 from transom.store import schema
 from transom.store.database import Tx
@@ -17,9 +17,14 @@ from transom.turns import Conversation
 
 MAX_OVERHEARD = 50
 MAX_REMARK_CHARS = 2000
+GAP = Remark("gap", "", "[Some messages are left out here.]")
+
+_NEARBY_MESSAGES = 5
+_NEARBY_SECONDS = 15 * 60
 
 _c, _o = schema.conversations.c, schema.overheard.c
 _Calibrations = dict[str, Calibration]
+_Pictures = tuple[Attachment, ...]
 _AT = select(schema.conversations).where(
     _c.platform == bindparam("platform"), _c.chat == bindparam("chat"), _c.thread == bindparam("thread")
 )
@@ -125,20 +130,62 @@ def move(tx: Tx, platform: str, old_chat: str, new_chat: str) -> None:
 
 
 def overhear(tx: Tx, id: int, remark: Remark, person: str) -> None:
-    if tx.scalar(select(_o.id).where(_o.conversation == id, _o.message == remark.id)):
-        return
+    same_id = (_o.conversation == id, _o.message == remark.id)
+    if known := tx.execute(select(_o.text).where(*same_id)).first():
+        if known.text == _content(remark)["text"]:
+            return
+        tx.execute(delete(schema.overheard).where(*same_id))  # A bot with another token knew another message by it.
     row = {"conversation": id, "message": remark.id, "person": person, "speaker": remark.speaker}
-    tx.execute(insert(schema.overheard), {**row, "text": remark.text[:MAX_REMARK_CHARS], "at": time.time()})
+    tx.execute(insert(schema.overheard), {**row, **_content(remark), "at": time.time()})
     kept = select(_o.id).where(_o.conversation == id).order_by(_o.id.desc()).limit(MAX_OVERHEARD)
     tx.execute(delete(schema.overheard).where(_o.conversation == id, _o.id.not_in(kept)))
+
+
+def _content(remark: Remark) -> dict[str, str]:
+    pictures = tuple(each for each in remark.attachments if each.media_type.startswith("image/"))
+    return {"text": remark.text[:MAX_REMARK_CHARS], "pictures": encode(pictures, _Pictures) if pictures else ""}
+
+
+def reword_overheard(tx: Tx, address: Address, remark: Remark) -> None:
+    tx.execute(update(schema.overheard).where(_copies(address, remark.id)).values(_content(remark)))
+
+
+def forget_overheard(tx: Tx, address: Address, message_id: str) -> None:
+    tx.execute(delete(schema.overheard).where(_copies(address, message_id)))
+
+
+def _copies(address: Address, message_id: str) -> ColumnElement[bool]:
+    """A message of a channel is also kept by the threads that began near it."""
+    in_chat = select(_c.id).filter_by(platform=address.platform, chat=address.chat)
+    return _o.conversation.in_(in_chat) & (_o.message == message_id)
 
 
 def replace_overheard(tx: Tx, id: int, platform: str, remarks: list[Remark]) -> None:
     """Take the platform's own record of a thread. A long one keeps its opening message and its end."""
     people = dict(tx.execute(select(_o.message, _o.person).where(_o.conversation == id)).all())
     tx.execute(delete(schema.overheard).where(_o.conversation == id))
-    for remark in remarks[:1] + remarks[1:][1 - MAX_OVERHEARD :]:
+    if len(remarks) > MAX_OVERHEARD:
+        remarks = [remarks[0], GAP, *remarks[2 - MAX_OVERHEARD :]]
+    for remark in remarks:
         overhear(tx, id, remark, person_id(platform, remark.user) if remark.user else people.get(remark.id, ""))
+
+
+def nearby_pictures(tx: Tx, id: int, question: Event) -> list[Remark]:
+    """The pictures just before a question, or at the top of its thread, that no other question has been given."""
+    last = select(_o.id).where(_o.conversation == id).order_by(_o.id.desc()).limit(_NEARBY_MESSAGES)
+    near = (_o.id.in_(last) & (_o.at > time.time() - _NEARBY_SECONDS)) | (_o.message == question.address.thread)
+    query = select(schema.overheard).where(_o.conversation == id, _o.pictures != "", _o.shown_to.in_(("", question.id)))
+    theirs = person_id(question.address.platform, "")
+    return [
+        Remark(row.message, row.speaker, row.text, decode(_Pictures, row.pictures), row.person.removeprefix(theirs))
+        for row in tx.execute(query.where(near).order_by(_o.id))
+    ]
+
+
+def show_pictures(tx: Tx, id: int, question: Event, remarks: Iterable[Remark]) -> None:
+    """They stay in the transcript, so no later question needs them again."""
+    shown = (_o.conversation == id, _o.message.in_([remark.id for remark in remarks]))
+    tx.execute(update(schema.overheard).where(*shown).values(shown_to=question.id))
 
 
 def overheard(tx: Tx, id: int) -> list[Remark]:

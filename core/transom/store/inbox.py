@@ -16,7 +16,7 @@ from typing import Literal
 from sqlalchemy import ColumnElement, bindparam, func, insert, literal_column, select, update
 
 from transom.codec import decode_or_none, encode
-from transom.events import Event
+from transom.events import Address, Event
 from transom.store import conversations, outbox, schema
 from transom.store.database import Tx
 from transom.turns import Conversation, Inbound, Reply
@@ -27,6 +27,8 @@ Outcome = Literal["done", "failed", "stopped"]
 State = Literal["preparing", "waiting", "running", "parked", "command"] | Outcome
 
 _DAMAGED = "A message was damaged in the database, so I cannot answer it. Send it again."
+
+_CLOCK_SKEW_SECONDS = 300
 
 _i = schema.inbox.c
 
@@ -41,7 +43,7 @@ UNANSWERED = _states(*_UNANSWERED_STATES)
 _OPEN_STATES = select(_i.state).where(
     _states(*_UNANSWERED_STATES, "command"), _i.conversation == bindparam("conversation")
 )
-_SEEN = select(_i.id).where(_i.key == bindparam("key"))
+_SEEN = select(_i.at).where(_i.key == bindparam("key"))
 _DEPTH = (
     select(_i.state, func.count()).where(UNANSWERED, _i.conversation == bindparam("conversation")).group_by(_i.state)
 )
@@ -80,26 +82,40 @@ class Preparing:
     at: float
 
 
-def _key(event: Event) -> str:
-    return f"{event.address.platform}:{event.address.chat}:{event.id}"
+def key(address: Address, message_id: str, bot_id: str = "") -> str:
+    """Names a message. Where each bot numbers messages for itself, a new token starts the numbers afresh."""
+    receiver = f"{address.platform}@{bot_id}" if bot_id else address.platform
+    return f"{receiver}:{address.chat}:{message_id}"
 
 
 def seen(tx: Tx, event: Event) -> bool:
-    return tx.scalar(_SEEN, {"key": _key(event)}) is not None
+    if tx.scalar(_SEEN, {"key": key(event.address, event.id, event.bot_id)}) is not None:
+        return True
+    # An older key names no bot. It can be this message's only if it was stored after the message was sent.
+    stored_at = tx.scalar(_SEEN, {"key": key(event.address, event.id)}) if event.bot_id else None
+    return stored_at is not None and (event.synthetic or event.sent_at <= stored_at + _CLOCK_SKEW_SECONDS)
 
 
 def add(
-    tx: Tx, conversation: Conversation, inbound: Inbound, state: State, *, behind: bool = False, batch: str = ""
+    tx: Tx,
+    conversation: Conversation,
+    inbound: Inbound,
+    state: State,
+    *,
+    behind: bool = False,
+    batch: str = "",
+    digest: str = "",
 ) -> int:
     """A row that is already finished keeps no text: it is there to recognise a redelivery."""
     row = {
         "conversation": conversation.id,
-        "key": _key(inbound.event),
+        "key": key(inbound.event.address, inbound.event.id, inbound.event.bot_id),
         "session": conversation.session,
         "person": inbound.event.person,
         "state": state,
         "body": "" if state == "done" else encode(inbound),
         "batch": batch,
+        "digest": digest,
         "behind": behind,
         "at": time.time(),
     }

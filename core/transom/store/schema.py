@@ -72,6 +72,9 @@ inbox = _numbered(
     _column("attempts", Integer, 0),
     _column("stop", Boolean, False),
     _column("drafts", Text, ""),
+    _column("digest", Text, ""),  # Of a question's text, to tell an edit from a change that leaves the words alone.
+    _column("answer", Text, ""),  # The ids of the platform's messages that hold the turn's last reply.
+    _column("replaced_by", Id, 0),
     _column("error", Text, ""),
     _column("at", Double),
     UniqueConstraint("key", name="inbox_key"),
@@ -137,6 +140,8 @@ overheard = _numbered(
     _column("person", Text),
     _column("speaker", Text),
     _column("text", Text),
+    _column("pictures", Text, ""),  # Attachments that are still on the platform.
+    _column("shown_to", Text, ""),  # The message with which they were given to a model.
     _column("at", Double),
     UniqueConstraint("conversation", "message", name="overheard_message"),
 )

@@ -15,7 +15,7 @@ from transom.backoff import Backoff
 from transom.broker import Draft
 from transom.errors import ConfigError, Refused, RetryLater
 from transom.markdown import escape
-from transom.store import Store, Tx, blobs, inbox, outbox
+from transom.store import Store, Tx, blobs, inbox, outbox, questions
 from transom.store.outbox import Pending
 from transom.turns import Destination, Reply
 from transom_gateway.delivery.pacing import Pacer
@@ -131,6 +131,7 @@ class Poster:
             target, buttons = reply.reply_to if index == 0 else "", reply.buttons if last else ()
             since = pending.at if pending.in_doubt else 0
             post = Post(part, f"{reply.key}-{index}", target, reply.reply_token, buttons, in_doubt_since=since)
+            post = replace(post, continues=reply.reply_to if index else "")
             done = partial(_finish if last and not leftovers else outbox.advance, pending=pending)
             try:
                 if pending.in_doubt > 2 and not draft:
@@ -173,12 +174,13 @@ class Poster:
                 self._check_age(pending)
                 await self._begin(to, pending)
                 try:
-                    await self._put(to, post, draft)
+                    message_id = await self._put(to, post, draft)
                 except (RetryLater, ConfigError) as error:
                     self._hold_off(to, error, backoff.pause())
                     await self._record(to, partial(outbox.back_out, pending=pending))
                 else:
-                    return await self._record(to, done)
+                    editable = message_id if isinstance(post.content, Chunk) else ""
+                    return await self._record(to, partial(_posted, pending, editable, done))
 
     def _check_age(self, pending: Pending) -> None:
         if time.time() > pending.at + self._expiry:
@@ -194,12 +196,12 @@ class Poster:
         if not begun:
             raise _Overtaken
 
-    async def _put(self, to: Destination, post: Post, draft: str) -> None:
+    async def _put(self, to: Destination, post: Post, draft: str) -> str:
         if draft:
             with suppress(Refused):  # Someone has deleted it.
                 await self._adapter.edit(to.address, draft, post)
-                return
-        await self._adapter.send(to.address, post)
+                return draft
+        return await self._adapter.send(to.address, post)
 
     async def _take_down(self, to: Destination, pending: Pending, draft: str) -> None:
         self._check_age(pending)
@@ -249,10 +251,19 @@ class Poster:
         return 0
 
 
+def _posted(pending: Pending, message_id: str, done: _Step, tx: Tx) -> None:
+    """An answer's messages are remembered, to be written over if its question is edited."""
+    if pending.turn and message_id:
+        questions.note_answer(tx, pending.turn, message_id, first=pending.sent == 0)
+    done(tx)
+
+
 def _finish(tx: Tx, pending: Pending) -> None:
     outbox.remove(tx, pending.id)
     if pending.drafts:
         inbox.set_drafts(tx, pending.turn, ())
+    if pending.turn:
+        questions.pass_answer_on(tx, pending.turn)
 
 
 def _give_up(tx: Tx, to: Destination, pending: Pending) -> None:

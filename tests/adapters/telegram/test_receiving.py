@@ -173,7 +173,6 @@ async def test_a_question_about_an_earlier_photo_brings_the_photo(api, host):
     photo = await api.say(api.group(1), 2, "", files=[PHOTO])
     await api.say(api.group(1), 1, "what is this?", mention=True, reply_to=photo)
     first, question = await host.next(), await host.next()
-    assert question.attachments == first.attachments
     assert question.quoted == Remark(photo, "User 2", "[photo.jpg]", attachments=first.attachments, user="2")
 
 

@@ -1,0 +1,133 @@
+"""Messages that change after they were accepted: edited, deleted, or joined by a forward.
+
+A turn that has begun is never changed. It is stopped and retracted, and new rows of the inbox replace its own. The
+new turn's answer is then written over the old one's.
+"""
+
+import time
+from dataclasses import dataclass
+from typing import Any
+
+from sqlalchemy import Row, func, insert, select, update
+
+from transom.codec import decode_or_none, encode
+from transom.store import conversations, inbox, schema, transcript
+from transom.store.database import Tx
+from transom.turns import Inbound
+
+_i, _m = schema.inbox.c, schema.messages.c
+
+
+@dataclass(frozen=True, slots=True)
+class Question:
+    """A row of the inbox."""
+
+    id: int
+    conversation: int
+    session: int
+    turn: int
+    """0 until a worker takes it up."""
+    digest: str
+    stopped: bool
+    inbound: Inbound | None
+    """None once it is finished."""
+
+
+def _question(row: Row[*tuple[Any, ...]] | None) -> Question | None:
+    if row is None:
+        return None
+    unanswered = row.state in ("preparing", "waiting", "running", "parked")
+    inbound = decode_or_none(Inbound, row.body) if unanswered else None
+    return Question(row.id, row.conversation, row.session, row.turn, row.digest, row.stop, inbound)
+
+
+def find(tx: Tx, key: str) -> Question | None:
+    """Locks its conversation, so that no worker takes it up or finishes it meanwhile."""
+    if (conversation := tx.scalar(select(_i.conversation).where(_i.key == key))) is None:
+        return None
+    conversations.lock(tx, conversation)
+    return _question(tx.execute(select(schema.inbox).where(_i.key == key)).first())
+
+
+def latest(tx: Tx, conversation: int, person: str) -> Question | None:
+    """Someone's last message that is a turn's, or will be."""
+    theirs = select(schema.inbox).filter_by(conversation=conversation, person=person)
+    return _question(
+        tx.execute(theirs.where(inbox.UNANSWERED | (_i.turn != 0)).order_by(_i.id.desc()).limit(1)).first()
+    )
+
+
+def is_alone(tx: Tx, question: Question) -> bool:
+    """Whether its turn answered no other message."""
+    return (
+        tx.scalar(select(func.count()).where(_i.conversation == question.conversation, _i.turn == question.turn)) == 1
+    )
+
+
+def has_begun_to_answer(tx: Tx, question: Question) -> bool:
+    """Whether its turn has shown a draft or called a tool."""
+    if not question.turn:
+        return False
+    own = select(func.count()).where(_m.conversation == question.conversation, _m.session == question.session)
+    written = tx.execute(own.where(_m.turn == question.turn)).scalar_one()
+    return written > 1 or bool(tx.scalar(select(_i.drafts).where(_i.id == question.turn)))
+
+
+def take_back(tx: Tx, question: Question) -> int:
+    """Put an unanswered message back to wait, with the rest of its turn. Return the id of its row from now on."""
+    if not question.turn:
+        return question.id
+    mine = (inbox.UNANSWERED, _i.conversation == question.conversation, _i.turn == question.turn)
+    copies = {}
+    for row in tx.execute(select(schema.inbox).where(*mine).order_by(_i.id)).all():
+        release_key(tx, row.id)
+        kept = {name: getattr(row, name) for name in ("conversation", "key", "session", "person", "body", "digest")}
+        copy = insert(schema.inbox).values(**kept, state="waiting", batch=f"again:{question.turn}", at=time.time())
+        copies[row.id] = tx.execute(copy.returning(_i.id)).scalar_one()
+    tx.execute(update(schema.inbox).where(*mine).values(stop=True, state="running"))
+    replace_turn(tx, question, by=min(copies.values()))
+    return int(copies[question.id])
+
+
+def release_key(tx: Tx, id: int) -> None:
+    """Let another row stand for this one's message."""
+    tx.execute(update(schema.inbox).where(_i.id == id).values(key=f"replaced:{id}"))
+
+
+def replace_turn(tx: Tx, question: Question, *, by: int) -> None:
+    transcript.retract(tx, question.conversation, question.turn)
+    tx.execute(update(schema.inbox).where(_i.id == question.turn).values(replaced_by=by))
+    if not tx.scalar(select(schema.outbox.c.id).filter_by(conversation=question.conversation, turn=question.turn)):
+        pass_answer_on(tx, question.turn)
+
+
+def note_answer(tx: Tx, turn: int, message_id: str, *, first: bool) -> None:
+    """Remember a platform message that holds part of a turn's latest reply."""
+    ids = message_id if first else _i.answer + f" {message_id}"
+    tx.execute(update(schema.inbox).where(_i.id == turn).values(answer=ids))
+
+
+def pass_answer_on(tx: Tx, turn: int) -> None:
+    """Once a replaced turn's reply is out, its messages become the drafts of the turn that replaces it."""
+    row = tx.execute(select(_i.answer, _i.replaced_by).where(_i.id == turn)).first()
+    if row and row.answer and row.replaced_by:
+        tx.execute(update(schema.inbox).where(_i.id == row.replaced_by, _i.drafts == "").values(drafts=row.answer))
+        tx.execute(update(schema.inbox).where(_i.id == turn).values(answer=""))
+
+
+def reword(tx: Tx, id: int, inbound: Inbound, digest: str) -> None:
+    tx.execute(update(schema.inbox).where(_i.id == id).values(body=encode(inbound), digest=digest))
+
+
+def withdraw(tx: Tx, id: int) -> None:
+    """Close a waiting message so that no model and no transcript ever sees it."""
+    tx.execute(update(schema.inbox).where(_i.id == id).values(state="done", body="", digest=""))
+
+
+def gather_again(tx: Tx, id: int) -> str:
+    """Hold a waiting message and its batch until more parts have been prepared. Return the batch."""
+    row = tx.execute(select(_i.conversation, _i.batch).where(_i.id == id)).one()
+    batch: str = row.batch or f"row:{id}"
+    together = (_i.id == id) | ((_i.conversation == row.conversation) & (_i.batch == batch) & (_i.state == "waiting"))
+    tx.execute(update(schema.inbox).where(together).values(state="preparing", batch=batch))
+    return batch
