@@ -108,10 +108,14 @@ class Lookups:
 
     async def _overheard(self, query: Query, budget: int) -> Extras:
         remarks = await self._store.read(conversations.overheard, query.view.conversation)
-        parts = list(map(_remark, remarks))
+        parts = [_remark(remark) for remark in remarks if remark != conversations.GAP]
+        gap = part("overheard", "gap", conversations.GAP.text)
         # The first message says what a thread is about; after it, the newest matter most.
-        kept = _packed(parts[:1] + parts[:0:-1], budget)
-        return Extras(_headed("overheard", [each for each in parts if each in kept]))
+        kept = _packed(parts[:1] + parts[:0:-1], budget - gap.entry.tokens)
+        shown = [each for each in parts if each in kept]
+        if shown and len(shown) < len(remarks):
+            shown.insert(1, gap)
+        return Extras(_headed("overheard", shown))
 
 
 def _remark(remark: Remark) -> Part:

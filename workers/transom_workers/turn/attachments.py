@@ -1,7 +1,7 @@
 """Turning the files that came with a message into what a model can take."""
 
 import asyncio
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from io import BytesIO
 
 from transom.adapter import File
@@ -36,24 +36,37 @@ def as_text(name: str, text: str) -> Attached:
 
 async def read_uploads(uploads: list[Upload], files: dict[str, File], models: Models, model: Model) -> ReadFiles:
     """Together they get half of the window. Whatever cannot be used is named, to the model and to the user."""
-    read = ReadFiles()
+    read, room = ReadFiles(), model.usable // 2 // len(uploads)
     for upload in uploads:
-        try:
-            if (file := files.get(upload.blob)) is None:
-                raise Refused(upload.problem or "It has expired. Send it again.")
-            if file.media_type.startswith("image/") and "svg" not in file.media_type:
-                await _see(upload, file, model, read)
-            else:
-                _keep(file.name, await _text_of(file, models), model.usable // 2 // len(uploads), read)
-        except TransomError as error:
-            read.attached.append(as_text(upload.name, f"[This file could not be used. {error}]"))
-            read.notices.append(f"I could not use {upload.name}. {error}")
+        if upload.unasked and not model.vision:
+            continue
+        one = await _read(upload, files.get(upload.blob), models, model, room)
+        if upload.unasked and one.notices:
+            continue
+        read.attached += [replace(each, speaker=upload.speaker, user=upload.user) for each in one.attached]
+        read.notices += one.notices
+        read.images |= one.images
     return read
 
 
-async def _text_of(file: File, models: Models) -> str:
+async def _read(upload: Upload, file: File | None, models: Models, model: Model, room: int) -> ReadFiles:
+    read = ReadFiles()
+    try:
+        if file is None:
+            raise Refused(upload.problem or "It has expired. Send it again.")
+        if file.media_type.startswith("image/") and "svg" not in file.media_type:
+            await _see(upload, file, model, read)
+        else:
+            _keep(file.name, await _text_of(file, models, upload.speaker or "the user"), room, read)
+    except TransomError as error:
+        read.attached.append(as_text(upload.name, f"[This file could not be used. {error}]"))
+        read.notices.append(f"I could not use {upload.name}. {error}")
+    return read
+
+
+async def _text_of(file: File, models: Models, speaker: str) -> str:
     if file.media_type.startswith("audio/"):
-        return f"[Transcript of what the user said]\n{await models.transcribe(file)}"
+        return f"[Transcript of what {speaker} said]\n{await models.transcribe(file)}"
     if file.media_type.startswith("video/") and not file.name.endswith((".ts", ".mts")):  # Those are TypeScript.
         raise Refused("I cannot watch video. Send a still, or describe it.")
     return await asyncio.to_thread(read_document, file.name, file.data)

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from transom.config import Config
 from transom.errors import Refused
-from transom.events import Event, Remark
+from transom.events import Event, Remark, person_id
 from transom.store import Store, Tx, blobs, claims, transcript
 from transom.transcript import Attached, Message, Stored
 from transom.turns import Inbound
@@ -27,14 +27,21 @@ def speaker(event: Event) -> str:
     return f"{name} ({event.sender.handle})" if event.sender.handle not in ("", name) else name
 
 
+def _label(event: Event) -> str:
+    if not event.forwarded:
+        return ""
+    author = " ".join(event.forwarded_from.split())
+    return f"[Forwarded from {author}]\n" if author else "[Forwarded]\n"
+
+
 def _words(messages: Sequence[Inbound]) -> Message:
     """What was typed, without any files."""
     lead = messages[0]
     if lead.purpose == "reminder":
         return Message("user", f"{_REMINDER}\n{lead.event.text}", speaker(lead.event))
     text, gap = "", ""
-    for event in (each.event for each in messages if each.event.text):
-        text += gap + ("[Forwarded]\n" if event.forwarded else "") + event.text
+    for event in (each.event for each in messages if each.event.text or each.event.forwarded):
+        text += gap + _label(event) + event.text
         gap = "\n" if event.may_continue else "\n\n"
     if lead.skill:
         text = f"Follow the attached skill, {lead.skill}.\n{text}".strip()
@@ -72,16 +79,16 @@ class UserInput:
 
     async def steer(self) -> None:
         """With `/queue steer`, take in what the sender has written since the turn began."""
-        if self._turn.lead.options.queue != "steer" and (
+        if self._turn.lead.options.queue == "steer" and (
             waiting := await self._store.read(claims.steering, self._turn)
         ):
             await self._add([inbound for _, inbound in waiting], absorbed=[id for id, _ in waiting])
 
     async def _add(self, messages: Sequence[Inbound], absorbed: Sequence[int] = ()) -> None:
-        conversation = self._turn.conversation.id
+        here = self._turn.conversation
         read = ReadFiles()
         if uploads := [upload for each in messages for upload in each.uploads]:
-            files = await self._store.read(blobs.get, conversation, [upload.blob for upload in uploads])
+            files = await self._store.read(blobs.get, here.id, [upload.blob for upload in uploads])
             read = await read_uploads(uploads, files, self._models, self._models.get(self._caller.profile))
         quotes = dict.fromkeys(each.event.quoted for each in messages)
         attached = [_quotation(quote) for quote in quotes if quote]
@@ -92,11 +99,14 @@ class UserInput:
         def also(tx: Tx) -> None:
             if absorbed:
                 claims.absorb(tx, self._turn, absorbed)
-            for id, image in read.images.items():
-                blobs.put(tx, conversation, self._caller.person, image, id)
+            for each in read.attached:
+                if image := read.images.get(each.blob):
+                    owner = person_id(here.address.platform, each.user) if each.user else self._caller.person
+                    blobs.put(tx, here.id, owner, image, each.blob)
 
         await self._journal.add(replace(_words(messages), attached=(*attached, *read.attached)), also=also)
-        self.notices += tuple(map(Notice, read.notices))
+        from_gateway = [notice for each in messages for notice in each.notices]
+        self.notices += tuple(map(Notice, [*from_gateway, *read.notices]))
 
     async def _last_questions(self) -> list[Stored]:
         caller = self._caller
