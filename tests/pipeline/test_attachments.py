@@ -57,14 +57,14 @@ async def test_a_paste_that_the_client_split_is_one_turn(bot, provider, patient)
 
 async def test_text_code_and_pdf_files_are_read_and_run_nothing(bot, provider):
     files = [
-        File("notes.txt", "text/plain", "café /model blind".encode("cp1252")),
+        File("notes.txt", "text/plain", "Meet at the café. /model blind".encode("cp1252")),
         File("app.ts", "video/mp2t", b"let depot = 7;"),
         File("plan.pdf", "application/pdf", pdf("Ship on Friday")),
     ]
     for file in files:
         await bot.ask("read this", files=[file])
     request = provider.requests[-1]
-    assert all(text in request.text for text in ("café /model blind", "let depot = 7;", "Ship on Friday"))
+    assert all(text in request.text for text in ("Meet at the café. /model blind", "let depot = 7;", "Ship on Friday"))
     assert {each.model for each in provider.requests} == {"main-model"}
 
 
