@@ -18,8 +18,8 @@ _TOKEN = re.compile(
     re.VERBOSE | re.ASCII,
 )
 _CREDENTIAL = re.compile(
-    r"""(://[^/:@\s]*:)[^/\s]+(?=@)                                        # a password in a URL
-    | ([?&](?:ticket|[\w-]{0,20}key)=)[^&\s"']+                            # a key in a query
+    r"""(://(?:[^/:@\s]*:)?)[^/\s]+(?=@)                                   # a password in a URL
+    | (\b(?:ticket|[\w-]{0,20}key)=)[^&\s"']+                              # a key in a query
     | (\bBearer\ |\bBasic\ )[\w+/=.~-]{16,}                                # an Authorization header
     """,
     re.VERBOSE | re.ASCII,

@@ -50,6 +50,16 @@ def test_a_manuals_placeholder_is_no_token(text):
     assert not holds_token(text)
 
 
-@pytest.mark.parametrize("form", ["https://u:{}@host/", "wss://host/?ticket={}&a=1", "/v1?api_key={}", "Bearer {}"])
+@pytest.mark.parametrize(
+    "form",
+    [
+        "https://u:{}@host/",
+        "https://{}@host/",
+        "api_key={}",
+        "wss://host/?ticket={}&a=1",
+        "/v1?api_key={}",
+        "Bearer {}",
+    ],
+)
 def test_a_credential_is_known_by_where_it_stands(form):
     assert hide(form.format("plain" * 4), ()) == form.format(HIDDEN)
