@@ -60,7 +60,8 @@ async def test_a_model_without_tool_support_still_chats(bot, provider):
     provider.models["main-model"] = Rules(tools=False)
     await bot.start()
     assert [await bot.ask("one"), await bot.ask("two")] == ["re: one", "re: two"]
-    assert len(provider.refused) == 1 and "## Tools" not in provider.requests[0].system
+    assert len(provider.refused) == 2  # The first request, and the probe that confirms the refusal.
+    assert "## Tools" not in provider.requests[0].system
 
 
 @pytest.fixture
