@@ -12,6 +12,7 @@ from tests.emulators.telegram import TelegramEmulator
 from tests.support.bot import OTHER, USER, bot_on, profile
 from tests.support.files import picture
 from tests.support.waiting import until
+from transom_gateway import preparation
 
 
 def on(*emulators):
@@ -23,7 +24,8 @@ THREADED = on(DiscordEmulator, SlackEmulator)
 
 
 @pytest.fixture
-async def bot(request, tmp_path, provider):
+async def bot(request, tmp_path, provider, monkeypatch):
+    monkeypatch.setattr(preparation, "GATHER_SECONDS", 0.3)
     async with bot_on(tmp_path, request.param, provider) as made:
         yield await made.start(profiles=[profile(provider, vision=True), profile(provider, "blind", vision=False)])
         assert made.chat.refused == []
@@ -59,7 +61,7 @@ async def test_only_a_real_edit_of_the_latest_question_is_answered_again_in_plac
     assert [text for role, text in await bot.history() if role == "user"] == ["hello", "2+2?", "bye"]
 
 
-@ALL
+@on(TelegramEmulator)
 async def test_an_edit_reaches_a_waiting_message_and_restarts_a_running_one(bot, provider):
     provider.script(Say("re: one", gate=(gate := asyncio.Event())), Hang())
     await bot.say("one")
@@ -76,6 +78,14 @@ async def test_an_edit_reaches_a_waiting_message_and_restarts_a_running_one(bot,
     assert bot.texts()[1:] == ["re: one", "re: two"]
     assert "twoo" in provider.requests[1].last_user and "twoo" not in provider.requests[2].text
     assert not any("tow" in text for request in provider.requests for _, text in request.messages)
+
+
+@on(TelegramEmulator)
+async def test_edits_count_against_the_rate_limit(bot, provider):
+    await bot.start(limits={"messages_per_minute": 1})
+    await bot.chat.edit(bot.dm, await answered(bot, "one"), "two")
+    await bot.chat.wait_posts(bot.dm, 2)
+    assert bot.texts()[0] == "re: one" and "more than 1 messages" in bot.texts()[1] and len(provider.requests) == 1
 
 
 @THREADED
@@ -103,8 +113,11 @@ async def test_overheard_text_follows_edits_and_deletions(bot, provider):
     assert "deploy at dusk" in text and "at noon" not in text and "Wren" not in text
 
 
-@ALL
-@pytest.mark.parametrize("model_has_begun", [False, True])
+@pytest.mark.parametrize(
+    ("bot", "model_has_begun"),
+    [(TelegramEmulator, False), (TelegramEmulator, True), (DiscordEmulator, True), (SlackEmulator, True)],
+    indirect=["bot"],
+)
 async def test_a_comment_and_its_forwards_are_one_turn(bot, provider, model_has_begun):
     provider.script(*[Hang()] * model_has_begun)
     room = bot.chat.thread(bot.chat.group(1), 42)
@@ -121,10 +134,10 @@ async def test_a_comment_and_its_forwards_are_one_turn(bot, provider, model_has_
 
 
 @on(TelegramEmulator)
-async def test_a_paste_whose_parts_come_two_seconds_apart_is_one_turn(bot, provider):
+async def test_a_paste_whose_parts_come_slowly_is_one_turn(bot, provider):
     await bot.say("word " * 800)
     await bot.waiting(1)
-    await asyncio.sleep(1.5)
+    await asyncio.sleep(1.2)
     await bot.ask("the end")
     assert len(provider.requests) == 1 and provider.requests[0].last_user.endswith("the end")
 

@@ -16,6 +16,7 @@ from transom.store.database import Tx
 from transom.turns import Inbound
 
 _i, _m = schema.inbox.c, schema.messages.c
+_COPIED = ("conversation", "key", "session", "person", "body", "digest", "stop")
 
 
 @dataclass(frozen=True, slots=True)
@@ -81,7 +82,7 @@ def take_back(tx: Tx, question: Question) -> int:
     copies = {}
     for row in tx.execute(select(schema.inbox).where(*mine).order_by(_i.id)).all():
         release_key(tx, row.id)
-        kept = {name: getattr(row, name) for name in ("conversation", "key", "session", "person", "body", "digest")}
+        kept = {name: getattr(row, name) for name in _COPIED}
         copy = insert(schema.inbox).values(**kept, state="waiting", batch=f"again:{question.turn}", at=time.time())
         copies[row.id] = tx.execute(copy.returning(_i.id)).scalar_one()
     tx.execute(update(schema.inbox).where(*mine).values(stop=True, state="running"))
