@@ -78,8 +78,12 @@ class _Server:
         properties = await self._fetch(f"{self._root}/props")
         settings = properties.get("default_generation_settings") or {}
         window = (listed.get("meta") or {}).get("n_ctx") or settings.get("n_ctx")
-        sees = (properties.get("modalities") or {}).get("vision")
-        return Facts(_size(window), traits={} if sees is None else {"supports_vision": sees})
+        abilities = {
+            "supports_vision": (properties.get("modalities") or {}).get("vision"),
+            # It takes tools without complaint even when the model's template leaves them out of the prompt.
+            "supports_function_calling": (properties.get("chat_template_caps") or {}).get("supports_tools"),
+        }
+        return Facts(_size(window), traits={name: able for name, able in abilities.items() if able is not None})
 
     async def _describe_ollama(self, name: str, load_seconds: float) -> Facts:
         shown = await self._fetch(f"{self._root}/api/show", {"model": name})
