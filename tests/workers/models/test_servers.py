@@ -57,6 +57,13 @@ async def test_the_servers_window_is_known_from_the_start(provider, start, profi
     assert models.get(served).max_output == 512
 
 
+@pytest.mark.parametrize("supported", [True, False])
+async def test_llama_server_gets_tools_only_if_its_template_shows_them(provider, start, profile, supported):
+    provider.pages["/v1/models"] = {"data": [LLAMA_SERVER]}
+    provider.pages["/props"] = {"chat_template_caps": {"supports_tools": supported}}
+    assert (await start(profile())).get("compatible").tools is supported
+
+
 async def test_the_profile_wins_and_a_smaller_server_is_pointed_out(provider, start, profile):
     provider.pages["/v1/models"] = {"data": [VLLM]}
     report = await (await start(profile(context_window=9000))).check("compatible")
