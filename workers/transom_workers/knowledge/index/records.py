@@ -1,7 +1,9 @@
 """What the index tells its callers."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
+
+from transom.locations import Location
 
 
 @dataclass(frozen=True, slots=True)
@@ -12,10 +14,18 @@ class Hit:
     last_line: int
     text: str
     tokens: int
+    title: str = field(default="", compare=False)
+    """The document's own title, or else its file's name."""
+    part: Location | None = None
+    """The page, slide or rows, in a document that has those. The line numbers then count from the start of that."""
+
+    @property
+    def where(self) -> Location:
+        return self.part or Location("line", self.first_line, self.last_line)
 
     @property
     def location(self) -> str:
-        return f"{self.path}:{self.first_line}-{self.last_line}"
+        return f"{self.path}, {self.part}" if self.part else f"{self.path}:{self.first_line}-{self.last_line}"
 
 
 @dataclass(frozen=True, slots=True)
