@@ -5,7 +5,7 @@ from secrets import token_hex
 from typing import Literal
 
 from transom.adapter import Button
-from transom.events import Address, Event
+from transom.events import Address, Event, Sender
 from transom.ledger import Calibration
 from transom.options import Options
 from transom.people import Person, Scope, built_in_roles
@@ -121,6 +121,12 @@ class Reply:
     key: str = field(default_factory=lambda: token_hex(8))
     person: str = ""
     """Whom it answers. It is erased with them."""
+    only_for: str = ""
+    """The id of the one person to show it to, where the platform can do that."""
+    mention: Sender | None = None
+    """The one person to notify."""
+    retryable: bool = False
+    """It tells of a failure, and gets a Retry button where a button can be removed again."""
 
 
 def reply_to(event: Event, text: str, *, blobs: tuple[str, ...] = (), buttons: tuple[Button, ...] = ()) -> Reply:

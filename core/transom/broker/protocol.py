@@ -25,6 +25,12 @@ class Draft:
     turn: int
     text: str
     reply_to: str
+    asker: str = ""
+    """The id of the person who is being answered."""
+    activity: str = ""
+    """What the turn is busy with, in words that follow "is": "using read"."""
+    slow: bool = False
+    """The turn has run for long enough to be worth a line of progress and a Stop button."""
 
 
 @dataclass(frozen=True, slots=True)

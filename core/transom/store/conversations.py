@@ -5,7 +5,7 @@ import time
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from sqlalchemy import ColumnElement, Row, bindparam, delete, false, func, insert, or_, select, update
+from sqlalchemy import ColumnElement, Row, Select, bindparam, delete, false, func, insert, or_, select, update
 
 from transom.codec import decode, encode
 from transom.events import Address, Attachment, Event, Remark, person_id
@@ -66,6 +66,18 @@ def find(tx: Tx, address: Address) -> Conversation | None:
 
 def get(tx: Tx, id: int) -> Conversation:
     return from_row(tx.execute(select(schema.conversations).where(_c.id == id)).one())
+
+
+def with_threads(here: Conversation) -> Select[int]:
+    """The ids of a conversation and, at the top of a chat, of those threads that all its readers can read."""
+    if here.address.thread:
+        return select(_c.id).where(_c.id == here.id)
+    return same_scope(here)
+
+
+def same_scope(here: Conversation) -> Select[int]:
+    """The ids of the conversations in this chat that have the same readers."""
+    return select(_c.id).filter_by(platform=here.address.platform, chat=here.address.chat, scope=here.scope)
 
 
 def lock(tx: Tx, id: int) -> None:

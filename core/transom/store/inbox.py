@@ -188,14 +188,16 @@ def close_command(tx: Tx, id: int) -> bool:
     return tx.execute(update(schema.inbox).where(*still).values(state="done", body="")).rowcount > 0
 
 
-def stop(tx: Tx, conversation: int, *, person: str | None = None) -> int:
-    """Mark everyone's open messages, or one person's, to end unanswered. Return how many that is.
+def stop(tx: Tx, conversation: int, *, person: str | None = None, turn: int | None = None) -> int:
+    """Mark everyone's open messages, one person's or one turn's, to end unanswered. Return how many that is.
 
     Workers close them, so that each is written to the transcript in its place.
     """
     mine = [UNANSWERED, _i.conversation == conversation, ~_i.stop]
     if person is not None:
         mine.append(_i.person == person)
+    if turn is not None:
+        mine.append(_i.turn == turn)
     marked = tx.execute(update(schema.inbox).where(*mine).values(stop=True)).rowcount
     parked = (_i.state == "parked", _i.conversation == conversation, _i.stop)
     tx.execute(update(schema.inbox).where(*parked).values(state="running"))
@@ -204,6 +206,12 @@ def stop(tx: Tx, conversation: int, *, person: str | None = None) -> int:
 
 def stopped(tx: Tx, turns: Collection[int]) -> set[int]:
     return set(tx.scalars(select(_i.id).where(_i.id.in_(turns), _i.stop)))
+
+
+def is_last_turn(tx: Tx, conversation: int, turn: int) -> bool:
+    """Whether no other turn has followed it, or is about to."""
+    later = (_i.conversation == conversation, UNANSWERED | (_i.turn > turn))
+    return tx.scalar(select(_i.id).where(*later).limit(1)) is None
 
 
 def unpark(tx: Tx, conversation: int, turn: int) -> None:

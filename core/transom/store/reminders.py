@@ -2,13 +2,15 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from datetime import datetime
+from zoneinfo import ZoneInfo
 
 from sqlalchemy import ColumnElement, delete, insert, select, update
 
 from transom.codec import decode_or_none, encode
 from transom.store import conversations, outbox, schema
 from transom.store.database import Tx
-from transom.turns import Inbound, Reply
+from transom.turns import Conversation, Inbound, Reply
 
 _r = schema.reminders.c
 
@@ -26,6 +28,10 @@ class Reminder:
     def prefix(self) -> str:
         """What the ids of its events start with."""
         return f"!reminder-{self.id}-"
+
+    def describe(self, timezone: str) -> str:
+        due = datetime.fromtimestamp(self.due_at, ZoneInfo(timezone))
+        return f"{due:%a %d %b %Y %H:%M %Z}" + (f", then `{self.cron}`" if self.cron else "")
 
 
 def _matching(tx: Tx, *conditions: ColumnElement[bool]) -> list[Reminder]:
@@ -49,6 +55,14 @@ def add(tx: Tx, conversation: int, inbound: Inbound, cron: str, due_at: float) -
 
 def of(tx: Tx, conversation: int) -> list[Reminder]:
     return _matching(tx, _r.conversation == conversation)
+
+
+def with_threads(tx: Tx, here: Conversation) -> list[Reminder]:
+    return _matching(tx, _r.conversation.in_(conversations.with_threads(here).correlate(None)))
+
+
+def of_scope(tx: Tx, here: Conversation) -> list[Reminder]:
+    return _matching(tx, _r.conversation.in_(conversations.same_scope(here).correlate(None)))
 
 
 def any_due(tx: Tx, reach: Iterable[str], now: float) -> bool:

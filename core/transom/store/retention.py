@@ -30,6 +30,7 @@ def prune(tx: Tx, config: Config, now: float) -> bool:
     expired: dict[Table, ColumnElement[bool]] = {
         schema.inbox: _finished_before(queue),
         schema.approvals: schema.approvals.c.turn.not_in(_OPEN_TURNS),
+        schema.controls: ~exists().where(_i.id == schema.controls.c.turn).correlate(schema.controls),
         schema.ledgers: schema.ledgers.c.at < ledgers,
         schema.requests: schema.requests.c.at < ledgers,
         schema.overheard: schema.overheard.c.at < ledgers,

@@ -252,6 +252,16 @@ cooldowns = Table(
     _column("until", Double),
 )
 
+controls = Table(
+    "controls",
+    metadata,
+    _conversation(key=True),
+    Column("message", Text, primary_key=True),
+    _column("turn", Id),
+    _column("kind", Text),
+    _column("spent", Boolean),
+)
+
 marks = Table(
     "marks",
     metadata,

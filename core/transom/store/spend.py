@@ -5,10 +5,11 @@ from dataclasses import astuple, dataclass, fields
 
 from sqlalchemy import func, select, update
 
-from transom.store import schema
+from transom.store import conversations, schema
 from transom.store.database import Tx
 from transom.store.sql import merge, upsert
 from transom.transcript import View
+from transom.turns import Conversation
 
 EVERYONE = ""
 
@@ -49,12 +50,20 @@ def record(tx: Tx, view: View, person: str, spend: Spend) -> None:
 
 
 def total(
-    tx: Tx, *, conversation: int | None = None, session: int | None = None, person: str | None = None, days: int = 0
+    tx: Tx,
+    *,
+    conversation: int | None = None,
+    session: int | None = None,
+    person: str | None = None,
+    days: int = 0,
+    with_threads: Conversation | None = None,
 ) -> Spend:
     """The sum of what matches; over the last `days` days, today included, if that is given."""
     filters = {"conversation": conversation, "session": session, "person": person}
     query = select(*(func.coalesce(func.sum(_u[name]), 0) for name in _FIGURES))
     query = query.where(*(_u[name] == value for name, value in filters.items() if value is not None))
+    if with_threads:
+        query = query.where(_u.conversation.in_(conversations.with_threads(with_threads)))
     row = tx.execute(query.where(_u.day > today() - days) if days else query).one()
     calls, prompt, output, cached, usd, estimated, unpriced = row
     return Spend(int(calls), int(prompt), int(output), int(cached), float(usd), int(estimated), int(unpriced))

@@ -8,10 +8,11 @@ from typing import Any
 from sqlalchemy import Integer, Row, Text, and_, bindparam, delete, func, insert, select, update
 
 from transom.codec import decode, encode
-from transom.store import schema
+from transom.store import conversations, schema
 from transom.store.database import Tx
 from transom.store.sql import upsert
 from transom.transcript import Message, Stored, Summary, View
+from transom.turns import Conversation
 
 _m, _r, _s, _p = schema.messages.c, schema.retractions.c, schema.summaries.c, schema.pins.c
 
@@ -127,6 +128,15 @@ def compactions(tx: Tx, view: View) -> int:
 
 def pins(tx: Tx, view: View) -> list[Pin]:
     return [Pin(*row) for row in tx.execute(_PINS, bound(view))]
+
+
+def pins_in_threads(tx: Tx, here: Conversation, view: View) -> list[Pin]:
+    """Those of the current session of each thread under a conversation."""
+    sessions = (schema.conversations.c.id == _p.conversation) & (schema.conversations.c.session == _p.session)
+    threads = conversations.with_threads(here).correlate(None)
+    query = select(_p.id, _p.text, _p.person).join(schema.conversations, sessions)
+    query = query.where(_p.conversation.in_(threads), _p.conversation != here.id).order_by(_p.conversation, _p.id)
+    return [Pin(*row) for row in tx.execute(query.where(_p.profile == view.only) if view.only else query)]
 
 
 def pin(tx: Tx, view: View, text: str, *, profile: str, person: str) -> None:

@@ -33,6 +33,7 @@ def one_of_each(tx, at):
         put(tx, name, conversation=here)
     turn = put(tx, "inbox", conversation=here, state="done" if at < NOW else "parked", at=at)
     put(tx, "approvals", conversation=here, turn=turn)
+    put(tx, "controls", conversation=here, turn=turn)
     put(tx, "passages", message=put(tx, "messages", conversation=here, session=1 if at < NOW else 2, at=at))
     put(tx, "usage", conversation=here, day=day)
     put(tx, "budgets", day=day)
