@@ -19,6 +19,7 @@ Kind = Literal[
     "retrieved",
     "overheard",
     "message",
+    "reasoning",
     "framing",
 ]
 State = Literal["ok", "truncated", "missing", "empty", "unreadable", "trimmed", "omitted"]

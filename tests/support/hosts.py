@@ -4,7 +4,7 @@ from tests.emulators.provider import Rules
 
 _SERVERS = {
     # The path, litellm's name for the provider (none goes through OpenAI's SDK), the model and its rules.
-    "claude": ("", "anthropic", "claude-sonnet-4-5", Rules(binds_thinking=True)),
+    "claude": ("", "anthropic", "claude-sonnet-4-5", Rules()),
     "gemini": ("/v1beta", "gemini", "gemini-3.5-flash", Rules()),
     "gemini-compatible": ("/v1beta/openai", None, "gemini-3.5-flash", Rules()),
     "openrouter-claude": ("/api/v1", None, "anthropic/claude-sonnet-5", Rules()),

@@ -30,7 +30,7 @@ from transom_workers.turn.approvals import Approvals
 from transom_workers.turn.durable import DurableTurn
 from transom_workers.turn.fallbacks import Fallbacks
 from transom_workers.turn.journal import Journal
-from transom_workers.turn.requests import ChatRequests, plain_request
+from transom_workers.turn.requests import ChatRequests, keeping_prefix, plain_request
 from transom_workers.turn.sending import Sender
 from transom_workers.turn.streaming import DraftStream
 from transom_workers.turn.user_input import UserInput
@@ -97,6 +97,7 @@ class Assistant:
         fallbacks = Fallbacks(self._config, self._store, self._models, journal.caller)
         approvals = Approvals(self._store, journal, settings.exec.approval_seconds)
         tools = ToolRunner(self._toolbox, journal.caller, approvals.check)
+        build = partial(keeping_prefix, self._builder, journal, build)
         return Agent(build, send, fallbacks.first_to_answer, tools, journal, settings.max_steps)
 
     async def start(self) -> None:

@@ -23,6 +23,7 @@ NAMES: dict[Kind, str] = {
     "retrieved": "Retrieved",
     "overheard": "Overheard",
     "message": "Newest message",
+    "reasoning": "Reasoning",
     "framing": "Message framing",
 }
 
@@ -42,7 +43,7 @@ BANDS = (
     Band("Prompt and skills", ("prompt", "skills"), "🟦", "#60a5fa"),
     Band("Workspace files", ("file",), "🟩", "#4ade9b"),
     Band("Summary and pins", ("summary", "pins"), "🟫", "#c9a27e"),
-    Band("Conversation", ("history", "message"), "🟨", "#fcd34d"),
+    Band("Conversation", ("history", "message", "reasoning"), "🟨", "#fcd34d"),
     Band("Results and attachments", ("results", "attachments"), "🟧", "#fb923c"),
     Band("Retrieved and recalled", ("retrieved", "recalled", "shared", "overheard"), "🟥", "#fb7185"),
     Band("Clock and framing", ("clock", "framing"), "⬛", "#94a3b8"),

@@ -9,7 +9,7 @@ from transom.transcript import Stored
 from transom_workers.agent.tool_calls import ApprovalNeeded, ToolResult, ToolRunner, open_calls
 from transom_workers.budget import Bill
 from transom_workers.context.request import Request
-from transom_workers.models.records import Answer, Model, NoToolSupport, Overflow
+from transom_workers.models.records import Answer, Model, NoToolSupport, Overflow, ThinkingRefused
 
 _OUT_OF_STEPS = "I stopped after {} steps without an answer. Ask me to go on, or narrow it down."
 
@@ -81,9 +81,9 @@ class Agent:
     async def _call(self, model: Model) -> Step:
         request = await self.build(model, None)
         try:
-            return await self.send(request)
+            return await self._send(request)
         except NoToolSupport:
-            return await self.send(await self.build(replace(model, tools=False), None))
+            return await self._send(await self.build(replace(model, tools=False), None))
         except Overflow as overflow:
             # The window is smaller than we were told. Try once more, with clearly less.
             without_history = replace(request, history=())
@@ -92,4 +92,12 @@ class Agent:
             smaller = await self.build(model, min(limit, model.usable))
             if smaller.total >= request.total:
                 raise
-            return await self.send(smaller)
+            return await self._send(smaller)
+
+    async def _send(self, request: Request) -> Step:
+        try:
+            return await self.send(request)
+        except ThinkingRefused:
+            if not request.replays_thinking:
+                raise
+            return await self.send(request.without_thinking_so_far())

@@ -158,6 +158,8 @@ class Compressor:
                 continue
             await self._store.write(bill.settle_alone)
             summary = answer.message.text.strip()
+            if answer.filtered:
+                raise Refused(f"{model.name} stopped its summary under its content policy. Try another model.")
             if answer.cut_short or not 0 < tokens.count(summary) <= readable // 2:
                 raise Refused(f"The summary from {model.name} was empty or too long. Try again, or another model.")
         return summary

@@ -9,6 +9,7 @@ from transom.ledger import Entry, Kind, State
 from transom.text import excerpt
 from transom.transcript import Attached, Message, Stored
 from transom_workers import tokens
+from transom_workers.models import replay
 
 TRIMMED_TOKENS = 100
 NO_TEXT = "(no text)"
@@ -30,7 +31,7 @@ class SentMessage:
     stored: Stored
     message: Message
     entries: tuple[Entry, ...]
-    """The message's own, then one for each attachment."""
+    """The message's own, then one for each attachment, and one for reasoning that goes back."""
 
     @property
     def tokens(self) -> int:
@@ -82,6 +83,10 @@ def say(history: Sequence[Stored], images: Mapping[str, bytes], running: int) ->
         if message.attached:
             entries += [_attachment(f"{label} {file.name}", file, images) for file in message.attached]
             text = "\n\n".join([*(enclosed(file.name, file.text) for file in message.attached if not file.blob), text])
+        if message.thinking and stored.turn == running:
+            entries.append(Entry("reasoning", label, replay.count(message.thinking)))
+        elif message.thinking:
+            message = replace(message, thinking=())
         if text != message.text:
             message = replace(message, text=text, attached=tuple(file for file in message.attached if file.blob))
         said.append(SentMessage(stored, message, tuple(entries)))
@@ -92,6 +97,11 @@ def _attachment(label: str, file: Attached, images: Mapping[str, bytes]) -> Entr
     if file.blob and file.blob not in images:
         return Entry("attachments", label, tokens.count(f"[Image not shown: {file.name}]"), state="omitted")
     return Entry("attachments", label, file.tokens, file.blob or _digest(file.text))
+
+
+def without_thinking(said: SentMessage) -> SentMessage:
+    entries = tuple(entry for entry in said.entries if entry.kind != "reasoning")
+    return SentMessage(said.stored, replace(said.message, thinking=()), entries)
 
 
 def trimmed(said: SentMessage, keep: int = TRIMMED_TOKENS) -> SentMessage:

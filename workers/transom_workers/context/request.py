@@ -9,7 +9,16 @@ from transom.ledger import Calibration, Entry, Ledger
 from transom.options import Effort
 from transom.transcript import Message
 from transom_workers import tokens
-from transom_workers.context.parts import TRIMMED_TOKENS, Part, SentMessage, joined, part, size, trimmed
+from transom_workers.context.parts import (
+    TRIMMED_TOKENS,
+    Part,
+    SentMessage,
+    joined,
+    part,
+    size,
+    trimmed,
+    without_thinking,
+)
 from transom_workers.context.system import System
 from transom_workers.models.records import Model, Prompt, Usage
 
@@ -37,6 +46,22 @@ class Request:
     left_out_through: int = 0
     """The id of the newest message that is neither sent nor summarised."""
     notes: tuple[str, ...] = ()
+    thinking_after: int = 0
+    """The id of the newest message whose reasoning the server has refused to take back."""
+
+    @cached_property
+    def _turn_as_sent(self) -> tuple[SentMessage, ...]:
+        """Reasoning goes back only to the model that wrote it, and only beside real tool calls."""
+
+        def goes_back(said: SentMessage) -> bool:
+            own = said.message.origin == self.model.origin
+            return own and bool(self.system.specs) and said.stored.id > self.thinking_after
+
+        return tuple(said if goes_back(said) else without_thinking(said) for said in self.turn)
+
+    @property
+    def replays_thinking(self) -> bool:
+        return any(said.message.thinking for said in self._turn_as_sent)
 
     @cached_property
     def entries(self) -> tuple[Entry, ...]:
@@ -47,7 +72,7 @@ class Request:
             *(entry for said in self.history for entry in said.entries),
             *(each.entry for each in self.extras),
             *newest,
-            *[entry for said in self.turn for entry in said.entries][1:],
+            *[entry for said in self._turn_as_sent for entry in said.entries][1:],
             Entry("framing", "Roles and separators", framing),
         )
 
@@ -83,7 +108,7 @@ class Request:
     def prompt(self) -> Prompt:
         stable = [Message("user", joined(self.lead))] if self.lead else []
         stable += [said.message for said in self.history]
-        newest, *steps = (said.message for said in self.turn)
+        newest, *steps = (said.message for said in self._turn_as_sent)
         newest = replace(newest, text=f"{_OPEN}{joined(self.extras)}{_CLOSE}\n\n{newest.text}")
         room = max(self.model.window - self.estimate - self.model.window // 50, 1)
         return Prompt(
@@ -96,6 +121,9 @@ class Request:
             self.images,
             tokens=self.total,
         )
+
+    def without_thinking_so_far(self) -> "Request":
+        return replace(self, thinking_after=self.turn[-1].stored.id)
 
     def with_old_results_trimmed(self, keep_recent: int) -> "Request":
         old = max(len(self.history) - keep_recent, 0)

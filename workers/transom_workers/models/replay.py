@@ -94,6 +94,11 @@ def restore(entry: Json, blocks: Sequence[Json]) -> None:
             entry.setdefault("thinking_blocks", []).append(block)
 
 
+def needs_call_ids(blocks: Sequence[Json]) -> bool:
+    """Whether the calls must go back under the ids that the server gave them. Claude's blocks never name a call."""
+    return any(block["type"] in ("message", "call") for block in blocks)
+
+
 def stand_in(entry: Json, demanded: ReasoningField) -> None:
     """Give an assistant message what its server takes in place of reasoning that cannot go back."""
     if demanded == "reasoning_content":

@@ -186,11 +186,10 @@ def _paired(messages: tuple[Message, ...]) -> Iterator[tuple[int, Message]]:
             if position not in placed:
                 yield position, _result_as_prose(message) if message.role == "tool" else message
             continue
-        calls = []
+        calls, keeps_ids = [], replay.needs_call_ids(message.thinking)
         for call in message.calls:
-            # Reasoning may name its calls, so they keep their ids. But some servers number their calls afresh in
-            # every answer, and others refuse an id seen before.
-            call_id = call.id if message.thinking and call.id not in taken else _portable_id(call.id, uses[call.id])
+            # Some servers number their calls afresh in every answer, and others refuse an id seen before.
+            call_id = call.id if keeps_ids and call.id not in taken else _portable_id(call.id, uses[call.id])
             calls.append(ToolCall(call_id, _portable_name(call.name), _as_object(call.arguments)))
             taken.add(call_id)
             uses[call.id] += 1

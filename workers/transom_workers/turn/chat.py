@@ -41,7 +41,10 @@ async def chat(user: UserInput, agent: Agent, requests: ChatRequests, drafts: Dr
 
 def failure_reply(journal: Journal, user: UserInput, tx: Tx, error: TransomError) -> str:
     reminder = wording.bare_reminder(journal.turn.lead)
-    return wording.failure(error, [reminder] if reminder else journal.unposted, user.notices)
+    said = [reminder] if reminder else journal.unposted
+    if journal.partial:
+        return wording.failure(error, [*said, journal.partial], [*user.notices, wording.INCOMPLETE])
+    return wording.failure(error, said, user.notices)
 
 
 def _is_news(tx: Tx, turn: Turn, notice: wording.Notice) -> bool:

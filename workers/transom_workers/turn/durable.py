@@ -10,7 +10,7 @@ from transom.adapter import Button
 from transom.broker import Broker, Ready
 from transom.errors import Refused, TransomError
 from transom.logs import redact
-from transom.store import StoreUnavailable, Tx, approvals, claims, inbox, outbox, transcript
+from transom.store import StoreUnavailable, Tx, approvals, claims, inbox, outbox, prefixes, transcript
 from transom.transcript import Message
 from transom.turns import reply_to
 from transom_workers.agent.loop import Step
@@ -88,6 +88,8 @@ class DurableTurn:
             self._complete_transcript(tx)
             if isinstance(error, Refused) and not out_of_budget_midway:
                 transcript.retract(tx, turn.conversation.id, turn.id)
+            elif self.journal.partial and self.journal.messages:
+                self.journal.append(tx, Message("assistant", self.journal.partial))
             return self.failure_reply(tx, error)
 
         await self._commit("failed", write, cause)
@@ -114,6 +116,8 @@ class DurableTurn:
         turn = self.journal.turn
 
         def write(tx: Tx) -> bool:
+            if self.journal.prefix or outcome != "done":  # A turn that is stopped may not have loaded its prefix.
+                prefixes.remove(tx, turn)
             outbox.add(tx, turn.conversation.id, reply_to(turn.messages[-1].event, reply(tx)), turn.id)
             return claims.finish(tx, turn, outcome, error)
 

@@ -7,6 +7,7 @@ from transom.store import Tx, cooldowns
 from transom.transcript import Message
 from transom_workers.agent.loop import Agent
 from transom_workers.agent.tool_calls import ApprovalNeeded
+from transom_workers.turn import wording
 from transom_workers.turn.durable import DurableTurn
 from transom_workers.workspace import Workspace
 
@@ -39,7 +40,7 @@ async def heartbeat(workspace: Workspace, agent: Agent, run: DurableTurn) -> Non
             return ""
         # It also joins the conversation, so that the user can reply to it.
         journal.append(tx, Message("assistant", text), journal.turn.session)
-        return text
+        return wording.compose([text], list(wording.missing_parts(outcome.steps[-1])))
 
     await run.answer(outcome.steps[-1], report)
 

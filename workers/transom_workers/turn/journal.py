@@ -1,18 +1,21 @@
 """What a turn has loaded and written. Each write shows the fencing token, so a replaced worker commits nothing."""
 
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from typing import TypeVar
 
 from transom.adapter import File
 from transom.broker import Broker, Ready
-from transom.store import Store, Tx, approvals, blobs, claims, conversations, ledgers, outbox, transcript
+from transom.codec import decode, encode
+from transom.store import Store, Tx, approvals, blobs, claims, conversations, ledgers, outbox, prefixes, transcript
 from transom.transcript import Message, Stored
 from transom.turns import Reply, Turn
 from transom_workers import tokens
 from transom_workers.agent.loop import Step
 from transom_workers.agent.tool_calls import ToolResult
 from transom_workers.context.builder import History, Requester, load_history
+from transom_workers.context.prefix import Prefix
 
 T = TypeVar("T")
 
@@ -31,6 +34,10 @@ class Journal:
         self.calibrations = turn.conversation.calibrations
         self.resumed_after = 0
         """The id of the last message that an earlier run of this turn wrote."""
+        self.prefix: Prefix | None = None
+        """What the newest step's request began with."""
+        self.partial = ""
+        """The most that a model has written of an answer that it has not finished."""
         self._store = store
         self._broker = broker
         self._max_result_chars = max_result_chars
@@ -73,6 +80,9 @@ class Journal:
         if own := self.messages:
             self.resumed_after = own[-1].id
             self._posted_through = await self._store.read(approvals.last_step, self.turn.id)
+            if body := await self._store.read(prefixes.load, self.turn):
+                with suppress(ValueError):  # One that another version wrote is only built again.
+                    self.prefix = decode(Prefix, body)
 
     async def reload(self, window: int) -> None:
         self._stored = await self._store.read(load_history, self.caller.view, window)
@@ -97,7 +107,15 @@ class Journal:
         self._stored = replace(self._stored, messages=sorted([*self._stored.messages, added], key=lambda each: each.id))
 
     async def add_step(self, step: Step) -> None:
-        await self.add(step.answer.message, also=lambda tx: self.settle(tx, step))
+        prefix = Prefix.of(step.request)
+
+        def settle(tx: Tx) -> None:
+            self.settle(tx, step)
+            if prefix != self.prefix:
+                prefixes.save(tx, self.turn, self.caller.person, encode(prefix))
+
+        await self.add(step.answer.message, also=settle)
+        self.prefix = prefix
         self.calibrations = self.calibrations | step.request.learned_from(step.answer.usage)
         if self._retried:
             self._retried = ()

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from transom import metrics
 from transom_workers import tokens
-from transom_workers.agent.loop import Step
+from transom_workers.agent.loop import Build, Step
 from transom_workers.context.builder import Builder
 from transom_workers.context.compression import Compressor, SummaryJob
 from transom_workers.context.cut import LEFT_OUT, fit, plan_cut
@@ -14,6 +14,20 @@ from transom_workers.context.request import Request
 from transom_workers.models.records import Model
 from transom_workers.turn.journal import Journal
 from transom_workers.turn.wording import Notice
+
+
+async def keeping_prefix(builder: Builder, journal: Journal, build: Build, model: Model, limit: int | None) -> Request:
+    """A turn's later steps start with the bytes that its first did, for as long as those fit the same model."""
+    prefix = journal.prefix
+    if prefix is None:
+        return await build(model, limit)
+    if prefix.origin == model.origin and model.tools and limit is None:
+        with metrics.stage.labels("context").time():
+            fresh = await builder.build(journal.requester, journal.history, model, journal.calibrations)
+        request = prefix.applied_to(fresh)
+        if request.estimate <= model.usable:
+            return request
+    return replace(await build(model, limit), thinking_after=prefix.thinking_after)
 
 
 async def plain_request(builder: Builder, journal: Journal, model: Model, limit: int | None) -> Request:
@@ -29,7 +43,7 @@ class ChatRequests:
         self.compacted = False
         self._builder = builder
         self._journal = journal
-        # Looked up once for each model, so that every step of the turn starts with the same bytes.
+        # Looked up once for each model, however often its request is built.
         self._extras: dict[str, Extras] = {}
 
     async def build(self, model: Model, overflow_limit: int | None) -> Request:

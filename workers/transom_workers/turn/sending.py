@@ -13,6 +13,7 @@ from transom_workers.budget import Budget, Permit
 from transom_workers.context.builder import Builder
 from transom_workers.context.request import Request
 from transom_workers.models import Models
+from transom_workers.models.records import Overflow
 from transom_workers.turn.journal import Journal
 
 
@@ -31,7 +32,7 @@ class Sender:
         permit = await self._reserve(request)
         saving = asyncio.create_task(self._save_ledger(request, permit))
         try:
-            step = await self._call(request, permit, on_text)
+            step = await self._call_keeping_partial(request, permit, on_text)
         except (RetryLater, ConfigError, Refused):
             await saving
             raise
@@ -44,6 +45,22 @@ class Sender:
     async def _reserve(self, request: Request) -> Permit:
         caller = self._journal.caller
         return await self._budget.reserve(caller.view, caller.person, request.model, request.prompt(), request.estimate)
+
+    async def _call_keeping_partial(self, request: Request, permit: Permit, on_text: Callable[[str], None]) -> Step:
+        """Each attempt starts its text again. If none finishes, the longest is what the turn has to show."""
+        journal, earlier = self._journal, self._journal.partial
+
+        def show(text: str) -> None:
+            journal.partial = max(journal.partial, text.rstrip(), key=len)
+            on_text(text)
+
+        try:
+            step = await self._call(request, permit, show)
+        except Overflow:
+            journal.partial = earlier  # Any text was an answer to a prompt that the server had cut.
+            raise
+        journal.partial = ""
+        return step
 
     async def _call(self, request: Request, permit: Permit, on_text: Callable[[str], None] | None = None) -> Step:
         with metrics.failures.labels("model").count_exceptions((RetryLater, ConfigError, Refused)):

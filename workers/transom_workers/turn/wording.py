@@ -25,6 +25,9 @@ class Notice:
     """It would be true of every answer here, so it is shown only now and then."""
 
 
+INCOMPLETE = Notice("This answer is incomplete.")
+
+
 def answer(turn: Turn, outcome: Answered, earlier: Sequence[str], notices: Sequence[Notice], compaction: str) -> str:
     options, messages = turn.lead.options, [step.answer.message for step in outcome.steps]
     footer = list(_footer(options, outcome, compaction, time.time() - turn.received_at))
@@ -38,10 +41,24 @@ def answer(turn: Turn, outcome: Answered, earlier: Sequence[str], notices: Seque
 
 def answer_notices(last: Step, options: Options, usual_efforts: Collection[str | None]) -> Iterator[Notice]:
     model = last.request.model
-    if last.answer.cut_short:
-        yield Notice("The answer reached its length limit. Ask me to go on.")
+    yield from missing_parts(last)
     if options.think not in (None, "off") and not model.reasoning:
         yield Notice(f"{model.name} has no reasoning effort, so /think did nothing.", options.think in usual_efforts)
+
+
+def missing_parts(last: Step) -> Iterator[Notice]:
+    answer, name = last.answer, last.request.model.name
+    if answer.cut_short:
+        yield Notice("The answer reached its length limit. Ask me to go on.")
+    if answer.filtered:
+        yield Notice(
+            f"{INCOMPLETE.text} {name} stopped it under its content policy. Reword the message, or use /model."
+        )
+    if answer.unparsed_call:
+        yield Notice(
+            f"{name} wrote a tool call as text, which its server did not parse, so nothing was run. "
+            "Ask again, or turn on the server's tool-call parser."
+        )
 
 
 def approval_request(lead: Inbound, needed: ApprovalNeeded, earlier: Sequence[str], notices: Sequence[Notice]) -> str:

@@ -1,0 +1,46 @@
+"""What every step of a turn starts with. Claude signs its thinking to these bytes, and providers cache them."""
+
+from dataclasses import dataclass, replace
+
+from transom_workers.context.parts import Part, SentMessage
+from transom_workers.context.request import Request
+from transom_workers.context.system import System
+
+
+@dataclass(frozen=True, slots=True)
+class Prefix:
+    """All of a request but the turn's own messages, kept until that turn ends."""
+
+    origin: str
+    system: System
+    lead: tuple[Part, ...]
+    history: tuple[SentMessage, ...]
+    extras: tuple[Part, ...]
+    left_out_through: int
+    notes: tuple[str, ...]
+    thinking_after: int
+
+    @classmethod
+    def of(cls, request: Request) -> "Prefix":
+        return cls(
+            request.model.origin,
+            request.system,
+            request.lead,
+            request.history,
+            request.extras,
+            request.left_out_through,
+            request.notes,
+            request.thinking_after,
+        )
+
+    def applied_to(self, request: Request) -> Request:
+        return replace(
+            request,
+            system=self.system,
+            lead=self.lead,
+            history=self.history,
+            extras=self.extras,
+            left_out_through=self.left_out_through,
+            notes=self.notes,
+            thinking_after=self.thinking_after,
+        )
