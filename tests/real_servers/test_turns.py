@@ -16,7 +16,7 @@ TOWNS = ("Leeds", "Porto", "Ghent", "Turin", "Malmö", "Brno", "Cork", "Graz", "
 
 
 def report(town):
-    """About 170 tokens."""
+    """About 160 tokens."""
     return (
         f"This is the weekly report of the depot in {town}. The morning shift unloaded the lorries on time, although "
         "the second forklift was away for repair until Wednesday. Two pallets of paint arrived damaged, and the "
@@ -35,8 +35,9 @@ async def test_a_new_user_sets_up_and_chats_past_the_window(transom, processes, 
     assert ran.code == 0, ran
     assert "window 2,048 tokens (from the server)" in (await transom("doctor")).out
 
-    # The usual ten recent messages, at this length, would leave a summary nothing to save.
-    settings = {"TRANSOM_CONTEXT__COMPRESSION__KEEP_RECENT": "2", "TRANSOM_CONTEXT__RECALL__EMBEDDINGS": "false"}
+    # The usual ten recent messages, at this length, would leave a summary nothing to save. Recall would
+    # triple the text that the server has to read on each later turn, and with it the time that this test takes.
+    settings = {"TRANSOM_CONTEXT__COMPRESSION__KEEP_RECENT": "2", "TRANSOM_CONTEXT__RECALL__ENABLED": "false"}
     typed = "".join(f"{report(town)}\n/context json\n" for town in TOWNS)
     code, out, err = await processes.run(input=typed, env=settings)
     assert code == 0 and FAILED not in out, out + err
@@ -44,7 +45,8 @@ async def test_a_new_user_sets_up_and_chats_past_the_window(transom, processes, 
     print(*({name: ledger[name] for name in ("total", "estimate", "reported")} for ledger in ledgers), sep="\n")
 
     assert len(ledgers) == len(TOWNS) and ledgers[-1]["parts"]["summary"] > 0
-    assert ledgers[0]["reported"] + (len(TOWNS) - 1) * ledgers[0]["parts"]["message"] > WINDOW
+    one_turn = ledgers[2]["reported"] - ledgers[1]["reported"]
+    assert ledgers[0]["reported"] + (len(TOWNS) - 1) * one_turn > WINDOW
     for ledger in ledgers:
         # A prompt that the server had cut, or a part that it ignored, would show as a count far below ours.
         assert ledger["total"] == pytest.approx(ledger["reported"], rel=0.25)
