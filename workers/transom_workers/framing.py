@@ -1,0 +1,54 @@
+"""Putting text that the asker did not write into a request, so that it cannot close its frame or pose as a speaker."""
+
+import html
+import re
+import unicodedata
+from typing import Literal, get_args
+
+Kind = Literal["context", "attachment", "passage", "said", "recap"]
+"""The tags of a request. They are rare in code, because each one that a text holds has to be escaped."""
+
+_TEMPLATE_TAGS = ("tool_response", "start_of_turn", "end_of_turn")
+_NAMES = "|".join((*get_args(Kind), *_TEMPLATE_TAGS))
+_TAG_START = re.compile(
+    rf"""<(?= [\s/\u200b-\u200f\u2060\ufeff]*+ (?:{_NAMES}) (?![\w.:-]) )  # A model reads a tag however it is spaced.
+    | <(?= [|｜] [\w▁]{{1,40}} [|｜]> )  # Local servers read these as the end of a message: <|im_end|>,
+    | \[(?= /? (?-i:INST|TOOL_RESULTS|SYSTEM_PROMPT) \] )  # and Mistral's.
+    """,
+    re.VERBOSE | re.IGNORECASE,
+)
+_JOINERS = "\u200c\u200d"
+"""Invisible, but part of how Persian names and some emoji are spelled."""
+_NOT_IN_A_NAME = ":<>"
+_LONGEST_NAME = 100
+
+
+def frame(kind: Kind, text: str, **labels: str) -> str:
+    """`text` between tags that nothing in it, or in a label, can close."""
+    attributes = "".join(f' {key}="{html.escape(_one_line(value))}"' for key, value in labels.items())
+    return f"<{kind}{attributes}>\n{escape(text)}\n</{kind}>"
+
+
+def escape(text: str) -> str:
+    """Put a backslash into whatever would read as a tag: `<\\/context>`. All else stays byte for byte.
+
+    It is enough by itself for a text that is a whole message, such as a tool's result.
+    """
+    return _TAG_START.sub(r"\g<0>\\", text)
+
+
+def said(speaker: str, text: str) -> str:
+    """Someone's words after their name. Several lines are framed, or the second could pass for someone else's."""
+    one_line = text.splitlines() in ([], [text])
+    return f"{name(speaker)}: {escape(text) if one_line else frame('said', text)}"
+
+
+def name(written: str) -> str:
+    """A display name, less anything by which it could seem to end early."""
+    kept = (" " if unicodedata.normalize("NFKC", each) in _NOT_IN_A_NAME else each for each in written[:_LONGEST_NAME])
+    return escape(_one_line("".join(kept))) or "someone"
+
+
+def _one_line(text: str) -> str:
+    hidden = {each for each in text if unicodedata.category(each) in ("Cc", "Cf") and each not in _JOINERS}
+    return " ".join(text.translate(dict.fromkeys(map(ord, hidden), " ")).split())
