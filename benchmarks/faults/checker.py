@@ -90,7 +90,7 @@ class _Reading:
         self._reached = (-1, 0)
         previous = None
         for post in record.shown:
-            if post.text.startswith(NOTICE):
+            if NOTICE in post.text:  # It may stand below what came of a broken answer.
                 self._read_notice(post, previous)
             else:
                 self._read_answer(post)
@@ -137,6 +137,7 @@ class _Reading:
 def _wrong_in_transcript(record: Record, answered: set[str]) -> list[str]:
     """Every message is there once and in order, and so is every answer."""
     asked = [mark for role, text in record.transcript if role == "user" for mark in MARK.findall(text)]
-    answers = Counter(m for role, text in record.transcript if role == "assistant" for m in set(MARK.findall(text)))
+    whole = [text for role, text in record.transcript if role == "assistant" and text.endswith("OVER")]
+    answers = Counter(mark for text in whole for mark in set(MARK.findall(text)))
     wrong = [mark for mark in record.sent if asked.count(mark) != 1 or answers[mark] != (mark in answered)]
     return wrong or [mark for mark, expected in zip(asked, [*record.sent, *asked], strict=False) if mark != expected]

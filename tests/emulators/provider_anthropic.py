@@ -53,7 +53,7 @@ def read(body, rules, signer):
     marked += [part for block in marked if isinstance(block.get("content"), list) for part in block["content"]]
     require(sum("cache_control" in block for block in marked) <= 4, "A maximum of 4 blocks with cache_control.")
     _check_thinking(body, turns)
-    _check_signatures(request, system, turns, rules, signer)
+    _check_signatures(request, system, turns, signer)
     return request
 
 
@@ -81,7 +81,7 @@ def _note(block, request, rules):
         request.calls.append((block["id"], block["name"], json.dumps(block["input"], ensure_ascii=False)))
 
 
-def _check_signatures(request, system, turns, rules, signer):
+def _check_signatures(request, system, turns, signer):
     """A thinking block is bound to the system prompt, the tools and every block before it, other thinking aside."""
     request.prefix = unmarked([system, request.schemas])
     for number, (role, blocks) in enumerate(turns):
@@ -91,7 +91,7 @@ def _check_signatures(request, system, turns, rules, signer):
                 continue
             where, signature = f"messages.{number}.content.{position}", block["signature"]
             require(signer.is_genuine(signature, request.model, block["thinking"]), f"{where}: {FORGED}")
-            require(not rules.binds_thinking or signer.is_bound_to(signature, request.prefix), f"{where}: {UNBOUND}")
+            require(signer.is_bound_to(signature, request.prefix), f"{where}: {UNBOUND}")
             request.replayed.append(block["thinking"])
             request.signatures.append(signature)
 

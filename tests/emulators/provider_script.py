@@ -83,8 +83,6 @@ class Rules:
     exists: bool = True
     prices: tuple[float, float] = (0, 0)
     """Dollars for a million tokens in and out, as OpenRouter lists them."""
-    binds_thinking: bool = True
-    """Whether Claude's signed thinking is refused once anything before it has changed."""
     reasoning_field: str = "reasoning_content"
     """Where an OpenAI-compatible server writes reasoning. Ollama and Groq use `reasoning`."""
     reasoning_back: Literal["taken", "demanded", "refused"] = "taken"

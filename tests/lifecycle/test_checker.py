@@ -36,6 +36,13 @@ def test_a_sound_record_passes():
     assert (verdict.sent, verdict.answered, verdict.failed_visibly, verdict.violations) == (5, 4, 1, {})
 
 
+def test_the_start_of_an_answer_above_a_notice_is_a_visible_failure():
+    start = part(["c1m3"], 1, 1, "cut")[:20]
+    record = showing(FIRST, LONG_1, LONG_2, f"{start}\n\n{NOTICE}", LAST)
+    verdict = check([replace(record, transcript=[*HISTORY[:5], ("assistant", start), *HISTORY[5:]])], [])
+    assert (verdict.answered, verdict.failed_visibly, verdict.violations) == (4, 1, {})
+
+
 @pytest.mark.parametrize(
     ("record", "kind", "culprits"),
     [
