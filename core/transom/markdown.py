@@ -4,7 +4,7 @@ import re
 
 _MARKUP = re.compile(
     r"""[\\`*_~\[\]<>|&]
-    | (?<![^\r\n]) [#+=-]         # These mean something only where a line starts,
+    | (?<![^\r\n]) [#+=:-]        # These mean something only where a line starts,
     | (?<=[0-9]) [.)] (?=\s|$)    # and these only after a list's number.
     """,
     re.VERBOSE,

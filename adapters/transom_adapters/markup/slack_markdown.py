@@ -20,6 +20,7 @@ from transom_adapters.markup.runs import (
 _MARKS = {"bold": "**", "italic": "*", "strike": "~~"}
 _SPECIAL = re.compile(r"[\\`*~|\[\]]|(?<![^\W_])_|_(?![^\W_])|&(?=#?\w+;)|!\Z")
 _LINE_MARK = re.compile(r"^([0-9]*)((?<=[0-9])[.)](?!\S)|(?<![0-9])[#+=-])", re.MULTILINE)
+_TABLE_RULE = re.compile(r"^(?=:-)", re.MULTILINE)
 _INDENT = re.compile(r"^[ \t]+", re.MULTILINE)
 _PING = re.compile(r"(?<=<)(?=@|!(?:here|channel|everyone|group|subteam))")
 _CLOSING_FENCE = "\n```"
@@ -52,6 +53,7 @@ def write(runs: Sequence[Run]) -> str:
             parts.append(f"{'#' * block.level} {title}{INVISIBLE if title.endswith('#') else ''}")
         else:
             text = _LINE_MARK.sub(r"\1\\\2", _INLINE.write(inside))
+            text = _TABLE_RULE.sub(INVISIBLE, text)
             text = _INDENT.sub(lambda indent: "\u00a0" * len(indent[0]), text)
             parts.append("> " + text.replace("\n", "\n> ") if block.kind == "quote" else text)
         header = table.header if table else None

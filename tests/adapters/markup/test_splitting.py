@@ -1,7 +1,7 @@
 import re
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from tests.emulators import discord_text, slack_text
@@ -77,6 +77,7 @@ def test_escaped_text_is_shown_exactly(text):
 
 @settings(seeded, max_examples=150)
 @given(st.lists(st.sampled_from([*PIECES, *"$=-^:.1"]), max_size=16).map("".join))
+@example("a|b\n:-")
 def test_every_platform_shows_other_peoples_text_character_for_character(text):
     markdown = escape(text)
     shown = {
