@@ -122,3 +122,9 @@ class Event:
 def person_id(platform: str, user: str) -> str:
     """A person's name in the store, which is also the scope of their DMs."""
     return f"{platform}-user-{user}"
+
+
+def split_person_id(person: str) -> tuple[str, str]:
+    """The platform and the user id."""
+    platform, _, user = person.partition("-user-")
+    return platform, user

@@ -1,8 +1,13 @@
 """People, the rooms that they talk in, and the one function that decides what they may use there."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
-ADMIN, MEMBER = "admin", "member"
+ADMIN, MEMBER, GUEST = "admin", "member", "guest"
+TERMINAL = "terminal"
+"""The platform of whoever runs the bot, who has every role."""
+HEARTBEAT = "heartbeat"
+"""The user id under which a heartbeat runs in a group."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -11,6 +16,22 @@ class Person:
     """As `events.person_id` spells it."""
     name: str
     roles: frozenset[str]
+    shut_out: bool = False
+    """`deny_from` names them, so they may use nothing, anywhere."""
+    may_dm: bool = False
+    """They are let in by themselves, and not only as a member of an allowed group."""
+    unverified: bool = False
+    """Their rights depend on a lookup that has not succeeded, so they may be due more than this."""
+
+
+@dataclass(frozen=True, slots=True)
+class Membership:
+    """What a platform says of one of its people."""
+
+    groups: frozenset[str] = frozenset()
+    """As `allow_from` spells them: `workspace`, `group:S0123`, `role:555`."""
+    guest: bool = False
+    """The platform marks them as external or restricted."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,6 +65,8 @@ OWNER_FILES = Resource(frozenset({ADMIN}), is_knowledge=True)
 
 def may_use(person: Person, room: Scope, resource: Resource) -> bool:
     """What a person may do goes by their roles. Restricted knowledge enters a group only if it names that group."""
+    if person.shut_out:
+        return False
     if resource.roles is None:
         return True
     if resource.is_knowledge and not room.direct:
@@ -51,5 +74,11 @@ def may_use(person: Person, room: Scope, resource: Resource) -> bool:
     return not person.roles.isdisjoint(resource.roles)
 
 
+def for_roles(roles: Iterable[str] | None) -> Resource:
+    """What a `roles` key in the config admits."""
+    return FOR_EVERYONE if roles is None else Resource(frozenset(roles))
+
+
 def built_in_roles(admin: bool) -> frozenset[str]:
+    """The first release knew only whether someone was an admin."""
     return frozenset({ADMIN, MEMBER} if admin else {MEMBER})

@@ -1,6 +1,6 @@
 """What the gateway hands to a worker, and what comes back."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from secrets import token_hex
 from typing import Literal
 
@@ -8,7 +8,7 @@ from transom.adapter import Button
 from transom.events import Address, Event, Sender
 from transom.ledger import Calibration
 from transom.options import Options
-from transom.people import Person, Scope, built_in_roles
+from transom.people import ADMIN, Person, Scope, built_in_roles
 
 Purpose = Literal["message", "command", "compact", "retry", "reminder", "heartbeat"]
 
@@ -71,7 +71,7 @@ class Inbound:
     event: Event
     options: Options
     admin: bool
-    """How its sender's roles are stored. Read `person`."""
+    """All that rows of the first release say of their sender's roles. Read `person`."""
     purpose: Purpose = "message"
     instructions: str = ""
     """The group's extra instructions."""
@@ -81,10 +81,16 @@ class Inbound:
     uploads: tuple[Upload, ...] = ()
     notices: tuple[str, ...] = ()
     """What its sender is told with the answer, about what could not be read."""
+    roles: frozenset[str] | None = None
+    """Its sender's, when they were last identified: at intake, and again whenever a turn or a report starts."""
 
     @property
     def person(self) -> Person:
-        return Person(self.event.person, self.event.sender.name, built_in_roles(self.admin))
+        roles = built_in_roles(self.admin) if self.roles is None else self.roles
+        return Person(self.event.person, self.event.sender.name, roles)
+
+    def sent_by(self, person: Person) -> "Inbound":
+        return replace(self, admin=ADMIN in person.roles, roles=person.roles)
 
 
 @dataclass(frozen=True, slots=True)
@@ -101,6 +107,8 @@ class Turn:
     """How many workers have died while running it."""
     stopped: bool
     received_at: float
+    refusal: str = ""
+    """Why it may no longer run, if its sender has lost a right since it was accepted."""
 
     @property
     def lead(self) -> Inbound:

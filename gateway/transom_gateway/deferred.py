@@ -53,7 +53,9 @@ class Deferred:
     def _open_command(self, tx: Tx, row: inbox.Unfinished) -> Call | None:
         if (inbound := inbox.open_command(tx, row)) is None:
             return None
-        return Call(Settings.load(tx, self._config, self._access.group(inbound.event), inbound.event), inbound)
+        event = inbound.event
+        settings = Settings.load(tx, self._config, self._access.group(event), event)
+        return Call(settings, inbound.sent_by(self._access.person(tx, event)))
 
 
 def _work(row: inbox.Unfinished) -> tuple[int, str | int]:

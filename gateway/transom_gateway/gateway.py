@@ -103,6 +103,7 @@ class Gateway:
         backoff = Backoff(1, _MAX_RECONNECT_SECONDS, reset_after=60)
         while True:
             try:
+                await self._store.write(self._access.publish)
                 return await self._adapter.run(self)
             except ConfigError as error:
                 self.problem = str(error)
@@ -135,7 +136,7 @@ class Gateway:
         if self._intake.is_ignored(event):
             result = IntakeResult("ignored")
         else:
-            if self._intake.wants_thread(event) and isinstance(self._adapter, OpensThreads):
+            if isinstance(self._adapter, OpensThreads) and await self._intake.wants_thread(event):
                 with suppress(RetryLater):  # An answer in the channel is better than a late one.
                     event = replace(event, address=await self._adapter.open_thread(event))
             with metrics.stage.labels("intake").time():

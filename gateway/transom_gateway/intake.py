@@ -12,6 +12,7 @@ from transom.config import Config
 from transom.errors import Refused, RetryLater
 from transom.events import UNKNOWN_KIND, Address, Event
 from transom.options import Options
+from transom.people import Person
 from transom.store import Store, Tx, blobs, conversations, inbox, outbox, pairings, questions
 from transom.store.questions import Question
 from transom.turns import Destination, Inbound, reply_to
@@ -48,10 +49,9 @@ class Intake:
         self._store = store
         self._access = access
         self._vocabulary = table.vocabulary(config)
-        limit = 0 if access.is_terminal else config.limits.messages_per_minute
-        self._messages = PerMinute(limit)
+        self._messages = PerMinute()
         # Counted apart, so that someone who is being slowed down can still /stop.
-        self._commands = PerMinute(limit and max(limit * _COMMANDS_PER_MESSAGE, 30))
+        self._commands = PerMinute()
         self._notices = PerMinute(0 if access.is_terminal else 1)
         self._log_lines = PerMinute(1)
         self._one_at_a_time = asyncio.Lock()
@@ -84,34 +84,48 @@ class Intake:
                 limit.count(key)
             return result
 
-    def _allows(self, limit: PerMinute, key: str) -> bool:
+    def _allows(self, limit: PerMinute, key: str, times: int | None = None) -> bool:
         """What it allows is counted once the transaction has been committed."""
-        if allowed := limit.has_room(key):
+        if allowed := limit.has_room(key, times):
             self._uncounted.append((limit, key))
         return allowed
+
+    def _rate(self, person: Person) -> int:
+        return 0 if self._access.is_terminal else self._config.limits_for(person).messages_per_minute
+
+    def _allows_message(self, person: Person) -> bool:
+        return self._allows(self._messages, person.id, self._rate(person))
+
+    def _allows_command(self, person: Person) -> bool:
+        rate = self._rate(person)
+        return self._allows(self._commands, person.id, rate and max(rate * _COMMANDS_PER_MESSAGE, 30))
 
     def is_ignored(self, event: Event) -> bool:
         """Whether the event is none of our business, which takes no transaction to find out."""
         if event.direct:
             return event.sender.is_bot
-        if self._access.admits_group(event) or (event.addressed and self._access.is_admin(event.sender.id)):
+        rules = self._access.rules
+        if rules.admits_group(event) or (event.addressed and event.sender.id in rules.admins):
             return False
         if event.addressed and self._log_lines.has_room(event.address.key):
             self._log_lines.count(event.address.key)
             log.info("Ignored a mention in %s. To answer there, add it to allow_groups.", event.address.key)
         return True
 
-    def wants_thread(self, event: Event) -> bool:
+    async def wants_thread(self, event: Event) -> bool:
         """Whether this is a question in a channel whose questions are each answered in a thread."""
         group = self._access.group(event)
         if not group.answer_in_thread or event.address.thread or event.synthetic or event.sender.is_bot:
             return False
         is_asked = event.addressed or group.activation == "always"
-        return is_asked and self._access.admits_group(event) and isinstance(self._parse(event), Prose)
+        if not (is_asked and isinstance(self._parse(event), Prose)):
+            return False
+        return self._access.admits(await self._store.read(self._access.person, event), event)
 
     def _take(self, tx: Tx, event: Event) -> IntakeResult:
-        if not self._access.admits(tx, event):
-            return self._turn_away(tx, event)
+        person = self._access.person(tx, event)
+        if not self._access.admits(person, event):
+            return self._turn_away(tx, person, event)
         settings = Settings.load(tx, self._config, self._access.group(event), event)
         if inbox.seen(tx, event):
             return IntakeResult("duplicate")
@@ -132,7 +146,7 @@ class Intake:
             conversations.heard(tx, here.id, event, joined=here.joined)
             conversations.overhear(tx, here.id, as_remark(event), event.person)
             return IntakeResult("overheard")
-        result = self._respond(tx, settings, parsed, depth, batch)
+        result = self._respond(tx, person, settings, parsed, depth, batch)
         conversations.heard(tx, here.id, event, joined=here.joined or result.outcome in ("queued", "preparing"))
         return replace(result, enqueue=True, stop=True) if restarts else result
 
@@ -140,8 +154,8 @@ class Intake:
         """A command is run once, as it was first sent. So only questions change, and only into other questions."""
         conversations.reword_overheard(tx, event.address, as_remark(event))
         question = questions.find(tx, inbox.key(event.address, event.id, event.bot_id))
-        parsed = self._parse(event)
-        if not (question and isinstance(parsed, Prose) and self._access.admits(tx, event)):
+        parsed, person = self._parse(event), self._access.person(tx, event)
+        if not (question and isinstance(parsed, Prose) and self._access.admits(person, event)):
             return IntakeResult("ignored")
         if question.digest in ("", _digest(event)):
             return IntakeResult("duplicate")
@@ -149,8 +163,8 @@ class Intake:
         event = replace(event, address=conversations.get(tx, question.conversation).address)
         settings = Settings.load(tx, self._config, self._access.group(event), event)
         if question.inbound is None:
-            return self._answer_again(tx, settings, parsed, question)
-        return self._reword(tx, settings, parsed, question, question.inbound)
+            return self._answer_again(tx, person, settings, parsed, question)
+        return self._reword(tx, settings, parsed, question, question.inbound.sent_by(person))
 
     def _reword(self, tx: Tx, settings: Settings, parsed: Prose, question: Question, old: Inbound) -> IntakeResult:
         """An edit that the limits or the sender's rights do not allow leaves the question as it was."""
@@ -161,29 +175,33 @@ class Intake:
         except Refused:
             return IntakeResult("declined")
         too_long = len(event.text) > self._config.limits.max_message_chars
-        if too_long or (begun and (question.stopped or not self._allows(self._messages, event.person))):
+        if too_long or (begun and (question.stopped or not self._allows_message(old.person))):
             return IntakeResult("declined")
         row = questions.take_back(tx, question)
         reworded = replace(old, event=replace(old.event, text=parsed.text), options=options)
         questions.reword(tx, row, reworded, _digest(event))
         return IntakeResult("queued", settings.conversation.destination, row, enqueue=True, stop=begun)
 
-    def _answer_again(self, tx: Tx, settings: Settings, parsed: Prose, question: Question) -> IntakeResult:
+    def _answer_again(
+        self, tx: Tx, person: Person, settings: Settings, parsed: Prose, question: Question
+    ) -> IntakeResult:
         here = settings.conversation
         latest = questions.latest(tx, here.id, settings.event.person)
         if not (latest and question.turn and latest.turn == question.turn and question.session == here.session):
             return IntakeResult("ignored")
         questions.release_key(tx, question.id)
-        result = self._respond(tx, settings, parsed, inbox.depth(tx, here.id), "")
+        result = self._respond(tx, person, settings, parsed, inbox.depth(tx, here.id), "")
         # An answer to several messages still stands for the others, so the new one is posted after it.
         if result.outcome in ("queued", "preparing") and questions.is_alone(tx, question):
             questions.replace_turn(tx, question, by=result.row)
         return result
 
-    def _respond(self, tx: Tx, settings: Settings, parsed: Parsed, depth: inbox.QueueDepth, batch: str) -> IntakeResult:
+    def _respond(
+        self, tx: Tx, person: Person, settings: Settings, parsed: Parsed, depth: inbox.QueueDepth, batch: str
+    ) -> IntakeResult:
         event, here, prose = settings.event, settings.conversation, isinstance(parsed, Prose)
-        call = Call(settings, self._access.inbound(event, settings.options(self._access.person(event))))
-        if not batch and not self._allows(self._messages if prose else self._commands, event.person):
+        call = Call(settings, self._access.inbound(person, event, settings.options(person)))
+        if not batch and not (self._allows_message(person) if prose else self._allows_command(person)):
             return self._decline(tx, call, "rate")
         try:
             result = self._run(tx, call, parsed)
@@ -196,7 +214,7 @@ class Intake:
         if result.purpose == "command":
             return IntakeResult("command", here.destination, inbox.add(tx, here, result, "command"))
         # A command that calls a model counts as a message too.
-        if not (batch or prose or self._allows(self._messages, event.person)):
+        if not (batch or prose or self._allows_message(person)):
             return self._decline(tx, call, "rate")
         return self._queue(tx, call, result, depth, batch, digest=_digest(event) if prose else "")
 
@@ -250,7 +268,7 @@ class Intake:
         return IntakeResult("queued", here.destination, row, enqueue=interrupts or not depth, stop=interrupts)
 
     def _decline(self, tx: Tx, call: Call, reason: Literal["rate", "size", "backlog"]) -> IntakeResult:
-        limits = self._config.limits
+        limits = self._config.limits_for(call.inbound.person)
         notices = {
             "rate": f"That is more than {limits.messages_per_minute} messages in a minute, so I am skipping the "
             "extra ones. Wait a minute, then send them again.",
@@ -262,10 +280,12 @@ class Intake:
         inbox.add(tx, call.conversation, call.inbound, "done")
         return IntakeResult("declined")
 
-    def _turn_away(self, tx: Tx, event: Event) -> IntakeResult:
+    def _turn_away(self, tx: Tx, person: Person, event: Event) -> IntakeResult:
         """Nothing that was said is stored."""
         if inbox.seen(tx, event):
             return IntakeResult("duplicate")
+        if person.shut_out:
+            return IntakeResult("ignored")
         if not event.direct:
             text = f"I am not allowed here yet. Add `{event.address.chat}` to `allow_groups` and restart me."
         elif code := pairings.offer(tx, event):
@@ -278,7 +298,8 @@ class Intake:
         return _notify(tx, event, text)
 
     def _apologise(self, tx: Tx, event: Event) -> IntakeResult:
-        if not ((event.direct or event.addressed) and self._access.admits(tx, event)) or inbox.seen(tx, event):
+        is_admitted = self._access.admits(self._access.person(tx, event), event)
+        if not ((event.direct or event.addressed) and is_admitted) or inbox.seen(tx, event):
             return IntakeResult("ignored")
         return _notify(tx, event, _UNREADABLE)
 

@@ -10,7 +10,7 @@ from transom.config import Config
 from transom.cron import next_time
 from transom.events import Address, Event, Sender, person_id
 from transom.options import Options
-from transom.people import may_use
+from transom.people import HEARTBEAT, Person, may_use
 from transom.store import Store, Tx, approvals, conversations, cooldowns, inbox, reminders
 from transom.store.reminders import Reminder
 from transom.turns import Conversation
@@ -55,17 +55,19 @@ class Scheduler:
         conversations.lock(tx, reminder.conversation)
         here, inbound = conversations.get(tx, reminder.conversation), reminder.inbound
         event = replace(inbound.event, id=f"{reminder.prefix}{reminder.due_at:.0f}", address=here.address)
-        allowed = self._access.admits(tx, event)
+        person = self._access.person(tx, event)
+        allowed = self._access.admits(person, event)
         again = next_time(reminder.cron, inbound.options.timezone, now) if reminder.cron and allowed else None
         if not (reminders.advance(tx, reminder, again) and allowed):
             return
         if not (inbox.seen(tx, event) or reminders.is_waiting(tx, reminder)):
-            options = self._still_allowed(inbound.options, event, here)
-            inbox.add(tx, here, self._access.inbound(replace(event, sent_at=now), options, "reminder"), "waiting")
+            options = self._still_allowed(person, inbound.options, event, here)
+            due = self._access.inbound(person, replace(event, sent_at=now), options, "reminder")
+            inbox.add(tx, here, due, "waiting")
 
-    def _still_allowed(self, options: Options, event: Event, here: Conversation) -> Options:
+    def _still_allowed(self, person: Person, options: Options, event: Event, here: Conversation) -> Options:
         """A reminder's owner may have lost the right to its profile since it was set."""
-        if may_use(self._access.person(event), here.room, self._config.profile_resource(options.profile)):
+        if may_use(person, here.room, self._config.profile_resource(options.profile)):
             return options
         return replace(options, profile=self._access.group(event).profile or self._config.default_profile)
 
@@ -75,11 +77,12 @@ class Scheduler:
             log.warning("heartbeat.deliver_to is %s, where nobody has written to the bot yet.", address.key)
             return []
         conversations.lock(tx, here.id)
-        user = here.scope.removeprefix(person_id(address.platform, "")) if here.direct else "heartbeat"
+        user = here.scope.removeprefix(person_id(address.platform, "")) if here.direct else HEARTBEAT
         event = Event(
             f"!heartbeat-{beat}", address, Sender(user, "Heartbeat"), "", now, here.direct, groups=here.groups
         )
-        if not self._access.admits(tx, event):
+        person = self._access.person(tx, event)
+        if not self._access.admits(person, event):
             log.warning("No heartbeat: %s is not allowed. If its whole server is, write there once.", address.key)
             return []
         if inbox.seen(tx, event) or cooldowns.running(tx, "heartbeat"):
@@ -88,7 +91,7 @@ class Scheduler:
             return None
         config = self._config
         options = Options(config.heartbeat.profile or config.default_profile, timezone=config.agents.defaults.timezone)
-        inbox.add(tx, here, self._access.inbound(event, options, "heartbeat"), "waiting")
+        inbox.add(tx, here, self._access.inbound(person, event, options, "heartbeat"), "waiting")
         return [here.id]
 
 

@@ -20,6 +20,7 @@ from transom.store import Store, StoreUnavailable, Tx, claims, inbox, leases, ou
 from transom.tasks import Tasks, every, race
 from transom.turns import Turn, reply_to
 from transom_workers.turn.durable import BROKEN, DurableTurn
+from transom_workers.turn.rights import refuse, with_present_rights
 from transom_workers.wiring import Assistant
 
 log = logging.getLogger(__name__)
@@ -106,7 +107,7 @@ class Worker:
         """Claim the conversation's next turn, if there still is one, and tell the queue how it went."""
         failure = ""
         try:
-            if turn := await self._store.write(claims.claim, job.conversation, self._settings.lease_seconds):
+            if turn := await self._store.write(self._claim, job.conversation):
                 await self._attend_to(turn)
                 if await self._store.read(inbox.state, turn.id) == "failed":
                     failure = f"Turn {turn.id} failed. `transom status` gives the cause."
@@ -115,6 +116,10 @@ class Worker:
             raise
         finally:
             job.finish(failure)
+
+    def _claim(self, tx: Tx, conversation: int) -> Turn | None:
+        turn = claims.claim(tx, conversation, self._settings.lease_seconds)
+        return turn and with_present_rights(tx, self._config, turn)
 
     async def _attend_to(self, turn: Turn) -> None:
         turn_id.set(str(turn.id))
@@ -174,6 +179,8 @@ class Worker:
     async def _perform(self, turn: Turn, run: DurableTurn) -> None:
         if turn.stopped:
             await run.stop()
+        elif turn.refusal:
+            await refuse(run, turn.refusal)
         elif turn.deaths >= claims.MAX_DEATHS:
             await run.fail(Refused(_SET_ASIDE))
         elif turn.deaths == claims.MAX_DEATHS - 1:

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from ipaddress import ip_network
 from urllib.parse import urlsplit
 from zoneinfo import available_timezones
@@ -22,7 +22,7 @@ _CLOCK = r"(?:[01]?\d|2[0-3]):[0-5]\d"
 
 def problems(config: Config) -> Problems:
     """Each fault, as its key and the rest of a sentence about it. Values are left out: one may be a misplaced key."""
-    for check in (_profiles, _references, _time, _addresses, _private_hosts, _mcp, _credentials, _platforms):
+    for check in (_profiles, _references, _roles, _time, _addresses, _private_hosts, _mcp, _credentials, _platforms):
         yield from check(config)
 
 
@@ -73,6 +73,30 @@ def _references(config: Config) -> Problems:
                 key,
                 "names no profile. " + (f"Did you mean {guess}?" if guess else f"Use one of: {', '.join(names)}."),
             )
+
+
+def _roles(config: Config) -> Problems:
+    for name, role in config.roles.items():
+        if not _is_one_word(name):
+            yield ("roles", name), "is not a name for a role. Use one word of letters and digits."
+        for n, entry in enumerate(role.members):
+            if not re.fullmatch(r"[a-z]+:\S+", entry):
+                yield ("roles", name, "members", n), "must start with its platform, such as telegram:2222."
+    for key, names in _role_lists(config):
+        for name in set(names) - config.role_names:
+            guess = nearest(name, config.role_names)
+            fix = f"Did you mean {guess}?" if guess else "Add it as [roles.NAME], or use admin, member or guest."
+            yield key, f"names a role that does not exist. {fix}"
+
+
+def _role_lists(config: Config) -> Iterator[tuple[Key, Iterable[str]]]:
+    """Every key that names roles."""
+    for n, profile in enumerate(config.profiles):
+        yield ("profiles", n, "roles"), profile.roles or ()
+    for n, server in enumerate(config.tools.mcp):
+        yield ("tools", "mcp", n, "allow"), server.resource.roles or ()
+    for tool, names in config.tools.roles.items():
+        yield ("tools", "roles", tool), names
 
 
 def _time(config: Config) -> Problems:

@@ -1,12 +1,14 @@
 """Every platform: its settings, its adapter, and how `transom init` sets it up. A field of `Config` registers one."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import ClassVar
+from typing import Annotated, ClassVar
 
 from pydantic import Field, SecretStr
 
 from transom.config.table import Table
+from transom.events import Event
 from transom.options import Activation
 
 
@@ -38,22 +40,41 @@ class Group(Table):
     """Whether the bot answers only when addressed, until `/activation` says otherwise."""
     answer_in_thread: bool = False
     """On Discord, answer each question that is asked in a channel in a new thread under it."""
+    daily_usd: Annotated[float, Field(gt=0)] | None = None
+    """Dollars for the whole group, from midnight UTC. Each member's own limits hold as well."""
 
 
 class Platform(Table):
     adapter: ClassVar[str]
     """`module:Class`. It is made from these settings, and imported only then, since its SDK is slow to load."""
     guide: ClassVar[Guide]
+    group_pattern: ClassVar[str | None] = None
+    """What matches an entry of a list that names many people, whom the platform has to be asked about."""
+    has_guests: ClassVar[bool] = False
 
     admins: tuple[str, ...] = ()
     """User ids that may DM the bot and run admin commands."""
     allow_from: tuple[str, ...] = ()
-    """User ids that may DM the bot. Others are offered pairing."""
+    """Who may DM the bot: user ids, Slack's `workspace` and `group:ID`, Discord's `role:ID`. Others can pair."""
+    deny_from: tuple[str, ...] = ()
+    """Who is never answered, in groups either, whatever else names them. Spelled like `allow_from`."""
     allow_groups: tuple[str, ...] = ()
     """Group, server or channel ids whose members may talk to the bot there."""
     groups: dict[str, Group] = Field(default_factory=dict)
     rate_limit: bool = True
     """Pace sends to the platform's limits. A 429 is obeyed either way."""
+
+    def admits_group(self, event: Event) -> bool:
+        return any(id in self.allow_groups for id in (event.address.chat, *event.groups))
+
+    def group_id(self, event: Event) -> str | None:
+        """The narrowest key of `groups` that names the event's group."""
+        ids = () if event.direct else (event.address.chat, *event.groups)
+        return next((id for id in ids if id in self.groups), None)
+
+    @classmethod
+    def is_group(cls, entry: str) -> bool:
+        return bool(cls.group_pattern and re.fullmatch(cls.group_pattern, entry))
 
     def problems(self) -> Iterator[tuple[str, str]]:
         """Faults that the types let through, each as a key and the rest of a sentence about it."""
@@ -91,6 +112,7 @@ class Discord(Platform):
         [Token("token", "Bot token", "DISCORD_BOT_TOKEN")],
         invites_by_link=True,
     )
+    group_pattern = "role:[0-9]+"
 
     token: SecretStr
     """The bot token from the developer portal."""
@@ -112,6 +134,8 @@ class Slack(Platform):
         ],
         user_id="[UW][A-Z0-9]{6,}",
     )
+    group_pattern = "workspace|group:S[A-Z0-9]+"
+    has_guests = True
 
     bot_token: SecretStr
     """Starts with `xoxb-`."""

@@ -4,7 +4,7 @@ import os
 from pathlib import Path
 from typing import Annotated, Literal
 
-from pydantic import AliasChoices, Field, SecretStr
+from pydantic import AliasChoices, BeforeValidator, Field, SecretStr
 
 from transom.config.platforms import Discord as Discord
 from transom.config.platforms import Platform
@@ -12,8 +12,22 @@ from transom.config.platforms import Slack as Slack
 from transom.config.platforms import Telegram as Telegram
 from transom.config.table import Table
 from transom.config.zones import local_zone
+from transom.events import split_person_id
 from transom.options import Effort, QueueMode
-from transom.people import FOR_ADMINS, FOR_EVERYONE, Resource
+from transom.people import (
+    ADMIN,
+    FOR_ADMINS,
+    FOR_EVERYONE,
+    GUEST,
+    MEMBER,
+    TERMINAL,
+    Person,
+    Resource,
+    Scope,
+    built_in_roles,
+    for_roles,
+    may_use,
+)
 from transom.transcript import View
 
 DISCOVERED = "default"
@@ -22,7 +36,32 @@ DISCOVERED = "default"
 Count = Annotated[int, Field(gt=0)]
 Amount = Annotated[float, Field(gt=0)]
 Price = Annotated[float, Field(ge=0)]
-Audience = Literal["admins", "everyone"]
+
+
+def _check_audience(value: object) -> object:
+    """Left to the union, one mistake would be reported once for each of its forms."""
+    is_roles = isinstance(value, list | tuple) and all(isinstance(each, str) for each in value)
+    if not is_roles and value not in ("admins", "everyone"):
+        raise ValueError("""must be 'admins', 'everyone' or a list of roles such as ["finance"]""")
+    return value
+
+
+Audience = Annotated[Literal["admins", "everyone"] | tuple[str, ...], BeforeValidator(_check_audience)]
+
+
+class Role(Table):
+    members: tuple[str, ...] = ()
+    """Who has it: `telegram:2222`, `slack:group:S0123`, `slack:workspace`, `discord:role:555`. It opens no DM."""
+    daily_usd_per_user: Amount | None = None
+    """In place of the one in `[limits]`. Of the roles that a person has and that set it, the highest holds."""
+    daily_tokens_per_user: Count | None = None
+    """Likewise."""
+    messages_per_minute: Annotated[int, Field(ge=0)] | None = None
+    """Likewise, and 0 is the highest."""
+
+    def members_on(self, platform: str) -> list[str]:
+        """Spelled as in that platform's own lists."""
+        return [entry.removeprefix(f"{platform}:") for entry in self.members if entry.startswith(f"{platform}:")]
 
 
 class Defaults(Table):
@@ -64,7 +103,7 @@ class Profile(Table):
     cooldown_seconds: Amount = 60
     """How long the fallbacks go first after a failure."""
     admin_only: bool = False
-    """Only admins' turns may use it."""
+    """Short for `roles = ["admin"]`."""
     context_window: Count | None = None
     """In tokens. Default: what the server says, else what litellm knows."""
     max_output_tokens: Count | None = None
@@ -87,6 +126,12 @@ class Profile(Table):
     """Further attempts after a rate limit, a server error or a cut stream."""
     base_model: str | None = None
     """The model behind a deployment's or a proxy's own name, such as `gpt-5.4`. Its window and prices are used."""
+    roles: tuple[str, ...] | None = None
+    """The roles that may use it, also as a fallback or for summaries. Default: everyone."""
+
+    @property
+    def resource(self) -> Resource:
+        return for_roles((ADMIN, *(self.roles or ())) if self.admin_only else self.roles)
 
 
 class Compression(Table):
@@ -189,9 +234,15 @@ class McpServer(Table):
     headers: dict[str, SecretStr] = Field(default_factory=dict)
     """Sent with every HTTP request."""
     allow: Audience = "admins"
-    """Whose turns get its tools."""
+    """Whose turns get its tools. It can also be a list of roles."""
     timeout_seconds: Amount = 60
     """For one call."""
+
+    @property
+    def resource(self) -> Resource:
+        if isinstance(self.allow, tuple):
+            return for_roles(self.allow)
+        return FOR_ADMINS if self.allow == "admins" else FOR_EVERYONE
 
 
 class Tools(Table):
@@ -204,6 +255,11 @@ class Tools(Table):
     exec: Exec = Field(default_factory=Exec)
     web_fetch: WebFetch = Field(default_factory=WebFetch)
     mcp: tuple[McpServer, ...] = ()
+    roles: dict[str, tuple[str, ...]] = Field(default_factory=dict)
+    """The roles for a built-in tool, by name: `web_fetch = ["member"]`. Default: everyone; admins for `exec`."""
+
+    def resource(self, tool: str) -> Resource:
+        return for_roles(self.roles.get(tool, (ADMIN,) if tool == "exec" else None))
 
 
 class Heartbeat(Table):
@@ -295,6 +351,7 @@ class Config(Table):
     telegram: Telegram | None = None
     discord: Discord | None = None
     slack: Slack | None = None
+    roles: dict[str, Role] = Field(default_factory=dict)
 
     @property
     def workspace(self) -> Path:
@@ -334,12 +391,26 @@ class Config(Table):
         return View(conversation, session, only=None if everything else profile)
 
     def profile_resource(self, profile: str) -> Resource:
-        admin_only = any(each.admin_only for each in self.profiles if each.name == profile)
-        return FOR_ADMINS if admin_only else FOR_EVERYONE
+        return next((each.resource for each in self.profiles if each.name == profile), FOR_EVERYONE)
+
+    @property
+    def role_names(self) -> frozenset[str]:
+        return frozenset({ADMIN, MEMBER, GUEST, *self.roles})
+
+    def limits_for(self, person: Person) -> Limits:
+        """`[limits]`, with the most generous of what the person's roles set in its place."""
+        if split_person_id(person.id)[0] == TERMINAL:  # Having every role must not bring a role's narrower limit.
+            return self.limits
+        roles = [self.roles[name] for name in person.roles if name in self.roles]
+        changes = {}
+        for key in ("daily_usd_per_user", "daily_tokens_per_user", "messages_per_minute"):
+            if values := [value for role in roles if (value := getattr(role, key)) is not None]:
+                changes[key] = 0 if 0 in values else max(values)
+        return self.limits.model_copy(update=changes) if changes else self.limits
 
     def may_use(self, profile: str, admin: bool) -> bool:
         """Kept for programs written against the first release. Ask `people.may_use`."""
-        return admin or self.profile_resource(profile) == FOR_EVERYONE
+        return may_use(Person("", "", built_in_roles(admin)), Scope("", direct=True), self.profile_resource(profile))
 
     @property
     def platforms(self) -> dict[str, Platform]:

@@ -62,7 +62,7 @@ def holdings(tx: Tx, person: Account) -> Holdings:
     return Holdings(
         count(schema.messages, _m.conversation.in_(select(_c.id).where(_is_their_dm(person)))),
         count(schema.messages, _m.person == person.id, _m.conversation.in_(_groups(person))),
-        sum(count(table, table.c.person == person.id) for table in (*_OWNED, schema.budgets))
+        sum(count(table, table.c.person == person.id) for table in (*_OWNED, schema.budgets, schema.memberships))
         + count(schema.conversations, _is_their_dm(person))
         + count(schema.pairings, _is_their_pairing(person)),
         _names(tx, person),
@@ -179,7 +179,8 @@ def _erase_records(tx: Tx, person: Account, names: Collection[str]) -> set[int]:
     touched: set[int] = set()
     for table in _OWNED:
         touched.update(tx.scalars(delete(table).filter_by(person=person.id).returning(table.c.conversation)))
-    tx.execute(delete(schema.budgets).filter_by(person=person.id))
+    for table in (schema.budgets, schema.memberships):
+        tx.execute(delete(table).filter_by(person=person.id))
     tx.execute(delete(schema.pairings).where(_is_their_pairing(person)))
 
     # A remark that was fetched from a thread may have a name and no id.

@@ -7,7 +7,7 @@ from sqlalchemy import Connection, inspect, text
 from transom.errors import ConfigError
 from transom.store import search_schema  # noqa: F401  (its tables join schema.metadata)
 
-HEAD = "0005"
+HEAD = "0006"
 """The newest revision. Knowing it here spares an up-to-date start the import of Alembic."""
 
 _LOCK = int.from_bytes(b"transom")

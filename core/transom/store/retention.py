@@ -40,6 +40,7 @@ def prune(tx: Tx, config: Config, now: float) -> bool:
         schema.leases: schema.leases.c.until < now - _DAY,
         schema.cooldowns: schema.cooldowns.c.until < now - 30 * _DAY,  # A count of failures outlasts a rare heartbeat.
         schema.marks: schema.marks.c.until < now - _DAY,
+        schema.memberships: schema.memberships.c.expires_at.between(1, now - 30 * _DAY),  # 0 is a request.
         schema.pairings: ~schema.pairings.c.approved & (schema.pairings.c.expires_at < now),
         search_schema.passages: _of_closed_sessions(now - _DAY),
         schema.conversations: _empty_since(queue, config.heartbeat.deliver_to),

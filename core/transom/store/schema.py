@@ -270,3 +270,15 @@ marks = Table(
     Column("subject", Text, primary_key=True),
     _column("until", Double),
 )
+
+memberships = Table(
+    "memberships",
+    metadata,
+    Column("person", Text, primary_key=True),
+    _column("platform", Text),
+    _column("body", Text),  # Empty if the platform has not answered.
+    _column("expires_at", Double),
+    Index("memberships_due", "platform", "expires_at"),
+)
+
+platform_rules = Table("platform_rules", metadata, Column("platform", Text, primary_key=True), _column("body", Text))

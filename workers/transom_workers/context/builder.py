@@ -66,7 +66,10 @@ class Requester:
         options, event = inbound.options, inbound.event
         view = config.view(conversation.id, session, options.profile)
         who = (conversation.scope, event.person, inbound.admin, conversation.direct)
-        return cls(conversation, inbound, Caller(view, *who, options.profile, options.timezone, turn), time.time())
+        caller = Caller(
+            view, *who, options.profile, options.timezone, turn, roles=inbound.roles, group=conversation.room.group
+        )
+        return cls(conversation, inbound, caller, time.time())
 
 
 class Builder:

@@ -22,6 +22,18 @@ class Caller:
     profile: str
     timezone: str
     turn: int = 0
+    roles: frozenset[str] | None = None
+    """The person's, as of this run of the turn. With None, `admin` stands for them."""
+    group: str = ""
+    """As in `Scope`."""
+
+    @property
+    def identity(self) -> Person:
+        return Person(self.person, "", built_in_roles(self.admin) if self.roles is None else self.roles)
+
+    @property
+    def room(self) -> Scope:
+        return Scope(self.scope, self.direct, self.group)
 
     @property
     def owner(self) -> bool:
@@ -29,7 +41,7 @@ class Caller:
         return self.may_use(OWNER_FILES)
 
     def may_use(self, resource: Resource) -> bool:
-        return may_use(Person(self.person, "", built_in_roles(self.admin)), Scope(self.scope, self.direct), resource)
+        return may_use(self.identity, self.room, resource)
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,0 +1,38 @@
+"""A turn runs with the rights that its sender has when it is claimed, however long it has waited."""
+
+from dataclasses import replace
+
+from transom.access import identify, may_talk, rules_of
+from transom.config import Config
+from transom.errors import Refused
+from transom.people import TERMINAL, may_use
+from transom.store import Tx
+from transom.turns import Turn
+from transom_workers.turn.durable import DurableTurn
+
+_UNVERIFIED = "I could not check which groups you are in, so I did not answer that. Send it again in a minute."
+
+
+def with_present_rights(tx: Tx, config: Config, turn: Turn) -> Turn:
+    lead, platform = turn.lead, turn.conversation.address.platform
+    rules = rules_of(tx, config, platform)
+    if rules is None and platform != TERMINAL:  # No gateway has run since the upgrade, so what it stored still holds.
+        return turn
+    person = identify(tx, config, lead.event.person)
+    # A heartbeat's profile is the operator's choice, and not that of whoever reads its reports.
+    profile = config.profile_resource(lead.options.profile)
+    has_profile = lead.purpose == "heartbeat" or may_use(person, turn.conversation.room, profile)
+    refusal = ""
+    if rules and not may_talk(person, rules, lead.event):
+        refusal = "You no longer have access here, so I did not answer that."
+    elif not has_profile:
+        refusal = f"You may no longer use the profile {lead.options.profile}. /model lists those that you may."
+    messages = tuple(each.sent_by(person) for each in turn.messages)
+    return replace(turn, messages=messages, refusal=_UNVERIFIED if refusal and person.unverified else refusal)
+
+
+async def refuse(run: DurableTurn, reason: str) -> None:
+    """Only someone who is waiting for an answer is told."""
+    if run.journal.turn.lead.purpose in ("reminder", "heartbeat"):
+        run = replace(run, failure_reply=lambda tx, error: "")
+    await run.fail(Refused(reason))
