@@ -30,11 +30,11 @@ async def streams(plan: Plan) -> str:
                     stage.ask(user, words=plan.chunks, chunks=plan.chunks, gap=_CHUNK_SECONDS) for user in users
                 )
             watcher.cancel()
-            edits = sum(stage.chat.posts(stage.chat.dm(user))[-1].edits for user in users)
+            edits = sum(len(stage.chat.drafts.pop(stage.chat.dm(user), ())) for user in users)
             waits = [f"{chats:,}", f"{number(used.wall)} s", spread(times, "s"), number(edits / chats)]
             costs = [f"{number(1000 * used.cpu / chats)} ms", f"{number(max(readings))} MB"]
             rows.append([*waits, *costs, f"{used.emulator_percent:.0f}%"])
-    head = ["Chats at once", "All answered", "Each answered", "Edits per reply", "CPU per turn", "Peak memory"]
+    head = ["Chats at once", "All answered", "Each answered", "Drafts per reply", "CPU per turn", "Peak memory"]
     head.append("Emulators' CPU")
     return (
         f"### Many streams at once\n\n{table(head, rows)}\n\nThe model writes each reply in {plan.chunks} chunks, over "

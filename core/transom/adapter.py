@@ -57,6 +57,8 @@ class Post:
     """The id of the one person to show it to. Where the platform cannot do that, everyone sees it."""
     mention: Sender | None = None
     """The one person to name before the text, and to notify. Only `send` notifies; an `edit` just keeps the name."""
+    silent: bool = False
+    """It is not worth a notification, where a bot can say so."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -47,6 +47,7 @@ class Gateway:
         self._store = store
         kind, settings = ADAPTERS[chat.name]
         adapter, pacer = kind(settings(**chat.settings)), Pacer(Pace())
+        adapter.can_stream = lambda to: False  # These tests are about drafts that are messages.
         send, self.adapter = adapter.send, adapter
         adapter.send = lambda to, post: self.around_send(lambda: send(to, post), post)
         self.delivery = Delivery(adapter, self, pacer, Poster(adapter, self, pacer, expiry, self.leads.wait))

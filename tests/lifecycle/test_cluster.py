@@ -84,6 +84,7 @@ async def a_frozen_worker_commits_nothing_when_it_wakes(cluster, chat, provider)
 async def a_killed_workers_turn_is_finished_by_the_other(cluster, chat, provider):
     dm = chat.dm(USER)
     await cluster.idle()
+    chat.withdraw("sendMessageDraft")
     provider.script(Hang("Half an ans"))
     await chat.say(dm, USER, "last")
     await chat.wait_posts(dm, 3)

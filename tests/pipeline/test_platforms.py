@@ -40,8 +40,9 @@ async def test_a_dm_with_an_image_is_answered_and_context_detail_works_in_both_f
 async def test_a_slow_answer_is_streamed_in_place(bot, provider):
     text = " ".join(f"word{number}" for number in range(30))
     provider.script(Say(text, chunks=30, gap=0.07))
-    await bot.ask("go on")
-    (post,) = bot.chat.posts(bot.dm)
+    room = bot.chat.group(1) if bot.chat.name == "telegram" else bot.dm  # Its private chats have native drafts.
+    await bot.ask("go on", at=room)
+    (post,) = bot.chat.posts(room)
     assert post.text == text and post.edits > 0
 
 

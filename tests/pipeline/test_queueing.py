@@ -118,6 +118,7 @@ async def test_a_turn_that_outlives_new_stays_in_the_old_conversation(bot, provi
 
 async def test_a_stopped_answer_leaves_no_draft_behind(bot, provider):
     await bot.start()
+    bot.chat.withdraw("sendMessageDraft")
     provider.script(Hang("The first half"))
     await bot.say("write a lot")
     assert (await bot.chat.wait_posts(bot.dm, 1))[0].text.startswith("The first half")

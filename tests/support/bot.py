@@ -102,11 +102,15 @@ class Bot:
     async def ask(self, text, user=USER, at=None, **options):
         """Send a message, and return the visible text of all that is posted until the conversation comes to rest."""
         address = at or self.chat.dm(user)
-        before = len(self.chat.posts(address))
+        before, private_before = len(self.chat.posts(address)), len(self.private(address, user))
         await self.say(text, user, at, **options)
-        await self._until(lambda: len(self.chat.posts(address)) > before)
+
+        def new():
+            return self.texts(address)[before:] + self.private(address, user)[private_before:]
+
+        await self._until(new)
         await self.settled(address)
-        return "\n".join(self.texts(address)[before:])
+        return "\n".join(new())
 
     async def settled(self, address=None):
         def at_rest(tx):
@@ -117,6 +121,10 @@ class Bot:
 
     def texts(self, address=None):
         return [post.text for post in self.chat.posts(address or self.dm)]
+
+    def private(self, address, user=USER):
+        """What only this person was shown."""
+        return [getattr(each, "text", each) for each in self.chat.private[address, self.chat.user_id(user)]]
 
     async def conversation(self, address=None):
         return await until(lambda: self.store.read(conversations.find, address or self.dm))

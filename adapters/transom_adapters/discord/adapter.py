@@ -79,7 +79,7 @@ class DiscordAdapter:
 
             async def create(**extra: Any) -> str:
                 async with attempt():
-                    message = parameters(post, nonce=post.key, **extra)
+                    message = parameters(post, nonce=post.key, silent=post.silent, **extra)
                     return str((await client.http.send_message(channel_id(to), params=message))["id"])
 
             if post.reply_token and (filled := await self._placeholders.fill(client, post)):

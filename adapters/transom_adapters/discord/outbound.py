@@ -11,7 +11,7 @@ from transom.adapter import Button, File, Post
 _CODE_POINTS = 2000
 
 
-def parameters(post: Post, *, ephemeral: bool = False, **extra: Any) -> MultipartParameters:
+def parameters(post: Post, *, ephemeral: bool = False, silent: bool = False, **extra: Any) -> MultipartParameters:
     """Discord reads an edit afresh, so edits too must forbid pings and previews."""
     allowed = discord.AllowedMentions.none()
     lines = []
@@ -25,7 +25,7 @@ def parameters(post: Post, *, ephemeral: bool = False, **extra: Any) -> Multipar
     return handle_message_parameters(
         content="\n".join(lines).rstrip("\n") or None,
         allowed_mentions=allowed,
-        flags=discord.MessageFlags(suppress_embeds=True, ephemeral=ephemeral),
+        flags=discord.MessageFlags(suppress_embeds=True, ephemeral=ephemeral, suppress_notifications=silent),
         view=_view(post.buttons) if post.buttons else None,
         **extra,
     )

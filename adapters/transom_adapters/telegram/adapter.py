@@ -119,7 +119,7 @@ class TelegramAdapter:
         content = _with_mention(post)
         if post.mention and content is post.content:
             await self._put(to, _mention(post.mention), options)
-        options["reply_markup"] = _keyboard(post.buttons)
+        options |= {"reply_markup": _keyboard(post.buttons), "disable_notification": post.silent or None}
         if post.only_for and not _is_private(to) and to.chat not in self._no_private_posts:
             private = {"ephemeral_message_parameters": {"receiver_user_id": int(post.only_for)}}
             try:

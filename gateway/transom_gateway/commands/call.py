@@ -52,3 +52,5 @@ class Response:
     files: tuple[File, ...] = ()
     wakes: bool = False
     """The command changed what a worker should do with this conversation."""
+    private: bool = False
+    """In a group it is only for the asker."""

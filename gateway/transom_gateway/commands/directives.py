@@ -89,6 +89,18 @@ def activation(tx: Tx, call: Call) -> Response:
     return choose(tx, call, "activation")
 
 
+def quiet(tx: Tx, call: Call) -> Response:
+    event, wanted = call.event, call.argument.lower() or "on"
+    if event.direct or event.topic or not event.address.thread:
+        raise Refused("Send `!quiet` inside a group's thread. For a whole group, see /activation.")
+    if wanted not in ("on", "off"):
+        raise Refused("Use `!quiet` or `!quiet off`.")
+    call.settings.set(tx, "quiet", "on" if wanted == "on" else DEFAULT)
+    if wanted == "off":
+        return Response("I follow this thread again.")
+    return Response(f"In this thread I now answer only when I am addressed. `{event.prefix}quiet off` undoes that.")
+
+
 def timezone(tx: Tx, call: Call) -> Response:
     if not call.argument:
         return Response(f"{call.settings.describe('timezone')}\nChange it like this: `/timezone Europe/Berlin`")

@@ -40,7 +40,12 @@ def pin(tx: Tx, call: Call) -> Response:
 
 def pins(tx: Tx, call: Call) -> Response:
     lines = [f"{number}. {escape(pin.text)}" for number, pin in enumerate(transcript.pins(tx, call.view), 1)]
-    return Response("\n".join(lines) or "Nothing is pinned. `/pin <text>` keeps a fact through every compaction.")
+    if in_threads := transcript.pins_in_threads(tx, call.conversation, call.view):
+        lines += ["", "**In threads**, where each is kept and can be unpinned:"]
+        lines += [f"- {escape(pin.text)}" for pin in in_threads]
+    return Response(
+        "\n".join(lines).strip() or "Nothing is pinned. `/pin <text>` keeps a fact through every compaction."
+    )
 
 
 def unpin(tx: Tx, call: Call) -> Response:

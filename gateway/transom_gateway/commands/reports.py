@@ -102,11 +102,12 @@ def usage(tx: Tx, call: Call) -> Response:
         return choose(tx, replace(call, argument=call.argument.lower().removeprefix("footer").strip()), "usage")
     here = call.conversation
     # A group is shown its own figures only: what a member spends in private is not its business.
-    person, conversation = (call.event.person, None) if here.direct else (None, here.id)
+    person, room = (call.event.person, None) if here.direct else (None, here)
+    where = "" if here.direct or here.address.thread else ", with threads"
     periods = {
         "This conversation": spend.total(tx, conversation=here.id, session=here.session),
-        "Today (UTC)": spend.total(tx, person=person, conversation=conversation, days=1),
-        "30 days": spend.total(tx, person=person, conversation=conversation, days=30),
+        f"Today (UTC){where}": spend.total(tx, person=person, with_threads=room, days=1),
+        f"30 days{where}": spend.total(tx, person=person, with_threads=room, days=30),
     }
     return Response(usage_text(periods, call.config.limits))
 

@@ -1,16 +1,18 @@
 """Commands that steer the conversation: starting afresh, stopping, asking again, approving and reminders."""
 
 from dataclasses import replace
-from datetime import datetime
-from zoneinfo import ZoneInfo
 
 from transom.errors import Refused
+from transom.events import Sender, person_id
 from transom.markdown import escape
-from transom.people import FOR_ADMINS
-from transom.store import Tx, approvals, conversations, inbox, ledgers, reminders
+from transom.people import FOR_ADMINS, Person, built_in_roles
+from transom.store import Tx, approvals, controls, conversations, inbox, ledgers, reminders
 from transom.text import excerpt
 from transom.turns import Inbound
 from transom_gateway.commands.call import Call, Response
+
+_SPENT = Response("That button is spent: its turn is over.", private=True)
+_NOT_YOURS = Response("Only whoever asked, or an admin, can press that.", private=True)
 
 
 def new(tx: Tx, call: Call) -> Response:
@@ -27,16 +29,51 @@ def reset(tx: Tx, call: Call) -> Response:
 
 
 def stop(tx: Tx, call: Call) -> Response:
+    if call.event.pressed_on:
+        return _stop_pressed(tx, call)
     here, stops_anyone = call.conversation.id, call.may_use(FOR_ADMINS)
     stopped = inbox.stop(tx, here, person=None if stops_anyone else call.event.person)
     if stopped:
+        controls.spend_replies(tx, here)
         return Response("Stopped." if stopped == 1 else f"Stopped, and {stopped} messages go unanswered.", wakes=True)
     others = inbox.depth(tx, here) and not (call.event.direct or stops_anyone)
     return Response("Only its sender or an admin can stop that turn." if others else "Nothing is running.")
 
 
-def retry(tx: Tx, call: Call) -> Inbound:
-    return replace(call.saying(""), purpose="retry")
+def _stop_pressed(tx: Tx, call: Call) -> Response:
+    """A button stops its own turn, and never another."""
+    here = call.conversation.id
+    if (target := controls.target(tx, here, call.event.pressed_on)) is None:
+        return _SPENT
+    if not _may_press(call, target):
+        return _NOT_YOURS
+    return Response("Stopped.", wakes=True) if inbox.stop(tx, here, turn=target.turn) else _SPENT
+
+
+def retry(tx: Tx, call: Call) -> Response | Inbound:
+    again = replace(call.saying(""), purpose="retry")
+    if not call.event.pressed_on:
+        return again
+    here = call.conversation
+    target = controls.target(tx, here.id, call.event.pressed_on)
+    if target is None or target.session != here.session or not inbox.is_last_turn(tx, here.id, target.turn):
+        return _SPENT
+    if not _may_press(call, target):
+        return _NOT_YOURS
+    controls.spend_replies(tx, here.id)
+    return again if target.person == call.event.person else _on_behalf(call, again, target.person)
+
+
+def _may_press(call: Call, target: controls.Target) -> bool:
+    return target.person == call.event.person or call.may_use(FOR_ADMINS)
+
+
+def _on_behalf(call: Call, inbound: Inbound, person: str) -> Inbound:
+    """Someone else's question is asked again as theirs, so that a press lends it none of an admin's rights."""
+    user = person.removeprefix(person_id(call.event.address.platform, ""))
+    event = replace(inbound.event, sender=Sender(user, ""))
+    options = replace(call.settings, event=event).options(Person(person, "", built_in_roles(False)))
+    return Inbound(event, options, False, inbound.purpose, inbound.instructions)
 
 
 def skill(tx: Tx, call: Call) -> Inbound:
@@ -59,11 +96,12 @@ def _decide(tx: Tx, call: Call, verdict: approvals.State) -> Response:
     if approval is None or call.argument.lstrip("#") not in ("", str(approval.id)):
         raise Refused("That command is not waiting for approval here. It may have been decided, or have expired.")
     approvals.decide(tx, approval, verdict)
+    controls.spend_replies(tx, call.conversation.id)
     return Response(f"{verdict.capitalize()}.", wakes=True)
 
 
 def schedules(tx: Tx, call: Call) -> Response:
-    found = reminders.of(tx, call.conversation.id)
+    found = reminders.with_threads(tx, call.conversation)
     match call.argument.lower().split():
         case []:
             lines = [_describe(reminder) for reminder in found]
@@ -83,8 +121,5 @@ def schedules(tx: Tx, call: Call) -> Response:
 
 
 def _describe(reminder: reminders.Reminder) -> str:
-    due = datetime.fromtimestamp(reminder.due_at, ZoneInfo(reminder.inbound.options.timezone))
-    repeats = f", then `{reminder.cron}`" if reminder.cron else ""
-    return (
-        f"- **#{reminder.id}** {due:%a %d %b %Y %H:%M %Z}{repeats}: {escape(excerpt(reminder.inbound.event.text, 80))}"
-    )
+    when, text = reminder.describe(reminder.inbound.options.timezone), excerpt(reminder.inbound.event.text, 80)
+    return f"- **#{reminder.id}** {when}: {escape(text)}"

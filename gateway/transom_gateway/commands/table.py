@@ -36,6 +36,8 @@ class Command:
     aliases: tuple[str, ...] = ()
     admin: bool = False
     """`dispatch` refuses it to everyone else."""
+    private: bool = False
+    """In a group only the asker sees its answer, where the platform can do that."""
 
     @property
     def resource(self) -> Resource:
@@ -69,16 +71,24 @@ def _help(tx: Tx, call: Call) -> Response:
 
 SECTIONS: dict[str, tuple[Command, ...]] = {
     "See": (
-        Command("status", "How full the window is, the model, settings and spend", report=reports.status),
+        Command("status", "How full the window is, the model, settings and spend", report=reports.status, private=True),
         Command(
-            "context", "What the model is sent, part by part", report=reports.context, choices=reports.CONTEXT_VIEWS
+            "context",
+            "What the model is sent, part by part",
+            report=reports.context,
+            choices=reports.CONTEXT_VIEWS,
+            private=True,
         ),
         Command(
-            "usage", "Tokens and cost; on adds a footer to each reply", act=reports.usage, choices=CHOICES["usage"]
+            "usage",
+            "Tokens and cost; on adds a footer to each reply",
+            act=reports.usage,
+            choices=CHOICES["usage"],
+            private=True,
         ),
         Command("search", "What the indexed files hold on a subject", "<query>", report=reports.search),
         Command("whoami", "Your id, role and scope", act=people.whoami),
-        Command("help", "This list", act=_help, aliases=("start", "commands")),
+        Command("help", "This list", act=_help, aliases=("start", "commands"), private=True),
     ),
     "Steer": (
         Command("new", "Start a new conversation", act=steering.new),
@@ -109,6 +119,7 @@ SECTIONS: dict[str, tuple[Command, ...]] = {
         Command(
             "activation", "When the bot answers in a group", act=directives.activation, choices=CHOICES["activation"]
         ),
+        Command("quiet", "In a thread, answer only when addressed", act=directives.quiet, choices=("on", "off")),
         Command("approve", "Let the waiting shell command run", "[number]", steering.approve, admin=True),
         Command("deny", "Refuse the waiting shell command", "[number]", steering.deny, admin=True),
         Command("pair", "Manage who may DM the bot", "list|approve <code>|revoke <id>", people.pair, admin=True),
@@ -134,7 +145,7 @@ def vocabulary(config: Config) -> Vocabulary:
 def menu(config: Config) -> list[MenuItem]:
     def item(command: Command) -> MenuItem:
         choices = [*_choices(config, command), *([DEFAULT] if command.is_directive else [])]
-        return MenuItem(command.name, command.summary, command.takes, tuple(dict.fromkeys(choices)))
+        return MenuItem(command.name, command.summary, command.takes, tuple(dict.fromkeys(choices)), command.private)
 
     return [item(command) for command in COMMANDS.values()]
 
@@ -144,22 +155,24 @@ def dispatch(tx: Tx, name: str, call: Call) -> Response | Inbound:
     if not call.may_use(command.resource):
         raise Refused(f"Only an admin can use /{name}. /whoami shows your role.")
     if command.act:
-        return command.act(tx, call)
+        result = command.act(tx, call)
+        return replace(result, private=True) if command.private and isinstance(result, Response) else result
     return replace(call.saying(f"{name} {call.argument}"), purpose="command")
 
 
 async def report(store: Store, broker: Broker, call: Call) -> Response:
     """Answer a command that `dispatch` put off. A failure is an answer too."""
     name, _, argument = call.event.text.partition(" ")
-    handler = COMMANDS[name].report
-    assert handler
+    command = COMMANDS[name]
+    assert command.report
     try:
-        return await handler(store, broker, replace(call, argument=argument))
+        response = await command.report(store, broker, replace(call, argument=argument))
     except TransomError as error:
-        return Response(str(error))
+        response = Response(str(error))
     except Exception:
         log.exception("/%s failed.", name)
-        return Response(f"⚠️ /{name} failed. The gateway's log has the cause.")
+        response = Response(f"⚠️ /{name} failed. The gateway's log has the cause.")
+    return replace(response, private=command.private)
 
 
 def unknown(word: str, nearest: str) -> Response:

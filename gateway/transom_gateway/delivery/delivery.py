@@ -1,4 +1,4 @@
-"""One task for each active conversation. It alone posts there, so replies, drafts and typing keep their order."""
+"""One task for each active conversation. It alone answers there, so replies and drafts keep their order."""
 
 import asyncio
 import logging
@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 
 from transom.adapter import Adapter
 from transom.broker import Draft
-from transom.errors import RetryLater, TransomError
+from transom.errors import RetryLater
 from transom.logs import turn_id
 from transom.store import Store, Tx, inbox, outbox
 from transom.store.outbox import Pending
@@ -15,10 +15,11 @@ from transom.tasks import Tasks, wait_for
 from transom.turns import Destination
 from transom_gateway.delivery.pacing import Pacer
 from transom_gateway.delivery.posting import Poster, Showing
+from transom_gateway.delivery.signs import Signs, Waiting
 
 log = logging.getLogger(__name__)
 
-_TYPING_SECONDS = 4.5
+_IDLE_SECONDS = 5
 _LOOK_SECONDS = 30
 
 
@@ -27,23 +28,20 @@ class _DeliveryState:
     """What is under way in one conversation."""
 
     to: Destination
+    waiting: Waiting
     wake: asyncio.Event = field(default_factory=asyncio.Event)
     done: asyncio.Event = field(default_factory=asyncio.Event)
     look_at: float = field(default_factory=lambda: time.monotonic() + _LOOK_SECONDS)
     """When to read the outbox next, signal or no signal."""
-    answering: str | None = None
-    """The message that the typing signal is for."""
-    type_at: float = 0
     draft: Draft | None = None
     showing: Showing | None = None
 
 
 class Delivery:
     def __init__(self, adapter: Adapter, store: Store, pacer: Pacer, poster: Poster) -> None:
-        self._adapter = adapter
         self._store = store
-        self._pacer = pacer
         self._poster = poster
+        self._signs = Signs(adapter, store, pacer)
         self._active: dict[int, _DeliveryState] = {}
         self._tasks = Tasks()
         self._closing = False
@@ -52,10 +50,16 @@ class Delivery:
         self._wake(to).look_at = 0
 
     def typing(self, to: Destination, message_id: str) -> None:
-        self._wake(to).answering = message_id
+        waiting = self._wake(to).waiting
+        if waiting.message_id is None:
+            waiting.changed.set()
+        waiting.message_id = message_id
 
     def draft(self, draft: Draft) -> None:
         self._wake(draft.to).draft = draft
+
+    async def remove_spent(self, place: str) -> None:
+        await self._signs.remove_spent(place)
 
     async def settled(self, to: Destination) -> None:
         self.ready(to)
@@ -79,9 +83,10 @@ class Delivery:
 
     def _wake(self, to: Destination) -> _DeliveryState:
         if (state := self._active.get(to.conversation)) is None:
-            state = self._active[to.conversation] = _DeliveryState(to)
+            state = self._active[to.conversation] = _DeliveryState(to, Waiting(to))
             self._tasks.start(self._serve(state))
-        state.to = to
+            self._tasks.start(self._signs.keep_up(state.waiting))
+        state.to = state.waiting.to = to
         state.wake.set()
         return state
 
@@ -93,12 +98,13 @@ class Delivery:
                     await self._poster.catch_up(state.to.conversation)
                     if state.look_at <= time.monotonic() and await self._empty_outbox(state):
                         return
-                    pause = await self._show_progress(state)
+                    pause = await self._show_draft(state)
                 except RetryLater:
                     state.look_at, pause = 0, 1
                 await wait_for(state.wake, pause)
         finally:
             del self._active[state.to.conversation]
+            state.waiting.end()
             state.done.set()
 
     async def _empty_outbox(self, state: _DeliveryState) -> bool:
@@ -110,14 +116,16 @@ class Delivery:
             if pending is None:
                 if at_rest and state.wake.is_set():  # What woke it may have come after that look.
                     continue
+                state.waiting.posting = False
                 return at_rest or self._closing
             turn_id.set(str(pending.turn or ""))
             if pending.turn:
-                state.showing = None
+                state.showing = state.waiting.draft = None
+            state.waiting.posting = True
             await self._poster.deliver(state.to, pending)
             log.debug("Posted a reply to %s.", state.to.address.key)
 
-    async def _show_progress(self, state: _DeliveryState) -> float:
+    async def _show_draft(self, state: _DeliveryState) -> float:
         """Return how long there is nothing to do."""
         if draft := state.draft:
             if not (state.showing and state.showing.turn == draft.turn):
@@ -125,24 +133,14 @@ class Delivery:
                 if pending:  # Its signal was lost, or is still on the way.
                     state.look_at = 0
                     return 0
-                state.showing = None if ids is None else Showing(draft.turn, ids)
-            if state.showing and (delay := await self._poster.show(draft, state.showing)):
-                return min(delay, _TYPING_SECONDS)
+                state.showing = None if ids is None else Showing(draft.turn, ids, native=not ids)
+            if state.showing:
+                state.waiting.hear(draft)
+                if draft.text and (delay := await self._poster.show(draft, state.showing)):
+                    return min(delay, _IDLE_SECONDS)
             if state.draft is draft:
                 state.draft = None
-            state.type_at = time.monotonic() + _TYPING_SECONDS
-        if state.answering is not None and state.type_at <= time.monotonic():
-            state.type_at = time.monotonic() + _TYPING_SECONDS
-            if self._pacer.allows_typing(state.to):
-                self._tasks.start(self._type(state.to, state.answering))
-        return _TYPING_SECONDS
-
-    async def _type(self, to: Destination, message_id: str) -> None:
-        try:
-            await self._adapter.typing(to.address, message_id)
-        except TransomError as error:
-            if isinstance(error, RetryLater) and error.after:
-                self._pacer.close(to, error.after)
+        return _IDLE_SECONDS
 
 
 def _look(tx: Tx, conversation: int) -> tuple[bool, Pending | None]:

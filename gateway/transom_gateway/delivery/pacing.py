@@ -16,6 +16,7 @@ class Bucket:
     burst: int
     full_at: float = 0
     closed_until: float = 0
+    no_signs_until: float = 0
 
     def delay(self, now: float, spare: int = 0) -> float:
         """How long until a call may go that leaves `spare` more in the bucket."""
@@ -32,6 +33,7 @@ class Pacer:
         self._chats: dict[str, Bucket] = {}
         self._overall = Bucket(pace.overall, pace.burst)
         self._drafts = Bucket(pace.drafts, pace.burst)
+        self._streams = Bucket(pace.streams, pace.burst)
         self._typing = Bucket(pace.overall, pace.burst * 10)
         self._in_order = asyncio.Lock()
 
@@ -56,17 +58,28 @@ class Pacer:
 
     def draft_delay(self, to: Destination) -> float:
         """Take a call for a draft and return 0, or say how long to wait. It leaves room for the final answer."""
+        return self._take_spare(to, self._drafts, not_before=0)
+
+    def stream_delay(self, to: Destination) -> float:
+        """The same for a native stream."""
+        return self._take_spare(to, self._streams, not_before=self._chat(to).no_signs_until)
+
+    def sign_delay(self, to: Destination) -> float:
+        """The same for a line of progress, or the removal of buttons."""
+        return self._take_spare(to, self._drafts, not_before=self._chat(to).no_signs_until)
+
+    def _take_spare(self, to: Destination, kind: Bucket, not_before: float) -> float:
         now = time.monotonic()
-        buckets = (self._chat(to), self._overall, self._drafts)
-        delay = max(bucket.delay(now, spare=1) for bucket in buckets)
+        buckets = (self._chat(to), self._overall, kind)
+        delay = max(not_before - now, *(bucket.delay(now, spare=1) for bucket in buckets))
         if not delay:
             for bucket in buckets:
                 bucket.take(now)
         return delay
 
     def allows_typing(self, to: Destination) -> bool:
-        now = time.monotonic()
-        if self._chat(to).closed_until > now or self._typing.delay(now):
+        now, chat = time.monotonic(), self._chat(to)
+        if max(chat.closed_until, chat.no_signs_until) > now or self._typing.delay(now):
             return False
         self._typing.take(now)
         return True
@@ -76,6 +89,12 @@ class Pacer:
         bucket = self._chat(to)
         bucket.closed_until = max(bucket.closed_until, time.monotonic() + seconds)
 
+    def pause_signs(self, to: Destination, seconds: float) -> None:
+        """Make no call to this chat for a while that an answer can do without. Such calls have limits of their own."""
+        self._chat(to).no_signs_until = time.monotonic() + seconds
+
     def forget_idle(self) -> None:
         now = time.monotonic()
-        self._chats = {chat: b for chat, b in self._chats.items() if max(b.full_at, b.closed_until) > now}
+        self._chats = {
+            chat: b for chat, b in self._chats.items() if max(b.full_at, b.closed_until, b.no_signs_until) > now
+        }

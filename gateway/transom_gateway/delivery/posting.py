@@ -7,15 +7,16 @@ from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
 from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass, field, replace
 from functools import partial
+from itertools import count
 from secrets import token_hex
 
 from transom import metrics
-from transom.adapter import Adapter, Chunk, File, Post
+from transom.adapter import Adapter, Button, Chunk, File, Post, RemovesButtons, Stream, Streaming
 from transom.backoff import Backoff
 from transom.broker import Draft
 from transom.errors import ConfigError, Refused, RetryLater
 from transom.markdown import escape
-from transom.store import Store, Tx, blobs, inbox, outbox, questions
+from transom.store import Store, Tx, blobs, controls, inbox, outbox, questions
 from transom.store.outbox import Pending
 from transom.turns import Destination, Reply
 from transom_gateway.delivery.pacing import Pacer
@@ -25,7 +26,9 @@ log = logging.getLogger(__name__)
 MAX_CHUNKS = 10
 _LONG_ANSWER = "answer.md"
 _MAX_PAUSE = 30
+_UPLOAD_TRIES = 4
 _QUICK_CHARS = 2000
+_RETRY = Button("Retry", "/retry")
 _IN_DOUBT = "⚠️ I was interrupted twice while posting this. If part of the answer is missing, send /retry."
 _BROKEN = "⚠️ I could not post my answer. The gateway's log has the cause; /retry asks again."
 
@@ -47,6 +50,8 @@ class Showing:
     turn: int
     ids: list[str]
     chunks: dict[int, Chunk] = field(default_factory=dict)
+    native: bool = False
+    """The platform's own streaming may be used. It cannot take over messages that were there before it."""
 
 
 class Poster:
@@ -128,10 +133,7 @@ class Poster:
             draft = pending.drafts[index] if index < edited else ""
             if pending.in_doubt == 2 and not draft:  # A crash may repeat a part once, but not once for every restart.
                 part = self._adapter.render(_IN_DOUBT)[0]
-            target, buttons = reply.reply_to if index == 0 else "", reply.buttons if last else ()
-            since = pending.at if pending.in_doubt else 0
-            post = Post(part, f"{reply.key}-{index}", target, reply.reply_token, buttons, in_doubt_since=since)
-            post = replace(post, continues=reply.reply_to if index else "")
+            post = self._post_for(pending, part, last=last)
             done = partial(_finish if last and not leftovers else outbox.advance, pending=pending)
             try:
                 if pending.in_doubt > 2 and not draft:
@@ -153,6 +155,22 @@ class Poster:
             await self._store.write(_finish, pending)
         metrics.stage.labels("delivery").observe(time.time() - pending.at)
 
+    def _post_for(self, pending: Pending, part: Chunk | File, *, last: bool) -> Post:
+        """The reply's next part."""
+        reply, first = pending.reply, pending.sent == 0
+        retry = (_RETRY,) if reply.retryable and isinstance(self._adapter, RemovesButtons) else ()
+        return Post(
+            part,
+            f"{reply.key}-{pending.sent}",
+            reply_to=reply.reply_to if first else "",
+            reply_token=reply.reply_token,
+            buttons=(*reply.buttons, *retry) if last else (),
+            in_doubt_since=pending.at if pending.in_doubt else 0,
+            continues="" if first else reply.reply_to,
+            only_for=reply.only_for,
+            mention=reply.mention if first else None,
+        )
+
     async def _render(self, markdown: str) -> list[Chunk]:
         if len(markdown) < _QUICK_CHARS:
             return self._adapter.render(markdown)
@@ -166,8 +184,9 @@ class Poster:
         return [*chunks, *(files[id] for id in reply.blobs if id in files)]
 
     async def _insist(self, to: Destination, pending: Pending, post: Post, draft: str, done: _Step) -> None:
+        """Text is tried until it expires. A file can fail for ever where text would not, so it gets a few tries."""
         backoff = Backoff(1, _MAX_PAUSE)
-        while True:
+        for tries in count(1):
             self._check_age(pending)
             await self._pacer.wait(to)
             async with self._calling():
@@ -176,11 +195,18 @@ class Poster:
                 try:
                     message_id = await self._put(to, post, draft)
                 except (RetryLater, ConfigError) as error:
-                    self._hold_off(to, error, backoff.pause())
+                    failure = error
+                    if isinstance(post.content, Chunk):
+                        self._hold_off(to, error, backoff.pause())
                     await self._record(to, partial(outbox.back_out, pending=pending))
                 else:
-                    editable = message_id if isinstance(post.content, Chunk) else ""
-                    return await self._record(to, partial(_posted, pending, editable, done))
+                    await self._record(to, partial(_posted, to, pending, post, message_id, done))
+                    return
+            if isinstance(post.content, File):
+                pause = _demanded(failure) or backoff.pause()
+                if tries == _UPLOAD_TRIES or pause > _MAX_PAUSE:
+                    raise Refused(str(failure))
+                await asyncio.sleep(pause)  # The chat stays open, so that its other threads do not wait too.
 
     def _check_age(self, pending: Pending) -> None:
         if time.time() > pending.at + self._expiry:
@@ -215,7 +241,7 @@ class Poster:
             raise
 
     def _hold_off(self, to: Destination, error: RetryLater | ConfigError, default: float) -> None:
-        seconds = (error.after if isinstance(error, RetryLater) else None) or default
+        seconds = _demanded(error) or default
         log.warning("Posting to %s waits %.1f s: %s", to.address.key, seconds, error)
         self._pacer.close(to, seconds)
 
@@ -224,6 +250,32 @@ class Poster:
         to = draft.to
         if not self._store.writable:  # A draft that cannot be recorded is left behind if this process dies.
             return 1
+        if showing.native and isinstance(self._adapter, Streaming) and self._adapter.can_stream(to.address):
+            with suppress(Refused, ConfigError):  # What it has shown by then is a draft like any other.
+                return await self._stream(self._adapter, draft, showing)
+        showing.native = False
+        return await self._edit_drafts(draft, showing)
+
+    async def _stream(self, adapter: Streaming, draft: Draft, showing: Showing) -> float:
+        to, known = draft.to, next(iter(showing.ids), "")
+        if delay := self._pacer.stream_delay(to):
+            return delay
+        async with self._calling():
+            try:
+                message_id = await adapter.stream(to.address, known, Stream(draft.text, str(draft.turn), draft.asker))
+            except RetryLater as error:
+                self._pacer.pause_signs(to, error.after or 1)
+                return 0
+            if message_id and not known:
+                await self._add_draft(to, showing, message_id)
+        return 0
+
+    async def _add_draft(self, to: Destination, showing: Showing, message_id: str) -> None:
+        showing.ids.append(message_id)
+        await self._record(to, partial(inbox.set_drafts, turn=showing.turn, ids=tuple(showing.ids)))
+
+    async def _edit_drafts(self, draft: Draft, showing: Showing) -> float:
+        to = draft.to
         if delay := self._pacer.draft_delay(to):
             return delay
         changed = [
@@ -234,11 +286,12 @@ class Poster:
         for position, (index, chunk) in enumerate(changed):
             if position and (delay := self._pacer.draft_delay(to)):
                 return delay
-            post = Post(chunk, token_hex(8), draft.reply_to if index == 0 else "", draft=True)
+            target, continues = ("", draft.reply_to) if index else (draft.reply_to, "")
+            post = Post(chunk, token_hex(8), target, draft=True, continues=continues)
             async with self._calling():
                 try:
                     if is_new := index >= len(showing.ids):
-                        showing.ids.append(await self._adapter.send(to.address, post))
+                        message_id = await self._adapter.send(to.address, post)
                     else:
                         await self._adapter.edit(to.address, showing.ids[index], post)
                 except (Refused, RetryLater, ConfigError) as error:  # The final answer will follow anyway.
@@ -247,14 +300,23 @@ class Poster:
                     break
                 showing.chunks[index] = chunk
                 if is_new:
-                    await self._record(to, partial(inbox.set_drafts, turn=draft.turn, ids=tuple(showing.ids)))
+                    await self._add_draft(to, showing, message_id)
         return 0
 
 
-def _posted(pending: Pending, message_id: str, done: _Step, tx: Tx) -> None:
-    """An answer's messages are remembered, to be written over if its question is edited."""
-    if pending.turn and message_id:
-        questions.note_answer(tx, pending.turn, message_id, first=pending.sent == 0)
+def _demanded(error: RetryLater | ConfigError) -> float | None:
+    return error.after if isinstance(error, RetryLater) else None
+
+
+def _posted(to: Destination, pending: Pending, post: Post, message_id: str, done: _Step, tx: Tx) -> None:
+    """An answer's messages are remembered: to be written over if its question is edited, and to lose their buttons."""
+    if pending.turn and isinstance(post.content, Chunk):
+        first = pending.sent == 0
+        questions.note_answer(tx, pending.turn, message_id, first=first)
+        if first:
+            controls.spend_replies(tx, to.conversation)
+        if post.buttons:
+            controls.add(tx, to.conversation, message_id, pending.turn, "reply")
     done(tx)
 
 
@@ -274,7 +336,7 @@ def _give_up(tx: Tx, to: Destination, pending: Pending) -> None:
     if now.reply.text == _BROKEN:
         _finish(tx, now)
         return
-    notice = Reply(_BROKEN, reply_to=now.reply.reply_to, reply_token=now.reply.reply_token)
+    notice = Reply(_BROKEN, reply_to=now.reply.reply_to, reply_token=now.reply.reply_token, only_for=now.reply.only_for)
     outbox.rewrite(tx, now.id, notice, sent=0)
     if now.drafts:
         inbox.set_drafts(tx, now.turn, now.drafts[now.sent :])
@@ -285,4 +347,5 @@ def _do_without(tx: Tx, to: Destination, pending: Pending, file: File, cause: st
         outbox.rewrite(tx, pending.id, replace(pending.reply, inline=True), sent=1)
     else:
         outbox.advance(tx, pending)
-        outbox.add(tx, to.conversation, Reply(f"⚠️ I could not post {escape(file.name)}: {escape(cause)}"))
+        notice = f"⚠️ I could not post {escape(file.name)}: {escape(cause)}"
+        outbox.add(tx, to.conversation, Reply(notice, only_for=pending.reply.only_for))
