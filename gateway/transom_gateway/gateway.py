@@ -81,6 +81,7 @@ class Gateway:
                     self._broker.listen(Ready, self._on_ready),
                     self._broker.listen(Draft, self._on_draft),
                     every(_SWEEP_SECONDS, self._sweep),
+                    every(_SWEEP_SECONDS, self._remove_spent),
                 )
                 if receiving.done():
                     return receiving.result()
@@ -205,6 +206,10 @@ class Gateway:
         for conversation in await self._scheduler.tick(time.time()):
             await self._broker.enqueue(conversation)
         self._pacer.forget_idle()
+
+    async def _remove_spent(self) -> None:
+        await self._may_post()
+        await self._delivery.remove_spent(self._place)
 
 
 async def run_gateways(gateways: Sequence[Gateway]) -> None:

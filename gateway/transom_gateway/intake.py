@@ -320,7 +320,8 @@ def _answer(tx: Tx, call: Call, response: Response) -> IntakeResult:
 
 def post(tx: Tx, conversation: int, event: Event, response: Response) -> None:
     files = tuple(blobs.put(tx, conversation, event.person, file, report=True) for file in response.files)
-    outbox.add(tx, conversation, reply_to(event, response.text, blobs=files))
+    only_for = event.sender.id if response.private and not event.direct else ""
+    outbox.add(tx, conversation, replace(reply_to(event, response.text, blobs=files), only_for=only_for))
 
 
 def _is_for_us(settings: Settings, parsed: Parsed) -> bool:
@@ -332,6 +333,8 @@ def _is_for_us(settings: Settings, parsed: Parsed) -> bool:
     if event.addressed or isinstance(parsed, Invoke | Adjust):
         return True
     if event.unreadable == UNKNOWN_KIND:  # It may be a new kind of notice, which nobody sent.
+        return False
+    if settings.get("quiet").value == "on":
         return False
     in_joined_thread = bool(event.address.thread) and not event.topic and settings.conversation.joined
     return in_joined_thread or settings.get("activation").value == "always"
