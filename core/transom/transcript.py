@@ -12,6 +12,8 @@ class ToolCall:
     name: str
     arguments: str
     """As the model wrote them, which is not always valid JSON."""
+    held: bool = False
+    """It waits for the asker's tap, because outside text may have ordered it."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,6 +45,8 @@ class Message:
     """A provider's signed reasoning blocks. They go back, unchanged, only to `origin`."""
     origin: str = ""
     """The profile and model that wrote an assistant message."""
+    outside: bool = False
+    """It holds text from outside, such as a page or a file that was sent. A model's step: it was written after such."""
 
 
 @dataclass(frozen=True, slots=True)

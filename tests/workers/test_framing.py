@@ -37,7 +37,8 @@ def test_escaping_only_adds_backslashes_after_brackets_and_only_once(text):
 def test_a_reader_finds_exactly_the_speakers_who_spoke(remarks):
     written = "\n".join(said(speaker, text) for speaker, text in remarks)
     lines = re.sub(r"<said>\n.*?\n</said>", "", written, flags=re.DOTALL).splitlines()
-    assert [re.split("[:：]", line)[0] for line in lines] == [name(speaker) for speaker, _ in remarks]
+    speakers = [found[1] for line in lines if (found := re.match("(.*?)[:：]", line))]
+    assert speakers == [name(speaker) for speaker, _ in remarks]
     assert not any(TAG.search(line) for line in lines)
 
 

@@ -38,9 +38,14 @@ def escape(text: str) -> str:
 
 
 def said(speaker: str, text: str) -> str:
-    """Someone's words after their name. Several lines are framed, or the second could pass for someone else's."""
-    one_line = text.splitlines() in ([], [text])
-    return f"{name(speaker)}: {escape(text) if one_line else frame('said', text)}"
+    """Someone's words after their name. They are framed if a later line could pass for someone else's."""
+    could_pose = any(":" in unicodedata.normalize("NFKC", line) for line in text.splitlines()[1:])
+    return f"{name(speaker)}: {frame('said', text) if could_pose else escape(text)}"
+
+
+def close(start: str) -> str:
+    """The start of what `said` gave, with the frame closed that cutting it may have left open."""
+    return f"{start}\n</said>" if start.count("<said>") > start.count("</said>") else start
 
 
 def name(written: str) -> str:

@@ -10,6 +10,7 @@ import tiktoken
 from tiktoken_ext.openai_public import o200k_base
 
 from transom.transcript import Message
+from transom_workers.framing import said
 
 _SLICE = 200_000
 _CALL_FRAMING = 8
@@ -53,7 +54,7 @@ def count_recurring(text: str) -> int:
 
 def spoken(message: Message) -> str:
     """A message's text as it is sent and counted: in a group, after its writer's name."""
-    return f"{message.speaker}: {message.text}" if message.speaker else message.text
+    return said(message.speaker, message.text) if message.speaker else message.text
 
 
 def weigh(message: Message) -> int:

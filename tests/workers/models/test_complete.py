@@ -170,7 +170,7 @@ async def test_a_model_that_refuses_tools_still_chats(provider, start, profile):
         await models.complete(models.get("compatible"), ask(*history, tools=(READ,)))
     assert not models.get("compatible").tools
     await models.complete(models.get("compatible"), ask(*history))
-    assert provider.requests[0].last_user == "[Tool result]\n4417\n\nand?"
+    assert provider.requests[0].last_user == '<attachment name="tool result">\n4417\n</attachment>\n\nand?'
 
 
 async def test_cancelling_hangs_up_on_the_server(provider, call, kind):

@@ -13,6 +13,7 @@ from transom.store import Store, conversations, transcript
 from transom.transcript import Stored, View
 from transom_workers import tokens
 from transom_workers.context.parts import Part, part, size
+from transom_workers.framing import close, frame, said
 from transom_workers.knowledge.index import Found, Index
 from transom_workers.knowledge.recall import Recall, render
 
@@ -65,7 +66,7 @@ class Lookups:
         wanted = {
             self._recalled: context.recall.max_tokens if recalls else 0,
             self._shared: cap or 0,
-            self._retrieved: context.rag.top_k * (context.rag.chunk_size + 30) if context.rag.active else 0,
+            self._retrieved: context.rag.top_k * (context.rag.chunk_size + 40) if context.rag.active else 0,
             self._overheard: _OVERHEARD_TOKENS if query.overhears else 0,
         }
         scale = min(query.room / (sum(wanted.values()) or 1), 1)
@@ -102,7 +103,8 @@ class Lookups:
     async def _retrieved(self, query: Query, budget: int) -> Extras:
         found = await self.search(query.text, query.profile)
         chunks = (
-            part("retrieved", hit.location, f"[{hit.location}]\n{hit.text}", about=hit.text) for hit in found.hits
+            part("retrieved", hit.location, frame("passage", hit.text, source=hit.location), about=hit.text)
+            for hit in found.hits
         )
         return Extras(_headed("retrieved", _packed(chunks, budget)), (f"Search: {found.note}",) if found.note else ())
 
@@ -119,7 +121,8 @@ class Lookups:
 
 
 def _remark(remark: Remark) -> Part:
-    return part("overheard", f"{remark.speaker} ({remark.id})", f"{remark.speaker}: {remark.text}", about=remark.text)
+    line = said(remark.speaker, remark.text)
+    return part("overheard", f"{remark.speaker} ({remark.id})", line, about=remark.text)
 
 
 def _lines(kind: Kind, found: Sequence[Stored], timezone: str) -> list[Part]:
@@ -135,8 +138,8 @@ def _shortened(whole: Part, limit: int) -> Part:
     entry = whole.entry
     if entry.tokens <= limit:
         return whole
-    start = tokens.head(whole.text, limit - 3)
-    return part(entry.kind, entry.label, start and f"{start}…", state="trimmed", about=entry.excerpt)
+    start = tokens.head(whole.text, limit - 7)
+    return part(entry.kind, entry.label, start and close(f"{start}…"), state="trimmed", about=entry.excerpt)
 
 
 def _packed(parts: Iterable[Part], budget: int) -> list[Part]:

@@ -9,6 +9,7 @@ from transom.ledger import Entry, Kind, State
 from transom.text import excerpt
 from transom.transcript import Attached, Message, Stored
 from transom_workers import tokens
+from transom_workers.framing import frame
 from transom_workers.models import replay
 
 TRIMMED_TOKENS = 100
@@ -57,7 +58,7 @@ def joined(parts: Iterable[Part]) -> str:
 
 
 def enclosed(name: str, text: str) -> str:
-    return f"<attachment name={name!r}>\n{text}\n</attachment>"
+    return frame("attachment", text, name=name)
 
 
 def subject(message: Message) -> str:

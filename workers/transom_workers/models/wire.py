@@ -13,6 +13,7 @@ from typing import get_args
 
 from transom.options import Effort
 from transom.transcript import Message, ToolCall
+from transom_workers import framing
 from transom_workers.models import replay
 from transom_workers.models.backend import Json
 from transom_workers.models.records import Model, Prompt
@@ -136,7 +137,7 @@ def _parts(message: Message, model: Model, prompt: Prompt, image_data: bool) -> 
             encoded = base64.b64encode(data).decode() if image_data else f"({len(data):,} bytes left out)"
             parts.append({"type": "image_url", "image_url": {"url": f"data:{image.media_type};base64,{encoded}"}})
         elif image.blob:
-            parts.append(_text(f"[Image not shown: {image.name}]"))
+            parts.append(_text(f"[Image not shown: {framing.name(image.name)}]"))
     return [*parts, _text(message.text)] if message.text.strip() else parts
 
 
@@ -173,7 +174,7 @@ def _flattened(messages: tuple[Message, ...]) -> Iterator[tuple[int, Message]]:
 
 
 def _result_as_prose(result: Message) -> Message:
-    return Message("user", f"[Tool result]\n{_or_placeholder(result.text)}")
+    return Message("user", framing.frame("attachment", _or_placeholder(result.text), name="tool result"))
 
 
 def _paired(messages: tuple[Message, ...]) -> Iterator[tuple[int, Message]]:

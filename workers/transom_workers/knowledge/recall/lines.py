@@ -5,6 +5,7 @@ from datetime import date, datetime, tzinfo
 from zoneinfo import ZoneInfo
 
 from transom.transcript import Message, Stored
+from transom_workers.framing import said
 from transom_workers.tokens import count
 
 # Spelled out, because strftime follows the locale.
@@ -28,5 +29,4 @@ def content(message: Message) -> str:
 
 
 def _line(message: Message, day: date) -> str:
-    speaker = " ".join(message.speaker.split()) or message.role
-    return f"{day.day} {MONTHS[day.month - 1]} {day.year} {speaker}: {content(message)}"
+    return f"{day.day} {MONTHS[day.month - 1]} {day.year} {said(message.speaker or message.role, content(message))}"
