@@ -21,6 +21,7 @@ log = logging.getLogger(__name__)
 
 OK = "ok"
 _PATIENCE_SECONDS = 3
+_STALLED_SECONDS = 5
 
 
 @asynccontextmanager
@@ -89,7 +90,13 @@ class _Monitor:
     async def _ping(self) -> None:
         if not self._process.opened:
             raise RetryLater(f"Waiting for the database at {self._process.store}.")
-        await self._process.store.read(stats.ping)
+        store = self._process.store
+        await store.read(stats.ping)
+        # A ping may get through on a fresh connection while the real work does not.
+        if store.longest_wait > _STALLED_SECONDS:
+            raise RetryLater(f"Work has waited for the database at {store} for {store.longest_wait:.0f} s.")
+        if not store.writable:
+            raise RetryLater(f"The last write to the database at {store} failed. The log has the cause.")
 
 
 async def _tried(check: Callable[[], Awaitable[None]]) -> str:

@@ -3,9 +3,11 @@
 import asyncio
 import gc
 import logging
+import os
 import resource
 import signal
 import sys
+import threading
 from contextlib import AsyncExitStack, suppress
 from typing import TYPE_CHECKING
 
@@ -26,6 +28,8 @@ log = logging.getLogger(__name__)
 
 _TERMINAL_DRAFT_SECONDS = 0.05
 _FILES = 10_240
+CLOSING_SECONDS = 15
+"""How long a process has to end once its turns have had their time. Whatever hangs, it is gone after that."""
 
 
 def serve(config: Config, *, gateway: bool, worker: bool) -> None:
@@ -47,6 +51,7 @@ def serve(config: Config, *, gateway: bool, worker: bool) -> None:
         def on_signal() -> None:
             if stopping.is_set():
                 task.cancel()
+            _exit_within(CLOSING_SECONDS + (config.workers.drain_seconds if worker and not stopping.is_set() else 0))
             log.info("Stopping.")
             stopping.set()
 
@@ -56,6 +61,18 @@ def serve(config: Config, *, gateway: bool, worker: bool) -> None:
             await run(config, stopping, gateway=gateway, worker=worker)
 
     asyncio.run(until_signalled())
+
+
+def _exit_within(seconds: float) -> None:
+    """Python would wait for every thread, and a thread cannot be stopped. Leaving loses no more than a kill does."""
+
+    def leave() -> None:
+        log.error("Still not stopped after %g s, so leaving now. Unfinished work will be taken up again.", seconds)
+        os._exit(1)
+
+    timer = threading.Timer(seconds, leave)
+    timer.daemon = True
+    timer.start()
 
 
 def _allow_many_sockets() -> None:

@@ -2,9 +2,9 @@
 
 import asyncio
 import time
-from collections.abc import Awaitable, Callable, Iterator
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager, suppress
+from contextlib import asynccontextmanager, contextmanager, suppress
 from dataclasses import dataclass
 from secrets import token_hex
 from typing import Any, TypeVar
@@ -26,8 +26,11 @@ T = TypeVar("T")
 _QUERIES = "transom:queries"
 _BLOCK_SECONDS = 1
 _RETRY_SECONDS = 0.5
+_SILENCE_SECONDS = 3
+_CALL_SECONDS = 2 * _SILENCE_SECONDS + 1
+"""For a call, its one retry, and its wait behind other calls."""
 _OPTIONS: dict[str, Any] = {
-    "socket_timeout": 5,
+    "socket_timeout": _SILENCE_SECONDS,
     "socket_connect_timeout": 2,
     "socket_keepalive": True,
     "max_connections": 4096,
@@ -66,9 +69,18 @@ class RedisBroker(Broker):
         except (redis.RedisError, OSError) as error:
             raise RetryLater(f"Redis at {self._place} cannot be used: {error}") from None
 
-    async def _in_thread(self, call: Callable[[], T], threads: ThreadPoolExecutor | None = None) -> T:
+    @asynccontextmanager
+    async def _one_call(self) -> AsyncIterator[None]:
         with self._reaching():
-            return await asyncio.get_running_loop().run_in_executor(threads or self._threads, call)
+            try:
+                async with asyncio.timeout(_CALL_SECONDS):
+                    yield
+            except TimeoutError:
+                raise redis.TimeoutError(f"It did not answer for {_CALL_SECONDS} s.") from None
+
+    async def _in_thread(self, call: Callable[[], T]) -> T:
+        async with self._one_call():
+            return await asyncio.wrap_future(self._threads.submit(call))
 
     async def enqueue(self, conversation: int) -> None:
         with suppress(RetryLater):
@@ -77,8 +89,10 @@ class RedisBroker(Broker):
     async def take_job(self) -> TurnJob:
         while True:
             try:
-                if found := await self._in_thread(lambda: self._worker.take(_BLOCK_SECONDS), self._taker):
-                    return found
+                # Only the socket's deadline holds here. A job that was taken must reach someone who will finish it.
+                with self._reaching():
+                    if found := await asyncio.wrap_future(self._taker.submit(self._worker.take, _BLOCK_SECONDS)):
+                        return found
             except RetryLater:
                 await asyncio.sleep(_RETRY_SECONDS)
 
@@ -94,8 +108,8 @@ class RedisBroker(Broker):
                 await self._in_thread(self._worker.register_death)
 
     async def publish(self, signal: Signal) -> None:
-        with suppress(RetryLater), self._reaching():
-            async with self._publishing:
+        with suppress(RetryLater):
+            async with self._one_call(), self._publishing:
                 await self._redis.publish(self._channels + type(signal).__name__, encode(signal))
 
     async def listen(self, kind: type[Signal], handle: Callable[[Signal], None]) -> None:
@@ -104,9 +118,8 @@ class RedisBroker(Broker):
                 async with self._redis.pubsub() as channel:
                     await channel.subscribe(self._channels + kind.__name__)
                     while True:
-                        if (message := await channel.get_message(timeout=30)) is None:
-                            await channel.ping()  # Only writing to it shows that a connection has gone without a word.
-                        elif message["type"] == "message":
+                        message = await _next_message(channel)
+                        if message["type"] == "message":
                             handle(decode(kind, message["data"]))
 
         await every(_RETRY_SECONDS, until_it_breaks)
@@ -151,7 +164,7 @@ class RedisBroker(Broker):
         return found[1] if found and isinstance(found[1], bytes) else None
 
     async def check(self) -> None:
-        with self._reaching():
+        async with self._one_call():
             await self._redis.ping()
 
     def _close_threads(self) -> None:
@@ -164,3 +177,14 @@ class RedisBroker(Broker):
         # In one call, which a cancellation cannot cut short: a job's thread that still waited would block the exit.
         await asyncio.to_thread(self._close_threads)
         await self._redis.aclose()
+
+
+async def _next_message(channel: redis.asyncio.client.PubSub) -> dict[str, Any]:
+    """A quiet channel and a hung connection look alike, until a ping goes unanswered."""
+    message: dict[str, Any] | None = await channel.get_message(timeout=_SILENCE_SECONDS)
+    if message is None:
+        await channel.ping()
+        message = await channel.get_message(timeout=_SILENCE_SECONDS)
+    if message is None:
+        raise redis.TimeoutError(f"It did not answer for {_SILENCE_SECONDS} s.")
+    return message

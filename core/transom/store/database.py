@@ -3,19 +3,19 @@
 import asyncio
 import logging
 import sqlite3
-import threading
+import time
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import nullcontext
+from concurrent.futures import Future, ThreadPoolExecutor
 from functools import partial
 from pathlib import Path
-from typing import Concatenate, ParamSpec, TypeAlias, TypeVar
+from typing import Any, Concatenate, ParamSpec, TypeAlias, TypeVar
 
 from sqlalchemy import URL, Connection, Engine, create_engine, event, make_url
 from sqlalchemy.exc import ArgumentError, DBAPIError, InterfaceError, OperationalError
 
 from transom.backoff import Backoff
 from transom.errors import ConfigError, RetryLater
+from transom.store.group_commit import GroupCommit
 from transom.store.migrate import migrate
 
 P = ParamSpec("P")
@@ -24,28 +24,35 @@ Tx: TypeAlias = Connection
 
 log = logging.getLogger(__name__)
 
+PATIENCE_SECONDS = 15
+
 _POSTGRES_THREADS = 6
-# A process that freezes inside a transaction must not keep its row locks for longer than its lease.
-_POSTGRES_OPTIONS = "-c idle_in_transaction_session_timeout=5000"
 _NEEDS_THE_OPERATOR = ("authentication failed", "does not exist", "no password supplied", "not a database")
 
 
 class StoreUnavailable(RetryLater):
-    """The database is down, locked or full. If that struck during the commit, the change may have been made."""
+    """The database is down, silent, locked or full. If that struck during the commit, the change may have been made."""
 
 
 class Store:
-    def __init__(self, url: str) -> None:
+    def __init__(self, url: str, *, patience: float = PATIENCE_SECONDS) -> None:
+        """`patience` is how long a step may wait to start, and how long PostgreSQL may be silent, in seconds."""
         self.url = _parse(url)
         self.writable = True
         """Whether the last write went through."""
+        self._patience = patience
+        self._unfinished: dict[Future[Any], float] = {}
         self._sqlite = self.url.get_backend_name() == "sqlite"
-        self._engine = _sqlite_engine(self.url) if self._sqlite else _postgres_engine(self.url)
-        # SQLite has one writer at a time. Queueing here is fairer and faster than its own sleep-and-retry.
-        self._write_lock = threading.Lock() if self._sqlite else nullcontext()
-        self._writers = ThreadPoolExecutor(1 if self._sqlite else _POSTGRES_THREADS, "store")
-        self._readers = ThreadPoolExecutor(2, "store-read") if self._sqlite else self._writers
+        self._engine = _sqlite_engine(self.url) if self._sqlite else _postgres_engine(self.url, patience)
+        self._threads = ThreadPoolExecutor(2 if self._sqlite else _POSTGRES_THREADS, "store")
         self._urgent = ThreadPoolExecutor(1, "store-urgent")
+        self._group_commit = GroupCommit(partial(self._run, writes=True))
+
+    @property
+    def longest_wait(self) -> float:
+        """For how many seconds the oldest unfinished read or write has been waited for."""
+        now = time.monotonic()
+        return now - next(iter(self._unfinished.values()), now)
 
     def __str__(self) -> str:
         return str(self.url.database) if self._sqlite else str(self.url.set(drivername="postgresql", query={}))
@@ -65,28 +72,44 @@ class Store:
             await asyncio.sleep(backoff.pause())
 
     async def read(self, step: Callable[Concatenate[Tx, P], T], *args: P.args, **kwargs: P.kwargs) -> T:
-        return await self._submit(self._readers, lambda tx: step(tx, *args, **kwargs), writes=False)
+        reading = self._threads.submit(self._run, lambda tx: step(tx, *args, **kwargs), time.monotonic(), writes=False)
+        return await self._result(reading)
 
     async def write(self, step: Callable[Concatenate[Tx, P], T], *args: P.args, **kwargs: P.kwargs) -> T:
-        """Run `step` in one transaction, which is on disk when this returns."""
-        return await self._submit(self._writers, lambda tx: step(tx, *args, **kwargs), writes=True)
+        """Run `step` atomically. It is on disk when this returns. A try that stored nothing may be made again."""
+        return await self._write(lambda tx: step(tx, *args, **kwargs), urgent=False)
 
     async def write_urgently(self, step: Callable[Concatenate[Tx, P], T], *args: P.args, **kwargs: P.kwargs) -> T:
         """Like `write`, but ahead of the queue: a lease must not run out because its holder is busy."""
-        return await self._submit(self._urgent, lambda tx: step(tx, *args, **kwargs), writes=True)
+        return await self._write(lambda tx: step(tx, *args, **kwargs), urgent=True)
 
     async def aclose(self) -> None:
-        for pool in (self._writers, self._readers, self._urgent):
-            await asyncio.to_thread(pool.shutdown)
+        for threads in (self._group_commit, self._threads, self._urgent):
+            await asyncio.to_thread(threads.shutdown)
         self._engine.dispose()
 
-    async def _submit(self, pool: ThreadPoolExecutor, step: Callable[[Tx], T], *, writes: bool) -> T:
-        return await asyncio.get_running_loop().run_in_executor(pool, partial(self._run, step, writes))
+    async def _write(self, step: Callable[[Tx], T], *, urgent: bool) -> T:
+        if self._sqlite:
+            writing: Future[T] = self._group_commit.submit(step, urgent=urgent)
+        else:
+            threads = self._urgent if urgent else self._threads
+            writing = threads.submit(self._run, step, time.monotonic(), writes=True)
+        return await self._result(writing)
 
-    def _run(self, step: Callable[[Tx], T], writes: bool, *, again: bool = True) -> T:
+    async def _result(self, future: Future[T]) -> T:
+        self._unfinished[future] = time.monotonic()
+        try:
+            return await asyncio.wrap_future(future)
+        finally:
+            del self._unfinished[future]
+
+    def _run(self, step: Callable[[Tx], T], asked_at: float, *, writes: bool, again: bool = True) -> T:
+        # Without this, a queue behind a silent server would be served one timeout at a time.
+        if time.monotonic() - asked_at > self._patience:
+            raise StoreUnavailable(f"The database at {self} cannot be used: it was not free for {self._patience:g} s.")
         committing = False
         try:
-            with self._write_lock if writes else nullcontext(), self._engine.begin() as tx:
+            with self._engine.begin() as tx:
                 if writes and self._sqlite:
                     tx.exec_driver_sql("BEGIN IMMEDIATE")
                 result = step(tx)
@@ -96,7 +119,8 @@ class Store:
             return result
         except DBAPIError as error:
             if error.connection_invalidated and again and not committing:
-                return self._run(step, writes, again=False)  # The pool held a connection from before a restart.
+                # The pool held a connection from before a restart, or one that the network has forgotten.
+                return self._run(step, time.monotonic(), writes=writes, again=False)
             passing = error.connection_invalidated or isinstance(error, OperationalError | InterfaceError)
             if not passing and type(error.orig) is not sqlite3.DatabaseError:
                 raise
@@ -117,14 +141,10 @@ def _parse(text: str) -> URL:
     raise ConfigError("database_url must look like postgresql://user:password@host/name or sqlite:///path/to/file.")
 
 
-def _postgres_engine(url: URL) -> Engine:
-    arguments = {"connect_timeout": 5, "tcp_user_timeout": 15_000, "options": _POSTGRES_OPTIONS}
-    return create_engine(
-        url,
-        pool_size=_POSTGRES_THREADS + 1,
-        hide_parameters=True,
-        connect_args={name: value for name, value in arguments.items() if name not in url.query},
-    )
+def _postgres_engine(url: URL, patience: float) -> Engine:
+    from transom.store import postgres
+
+    return postgres.engine(url, _POSTGRES_THREADS + 1, patience)
 
 
 def _sqlite_engine(url: URL) -> Engine:

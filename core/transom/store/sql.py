@@ -1,8 +1,10 @@
 """What SQLite and PostgreSQL spell differently."""
 
+import math
 from functools import cache
+from typing import Any
 
-from sqlalchemy import Connection, Double, Executable, Table
+from sqlalchemy import Connection, Double, Executable, Table, text
 from sqlalchemy.dialects import postgresql, sqlite
 from sqlalchemy.ext.compiler import compiles
 from sqlalchemy.sql.expression import FunctionElement
@@ -25,6 +27,15 @@ def _postgres_now(*_args: object, **_kwargs: object) -> str:
 
 NOW = _Now()
 """Unix time on the database's clock. Leases use it, so machines need not agree on the time."""
+
+
+def lift_deadlines(tx: Connection) -> None:
+    """Let this one transaction take as long as it needs. It is for work that an operator has started."""
+    if tx.dialect.name == "postgresql":
+        tx.execute(text("SET LOCAL idle_in_transaction_session_timeout = 0"))
+        tx.execute(text("SET LOCAL statement_timeout = 0"))
+        connection: Any = tx.connection.driver_connection
+        connection.patience = math.inf
 
 
 def upsert(tx: Connection, table: Table) -> postgresql.Insert | sqlite.Insert:

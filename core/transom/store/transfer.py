@@ -14,6 +14,7 @@ from transom.errors import ConfigError
 from transom.store import leases, schema
 from transom.store.database import Tx
 from transom.store.migrate import HEAD, migrate, revision
+from transom.store.sql import lift_deadlines
 
 _BATCH_ROWS, _BATCH_BYTES = 2000, 8 * 2**20
 # Leases belong to processes, which do not move.
@@ -43,7 +44,7 @@ def back_up(source: Path, target: Path) -> None:
 
 def fill_from(tx: Tx, path: Path) -> int:
     """Copy a SQLite file into this PostgreSQL database, which must be empty. Return the number of rows."""
-    tx.execute(text("SET LOCAL idle_in_transaction_session_timeout = 0"))
+    lift_deadlines(tx)
     tx.execute(text(f"LOCK TABLE {', '.join(table.name for table in _TABLES)} IN EXCLUSIVE MODE"))
     if used := [table.name for table in _TABLES if tx.scalar(select(1).select_from(table).limit(1))]:
         raise ConfigError(
