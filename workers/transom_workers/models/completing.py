@@ -83,6 +83,8 @@ class Attempt:
             async for event in events:
                 self.on_progress()
                 draft.add(event)
+                if draft.is_full:
+                    break
         return draft.finish(model.origin)
 
     async def _learn_from(self, failure: Failure, model: Model) -> None:

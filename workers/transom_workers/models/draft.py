@@ -13,6 +13,11 @@ from transom_workers.models.records import Answer, ToolSpec, Usage
 
 _WHY_EMPTY: dict[str, Kind] = {"length": "exhausted", "content_filter": "filtered"}
 
+MAX_KEPT_CALLS = 32
+"""More than may run in a step, so that the model learns from their errors that it asked for too many."""
+MAX_CHARS = 1_000_000
+"""Of an answer's text and its calls' arguments. Only a server that ignores the output limit gets this far."""
+
 
 @dataclass(slots=True)
 class _Call:
@@ -33,6 +38,12 @@ class Draft:
         self._reasoning = replay.Collector()
         self._usage: Usage | None = None
         self._finish_reason = ""
+        self._chars = 0
+
+    @property
+    def is_full(self) -> bool:
+        """Whether the rest of the stream is to be left unread."""
+        return len(self._calls) > MAX_KEPT_CALLS or self._chars > MAX_CHARS
 
     def add(self, event: StreamEvent) -> None:
         match event:
@@ -47,6 +58,8 @@ class Draft:
             case Finish():
                 # The model's own reason comes before the stream's plain end.
                 self._finish_reason = self._finish_reason or event.reason
+        if self.is_full:
+            self._finish_reason = "length"
 
     def finish(self, origin: str) -> Answer:
         if self._finish_reason in ("", "error"):
@@ -54,8 +67,9 @@ class Draft:
         filtered = self._finish_reason == "content_filter"
         tagged, text = self._split()
         written = text_calls.read(text, self._tools)
+        asked_for = self._calls or [_Call(0, "", *call) for call in written.calls]
         # A filter may have stopped the model half-way through its calls, so none of them is run.
-        calls = {} if filtered else _by_id(self._calls or [_Call(0, "", *call) for call in written.calls])
+        calls = {} if filtered else _by_id(asked_for[:MAX_KEPT_CALLS])
         if not (written.text.strip() or calls):
             raise Failure(_WHY_EMPTY.get(self._finish_reason, "unparsed_call" if written.unparsed else "empty"))
         extras = {id: call.extra for id, call in calls.items() if call.extra}
@@ -72,6 +86,7 @@ class Draft:
         return Answer(message, self._usage, self._finish_reason == "length", filtered, unparsed_call)
 
     def _add_text(self, piece: str) -> None:
+        self._chars += len(piece)
         self._text += storable(piece)
         if self._on_text and (shown := text_calls.visible(reasoning.visible(self._text))) != self._shown:
             self._shown = shown
@@ -82,6 +97,7 @@ class Draft:
         if call is None or _begins_another(delta, call):
             self._calls.append(call := _Call(delta.index, delta.id))
         call.name = call.name or delta.name
+        self._chars += len(delta.arguments)
         call.arguments += delta.arguments
         call.extra |= delta.extra
 
