@@ -27,6 +27,8 @@ log = logging.getLogger(__name__)
 PATIENCE_SECONDS = 15
 
 _POSTGRES_THREADS = 6
+_OVER_A_LIMIT = "54"
+"""PostgreSQL's class of errors for a value that it will never take, such as a key too long for an index."""
 _NEEDS_THE_OPERATOR = ("authentication failed", "does not exist", "no password supplied", "not a database")
 
 
@@ -123,6 +125,8 @@ class Store:
                 return self._run(step, time.monotonic(), writes=writes, again=False)
             passing = error.connection_invalidated or isinstance(error, OperationalError | InterfaceError)
             if not passing and type(error.orig) is not sqlite3.DatabaseError:
+                raise
+            if str(getattr(error.orig, "sqlstate", "")).startswith(_OVER_A_LIMIT):
                 raise
             self.writable = False
             cause = str(error.orig).splitlines()[0].rstrip(".")

@@ -12,7 +12,7 @@ from transom.errors import RetryLater
 from transom.events import Remark, person_id
 from transom.store import conversations, inbox, leases, schema, search_schema
 from transom.store.database import Tx
-from transom.store.sql import NOW
+from transom.store.sql import NOW, lift_deadlines
 from transom.transcript import Attached, Message
 from transom.turns import Inbound
 
@@ -71,6 +71,7 @@ def holdings(tx: Tx, person: Account) -> Holdings:
 
 def erase(tx: Tx, person: Account, also_called: Iterable[str] = ()) -> Holdings:
     """Return what there was. `RetryLater`, with nothing changed, while a summary that may quote them is written."""
+    lift_deadlines(tx)
     # Locked in the order in which intake locks them.
     tx.execute(select(_c.id).where(_is_their_dm(person) | _c.id.in_(_groups(person))).order_by(_c.id).with_for_update())
     found = holdings(tx, person)

@@ -59,7 +59,8 @@ class GroupCommit:
         if (first := self._take()) is None:
             return
         if not self._waiting:
-            return self._commit_alone(first)
+            self._commit_alone(first)
+            return
         group = [first]
         try:
             settlements = self._transact(partial(self._run_group, group), first.asked_at)

@@ -6,6 +6,7 @@ from sqlalchemy import Connection, inspect, text
 
 from transom.errors import ConfigError
 from transom.store import search_schema  # noqa: F401  (its tables join schema.metadata)
+from transom.store.sql import lift_deadlines
 
 HEAD = "0006"
 """The newest revision. Knowing it here spares an up-to-date start the import of Alembic."""
@@ -21,11 +22,13 @@ def revision(tx: Connection) -> str | None:
 
 
 def migrate(tx: Connection) -> None:
+    if revision(tx) == HEAD:
+        return
+    lift_deadlines(tx)
     if tx.dialect.name == "postgresql":  # A write transaction on SQLite is already the only one.
-        tx.execute(text("SET LOCAL idle_in_transaction_session_timeout = 0"))
         tx.execute(text("SELECT pg_advisory_xact_lock(:key)"), {"key": _LOCK})
     current = revision(tx)
-    if current == HEAD:
+    if current == HEAD:  # Another process had the lock first.
         return
 
     from alembic import command
