@@ -101,6 +101,10 @@ class Event:
     """For a button's press, the id of the message that carries the button."""
     private_thread: bool = False
     """Only some of the chat's readers can read the address's thread."""
+    payload: str = ""
+    """Data that came with it and that its sender did not write, such as a hook's body. It counts as outside text."""
+    unattended: bool = False
+    """Nobody is there to press a button, so a step that needs approval is refused at once."""
 
     @property
     def synthetic(self) -> bool:

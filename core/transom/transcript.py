@@ -45,8 +45,10 @@ class Message:
     """A provider's signed reasoning blocks. They go back, unchanged, only to `origin`."""
     origin: str = ""
     """The profile and model that wrote an assistant message."""
-    outside: bool = False
-    """It holds text from outside, such as a page or a file that was sent. A model's step: it was written after such."""
+    holds_outside_text: bool = False
+    """Such as a page, a forward or a file that was sent."""
+    after_outside_text: bool = False
+    """A model wrote this step with such text in its request."""
 
 
 @dataclass(frozen=True, slots=True)

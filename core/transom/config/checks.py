@@ -131,6 +131,10 @@ def _addresses(config: Config) -> Problems:
         yield from _url(("redis_url",), config.redis_url.get_secret_value(), ("redis", "rediss"))
     for n, profile in enumerate(config.profiles):
         yield from _url(("profiles", n, "base_url"), profile.base_url, _HTTP)
+    search = config.tools.web_search
+    yield from _url(("tools", "web_search", "base_url"), search.base_url, _HTTP)
+    if search.provider == "searxng" and not search.base_url:
+        yield ("tools", "web_search", "provider"), "needs base_url, such as http://searxng:8080."
     for n, server in enumerate(config.tools.mcp):
         yield from _url(("tools", "mcp", n, "url"), server.url, _HTTP)
     for platform, table in config.platforms.items():
@@ -178,7 +182,8 @@ def _mcp(config: Config) -> Problems:
 def _credentials(config: Config) -> Problems:
     """A token with a line break in it would be quoted in full by the HTTP client that refuses it."""
     tables = {("profiles", n): dict(profile) for n, profile in enumerate(config.profiles)}
-    for key, table in (*tables.items(), *(((name,), dict(table)) for name, table in config.platforms.items())):
+    search = (("tools", "web_search"), dict(config.tools.web_search))
+    for key, table in (*tables.items(), search, *(((name,), dict(table)) for name, table in config.platforms.items())):
         for name, value in table.items():
             if isinstance(value, SecretStr) and not re.fullmatch(r"[!-~]([ -~]*[!-~])?", value.get_secret_value()):
                 yield (*key, name), "is empty, or has a line break or a character outside ASCII. Copy it again."

@@ -220,6 +220,24 @@ class WebFetch(Table):
     """A longer page is cut here."""
 
 
+class WebSearch(Table):
+    provider: Literal["searxng", "brave", "tavily"] | None = None
+    """Who searches the web for the model. Default: nobody, and there is no such tool."""
+    base_url: str | None = None
+    """The address of your SearXNG. For the others, default: their own."""
+    api_key: SecretStr | None = None
+    """For Brave and Tavily."""
+    timeout_seconds: Amount = 20
+    """For one search."""
+
+
+class Guard(Table):
+    enabled: bool = True
+    """Once the model has read outside text, a step that could leak or last waits for the asker's tap."""
+    approval_seconds: Amount = 300
+    """How long such a step waits before it counts as refused."""
+
+
 class McpServer(Table):
     name: str
     """Goes before the names of its tools."""
@@ -237,6 +255,8 @@ class McpServer(Table):
     """Whose turns get its tools. It can also be a list of roles."""
     timeout_seconds: Amount = 60
     """For one call."""
+    trusted: bool = False
+    """Its results are not outside text, and its tools never wait for a tap."""
 
     @property
     def resource(self) -> Resource:
@@ -257,6 +277,8 @@ class Tools(Table):
     mcp: tuple[McpServer, ...] = ()
     roles: dict[str, tuple[str, ...]] = Field(default_factory=dict)
     """The roles for a built-in tool, by name: `web_fetch = ["member"]`. Default: everyone; admins for `exec`."""
+    web_search: WebSearch = Field(default_factory=WebSearch)
+    guard: Guard = Field(default_factory=Guard)
 
     def resource(self, tool: str) -> Resource:
         return for_roles(self.roles.get(tool, (ADMIN,) if tool == "exec" else None))

@@ -130,7 +130,8 @@ def _lines(kind: Kind, found: Sequence[Stored], timezone: str) -> list[Part]:
     for stored, line in zip(found, render(found, timezone), strict=True):
         source = f"[{stored.profile}] " if kind == "shared" else ""
         label = f"{source}{stored.message.role} #{stored.turn} ({stored.id})"
-        parts.append(part(kind, label, source + line, about=stored.message.text))
+        recalled = part(kind, label, source + line, about=stored.message.text)
+        parts.append(replace(recalled, holds_outside_text=stored.message.holds_outside_text))
     return parts
 
 
@@ -139,7 +140,8 @@ def _shortened(whole: Part, limit: int) -> Part:
     if entry.tokens <= limit:
         return whole
     start = tokens.head(whole.text, limit - 7)
-    return part(entry.kind, entry.label, start and close(f"{start}…"), state="trimmed", about=entry.excerpt)
+    short = part(entry.kind, entry.label, start and close(f"{start}…"), state="trimmed", about=entry.excerpt)
+    return replace(whole, text=short.text, entry=short.entry)
 
 
 def _packed(parts: Iterable[Part], budget: int) -> list[Part]:
@@ -157,4 +159,4 @@ def _headed(kind: Kind, parts: Sequence[Part]) -> tuple[Part, ...]:
         return ()
     first, heading = parts[0], _HEADINGS[kind]
     entry = replace(first.entry, tokens=first.entry.tokens + tokens.count_recurring(f"{heading}\n"))
-    return Part(f"{heading}\n{first.text}", entry), *parts[1:]
+    return replace(first, text=f"{heading}\n{first.text}", entry=entry), *parts[1:]

@@ -23,6 +23,7 @@ class Part:
 
     text: str
     entry: Entry
+    holds_outside_text: bool = False
 
 
 @dataclass(frozen=True, slots=True)

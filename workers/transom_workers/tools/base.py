@@ -50,6 +50,10 @@ class Output:
     files: tuple[File, ...] = ()
     """To be posted in the chat."""
     failed: bool = False
+    outside: bool = False
+    """Strangers may have written it."""
+    framed: bool = False
+    """All of its text that is not the tool's own has been through `framing` already."""
 
     @classmethod
     def error(cls, cause: str) -> "Output":
@@ -65,3 +69,14 @@ class Tool:
     """Such a call runs alone, in the order written, and is never repeated after a crash."""
     approval: Callable[[Mapping[str, Any]], str] | None = None
     """If set, each call waits for an admin, who is shown this text."""
+    outside: bool = False
+    """Strangers may have written its results, and its errors."""
+    harmless: Callable[[Caller, Mapping[str, Any]], bool] | None = None
+    """After outside text, a call with side effects waits for the asker's tap, unless this says that it need not."""
+    address: Callable[[Mapping[str, Any]], str] | None = None
+    """Where a call goes, if the model chooses that. After outside text, a new address waits for the asker's tap."""
+
+
+def always(caller: Caller, arguments: Mapping[str, Any]) -> bool:
+    """For a tool whose every call is `harmless`."""
+    return True

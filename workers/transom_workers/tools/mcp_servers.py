@@ -21,7 +21,7 @@ from transom.config.schema import McpServer
 from transom.errors import Refused
 from transom.text import excerpt, storable
 from transom_workers.models.records import ToolSpec
-from transom_workers.tools.base import Caller, Output, Tool
+from transom_workers.tools.base import Caller, Output, Tool, always
 
 if TYPE_CHECKING:
     from mcp import Client, types
@@ -138,6 +138,8 @@ class Connection:
             ToolSpec(tool_name(self.config.name, tool.name), description, schema),
             partial(self._call, tool.name),
             side_effects=not (tool.annotations and tool.annotations.read_only_hint),
+            outside=not self.config.trusted,
+            harmless=always if self.config.trusted else None,
         )
 
     def _publish(self, client: "Client | None", tools: tuple[Tool, ...]) -> None:

@@ -12,6 +12,7 @@ from transom.errors import Refused, TransomError
 from transom.people import FOR_ADMINS, FOR_EVERYONE
 from transom.text import excerpt, storable
 from transom.transcript import ToolCall
+from transom_workers.framing import escape
 from transom_workers.tools.arguments import parse
 from transom_workers.tools.base import Caller, Output, Tool
 from transom_workers.tools.files import FileTools, Results
@@ -19,6 +20,7 @@ from transom_workers.tools.mcp_servers import Connection
 from transom_workers.tools.paths import IndexedFiles
 from transom_workers.tools.shell import Shell
 from transom_workers.tools.web import Fetcher
+from transom_workers.tools.web_search import Searcher
 from transom_workers.workspace import Workspace
 
 log = logging.getLogger(__name__)
@@ -41,6 +43,7 @@ class Toolbox:
         self._probed = asyncio.Event()
         if settings.enabled:
             web = [Fetcher(settings.web_fetch).tool] if settings.web_fetch.enabled else []
+            web += [Searcher(settings.web_search).tool] if settings.web_search.provider else []
             self._common = (*FileTools(config, workspace, indexed, results).tools(), *extra, *web)
             self._shell = Shell(config, workspace) if settings.exec.enabled else None
             self._servers = [Connection(server, config.folder, self._arrange) for server in settings.mcp]
@@ -106,4 +109,5 @@ class Toolbox:
             trace = "".join(traceback.format_tb(error.__traceback__))
             log.error("The tool %s raised %s at:\n%s", name, type(error).__name__, trace)
             output = Output.error(f"{name} failed unexpectedly ({type(error).__name__}).")
-        return replace(output, text=storable(output.text) or "The tool gave no output.")
+        text = storable(output.text if output.framed else escape(output.text))
+        return replace(output, text=text or "The tool gave no output.", outside=output.outside or tool.outside)

@@ -138,7 +138,8 @@ class Journal:
                 stored = tuple(blobs.put(tx, here.id, person, file) for file in files)
                 outbox.add(tx, here.id, Reply("", stored, person=person))
 
-        await self.add(Message("tool", text, call_id=result.call.id), also=store_files)
+        message = Message("tool", text, call_id=result.call.id, holds_outside_text=result.output.outside)
+        await self.add(message, also=store_files)
         if files:
             await self._broker.publish(Ready(here.destination))
 

@@ -1,0 +1,124 @@
+"""web_search: a few results from SearXNG, Brave or Tavily."""
+
+import html
+import json
+from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import dataclass
+from datetime import date, datetime
+from email.utils import parsedate_to_datetime
+from typing import Any
+
+from transom.config.schema import WebSearch
+from transom.errors import Refused
+from transom.text import excerpt
+from transom_workers.framing import frame
+from transom_workers.tools.arguments import spec
+from transom_workers.tools.base import Caller, Output, Tool
+from transom_workers.tools.search_providers import COUNT, PROVIDERS
+
+_MAX_QUERY_CHARS, _MAX_QUERY_WORDS = 400, 50
+"""Brave's limits, which are the narrowest."""
+_TITLE_CHARS, _SNIPPET_CHARS, _URL_CHARS = 150, 500, 2000
+
+
+@dataclass(frozen=True, slots=True)
+class SearchResult:
+    title: str
+    url: str
+    published: date | None
+    snippet: str
+
+    def framed(self) -> str:
+        """The address stands in the text, where it is not altered, so that the model can fetch it word for word."""
+        dated = {"date": self.published.isoformat()} if self.published else {}
+        return frame("passage", f"{self.url}\n{self.snippet}".strip(), title=self.title, **dated)
+
+
+class Searcher:
+    def __init__(self, config: WebSearch) -> None:
+        assert config.provider
+        self._provider = PROVIDERS[config.provider]
+        self._base_url = (config.base_url or self._provider.base_url).rstrip("/")
+        self._key = config.api_key.get_secret_value() if config.api_key else ""
+        self._seconds = config.timeout_seconds
+        self.tool = Tool(spec("web_search", "Search the web.", "query"), self._run, outside=True)
+
+    async def _run(self, caller: Caller, arguments: Mapping[str, Any]) -> Output:
+        if results := await self.search(arguments["query"]):
+            return Output("\n".join(each.framed() for each in results), framed=True)
+        return Output("The search found nothing. Try other words, or fewer.")
+
+    async def search(self, words: str) -> list[SearchResult]:
+        provider, words = self._provider, " ".join(words.split())
+        if not 0 < len(words) <= _MAX_QUERY_CHARS or len(words.split()) > _MAX_QUERY_WORDS:
+            raise Refused(f"Give a query of 1 to {_MAX_QUERY_WORDS} words, in at most {_MAX_QUERY_CHARS} characters.")
+        # Not a fault of the config, because a gateway reads the same file and is given no keys.
+        if provider.base_url and not self._key:
+            raise Refused(f"{provider.name} needs a key. An admin should set tools.web_search.api_key.")
+
+        body = await self._ask(words)
+        try:
+            answer = json.loads(body)
+            found = [self._result(each) for each in provider.results(answer) if _is_page(each.get("url"))]
+            # When all of SearXNG's engines fail, it answers as if nothing matched.
+            silent = "; ".join(": ".join(each) for each in answer.get("unresponsive_engines", ()))
+        except (ValueError, LookupError, TypeError, AttributeError):
+            raise Refused(
+                f"{provider.name} did not answer with search results. An admin should check tools.web_search.base_url."
+            ) from None
+        if silent and not found:
+            raise Refused(f"{provider.name} found nothing, and some of its engines failed ({excerpt(silent, 200)}).")
+        return found[:COUNT]
+
+    async def _ask(self, words: str) -> bytes:
+        import aiohttp
+
+        name, query = self._provider.name, self._provider.query(words, self._key)
+        try:
+            async with aiohttp.request(
+                query.method,
+                self._base_url + query.path,
+                params=query.params,
+                json=query.body,
+                headers={"Accept": "application/json", **query.headers},
+                timeout=aiohttp.ClientTimeout(total=self._seconds),
+                allow_redirects=False,  # The key would go along.
+            ) as response:
+                body = await response.read()
+        except TimeoutError:
+            raise Refused(f"{name} did not answer within {self._seconds:g} s.") from None
+        except aiohttp.ClientError:
+            raise Refused(f"{name} cannot be reached. An admin should check tools.web_search.base_url.") from None
+        if response.status != 200:
+            refusals = self._provider.refusals
+            cause = refusals.get(_error_code(body)) or refusals.get(response.status)
+            raise Refused(f"{name} {cause or f'answered with HTTP {response.status}.'}")
+        return body
+
+    def _result(self, item: Mapping[str, Any]) -> SearchResult:
+        return SearchResult(
+            excerpt(html.unescape(item.get("title") or item["url"]), _TITLE_CHARS),
+            item["url"],
+            _date(item.get(self._provider.date_field) or ""),
+            excerpt(html.unescape(item.get(self._provider.snippet_field) or ""), _SNIPPET_CHARS),
+        )
+
+
+def _is_page(url: object) -> bool:
+    """SearXNG also finds magnet links, and answers with no address."""
+    return isinstance(url, str) and url.startswith(("http://", "https://")) and len(url) <= _URL_CHARS
+
+
+def _error_code(body: bytes) -> str:
+    with suppress(ValueError, LookupError, TypeError):
+        return str(json.loads(body)["error"]["code"])
+    return ""
+
+
+def _date(written: str) -> date | None:
+    """Tavily writes dates as e-mail does, and the others as ISO 8601."""
+    for parse in (datetime.fromisoformat, parsedate_to_datetime):
+        with suppress(ValueError):
+            return parse(written).date()
+    return None
