@@ -8,7 +8,7 @@ from transom.events import Address
 from transom_adapters.markup.slack import slack_chunks
 from transom_adapters.markup.slack_markdown import settled
 from transom_adapters.refusals import Refusals
-from transom_adapters.slack.api import Api, Rejected, refused_in
+from transom_adapters.slack.api import Api, Rejected, is_direct, refused_in
 
 _MOST_CHARACTERS = 12_000
 """Enough to tell that an answer has outgrown one message."""
@@ -26,6 +26,8 @@ class Streams:
         return bool(to.thread) and to.chat not in self._refusals
 
     async def extend(self, to: Address, message_id: str, stream: Stream, team: str) -> str:
+        if not (stream.asker or is_direct(to.chat)):
+            raise Refused("In a channel, Slack streams only an answer to someone.")
         chunks = slack_chunks(stream.markdown[:_MOST_CHARACTERS])
         if len(chunks) > 1:
             raise Refused("The answer has outgrown one message.")

@@ -91,6 +91,12 @@ async def test_a_refusal_to_stream_is_remembered_as_widely_as_it_holds(rig, e, t
     assert (rig.adapter.can_stream(thread), rig.adapter.can_stream(e.thread(e.group(2), 1))) == (False, elsewhere)
 
 
+async def test_an_answer_to_nobody_is_not_streamed_and_costs_the_channel_nothing(rig, e, thread):
+    with pytest.raises(Refused):
+        await rig.adapter.stream(thread, "", Stream("One two", "key"))
+    assert rig.adapter.can_stream(thread)
+
+
 async def test_a_status_is_shown_in_threads_until_slack_refuses_it(rig, e, thread):
     assert [await rig.adapter.status(address, "is thinking…") for address in (thread, e.dm(1))] == [True, False]
     assert e.statuses == {thread: "is thinking…"}
