@@ -5,19 +5,19 @@ from dataclasses import replace
 from transom.config import Config
 from transom.config.keys import PLATFORMS
 from transom.config.platforms import Platform
-from transom.events import Event, split_person_id
+from transom.events import Event, person_id, split_person_id
 from transom.people import ADMIN, GUEST, HEARTBEAT, MEMBER, TERMINAL, Membership, Person
 from transom.store import Tx, memberships, pairings, platform_rules
 
 
-def identify(tx: Tx, config: Config, person_id: str, name: str = "") -> Person:
+def identify(tx: Tx, config: Config, id: str, name: str = "") -> Person:
     """The person behind an id. It only reads. Someone from no chat platform, such as a hook, starts as a guest."""
-    platform, user = split_person_id(person_id)
+    platform, user = split_person_id(id)
     if platform == TERMINAL:
-        return Person(person_id, name, config.role_names - {GUEST}, may_dm=True)
+        return Person(id, name, config.role_names - {GUEST}, may_dm=True)
     rules = rules_of(tx, config, platform) or Platform()
-    found = Membership() if user == HEARTBEAT else memberships.get(tx, person_id)
-    person = _person(config, rules, person_id, name, found)
+    found = Membership() if user == HEARTBEAT else memberships.get(tx, id)
+    person = _person(config, rules, id, name, found)
     if person.may_dm or person.shut_out:
         return person
     return replace(person, may_dm=pairings.is_paired(tx, platform, user))
@@ -35,6 +35,15 @@ def may_talk(person: Person, rules: Platform, event: Event) -> bool:
     return person.may_dm if event.direct else rules.admits_group(event)
 
 
+def access_left(tx: Tx, config: Config, platform: str, user: str) -> str:
+    """For whoever has revoked a pairing: where the person is still answered, and how to stop that. Empty if nowhere."""
+    person, rules = identify(tx, config, person_id(platform, user)), rules_of(tx, config, platform)
+    if person.shut_out or not (person.may_dm or (rules and rules.allow_groups)):
+        return ""
+    where = "in a DM, since the config lets them in" if person.may_dm else "in any allowed group that they are in"
+    return f"They can still talk to the bot {where}. To stop that, add `{user}` to `deny_from` under `[{platform}]`."
+
+
 def wanted_groups(config: Config, platform: str, rules: Platform) -> frozenset[str]:
     """The platform's own groups that any list names, and whose members therefore have to be looked up."""
     in_roles = (entry for role in config.roles.values() for entry in role.members_on(platform))
@@ -46,9 +55,9 @@ def _is_group(platform: str, entry: str) -> bool:
     return platform in PLATFORMS and PLATFORMS[platform].is_group(entry)
 
 
-def _person(config: Config, rules: Platform, person_id: str, name: str, found: Membership | None) -> Person:
+def _person(config: Config, rules: Platform, id: str, name: str, found: Membership | None) -> Person:
     """Until the platform has said what someone belongs to, they get the least that they could have."""
-    platform, user = split_person_id(person_id)
+    platform, user = split_person_id(id)
     listed_as = {user, *(found.groups if found else ())}
     roles = {role for role, table in config.roles.items() if listed_as.intersection(table.members_on(platform))}
     if listed_as.intersection(rules.admins):
@@ -61,9 +70,10 @@ def _person(config: Config, rules: Platform, person_id: str, name: str, found: M
         is_guest = found.guest if found else may_be_guest
         roles.add(GUEST if is_guest else MEMBER)
 
-    may_be_denied = found is None and any(_is_group(platform, entry) for entry in rules.deny_from)
-    if may_be_denied or listed_as.intersection(rules.deny_from):
-        return Person(person_id, name, frozenset(), shut_out=True, unverified=user not in rules.deny_from and not found)
+    if listed_as.intersection(rules.deny_from):
+        return Person(id, name, frozenset(), shut_out=True)
+    if found is None and any(_is_group(platform, entry) for entry in rules.deny_from):
+        return Person(id, name, frozenset(), shut_out=True, unverified=True)
     may_dm = ADMIN in roles or not listed_as.isdisjoint(rules.allow_from)
     unverified = found is None and bool(wanted_groups(config, platform, rules))
-    return Person(person_id, name, frozenset(roles), may_dm=may_dm, unverified=unverified)
+    return Person(id, name, frozenset(roles), may_dm=may_dm, unverified=unverified)

@@ -7,11 +7,12 @@ attempt, and reports failure as `ConfigError` (bad credentials), `RetryLater` (a
 `Host` and `Adapter` are all that is required. The protocols after them are optional abilities, found with `isinstance`.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Protocol, runtime_checkable
 
 from transom.events import Address, Attachment, Event, Remark, Sender
+from transom.people import Membership
 
 
 @dataclass(frozen=True, slots=True)
@@ -209,3 +210,25 @@ class RemovesButtons(Protocol):
 class OpensThreads(Protocol):
     async def open_thread(self, event: Event) -> Address:
         """The thread under the event's message, made if need be; or the event's own address if there can be none."""
+
+
+@runtime_checkable
+class OpensDirect(Protocol):
+    async def open_direct(self, user: str) -> Address:
+        """The bot's DM with someone who may never have written to it."""
+
+
+@runtime_checkable
+class KnowsMembers(Protocol):
+    """An adapter whose platform has groups of people, or guests."""
+
+    async def membership(self, user: str, wanted: Collection[str]) -> Membership:
+        """Ask the platform. `wanted` are the groups that matter, and others may be left out. Raise if in doubt."""
+
+
+@runtime_checkable
+class FollowsMembers(Protocol):
+    """A host that keeps memberships for a while."""
+
+    async def members_changed(self, users: Collection[str] | None) -> None:
+        """What `membership` said of these people, or with None of anyone, may no longer hold."""

@@ -3,17 +3,18 @@
 import time
 from collections import deque
 
-from transom.access import identify, may_talk
+from transom.access import identify, may_talk, wanted_groups
 from transom.config import Config
 from transom.config.platforms import Group, Platform
-from transom.events import Event
+from transom.events import Event, person_id
 from transom.options import Options
+from transom.people import ADMIN, Person
 from transom.people import TERMINAL as TERMINAL
-from transom.people import Person
 from transom.store import Tx, memberships, platform_rules
 from transom.turns import Inbound, Purpose
 
 _MINUTE = 60
+_UNVERIFIED = "I could not check which groups you are in, so for now you lack what they give you."
 
 
 class Access:
@@ -27,6 +28,25 @@ class Access:
     @property
     def rules(self) -> Platform:
         return Platform() if self.is_terminal else self._config.platforms[self._platform]
+
+    @property
+    def wanted_groups(self) -> frozenset[str]:
+        return wanted_groups(self._config, self._platform, self.rules)
+
+    @property
+    def goes_by_membership(self) -> bool:
+        """Whether the config names groups of people, or has roles that a guest might lack."""
+        return bool(self.wanted_groups or (self.rules.has_guests and self._config.roles))
+
+    def named_admins(self, tx: Tx) -> list[str]:
+        """The user ids of the admins. One who is so only through a group is known once they have been looked up."""
+        role = self._config.roles.get(ADMIN)
+        entries = [*self.rules.admins, *(role.members_on(self._platform) if role else ())]
+        users = [entry for entry in entries if not self.rules.is_group(entry)]
+        if len(users) < len(entries):
+            users += memberships.users_in(tx, self._platform, entries)
+        people = {user: identify(tx, self._config, person_id(self._platform, user)) for user in users}
+        return [user for user, person in people.items() if ADMIN in person.roles]
 
     def publish(self, tx: Tx) -> None:
         """Hand the rules to the workers. They may name groups that no lookup has asked about yet."""
@@ -43,7 +63,8 @@ class Access:
 
     def inbound(self, person: Person, event: Event, options: Options, purpose: Purpose = "message") -> Inbound:
         """The event as it is stored, with its group's instructions as they are now."""
-        return Inbound(event, options, False, purpose, self.group(event).instructions).sent_by(person)
+        notices = (_UNVERIFIED,) if person.unverified else ()
+        return Inbound(event, options, False, purpose, self.group(event).instructions, notices=notices).sent_by(person)
 
     def group(self, event: Event) -> Group:
         """The narrowest table that names this group, or the defaults."""

@@ -3,7 +3,7 @@
 import asyncio
 import logging
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
@@ -25,8 +25,10 @@ from transom_gateway.deferred import Deferred
 from transom_gateway.delivery.delivery import Delivery
 from transom_gateway.delivery.pacing import Pacer
 from transom_gateway.delivery.posting import Poster
+from transom_gateway.directory import Directory
 from transom_gateway.intake import Intake, IntakeResult
 from transom_gateway.leadership import Leadership
+from transom_gateway.pairing import PairingNotices
 from transom_gateway.scheduling import Scheduler
 
 log = logging.getLogger(__name__)
@@ -51,7 +53,9 @@ class Gateway:
         self._place = place or adapter.name
         self._access = Access(config, adapter.name)
         self._intake = Intake(config, store, self._access)
-        self._scheduler = Scheduler(config, store, self._access, self._place)
+        self._directory = Directory(store, adapter, self._access)
+        self._pairing_notices = PairingNotices(store, adapter, self._access)
+        self._scheduler = Scheduler(config, store, self._access, self._place, self._directory)
         self._leadership = Leadership(store, self._place, holder, config.workers.lease_seconds)
         paced = self._access.is_terminal or config.platforms[adapter.name].rate_limit
         self._pacer = Pacer(adapter.pace if paced else Pace())
@@ -81,6 +85,7 @@ class Gateway:
                     self._broker.listen(Ready, self._on_ready),
                     self._broker.listen(Draft, self._on_draft),
                     every(_SWEEP_SECONDS, self._sweep),
+                    every(_SWEEP_SECONDS, self._refresh_a_member),
                     every(_SWEEP_SECONDS, self._remove_spent),
                 )
                 if receiving.done():
@@ -137,6 +142,7 @@ class Gateway:
         if self._intake.is_ignored(event):
             result = IntakeResult("ignored")
         else:
+            await self._look_up_sender(event)
             if isinstance(self._adapter, OpensThreads) and await self._intake.wants_thread(event):
                 with suppress(RetryLater):  # An answer in the channel is better than a late one.
                     event = replace(event, address=await self._adapter.open_thread(event))
@@ -148,7 +154,20 @@ class Gateway:
 
     async def edited(self, event: Event) -> None:
         if not self._intake.is_ignored(event):
+            await self._look_up_sender(event)
             self._follow_up(event, await self._intake.edit(event))
+
+    async def members_changed(self, users: Collection[str] | None) -> None:
+        if (expired := await self._directory.expire(users)) and self._leading:
+            self._tasks.start(self._directory.refresh_all(expired))
+
+    async def _look_up_sender(self, event: Event) -> None:
+        if not event.sender.is_bot:
+            await self._directory.refresh(event.sender.id, is_waiting=event.direct or event.addressed)
+
+    async def _refresh_a_member(self) -> None:
+        await self._connected.wait()
+        await self._directory.refresh_one()
 
     async def deleted(self, address: Address, message_id: str) -> None:
         result = await self._intake.delete(address, message_id)
@@ -170,6 +189,8 @@ class Gateway:
         if self._config.logging.message_text:
             log.info("It says: %s", event.text)
         self._tell_workers(to, result)
+        if result.pairing:
+            self._tasks.start(self._pairing_notices.tell_admins(result.pairing))
         if result.outcome in ("preparing", "command"):
             self._tasks.start(self._deferred.take_up(f"{self.name}:{to.address.chat}"))
         if result.outcome in ("queued", "preparing"):

@@ -28,6 +28,7 @@ from transom_gateway.settings import Settings, conversation_of
 log = logging.getLogger(__name__)
 
 _COMMANDS_PER_MESSAGE = 3
+_UNVERIFIED = "I could not check whether you have access, so I did not answer. Try again in a minute, or tell an admin."
 _UNREADABLE = "⚠️ I could not take that message in. The gateway's log has the cause; try it in another form."
 
 
@@ -41,6 +42,8 @@ class IntakeResult:
     row: int = 0
     enqueue: bool = False
     stop: bool = False
+    pairing: pairings.Pairing | None = None
+    """A request that the admins should hear of."""
 
 
 class Intake:
@@ -258,7 +261,13 @@ class Intake:
             outbox.add(tx, here.id, reply_to(event, "I will answer once the command above is approved or denied."))
         joins_thread = bool(event.address.thread) and not here.joined
         if event.unreadable:
-            inbound = replace(inbound, notices=(f"I cannot read {event.unreadable}, so I saw only the rest.",))
+            inbound = replace(
+                inbound,
+                notices=(
+                    *inbound.notices,
+                    f"I cannot read {event.unreadable}, so I saw only the rest.",
+                ),
+            )
         if batch or joins_thread or _has_parts_to_fetch(tx, here.id, event):
             batch = batch or (f"album:{event.album}" if event.album else event.id)
             inbound = replace(inbound, joins_thread=joins_thread)
@@ -284,18 +293,23 @@ class Intake:
         """Nothing that was said is stored."""
         if inbox.seen(tx, event):
             return IntakeResult("duplicate")
+        is_asked = (event.direct or event.addressed) and not event.sender.is_bot
+        if person.unverified and is_asked and (event.direct or person.shut_out):
+            is_news = self._allows(self._notices, f"unverified:{person.id}")
+            return _notify(tx, event, _UNVERIFIED) if is_news else IntakeResult("ignored")
         if person.shut_out:
             return IntakeResult("ignored")
         if not event.direct:
-            text = f"I am not allowed here yet. Add `{event.address.chat}` to `allow_groups` and restart me."
-        elif code := pairings.offer(tx, event):
-            text = (
-                f"I only talk to people whom an admin has let in. Your pairing code is `{code}`, good for an hour. "
-                f"An admin approves it with `{event.prefix}pair approve {code}`. Your user id is `{event.sender.id}`."
+            return _notify(
+                tx, event, f"I am not allowed here yet. Add `{event.address.chat}` to `allow_groups` and restart me."
             )
-        else:
+        if (request := pairings.offer(tx, event)) is None:
             return IntakeResult("ignored")
-        return _notify(tx, event, text)
+        text = (
+            f"I only talk to people whom an admin has let in. Your pairing code is `{request.code}`, good for an hour. "
+            f"An admin approves it with `{event.prefix}pair approve {request.code}`. Your user id is `{request.user}`."
+        )
+        return replace(_notify(tx, event, text), pairing=request)
 
     def _apologise(self, tx: Tx, event: Event) -> IntakeResult:
         is_admitted = self._access.admits(self._access.person(tx, event), event)

@@ -15,16 +15,20 @@ from transom.store import Store, Tx, approvals, conversations, cooldowns, inbox,
 from transom.store.reminders import Reminder
 from transom.turns import Conversation
 from transom_gateway.access import Access
+from transom_gateway.directory import Directory
 
 log = logging.getLogger(__name__)
 
 
 class Scheduler:
-    def __init__(self, config: Config, store: Store, access: Access, place: str) -> None:
+    def __init__(
+        self, config: Config, store: Store, access: Access, place: str, directory: Directory | None = None
+    ) -> None:
         self._config = config
         self._store = store
         self._access = access
         self._place = place
+        self._directory = directory
         self._beaten = -1
         target = Address(*config.heartbeat.deliver_to.split(":", 2)) if config.heartbeat.deliver_to else None
         self._heartbeat_to = target if target and target.is_in(place) and config.heartbeat.enabled else None
@@ -34,6 +38,8 @@ class Scheduler:
         woken = []
         if await self._store.read(reminders.any_due, [self._place], now):
             for reminder in await self._store.write(reminders.due, [self._place], now):
+                if self._directory:
+                    await self._directory.refresh(reminder.inbound.event.sender.id)
                 await self._store.write(self._fire, reminder, now)
                 woken.append(reminder.conversation)
         for approval in await self._store.read(approvals.overdue, [self._place]):
@@ -57,6 +63,8 @@ class Scheduler:
         event = replace(inbound.event, id=f"{reminder.prefix}{reminder.due_at:.0f}", address=here.address)
         person = self._access.person(tx, event)
         allowed = self._access.admits(person, event)
+        if person.unverified and not allowed:  # It stays due: an outage must not cancel it.
+            return
         again = next_time(reminder.cron, inbound.options.timezone, now) if reminder.cron and allowed else None
         if not (reminders.advance(tx, reminder, again) and allowed):
             return

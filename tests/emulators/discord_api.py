@@ -56,6 +56,8 @@ class RestApi(Gateway):
         """What one user alone was shown, by address and user id."""
         self.lost_answers = 0
         """This many of the next sends are posted, and then answered with a 502."""
+        self.member_roles: dict[str, list[str]] = {}
+        """By user id. Nobody else is in the server, as far as a lookup goes."""
         self._nonces: dict[str, Json] = {}
         self._last_id = 0
 
@@ -65,6 +67,8 @@ class RestApi(Gateway):
         for method, path, handler in (
             ("GET", "/users/@me", self._get_me),
             ("GET", "/oauth2/applications/@me", self._get_application),
+            ("POST", "/users/@me/channels", self._create_dm),
+            ("GET", "/guilds/{guild}/members/{user}", self._get_member),
             ("GET", "/gateway/bot", self._get_gateway),
             ("GET", "/applications/{application}/commands", self._get_commands),
             ("PUT", "/applications/{application}/commands", self._put_commands),
@@ -115,7 +119,8 @@ class RestApi(Gateway):
     def announce(self, kind: str, message: Json) -> None:
         """Only the socket says which server a message is in. History does not."""
         in_server = "guild_id" in self.channels[message["channel_id"]]
-        self.dispatch(kind, message | ({"guild_id": SERVER, "member": {"roles": [], "flags": 0}} if in_server else {}))
+        member = {"roles": self.member_roles.get(message["author"]["id"], []), "flags": 0}
+        self.dispatch(kind, message | ({"guild_id": SERVER, "member": member} if in_server else {}))
 
     def _endpoint(self, handler: Callable[[Json], object]) -> Callable[[web.Request], Awaitable[web.Response]]:
         name = handler.__name__.lstrip("_")
@@ -157,6 +162,16 @@ class RestApi(Gateway):
 
     def _get_me(self, _: Json) -> Json:
         return BOT
+
+    def _create_dm(self, params: Json) -> Json:
+        return self.channels[self.dm(int(params["recipient_id"]) - int(self.user_id(0))).chat]
+
+    def _get_member(self, params: Json) -> Json:
+        if params["guild"] != SERVER:
+            raise ApiError(404, 10004, "Unknown Guild")
+        if params["user"] not in self.member_roles:
+            raise ApiError(404, 10007, "Unknown Member", staged=True)
+        return {"user": {"id": params["user"]}, "roles": self.member_roles[params["user"]], "flags": 0}
 
     def _get_application(self, _: Json) -> Json:
         return {

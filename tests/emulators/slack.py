@@ -3,7 +3,7 @@
 import time
 from collections.abc import Sequence
 
-from tests.emulators.slack_api import APP_TOKEN, BOT, BOT_TOKEN, WebApi, buttons_of
+from tests.emulators.slack_api import APP_TOKEN, BOT, BOT_TOKEN, MANIFEST, WebApi, buttons_of
 from tests.emulators.slack_socket import APP, TEAM, Json
 from tests.emulators.slack_text import as_delivered
 from transom.adapter import File
@@ -28,6 +28,22 @@ class SlackEmulator(WebApi):
         profile = {"display_name": "", "real_name": f"User {user}"}
         self.users.setdefault(f"U{user:08}", {"name": f"user{user}", "is_bot": False, "profile": profile})
         return f"U{user:08}"
+
+    def change_user(self, user: int, **fields: object) -> None:
+        id = self.user_id(user)
+        self.users[id] |= fields
+        self._notify({"type": "user_change", "user": self.describe_user(id)}, "users:read")
+
+    def set_user_group(self, group: str, *users: int) -> None:
+        before, now = set(self.user_groups.get(group, ())), set(map(self.user_id, users))
+        self.user_groups[group] = sorted(now)
+        change = {"subteam_id": group, "added_users": sorted(now - before), "removed_users": sorted(before - now)}
+        self._notify({"type": "subteam_members_changed", "team_id": TEAM, **change}, "usergroups:read")
+
+    def _notify(self, event: Json, scope: str) -> None:
+        is_subscribed = event["type"] in MANIFEST["settings"]["event_subscriptions"]["bot_events"]
+        if is_subscribed and scope in self.scopes and self.receiving.is_set():
+            self.push_event(event)
 
     def dm(self, user: int) -> Address:
         self.messages.setdefault(f"D{user:08}", {})

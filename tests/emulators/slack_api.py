@@ -25,9 +25,11 @@ BOT = {"user": "U0TRANSOM", "bot_id": "B0TRANSOM", "bot_profile": {"name": "tran
 _SCOPES = {
     "assistant": "chat:write",
     "chat": "chat:write",
+    "conversations.open": "im:write",
     "files.info": "files:read",
     "files": "files:write",
     "reactions": "reactions:write",
+    "usergroups": "usergroups:read",
     "users": "users:read",
 }
 
@@ -46,6 +48,7 @@ class WebApi(SocketMode):
         self.menu = [command["command"].lstrip("/") for command in MANIFEST["features"]["slash_commands"]]
         self.messages: dict[str, dict[str, Json]] = {}
         self.users: dict[str, Json] = {BOT["user"]: {"name": "transom", "is_bot": True, "profile": {}}}
+        self.user_groups: dict[str, list[str]] = {}
         self.files: dict[str, File] = {}
         self.signs: set[tuple[str, str]] = set()
         """The channel and `ts` of each message that carries a reaction."""
@@ -125,7 +128,7 @@ class WebApi(SocketMode):
         if (token == APP_TOKEN) != (method == "apps.connections.open"):
             raise ApiError("not_allowed_token_type")
         scope = _SCOPES.get(method) or _SCOPES.get(method.partition(".")[0])
-        if method.startswith("conversations."):
+        if method.startswith("conversations.") and not scope:
             scope = "im:history" if (channel or "").startswith("D") else "channels:history"
         if scope and scope not in self.scopes:
             raise ApiError("missing_scope", needed=scope)
@@ -149,7 +152,23 @@ class WebApi(SocketMode):
     def _users_info(self, params: Json) -> Json:
         if params["user"] not in self.users:
             raise ApiError("user_not_found", staged=True)
-        return {"user": self.users[params["user"]]}
+        return {"user": self.describe_user(params["user"])}
+
+    def describe_user(self, user: str) -> Json:
+        usual = dict.fromkeys(("deleted", "is_restricted", "is_ultra_restricted"), False)
+        return {"id": user, "team_id": TEAM, **usual, **self.users[user]}
+
+    def _usergroups_users_list(self, params: Json) -> Json:
+        if params["usergroup"] not in self.user_groups:
+            raise ApiError("no_such_subteam", staged=True)
+        return {"users": self.user_groups[params["usergroup"]]}
+
+    def _conversations_open(self, params: Json) -> Json:
+        if params["users"] not in self.users:
+            raise ApiError("user_not_found")
+        channel = f"D{params['users'][1:]}"
+        self.messages.setdefault(channel, {})
+        return {"channel": {"id": channel}}
 
     def _target(self, channel: str, params: Json) -> Address:
         thread = params.get("thread_ts") or ""

@@ -1,5 +1,6 @@
 """The Discord adapter."""
 
+from collections.abc import Collection
 from contextlib import suppress
 from functools import partial
 from typing import Any, cast
@@ -11,10 +12,12 @@ from transom.adapter import Chunk, Host, Pace, Post
 from transom.config.schema import Discord
 from transom.errors import ConfigError, Refused, RetryLater
 from transom.events import Address, Attachment, Event, Remark
+from transom.people import Membership
 from transom_adapters.connections import Shared, open_file, proxy_for, read_capped
 from transom_adapters.discord.client import NO_INTENT, Rejected, attempt, log_in
 from transom_adapters.discord.commands import Placeholders, sync_menu
 from transom_adapters.discord.inbound import PLATFORM, channel_id, remark
+from transom_adapters.discord.members import membership
 from transom_adapters.discord.outbound import has_room_for_mention, parameters
 from transom_adapters.discord.receiver import Receiver
 from transom_adapters.discord.session import Session
@@ -117,6 +120,14 @@ class DiscordAdapter:
             if error.code != _THREAD_EXISTS:
                 return event.address
         return Address(PLATFORM, channel, event.id)
+
+    async def open_direct(self, user: str) -> Address:
+        async with self._client.use() as client, attempt():
+            return Address(PLATFORM, str((await client.http.start_private_message(user))["id"]))
+
+    async def membership(self, user: str, wanted: Collection[str]) -> Membership:
+        async with self._client.use() as client:
+            return await membership(client, user, wanted)
 
     async def delete(self, to: Address, message_id: str) -> None:
         try:

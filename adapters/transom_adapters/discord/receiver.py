@@ -8,10 +8,11 @@ from typing import Any, cast
 import discord
 from cachetools import LRUCache
 
-from transom.adapter import FollowsChanges, Host
+from transom.adapter import FollowsChanges, FollowsMembers, Host
 from transom_adapters.discord.client import Client, attempt
 from transom_adapters.discord.commands import TOKEN_SECONDS, Placeholders
 from transom_adapters.discord.inbound import Place, channel_id, interaction_event, message_event, place_of
+from transom_adapters.discord.members import RoleWatch
 from transom_adapters.lanes import Job, Lanes, persist
 
 _PAGE = 100
@@ -28,6 +29,7 @@ class Receiver:
         self._placeholders = placeholders
         self._allow_groups = frozenset(allow_groups)
         self._me = cast(discord.ClientUser, client.user)
+        self._roles = RoleWatch(host)
         self._fetched: LRUCache[int, Any] = LRUCache(1024)
 
     def __call__(self, kind: str, subject: Any = None, *_: object) -> None:
@@ -42,6 +44,8 @@ class Receiver:
             # Discord waits three seconds, which the lane may not manage.
             deferred = self._lanes.spawn(self._placeholders.defer(subject, private=self._is_private(subject)))
             self._lanes.submit(str(subject.channel.id), partial(self._take_interaction, subject, deferred))
+        elif kind == "guild_role_delete" and isinstance(self._host, FollowsMembers):
+            self._lanes.spawn(persist(partial(self._host.members_changed, None)))
         elif kind.startswith("raw_") and isinstance(self._host, FollowsChanges):
             self._follow(self._host, kind, subject)
 
@@ -66,6 +70,7 @@ class Receiver:
 
     async def _take_message(self, message: discord.Message) -> None:
         if event := message_event(message, await self._place(message.channel), self._me):
+            await persist(partial(self._roles.see, message.author))
             await persist(partial(self._host.accept, event))
 
     async def _take_interaction(self, interaction: discord.Interaction, deferred: asyncio.Task[None]) -> None:
@@ -73,6 +78,7 @@ class Receiver:
         event = interaction_event(interaction, await self._place(interaction.channel), self._me)
         will_answer = False
         try:
+            await persist(partial(self._roles.see, interaction.user))
             will_answer = await persist(partial(self._host.accept, event))
         finally:
             if will_answer and event.reply_token:

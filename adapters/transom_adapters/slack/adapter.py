@@ -1,6 +1,7 @@
 """The Slack adapter."""
 
 import logging
+from collections.abc import Collection
 
 from yarl import URL
 
@@ -8,11 +9,13 @@ from transom.adapter import Chunk, File, Host, Pace, Post, Stream
 from transom.config.schema import Slack
 from transom.errors import ConfigError, Refused
 from transom.events import Address, Attachment, Event, Remark
+from transom.people import Membership
 from transom_adapters.connections import open_file, read_capped
 from transom_adapters.lanes import Lanes
 from transom_adapters.markup import for_slack
 from transom_adapters.slack.api import Api, Rejected, missing_scopes
 from transom_adapters.slack.inbound import PLATFORM, STUB, Identity, Reader, attachment_of
+from transom_adapters.slack.members import Members
 from transom_adapters.slack.messages import Messages
 from transom_adapters.slack.receiver import Receiver
 from transom_adapters.slack.signs import Reactions, Status
@@ -35,6 +38,8 @@ SCOPES = frozenset(
         "users:read",
     }
 )
+OPTIONAL_SCOPES = frozenset({"im:write", "usergroups:read"})
+"""For the first DM to an admin, and for `group:` entries. An app that was made without them does all the rest."""
 _CHANNEL_BACKLOG = 15
 
 
@@ -50,6 +55,7 @@ class SlackAdapter:
         self._status = Status(self._api)
         self._streams = Streams(self._api)
         self._messages = Messages(self._api, self._streams)
+        self._members = Members(self._api)
         self._reader: Reader | None = None
 
     async def check(self) -> str:
@@ -65,7 +71,7 @@ class SlackAdapter:
             if lacking := _lacking(reader.me):
                 log.warning("%s", lacking)
             try:
-                await Receiver(self._api, reader, host, lanes).keep()
+                await Receiver(self._api, reader, self._members, host, lanes).keep()
             finally:
                 await self._reactions.clear()
 
@@ -91,6 +97,14 @@ class SlackAdapter:
     async def stream(self, to: Address, message_id: str, stream: Stream) -> str:
         reader = self._reader or await self._identify()
         return await self._streams.extend(to, message_id, stream, reader.team_of(stream.asker))
+
+    async def open_direct(self, user: str) -> Address:
+        async with self._api.attempt() as web:
+            return Address(PLATFORM, (await web.conversations_open(users=user))["channel"]["id"])
+
+    async def membership(self, user: str, wanted: Collection[str]) -> Membership:
+        reader = self._reader or await self._identify()
+        return await self._members.membership(user, wanted, reader.me.team_id)
 
     async def status(self, to: Address, text: str) -> bool:
         return await self._status.show(to, text)

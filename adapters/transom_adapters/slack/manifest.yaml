@@ -26,8 +26,10 @@ oauth_config:
       - files:write
       - groups:history
       - im:history
+      - im:write
       - mpim:history
       - reactions:write
+      - usergroups:read
       - users:read
 settings:
   event_subscriptions:
@@ -37,6 +39,8 @@ settings:
       - message.groups
       - message.im
       - message.mpim
+      - subteam_members_changed
+      - user_change
   interactivity:
     is_enabled: true
   socket_mode_enabled: true

@@ -15,7 +15,7 @@ from slack_sdk.socket_mode.async_client import AsyncBaseSocketModeClient
 from slack_sdk.socket_mode.request import SocketModeRequest
 from slack_sdk.socket_mode.response import SocketModeResponse
 
-from transom.adapter import FollowsChanges, Host
+from transom.adapter import FollowsChanges, FollowsMembers, Host
 from transom.backoff import Backoff
 from transom.errors import RetryLater, TransomError
 from transom.events import Address, Event
@@ -23,6 +23,7 @@ from transom_adapters.lanes import Job, Lanes, persist
 from transom_adapters.slack.api import Api, Json, Rejected, sdk_log
 from transom_adapters.slack.catching_up import CatchUp
 from transom_adapters.slack.inbound import PLATFORM, Reader
+from transom_adapters.slack.members import CHANGES, Members
 from transom_adapters.slack.subtypes import Handling, handling
 
 _ABSENT = "I am not in this conversation. In a channel, add me with `/invite @{name}`. Or send me a direct message."
@@ -49,9 +50,10 @@ class _Socket(SocketModeClient):
 
 
 class Receiver:
-    def __init__(self, api: Api, reader: Reader, host: Host, lanes: Lanes) -> None:
+    def __init__(self, api: Api, reader: Reader, members: Members, host: Host, lanes: Lanes) -> None:
         self._api = api
         self._reader = reader
+        self._members = members
         self._host = host
         self._lanes = lanes
         self._commands = {item.name: item for item in host.menu}
@@ -73,6 +75,8 @@ class Receiver:
         )
         self._app.event("message")(self._on_message)
         self._app.event("app_mention")(self._on_message)
+        for kind in CHANGES:
+            self._app.event(kind)(self._on_members_changed)
         self._app.command(_ANYTHING)(self._on_command)
         self._app.action(_ANYTHING)(self._on_press)
 
@@ -112,6 +116,11 @@ class Receiver:
             await self._store(channel, partial(self._follow, channel, event))
         elif "edited" not in event:  # Editing a mention into an old message fires `app_mention` too.
             await self._store(channel, partial(self._offer_live, channel, event))
+
+    async def _on_members_changed(self, event: Json) -> None:
+        users = await self._members.changed(event)
+        if isinstance(self._host, FollowsMembers):
+            await self._host.members_changed(users)
 
     async def _on_command(self, ack: AsyncAck, body: Json) -> None:
         channel = body["channel_id"]

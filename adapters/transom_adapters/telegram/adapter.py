@@ -167,6 +167,10 @@ class TelegramAdapter:
     async def typing(self, to: Address, message_id: str) -> None:
         await self._in_chat(to, lambda chat: self._bot.send_chat_action(chat, ChatAction.TYPING, _topic(to)))
 
+    async def open_direct(self, user: str) -> Address:
+        """A private chat has its user's id. Telegram refuses to post there until they have started the bot."""
+        return Address(self.name, user)
+
     async def download(self, attachment: Attachment, limit: int) -> bytes:
         check_size(attachment.size, limit)
         with self._translated():

@@ -64,6 +64,11 @@ def find(tx: Tx, address: Address) -> Conversation | None:
     return from_row(row) if row else None
 
 
+def dm_of(tx: Tx, person: str) -> Address | None:
+    row = tx.execute(select(_c.platform, _c.chat).where(_c.scope == person, _c.direct).limit(1)).first()
+    return Address(*row) if row else None
+
+
 def get(tx: Tx, id: int) -> Conversation:
     return from_row(tx.execute(select(schema.conversations).where(_c.id == id)).one())
 

@@ -8,6 +8,7 @@ from zoneinfo import available_timezones
 from transom.errors import Refused
 from transom.markdown import escape
 from transom.options import Activation, Effort, QueueMode, Switch, Verbosity
+from transom.people import ADMIN
 from transom.store import Tx, conversations, ledgers
 from transom.text import excerpt
 from transom_gateway.commands.call import Call, Response
@@ -36,8 +37,10 @@ def check_profile(call: Call, name: str) -> None:
     # Quietly using another profile could send what was meant for a local model to a hosted one.
     if name not in call.config.profile_names:
         raise Refused(f"The profile {escape(name)} is no longer configured. Choose another with /model, and resend.")
-    if not call.may_use(call.config.profile_resource(name)):
-        raise Refused(f"The profile {escape(name)} is for admins. /model lists the others.")
+    if not call.may_use(resource := call.config.profile_resource(name)):
+        roles = ("admins" if role == ADMIN else escape(role) for role in sorted(resource.roles or ["nobody"]))
+        refusal = f"The profile {escape(name)} is for {' and '.join(roles)}. /model lists the others."
+        raise Refused(" ".join([refusal, *call.inbound.notices]))
 
 
 def adjust(tx: Tx, call: Call, changes: Sequence[tuple[str, str | None]]) -> Response:

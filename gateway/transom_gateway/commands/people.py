@@ -1,21 +1,51 @@
 """Commands about who is talking, and who may."""
 
+from transom.access import access_left
 from transom.errors import Refused
 from transom.markdown import escape
-from transom.people import ADMIN
+from transom.people import ADMIN, Resource
 from transom.store import Tx, pairings
 from transom_gateway.commands.call import Call, Response
 
+_LISTED_WAITING = 50
+_NO_SUCH_CODE = (
+    "That code is unknown, decided or has expired. After an hour, they get a new one by writing to me again."
+)
+
 
 def whoami(tx: Tx, call: Call) -> Response:
-    event = call.event
+    event, config, person = call.event, call.config, call.inbound.person
+    tools = {name: config.tools.resource(name) for name in config.tools.roles}
+    if config.tools.exec.enabled:
+        tools["exec"] = config.tools.resource("exec")
     lines = [
-        f"**{escape(event.sender.name)}**, {'an admin' if ADMIN in call.inbound.person.roles else 'a user'}",
+        f"**{escape(event.sender.name)}**, {'an admin' if ADMIN in person.roles else 'a user'}",
         f"User id: `{event.sender.id}`",
+        f"Roles: {escape(', '.join(sorted(person.roles)))}",
+        *_opened(call, "Profiles", {name: config.profile_resource(name) for name in config.profile_names}),
+        *_opened(call, "Restricted tools", tools),
+        *_opened(call, "MCP servers", {server.name: server.resource for server in config.tools.mcp}),
+        *_limits(call),
         f"Conversation: `{event.address.key}`",
         f"Scope of memory and files: `{call.conversation.scope}`",
+        *call.inbound.notices,
     ]
     return Response("\n".join(lines))
+
+
+def _opened(call: Call, heading: str, resources: dict[str, Resource]) -> list[str]:
+    names = [escape(name) for name, resource in resources.items() if call.may_use(resource)]
+    return [f"{heading}: {', '.join(names)}"] if names else []
+
+
+def _limits(call: Call) -> list[str]:
+    limits = call.config.limits_for(call.inbound.person)
+    caps = [f"${limits.daily_usd_per_user:g} a day"] if limits.daily_usd_per_user else []
+    if limits.daily_tokens_per_user:
+        caps.append(f"{limits.daily_tokens_per_user:,} tokens a day")
+    if limits.messages_per_minute and call.event.address.platform in call.config.platforms:
+        caps.append(f"{limits.messages_per_minute} messages a minute")
+    return [f"Limits: {', '.join(caps)}"] if caps else []
 
 
 def pair(tx: Tx, call: Call) -> Response:
@@ -24,19 +54,39 @@ def pair(tx: Tx, call: Call) -> Response:
     action, _, target = call.argument.partition(" ")
     match action.lower(), target.strip():
         case ("" | "list", ""):
-            if not call.event.direct:
-                raise Refused("The list names people who wrote to me in private, so ask for it in a DM.")
-            lines = [
-                f"- {escape(each.name)} (`{each.user}`): {'approved' if each.approved else f'waiting, `{each.code}`'}"
-                for each in pairings.listing(tx, platform)
-            ]
-            return Response("\n".join(lines) or "Nobody is paired or waiting.")
+            return _list(tx, call, platform)
         case ("approve", code) if code:
-            if (found := pairings.approve(tx, code, platform)) is None:
-                raise Refused("That code is unknown or has expired. They get a new one by writing to me again.")
-            return Response(f"Approved {escape(found.name)} (`{found.user}`)." if call.event.direct else "Approved.")
+            return _verdict(call, "Approved", pairings.approve(tx, code, platform))
+        case ("deny", code) if code:
+            return _verdict(call, "Denied", pairings.deny(tx, code, platform))
         case ("revoke", user) if user:
-            if not pairings.revoke(tx, user, platform):
-                raise Refused("Nobody with that user id is paired. People in `allow_from` are removed in the config.")
-            return Response("Revoked.")
-    raise Refused("Use `/pair list`, `/pair approve <code>` or `/pair revoke <user id>`.")
+            return _revoke(tx, call, user, platform)
+    raise Refused("Use `/pair list`, `/pair approve <code>`, `/pair deny <code>` or `/pair revoke <user id>`.")
+
+
+def _list(tx: Tx, call: Call, platform: str | None) -> Response:
+    if not call.event.direct:
+        raise Refused("The list names people who wrote to me in private, so ask for it in a DM.")
+    found = pairings.listing(tx, platform)
+    left_out = max(sum(not each.approved for each in found) - _LISTED_WAITING, 0)
+    lines = [
+        f"- {escape(each.name)} (`{each.user}`): {'approved' if each.approved else f'waiting, `{each.code}`'}"
+        for each in found[left_out:]
+    ]
+    if left_out:
+        lines.append(f"\n{left_out:,} who asked earlier are not shown. Their codes work too.")
+    return Response("\n".join(lines) or "Nobody is paired or waiting.")
+
+
+def _verdict(call: Call, verdict: str, found: pairings.Pairing | None) -> Response:
+    if found is None:
+        raise Refused(_NO_SUCH_CODE)
+    return Response(f"{verdict} {escape(found.name)} (`{found.user}`)." if call.event.direct else f"{verdict}.")
+
+
+def _revoke(tx: Tx, call: Call, user: str, platform: str | None) -> Response:
+    platforms = [each.platform for each in pairings.listing(tx, platform) if each.user == user]
+    if not platforms:
+        raise Refused("Nobody with that user id is paired. To shut out anyone else, add their id to `deny_from`.")
+    pairings.revoke(tx, user, platform)
+    return Response(" ".join(["Revoked.", *(access_left(tx, call.config, each, user) for each in platforms)]).strip())

@@ -109,7 +109,7 @@ def usage(tx: Tx, call: Call) -> Response:
         f"Today (UTC){where}": spend.total(tx, person=person, with_threads=room, days=1),
         f"30 days{where}": spend.total(tx, person=person, with_threads=room, days=30),
     }
-    return Response(usage_text(periods, call.config.limits))
+    return Response(usage_text(periods, call.config.limits_for(call.inbound.person)))
 
 
 async def search(store: Store, broker: Broker, call: Call) -> Response:
@@ -129,6 +129,8 @@ async def memory(store: Store, broker: Broker, call: Call) -> Response:
 async def forget(store: Store, broker: Broker, call: Call) -> Response:
     if not call.argument:
         raise Refused("Name an entry by its number in /memory or by some of its words, or say `/forget all`.")
+    if not call.event.direct and call.argument.strip().casefold() == "all":
+        call.require_admin("forget all that a group has had me remember")
     # A report runs again after a crash, and by then an entry's number would name the next one.
     if not await store.write(marks.is_first, call.conversation.id, "forget", call.event.id, 86_400):
         raise Refused("I was interrupted while forgetting that. /memory shows whether it is gone.")

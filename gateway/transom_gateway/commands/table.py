@@ -87,7 +87,7 @@ SECTIONS: dict[str, tuple[Command, ...]] = {
             private=True,
         ),
         Command("search", "What the indexed files hold on a subject", "<query>", report=reports.search),
-        Command("whoami", "Your id, role and scope", act=people.whoami),
+        Command("whoami", "Your id and roles, and what they open", act=people.whoami),
         Command("help", "This list", act=_help, aliases=("start", "commands"), private=True),
     ),
     "Steer": (
@@ -122,7 +122,9 @@ SECTIONS: dict[str, tuple[Command, ...]] = {
         Command("quiet", "In a thread, answer only when addressed", act=directives.quiet, choices=("on", "off")),
         Command("approve", "Let the waiting shell command run", "[number]", steering.approve, admin=True),
         Command("deny", "Refuse the waiting shell command", "[number]", steering.deny, admin=True),
-        Command("pair", "Manage who may DM the bot", "list|approve <code>|revoke <id>", people.pair, admin=True),
+        Command(
+            "pair", "Manage who may DM the bot", "list|approve <code>|deny <code>|revoke <id>", people.pair, admin=True
+        ),
     ),
 }
 COMMANDS = {command.name: command for commands in SECTIONS.values() for command in commands}

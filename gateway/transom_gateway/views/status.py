@@ -82,5 +82,5 @@ def usage_text(periods: Mapping[str, Spend], limits: Limits) -> str:
     caps = [f"{limits.daily_tokens_per_user:,} tokens"] if limits.daily_tokens_per_user else []
     caps += [f"${limits.daily_usd_per_user:g}"] if limits.daily_usd_per_user else []
     if caps:
-        sections.append(f"Each person may use {' and '.join(caps)} a day, from midnight UTC.")
+        sections.append(f"You may use {' and '.join(caps)} a day, from midnight UTC.")
     return "\n\n".join([*sections, "`/usage on` adds a footer to each reply."])

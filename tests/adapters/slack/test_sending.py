@@ -7,14 +7,14 @@ from tests.emulators.slack_api import MANIFEST
 from transom.adapter import File
 from transom.errors import ConfigError, Refused, RetryLater
 from transom_adapters.slack import signs
-from transom_adapters.slack.adapter import SCOPES
+from transom_adapters.slack.adapter import OPTIONAL_SCOPES, SCOPES
 
 PAGE = File("page.html", "text/html", b"<h1>A real file</h1>")
 
 
 def test_the_manifest_has_one_command_and_exactly_the_scopes_in_use():
     assert [command["command"] for command in MANIFEST["features"]["slash_commands"]] == ["/transom"]
-    assert set(MANIFEST["oauth_config"]["scopes"]["bot"]) == SCOPES
+    assert set(MANIFEST["oauth_config"]["scopes"]["bot"]) == SCOPES | OPTIONAL_SCOPES
 
 
 async def test_markdown_is_the_same_on_send_and_on_edit(rig, e):

@@ -1,0 +1,65 @@
+"""Who is a full member of the workspace, and who is in a user group."""
+
+import asyncio
+import logging
+from collections.abc import Collection
+
+from cachetools import TTLCache
+
+from transom.people import Membership
+from transom_adapters.slack.api import Api, Json, Rejected
+
+log = logging.getLogger(__name__)
+
+CHANGES = ("user_change", "subteam_members_changed")
+"""The events that `Members.changed` reads."""
+_GROUP_SECONDS = 120
+
+
+class Members:
+    def __init__(self, api: Api) -> None:
+        self._api = api
+        # Slack lists a group only about twenty times a minute, so one listing serves everyone.
+        self._groups: TTLCache[str, frozenset[str]] = TTLCache(1000, ttl=_GROUP_SECONDS)
+        self._listing = asyncio.Lock()
+
+    async def membership(self, user: str, wanted: Collection[str], team: str) -> Membership:
+        async with self._api.attempt() as web:
+            found = (await web.users_info(user=user))["user"]
+        is_member = _is_full_member(found, team)
+        groups = {"workspace"} if is_member else set()
+        for entry in wanted:
+            if entry.startswith("group:") and user in await self._users_of(entry.removeprefix("group:")):
+                groups.add(entry)
+        return Membership(frozenset(() if found.get("deleted") else groups), guest=not is_member)
+
+    async def changed(self, event: Json) -> list[str]:
+        """The people whom an event may have changed."""
+        if event["type"] == "user_change":
+            return [event["user"]["id"]]
+        async with self._listing:
+            self._groups.pop(event["subteam_id"], None)
+        return [*event.get("added_users", ()), *event.get("removed_users", ())]
+
+    async def _users_of(self, group: str) -> frozenset[str]:
+        async with self._listing:
+            if (users := self._groups.get(group)) is None:
+                users = self._groups[group] = await self._list(group)
+            return users
+
+    async def _list(self, group: str) -> frozenset[str]:
+        try:
+            async with self._api.attempt() as web:
+                return frozenset((await web.usergroups_users_list(usergroup=group))["users"])
+        except Rejected as error:
+            if error.code != "no_such_subteam":
+                raise
+            log.warning("Slack has no user group %s, so nobody is in it. Correct its id in the config.", group)
+            return frozenset()
+
+
+def _is_full_member(user: Json, team: str) -> bool:
+    """In an Enterprise organisation, one person can belong to several workspaces."""
+    teams = (user.get("team_id"), *user.get("enterprise_user", {}).get("teams", ()))
+    marks = ("is_restricted", "is_ultra_restricted", "is_stranger", "deleted")
+    return team in teams and not any(user.get(mark) for mark in marks)
