@@ -37,9 +37,17 @@ async def test_a_model_that_never_stops_calling_ends_at_the_cap(bot, provider, n
     await bot.start(tools={"max_steps": 4})
     provider.respond = lambda _: Call((name, {}))
     assert "stopped after 4 steps" in await bot.ask("go")
-    assert len(provider.requests) == 4 and len(bot.texts()) == 1
+    assert len(provider.requests) == 5 and len(bot.texts()) == 1
     provider.script(Say("fine"))
     assert await bot.ask("never mind") == "fine"
+
+
+async def test_at_the_cap_a_last_call_without_tools_gives_what_was_found(bot, provider):
+    await bot.start(tools={"max_steps": 1})
+    provider.script(Call(("list", {})), Say("The folder is empty."))
+    answer = await bot.ask("go")
+    assert answer.startswith("The folder is empty.") and "my limit" in answer
+    assert provider.requests[1].tools == [] and "step limit" in provider.requests[1].last_user
 
 
 async def test_an_oversized_result_is_cut_and_can_be_read_on_only_in_its_own_conversation(bot, provider):

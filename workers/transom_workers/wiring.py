@@ -24,7 +24,7 @@ from transom_workers.models import Models
 from transom_workers.queries import Queries
 from transom_workers.tools import Caller, Toolbox
 from transom_workers.tools.lookup import recall_tool, search_tool
-from transom_workers.tools.schedule import schedule_tool
+from transom_workers.tools.schedule import cancel_reminder_tool, schedule_tool
 from transom_workers.turn import chat, compaction, heartbeat
 from transom_workers.turn.approvals import Approvals
 from transom_workers.turn.durable import DurableTurn
@@ -55,7 +55,8 @@ class Assistant:
         lookups = Lookups(config, store, self._index, self._recall)
 
         indexed = self._index if config.context.rag.active else None
-        tools = [*([search_tool(lookups.search)] if indexed else []), recall_tool(self._recall), schedule_tool(store)]
+        tools = [*([search_tool(lookups.search)] if indexed else []), recall_tool(self._recall)]
+        tools += [schedule_tool(store), cancel_reminder_tool(store)]
         self._toolbox = Toolbox(config, self._workspace, extra=tools, indexed=indexed, results=self._full_result)
         self._budget = Budget(config.limits, store, self._models)
         self._builder = Builder(config, store, self._workspace, self._toolbox, lookups)

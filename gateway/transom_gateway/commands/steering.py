@@ -2,10 +2,11 @@
 
 from dataclasses import replace
 
+from transom.access import identify
 from transom.errors import Refused
 from transom.events import Sender, person_id
 from transom.markdown import escape
-from transom.people import FOR_ADMINS, Person, built_in_roles
+from transom.people import FOR_ADMINS, Person
 from transom.store import Tx, approvals, controls, conversations, inbox, ledgers, reminders
 from transom.text import excerpt
 from transom.turns import Inbound
@@ -61,19 +62,23 @@ def retry(tx: Tx, call: Call) -> Response | Inbound:
     if not _may_press(call, target):
         return _NOT_YOURS
     controls.spend_replies(tx, here.id)
-    return again if target.person == call.event.person else _on_behalf(call, again, target.person)
+    return (
+        again
+        if target.person == call.event.person
+        else _on_behalf(call, again, identify(tx, call.config, target.person))
+    )
 
 
 def _may_press(call: Call, target: controls.Target) -> bool:
     return target.person == call.event.person or call.may_use(FOR_ADMINS)
 
 
-def _on_behalf(call: Call, inbound: Inbound, person: str) -> Inbound:
+def _on_behalf(call: Call, inbound: Inbound, person: Person) -> Inbound:
     """Someone else's question is asked again as theirs, so that a press lends it none of an admin's rights."""
-    user = person.removeprefix(person_id(call.event.address.platform, ""))
-    event = replace(inbound.event, sender=Sender(user, ""))
-    options = replace(call.settings, event=event).options(Person(person, "", built_in_roles(False)))
-    return Inbound(event, options, False, inbound.purpose, inbound.instructions)
+    user = person.id.removeprefix(person_id(call.event.address.platform, ""))
+    event = replace(inbound.event, sender=Sender(user, person.name))
+    options = replace(call.settings, event=event).options(person)
+    return replace(inbound, event=event, options=options).sent_by(person)
 
 
 def skill(tx: Tx, call: Call) -> Inbound:

@@ -7,7 +7,6 @@ import pytest
 
 from tests.workers.tools.rig import ANN, Rig
 from transom.config.schema import Profile
-from transom.errors import TransomError
 from transom.ledger import Calibration
 from transom.transcript import Message, Stored, ToolCall
 from transom_workers.agent.loop import Agent, Step
@@ -113,9 +112,8 @@ async def test_it_pauses_for_an_approval_and_goes_on_from_its_log(scripted):
 
 async def test_the_step_limit_counts_the_steps_of_earlier_runs(scripted):
     scripted.log.add(calling("look"))
-    with pytest.raises(TransomError, match="after 2 steps"):
-        await scripted.agent(calling("look"), DONE, max_steps=2).run()
-    assert len(scripted.sent) == 1
+    await scripted.agent(calling("look"), DONE, max_steps=2).run()
+    assert [request.last_call for request in scripted.sent] == [False, True]
 
 
 async def test_what_is_added_between_steps_is_in_the_next_request(scripted):

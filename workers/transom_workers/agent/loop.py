@@ -4,14 +4,11 @@ from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import Protocol
 
-from transom.errors import TransomError
 from transom.transcript import Stored
 from transom_workers.agent.tool_calls import ApprovalNeeded, ToolResult, ToolRunner, open_calls
 from transom_workers.budget import Bill
 from transom_workers.context.request import Request
 from transom_workers.models.records import Answer, Model, NoToolSupport, Overflow, ThinkingRefused
-
-_OUT_OF_STEPS = "I stopped after {} steps without an answer. Ask me to go on, or narrow it down."
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,8 +53,12 @@ class Agent:
     tools: ToolRunner
     log: StepLog
     max_steps: int
+    """How many calls may use tools. One more follows, to say what they found."""
 
-    async def run(self, between_steps: Callable[[], Awaitable[None]] | None = None) -> Answered | ApprovalNeeded:
+    async def run(
+        self, between_steps: Callable[[], Awaitable[None]] | None = None, on_progress: Callable[[], None] = lambda: None
+    ) -> Answered | ApprovalNeeded:
+        """`on_progress` is called when tools are about to run, and when they have."""
         steps: list[Step] = []
         results: list[ToolResult] = []
         while True:
@@ -66,17 +67,23 @@ class Agent:
             if approval:
                 return approval
 
-            taken = sum(each.message.role == "assistant" for each in self.log.messages)
-            if taken >= self.max_steps:
-                raise TransomError(_OUT_OF_STEPS.format(taken))
-            if taken and between_steps:
+            if finished:
+                on_progress()
+            if self._steps_taken and between_steps:
                 await between_steps()
 
             step = await self.with_model(self._call)
+            if step.request.last_call:
+                step = _without_calls(step)
             steps.append(step)
             if not step.answer.message.calls:
                 return Answered(steps, results)
             await self.log.add_step(step)
+            on_progress()
+
+    @property
+    def _steps_taken(self) -> int:
+        return sum(each.message.role == "assistant" for each in self.log.messages)
 
     async def _call(self, model: Model) -> Step:
         request = await self.build(model, None)
@@ -95,9 +102,17 @@ class Agent:
             return await self._send(smaller)
 
     async def _send(self, request: Request) -> Step:
+        if self._steps_taken >= self.max_steps:
+            request = request.as_last_call()
         try:
             return await self.send(request)
         except ThinkingRefused:
             if not request.replays_thinking:
                 raise
             return await self.send(request.without_thinking_so_far())
+
+
+def _without_calls(step: Step) -> Step:
+    """A model may call tools although it was told not to. Its words, if there are any, are then the answer."""
+    message = replace(step.answer.message, calls=())
+    return replace(step, answer=replace(step.answer, message=message))

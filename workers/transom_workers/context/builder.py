@@ -7,10 +7,11 @@ from dataclasses import dataclass, replace
 
 from transom.config import Config
 from transom.ledger import Calibration, State
+from transom.people import TERMINAL
 from transom.store import Store, Tx, blobs, transcript
 from transom.transcript import Stored, Summary, View
 from transom.turns import Conversation, Inbound
-from transom_workers import tokens
+from transom_workers import framing, tokens
 from transom_workers.context.cut import compact_at
 from transom_workers.context.extras import Extras, Lookups, Query, clock
 from transom_workers.context.parts import Part, part, say, subject
@@ -116,7 +117,7 @@ class Builder:
             system,
             _lead(history, model.usable // 2),
             tuple(each for each in said if each.stored.turn != caller.turn),
-            (clock(requester.now, caller.timezone),),
+            (clock(requester.now, caller.timezone), *_name(inbound)),
             tuple(each for each in said if each.stored.turn == caller.turn),
             calibrations.get(model.name) or self._calibrations.get(model.name, Calibration()),
             inbound.options.think,
@@ -156,6 +157,14 @@ class Builder:
         ids = [file.blob for stored in messages for file in stored.message.attached if file.blob]
         found = await self._store.read(blobs.get, view.conversation, ids) if ids else {}
         return {id: file.data for id, file in found.items()}
+
+
+def _name(inbound: Inbound) -> list[Part]:
+    """A group's messages carry their writers' names. A DM's comes late, to keep the system prompt the same for all."""
+    event = inbound.event
+    if not event.direct or inbound.purpose == "heartbeat" or event.address.platform == TERMINAL:
+        return []
+    return [part("framing", "The user's name", f"The user's name: {framing.name(event.sender.name)}")]
 
 
 def _lead(history: History, room: int) -> tuple[Part, ...]:

@@ -25,6 +25,7 @@ from transom_workers.models.records import Model, Prompt, Usage
 MESSAGE_FRAMING = 4
 _OPEN, _CLOSE = "<context>\n", "\n</context>"
 _LEFT_OUT = "[Older messages of this conversation are left out, because they do not fit.]"
+_LAST_CALL = "[The step limit is reached. Call no more tools. Say what you have found, and what is left to do.]"
 
 
 @dataclass(frozen=True)
@@ -48,6 +49,8 @@ class Request:
     notes: tuple[str, ...] = ()
     thinking_after: int = 0
     """The id of the newest message whose reasoning the server has refused to take back."""
+    last_call: bool = False
+    """The turn has used up its steps, so the model is told to answer without tools."""
 
     @cached_property
     def _turn_as_sent(self) -> tuple[SentMessage, ...]:
@@ -73,6 +76,7 @@ class Request:
             *(each.entry for each in self.extras),
             *newest,
             *[entry for said in self._turn_as_sent for entry in said.entries][1:],
+            *([part("framing", "Step limit", _LAST_CALL).entry] if self.last_call else []),
             Entry("framing", "Roles and separators", framing),
         )
 
@@ -110,6 +114,8 @@ class Request:
         stable += [said.message for said in self.history]
         newest, *steps = (said.message for said in self._turn_as_sent)
         newest = replace(newest, text=f"{_OPEN}{joined(self.extras)}{_CLOSE}\n\n{newest.text}")
+        if self.last_call:
+            steps.append(Message("user", _LAST_CALL))
         room = max(self.model.window - self.estimate - self.model.window // 50, 1)
         return Prompt(
             joined(self.system.sections),
@@ -120,7 +126,16 @@ class Request:
             len(stable),
             self.images,
             tokens=self.total,
+            may_call=not self.last_call,
         )
+
+    def as_last_call(self) -> "Request":
+        """Signed thinking is bound to the tools, so beside it they stay, forbidden. Otherwise they are taken away.
+
+        That works on every server, while some ignore a `tool_choice`.
+        """
+        system = self.system if self.replays_thinking else replace(self.system, specs=(), schemas=())
+        return replace(self, system=system, last_call=True)
 
     def without_thinking_so_far(self) -> "Request":
         return replace(self, thinking_after=self.turn[-1].stored.id)

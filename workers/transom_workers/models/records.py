@@ -84,6 +84,8 @@ class Prompt:
     """By blob id."""
     tokens: int = 0
     """Our own count of all this, if one was made. A far lower count from the server shows that it cut the prompt."""
+    may_call: bool = True
+    """False to have the tools stay in the request, but unused."""
 
 
 @dataclass(frozen=True, slots=True)

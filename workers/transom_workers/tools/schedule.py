@@ -1,4 +1,4 @@
-"""The tool that makes reminders."""
+"""The tools that set and cancel reminders."""
 
 import time
 from collections.abc import Mapping
@@ -9,8 +9,9 @@ from zoneinfo import ZoneInfo
 
 from transom.cron import next_time
 from transom.errors import Refused
-from transom.store import Store, Tx, inbox, reminders
-from transom.text import storable
+from transom.people import FOR_ADMINS
+from transom.store import Store, Tx, conversations, inbox, reminders
+from transom.text import excerpt, storable
 from transom.turns import Inbound
 from transom_workers.models.records import ToolSpec
 from transom_workers.tools.base import Caller, Output, Tool
@@ -32,6 +33,11 @@ _SPEC = ToolSpec(
         "required": ["text"],
     },
 )
+_CANCEL_SPEC = ToolSpec(
+    "cancel_reminder",
+    "Cancel a reminder. With no number, list them.",
+    {"type": "object", "properties": {"number": {"type": "integer"}}},
+)
 
 
 def schedule_tool(store: Store) -> Tool:
@@ -44,6 +50,33 @@ def schedule_tool(store: Store) -> Tool:
         return Output(f"Reminder #{number} is set for {local:%A %Y-%m-%d %H:%M %Z}{again}. /schedules cancels it.")
 
     return Tool(_SPEC, schedule, side_effects=True)
+
+
+def cancel_reminder_tool(store: Store) -> Tool:
+    async def cancel_reminder(caller: Caller, arguments: Mapping[str, Any]) -> Output:
+        return await store.write(_cancel, caller, arguments.get("number"))
+
+    return Tool(_CANCEL_SPEC, cancel_reminder, side_effects=True)
+
+
+def _cancel(tx: Tx, caller: Caller, number: int | None) -> Output:
+    found = {each.id: each for each in reminders.of_scope(tx, conversations.get(tx, caller.view.conversation))}
+    listing = "\n".join(_describe(each, caller) for each in found.values()) or "There are no reminders here."
+    if number is None:
+        return Output(f"Nothing is cancelled yet.\n{listing}")
+    if (reminder := found.get(number)) is None:
+        return Output.error(f"There is no reminder #{number} here, so nothing is cancelled.\n{listing}")
+    if reminder.inbound.event.person != caller.person and not caller.may_use(FOR_ADMINS):
+        return Output.error("Only whoever set that reminder, or an admin, can cancel it.")
+    if not reminders.advance(tx, reminder, None):
+        return Output.error("That reminder fired just now, and is not cancelled. Try again.")
+    return Output(f"Cancelled {_describe(reminder, caller)}")
+
+
+def _describe(reminder: reminders.Reminder, caller: Caller) -> str:
+    event = reminder.inbound.event
+    whose = "" if event.person == caller.person else " (someone else's)"
+    return f"#{reminder.id}{whose} {reminder.describe(caller.timezone)}: {excerpt(event.text, 120)}"
 
 
 def first_time(arguments: Mapping[str, Any], timezone: str, now: float) -> float:

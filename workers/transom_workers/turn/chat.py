@@ -1,7 +1,5 @@
 """The turn that answers a message, a reminder or `/retry`."""
 
-from contextlib import closing
-
 from transom.errors import TransomError
 from transom.store import Tx, marks
 from transom.turns import Turn
@@ -18,9 +16,9 @@ _REPEAT_NOTICE_SECONDS = 6 * 3600
 
 
 async def chat(user: UserInput, agent: Agent, requests: ChatRequests, drafts: DraftStream, run: DurableTurn) -> None:
-    await user.begin()
-    with closing(drafts):
-        outcome = await agent.run(between_steps=user.steer)
+    with drafts.publishing():
+        await user.begin()
+        outcome = await agent.run(between_steps=user.steer, on_progress=drafts.stepped)
     if isinstance(outcome, ApprovalNeeded):
         await run.park(outcome, user.notices)
         return

@@ -3,7 +3,7 @@
 import logging
 import time
 from collections.abc import Awaitable, Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from transom import metrics
 from transom.adapter import Button
@@ -92,7 +92,9 @@ class DurableTurn:
                 self.journal.append(tx, Message("assistant", self.journal.partial))
             return self.failure_reply(tx, error)
 
-        await self._commit("failed", write, cause)
+        # A retry that was refused would be refused again, if only because there is nothing to retry.
+        retryable = turn.lead.purpose == "message" or (turn.lead.purpose == "retry" and not isinstance(error, Refused))
+        await self._commit("failed", write, cause, retryable=retryable)
 
     async def stop(self) -> None:
         """The gateway has told the user already."""
@@ -112,13 +114,17 @@ class DurableTurn:
         for each in open_calls(written):
             journal.append(tx, Message("tool", UNKNOWN_OUTCOME, call_id=each.call.id))
 
-    async def _commit(self, outcome: inbox.Outcome, reply: ReplyText, error: str = "") -> None:
+    async def _commit(
+        self, outcome: inbox.Outcome, reply: ReplyText, error: str = "", *, retryable: bool = False
+    ) -> None:
         turn = self.journal.turn
 
         def write(tx: Tx) -> bool:
             if self.journal.prefix or outcome != "done":  # A turn that is stopped may not have loaded its prefix.
                 prefixes.remove(tx, turn)
-            outbox.add(tx, turn.conversation.id, reply_to(turn.messages[-1].event, reply(tx)), turn.id)
+            said = reply_to(turn.messages[-1].event, reply(tx))
+            said = replace(said, mention=wording.mentioned(turn.lead), retryable=retryable)
+            outbox.add(tx, turn.conversation.id, said, turn.id)
             return claims.finish(tx, turn, outcome, error)
 
         more_waiting = await self.journal.write(write)

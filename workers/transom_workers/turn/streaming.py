@@ -1,34 +1,70 @@
-"""Showing an answer while it is being written."""
+"""Telling the gateway how a turn is getting on: its answer so far, and what it is busy with."""
 
 import asyncio
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 from transom.broker import Broker, Draft
+from transom.tasks import wait_for
+from transom.text import excerpt
 from transom.turns import reply_to
+from transom_workers.agent.tool_calls import open_calls
+from transom_workers.turn import wording
 from transom_workers.turn.journal import Journal
+
+SLOW_SECONDS = 10.0
 
 
 class DraftStream:
-    """Nothing is shown for the first `interval`, so a short answer is a single message."""
+    """Text is not shown for its first `interval`, so a short answer is a single message."""
 
     def __init__(self, broker: Broker, journal: Journal, interval: float) -> None:
         self._broker = broker
         self._journal = journal
         self._interval = interval
         self._text = ""
-        self._task: asyncio.Task[None] | None = None
+        self._text_began = 0.0
+        self._changed = asyncio.Event()
 
-    def close(self) -> None:
-        if self._task:
-            self._task.cancel()
+    @contextmanager
+    def publishing(self) -> Iterator[None]:
+        task = asyncio.create_task(self._publish())
+        try:
+            yield
+        finally:
+            task.cancel()
 
     def show(self, text: str) -> None:
+        if not self._text:
+            self._text_began = time.monotonic()
         self._text = text
-        answered_once = self._journal.turn.lead.event.reply_token  # It is a deferred native command.
-        if not answered_once and (self._task is None or self._task.done()):
-            self._task = asyncio.create_task(self._publish())
+        self._changed.set()
+
+    def stepped(self) -> None:
+        """The journal has a new step or its results, and with them all that was written so far."""
+        self.show("")
 
     async def _publish(self) -> None:
-        await asyncio.sleep(self._interval)
-        turn, text = self._journal.turn, "\n\n".join([*self._journal.unposted, self._text])
-        target = reply_to(turn.messages[-1].event, "").reply_to
-        await self._broker.publish(Draft(turn.conversation.destination, turn.id, text, target))
+        slow_at = time.monotonic() + SLOW_SECONDS
+        while True:
+            # A slow turn repeats itself, for a gateway that has just taken over and for previews that expire.
+            until_slow = slow_at - time.monotonic()
+            await wait_for(self._changed, until_slow if until_slow > 0 else SLOW_SECONDS)
+            await asyncio.sleep(self._interval)
+            await asyncio.sleep(self._text_began + self._interval - time.monotonic())
+            self._changed.clear()
+            await self._broker.publish(self._draft(slow=time.monotonic() >= slow_at))
+
+    def _draft(self, *, slow: bool) -> Draft:
+        turn, event = self._journal.turn, self._journal.turn.messages[-1].event
+        # A deferred native command is answered once, and only a new message notifies whom it mentions.
+        comes_whole = turn.lead.event.reply_token or wording.mentioned(turn.lead)
+        text = "" if comes_whole else "\n\n".join(filter(None, [*self._journal.unposted, self._text]))
+        target = reply_to(event, "").reply_to
+        return Draft(turn.conversation.destination, turn.id, text, target, event.sender.id, self._activity(), slow)
+
+    def _activity(self) -> str:
+        if names := dict.fromkeys(each.call.name for each in open_calls(self._journal.messages)):
+            return f"using {excerpt(', '.join(names), 60)}"
+        return "writing" if self._text else "thinking"

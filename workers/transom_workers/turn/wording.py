@@ -6,6 +6,7 @@ from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 
 from transom.errors import TransomError
+from transom.events import Sender
 from transom.logs import redact
 from transom.markdown import escape, fenced
 from transom.options import Options
@@ -31,7 +32,7 @@ INCOMPLETE = Notice("This answer is incomplete.")
 def answer(turn: Turn, outcome: Answered, earlier: Sequence[str], notices: Sequence[Notice], compaction: str) -> str:
     options, messages = turn.lead.options, [step.answer.message for step in outcome.steps]
     footer = list(_footer(options, outcome, compaction, time.time() - turn.received_at))
-    text = compose([*earlier, messages[-1].text], notices, footer)
+    text = compose([*earlier, *filter(None, [messages[-1].text])], notices, footer)
     reasoning = "\n\n".join(message.reasoning for message in messages).strip()
     if options.reasoning == "off" or not reasoning:
         return text
@@ -48,6 +49,9 @@ def answer_notices(last: Step, options: Options, usual_efforts: Collection[str |
 
 def missing_parts(last: Step) -> Iterator[Notice]:
     answer, name = last.answer, last.request.model.name
+    if last.request.last_call:
+        steps = sum(each.message.role == "assistant" for each in last.request.turn)
+        yield Notice(f"I stopped after {steps} steps, which is my limit. Ask me to go on, or narrow it down.")
     if answer.cut_short:
         yield Notice("The answer reached its length limit. Ask me to go on.")
     if answer.filtered:
@@ -74,6 +78,11 @@ def failure(error: TransomError, earlier: Sequence[str] = (), notices: Sequence[
 def bare_reminder(lead: Inbound) -> str:
     """A reminder that gets no answer is posted as it is, because it will not come again."""
     return f"⏰ {escape(lead.event.text)}" if lead.purpose == "reminder" else ""
+
+
+def mentioned(lead: Inbound) -> Sender | None:
+    """Whom the reply notifies: in a group, whoever set the reminder."""
+    return lead.event.sender if lead.purpose == "reminder" and not lead.event.direct else None
 
 
 def compose(said: Sequence[str], notices: Sequence[Notice], footer: Sequence[str] = ()) -> str:
