@@ -8,7 +8,8 @@ from tests.emulators.slack import SlackEmulator
 from tests.emulators.telegram import TelegramEmulator
 from tests.support.rows import accept
 from tests.support.waiting import until
-from transom.adapter import File, Pace
+from transom.adapter import File, Pace, Post
+from transom.backoff import Backoff
 from transom.broker import Draft
 from transom.config.schema import Discord, Slack, Telegram
 from transom.errors import Refused, RetryLater
@@ -17,6 +18,7 @@ from transom.turns import Reply
 from transom_adapters.discord import DiscordAdapter
 from transom_adapters.slack import SlackAdapter
 from transom_adapters.telegram import TelegramAdapter
+from transom_gateway.delivery import posting
 from transom_gateway.delivery.delivery import Delivery
 from transom_gateway.delivery.pacing import Pacer
 from transom_gateway.delivery.posting import MAX_CHUNKS, Poster
@@ -389,3 +391,49 @@ async def test_where_files_are_refused_a_long_answer_goes_as_messages_and_other_
     gateway.around_send = no_files
     await gateway.deliver(await rig.reply(*long, files=[File("map.png", "image/png", b"x")]))
     assert rig.texts() == [*long, "⚠️ I could not post map.png: No files here."]
+
+
+async def test_an_upload_that_keeps_failing_is_named_and_lets_its_chat_go_on(rig, monkeypatch):
+    async def no_uploads(send, post):
+        if isinstance(post.content, File):
+            raise RetryLater("The upload timed out.")
+        return await send()
+
+    monkeypatch.setattr(posting, "Backoff", lambda first, longest: Backoff(0.01, 0.01))
+    gateway = rig.gateway()
+    gateway.around_send = no_uploads
+    await rig.reply("Here it is.", files=[File("map.png", "image/png", b"x")])
+    await gateway.deliver(await rig.reply("next"))
+    assert rig.texts() == ["Here it is.", "next", "⚠️ I could not post map.png: The upload timed out."]
+
+
+@pytest.mark.parametrize("hangs", [False, True])
+async def test_typing_that_is_throttled_or_hangs_does_not_hold_up_the_answer(rig, hangs):
+    gateway, turn, tried = rig.gateway(), await rig.turn(), asyncio.Event()
+
+    async def typing(to, message_id):
+        tried.set()
+        if hangs:
+            await asyncio.Future()
+        raise RetryLater("Slow down.", 600)
+
+    gateway.adapter.typing = typing
+    gateway.delivery.typing(turn.conversation.destination, "1")
+    await tried.wait()
+    await gateway.deliver(await rig.finish(turn, "The answer."))
+    assert rig.texts() == ["The answer."]
+
+
+async def test_a_stream_that_is_refused_half_way_goes_on_as_edits_of_its_message(rig):
+    gateway, turn = rig.gateway(), await rig.turn()
+
+    async def stream(to, message_id, stream):
+        if message_id:
+            raise Refused("The stream has ended.")
+        return await gateway.adapter.send(to, Post(gateway.adapter.render(stream.markdown)[0], stream.key))
+
+    gateway.adapter.can_stream, gateway.adapter.stream = lambda to: True, stream
+    await rig.draft(gateway, turn, "The")
+    await rig.draft(gateway, turn, "The ans")
+    await gateway.deliver(await rig.finish(turn, "The answer."))
+    assert rig.texts() == ["The answer."]

@@ -44,6 +44,8 @@ def body(model: Model, prompt: Prompt, *, image_data: bool = True) -> Json:
             }
             for tool in prompt.tools
         ]
+        if not prompt.may_call:
+            request["tool_choice"] = "none"
     if model.reasoning and prompt.effort:
         request |= _effort(model, prompt.effort, prompt.max_output, messages)
     if route.provider == OLLAMA:
