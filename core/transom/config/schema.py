@@ -269,7 +269,7 @@ class Tools(Table):
     enabled: bool = True
     """When off, the model gets no tools."""
     max_steps: Count = 20
-    """The most model calls in one turn."""
+    """The most model calls that may use tools in one turn. One more then says what they found."""
     max_result_chars: Annotated[int, Field(ge=200)] = 16_000
     """A longer result is cut, and the model can read on in pages."""
     exec: Exec = Field(default_factory=Exec)
