@@ -98,6 +98,9 @@ services:
       GEMINI_API_KEY: ${GEMINI_API_KEY:-}
       OPENROUTER_API_KEY: ${OPENROUTER_API_KEY:-}
       OLLAMA_HOST: ${OLLAMA_HOST:-}
+      TRANSOM_TOOLS__WEB_SEARCH__PROVIDER: ${SEARCH_PROVIDER:-}
+      TRANSOM_TOOLS__WEB_SEARCH__BASE_URL: ${SEARCH_URL:-}
+      TRANSOM_TOOLS__WEB_SEARCH__API_KEY: ${SEARCH_KEY:-}
 
   db:
     <<: *service
@@ -129,6 +132,19 @@ services:
       interval: 5s
       timeout: 5s
       retries: 5
+
+  searxng:
+    <<: *service
+    # Its engines follow other people's sites, so an old image soon finds little. Pull a new one now and then.
+    image: searxng/searxng:latest
+    profiles: [search]
+    volumes:
+      - ./deploy/searxng.yml:/etc/searxng/settings.yml:ro
+    healthcheck:
+      test: [CMD, wget, --quiet, --spider, "http://127.0.0.1:8080/healthz"]
+      interval: 30s
+      timeout: 5s
+      retries: 3
 
 volumes:
   database:

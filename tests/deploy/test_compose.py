@@ -6,6 +6,7 @@ import subprocess
 from itertools import combinations
 
 import pytest
+import yaml
 
 from tests.deploy.compose import EXAMPLE, FILE, ROOT, filled_in, services
 from transom.config import load_config
@@ -84,6 +85,17 @@ def test_a_filled_in_env_is_enough_and_each_half_gets_only_its_secrets(tmp_path,
     gateway, worker = configs.values()
     assert {name: table.admins for name, table in gateway.platforms.items()} == dict.fromkeys(platforms, ("11", "22"))
     assert gateway.profile_names == worker.profile_names == (("default",) if model == "a key" else ("main",))
+
+
+def test_the_example_for_search_points_a_worker_at_a_searxng_that_serves_json(tmp_path, monkeypatch):
+    found = services(filled_in(SEARCH_PROVIDER="searxng", SEARCH_URL="http://searxng:8080", **MODELS["a key"]))
+    monkeypatch.chdir(tmp_path)
+    for name, value in (found["worker"]["environment"] | {"TRANSOM_HOME": str(tmp_path)}).items():
+        monkeypatch.setenv(name, value)
+    search = load_config(role="worker").tools.web_search
+    assert (search.provider, search.base_url) == ("searxng", "http://searxng:8080")
+    (mount,) = found["searxng"]["volumes"]
+    assert "json" in yaml.safe_load((ROOT / mount.partition(":")[0]).read_text())["search"]["formats"]
 
 
 def test_the_image_is_not_root_and_installs_only_what_is_hashed():
