@@ -1,4 +1,4 @@
-from datetime import date, datetime
+from datetime import UTC, date, datetime
 
 import pytest
 
@@ -10,7 +10,7 @@ from transom.errors import ConfigError
 from transom_workers.tools.web_search import Searcher, SearchResult
 
 each_provider = pytest.mark.parametrize("kind", ["searxng", "brave", "tavily"])
-TRAMS = Page("Trams & buses", "https://a.test/t?a=1&b=2", "It's line 28 <east>", datetime(2031, 5, 17, 9, 30))
+TRAMS = Page("Trams & buses", "https://a.test/t?a=1&b=2", "It's line 28 <east>", datetime(2031, 5, 17, 9, tzinfo=UTC))
 
 
 @each_provider
@@ -61,7 +61,7 @@ async def test_a_query_that_a_provider_would_refuse_is_not_sent(tmp_path, query)
 
 
 def test_it_is_offered_only_when_configured(tmp_path):
-    assert "web_search" not in Rig(tmp_path).names(ANN)
+    assert "web_search" not in Rig(tmp_path / "rig").names(ANN)
     (tmp_path / "bare.toml").write_text('[tools.web_search]\nprovider = "searxng"\n')
     with pytest.raises(ConfigError, match="needs base_url"):
         load_config(tmp_path / "bare.toml")
