@@ -79,7 +79,7 @@ def erase(config: Config, who: str, names: Sequence[str], *, ask: bool) -> None:
             raise Refused(f"Nothing is stored about {label}. `transom export` lists the conversations.")
         say(f"This erases for good, of {label}: {_describe(found)}{files}.")
         if called := sorted({*found.names, *names}):
-            say(f"So do quotations with no id, of anyone called {' or '.join(called)} in {person.platform} groups.")
+            say(f"So do quotations with no id, of anyone called {' or '.join(called)} on {person.platform}.")
         try:
             agreed = Asker().agrees("Erase it?")
         except NoAnswer:

@@ -105,6 +105,21 @@ class Event:
     """Data that came with it and that its sender did not write, such as a hook's body. It counts as outside text."""
     unattended: bool = False
     """Nobody is there to press a button, so a step that needs approval is refused at once."""
+    forwarded_user: str = ""
+    """The `Sender.id` of `forwarded_from`, where the platform says."""
+    also_quoted: tuple[Remark, ...] = ()
+    """The quotations after the first, on a platform where a message can have several."""
+
+    @property
+    def quotations(self) -> tuple[Remark, ...]:
+        return ((self.quoted,) if self.quoted else ()) + self.also_quoted
+
+    @property
+    def forward(self) -> Remark | None:
+        """What a forwarded message holds, as the words of whoever first wrote it."""
+        if not self.forwarded:
+            return None
+        return Remark(self.id, self.forwarded_from, self.text, self.attachments, self.forwarded_user)
 
     @property
     def synthetic(self) -> bool:
@@ -121,6 +136,11 @@ class Event:
             return self.person
         group = f"{self.address.platform}-group-{self.address.chat}"
         return f"{group}-thread-{self.address.thread}" if self.private_thread else group
+
+
+def credit(speaker: str) -> str:
+    """What stands before someone's words inside another person's remark. Erasure finds them by it."""
+    return f"[forwarded from {' '.join(speaker.split()) or 'someone'}]"
 
 
 def person_id(platform: str, user: str) -> str:

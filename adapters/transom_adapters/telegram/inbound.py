@@ -82,6 +82,7 @@ def from_message(raw: Json, me: User, menu: Sequence[MenuItem]) -> Event | None:
         may_continue="text" in raw and utf16_length(text) >= _PASTE_LENGTH,
         bot_id=str(me.id),
         forwarded_from=_author(raw["forward_origin"]) if forwarded else "",
+        forwarded_user=_author_id(raw["forward_origin"]) if forwarded else "",
         unreadable=unreadable,
         edited_at=raw.get("edit_date", 0),
     )
@@ -139,6 +140,11 @@ def _author(origin: Json) -> str:
     return ", ".join(filter(None, names))
 
 
+def _author_id(origin: Json) -> str:
+    """Empty for a channel, and for someone who hides their account."""
+    return str(origin.get("sender_user", {}).get("id", ""))
+
+
 def _is_from(raw: Json, user: User) -> bool:
     return bool(raw.get("from", {}).get("id") == user.id)
 
@@ -155,8 +161,8 @@ def _quoted(raw: Json, me: User) -> Remark | None:
         writer = _sender(_envelope(original))
         remark = Remark(str(original["message_id"]), writer.name, "", user=writer.id)
     elif original := raw.get("external_reply", {}):
-        user = original["origin"].get("sender_user", {}).get("id", "")
-        remark = Remark("", _author(original["origin"]) or "another chat", "", user=str(user))
+        origin = original["origin"]
+        remark = Remark("", _author(origin) or "another chat", "", user=_author_id(origin))
     elif story := raw.get("reply_to_story"):
         original, remark = {"story": story}, Remark("", Chat.de_json(story["chat"]).effective_name or "someone", "")
     else:

@@ -9,18 +9,21 @@ from sqlalchemy import ColumnElement, Select, Table, delete, func, select, updat
 
 from transom.codec import decode, decode_or_none, encode
 from transom.errors import RetryLater
-from transom.events import Remark, person_id
+from transom.events import Remark, credit, person_id
 from transom.store import conversations, inbox, leases, schema, search_schema
 from transom.store.database import Tx
 from transom.store.sql import NOW, lift_deadlines
 from transom.transcript import Attached, Message
-from transom.turns import Inbound
+from transom.turns import Inbound, Upload
 
 ERASED = "[This result was erased.]"
 
 _RECALL = "recall"
 """The tool whose results are copies of earlier messages."""
+_WHOLE_RESULT = re.compile(r"result:(\w+)")
+"""How a result that was cut names the blob that has all of it."""
 
+_b = schema.blobs.c
 _c, _i, _m, _h = schema.conversations.c, schema.inbox.c, schema.messages.c, schema.overheard.c
 _OWNED = (schema.pins, schema.overheard, schema.reminders, schema.blobs, schema.inbox, schema.outbox, schema.usage)
 
@@ -73,22 +76,25 @@ def erase(tx: Tx, person: Account, also_called: Iterable[str] = ()) -> Holdings:
     """Return what there was. `RetryLater`, with nothing changed, while a summary that may quote them is written."""
     lift_deadlines(tx)
     # Locked in the order in which intake locks them.
-    tx.execute(select(_c.id).where(_is_their_dm(person) | _c.id.in_(_groups(person))).order_by(_c.id).with_for_update())
+    tx.execute(_anywhere(person).order_by(_c.id).with_for_update())
     found = holdings(tx, person)
     names = found.names | set(filter(None, map(_tidy, also_called)))
     tx.execute(delete(schema.conversations).where(_is_their_dm(person)))  # All that is in one goes with it.
 
-    own = _erase_turns(tx, person)
-    changed = [*own.items(), *_erase_recalled(tx, own), *_erase_quoted(tx, person, names)]
-    for (conversation, session), first in changed:
+    changed = _erase_turns(tx, person)
+    for quoted_in, id in _erase_quoted(tx, person, names):
+        changed[quoted_in] = min(id, changed.get(quoted_in, id))
+    _erase_recalled(tx, changed)
+    for (conversation, session), first in changed.items():
         later = delete(schema.summaries).filter_by(conversation=conversation, session=session)
         tx.execute(later.where(schema.summaries.c.through >= first))
-    touched = {conversation for (conversation, _), _ in changed} | _erase_records(tx, person, names)
+    touched = {conversation for conversation, _ in changed}
+    touched |= _erase_records(tx, person, names) | _erase_waiting_quotes(tx, person, names)
     _erase_requests(tx, person, touched)
 
     summarising = {int(name.partition(":")[0]) for name in leases.live(tx, leases.SUMMARY)}
     if touched & summarising:
-        raise RetryLater("A summary of one of their groups is being written.")
+        raise RetryLater("A summary that may quote them is being written.")
     return found
 
 
@@ -110,6 +116,11 @@ def _is_their_pairing(person: Account) -> ColumnElement[bool]:
 
 def _groups(person: Account) -> Select[int]:
     return select(_c.id).where(_c.platform == person.platform, ~_c.direct).correlate(None)
+
+
+def _anywhere(person: Account) -> Select[int]:
+    """Their words can be quoted or forwarded in other people's DMs too."""
+    return select(_c.id).where(_c.platform == person.platform).correlate(None)
 
 
 def _tidy(name: str) -> str:
@@ -136,9 +147,8 @@ def _erase_turns(tx: Tx, person: Account) -> dict[_Session, int]:
     return found
 
 
-def _erase_recalled(tx: Tx, since: dict[_Session, int]) -> list[tuple[_Session, int]]:
+def _erase_recalled(tx: Tx, since: dict[_Session, int]) -> None:
     """Blank what the recall tool found for other people, once there was something of this person's to find."""
-    changed = []
     for (conversation, session), first in since.items():
         later = select(_m.id, _m.body).filter_by(conversation=conversation, session=session).where(_m.id > first)
         asked: set[str] = set()
@@ -148,26 +158,34 @@ def _erase_recalled(tx: Tx, since: dict[_Session, int]) -> list[tuple[_Session, 
                 asked = {call.id for call in message.calls if call.name == _RECALL}
             elif message.role == "tool" and message.call_id in asked:
                 _rewrite(tx, id, replace(message, text=ERASED), tokens=len(ERASED) // 3)
-                changed.append(((conversation, session), id))
-    return changed
+                whole = _b.id.in_(_WHOLE_RESULT.findall(message.text))
+                tx.execute(delete(schema.blobs).where(_b.conversation == conversation, whole))
 
 
-def _is_theirs(quote: Remark | Attached, person: Account, names: Collection[str]) -> bool:
+def _is_theirs(quote: Remark | Attached | Upload, person: Account, names: Collection[str]) -> bool:
     """By its writer's id. A quotation that has none goes by name, so that a namesake's goes too."""
     return quote.user == person.user if quote.user else _tidy(quote.speaker) in names
 
 
 def _erase_quoted(tx: Tx, person: Account, names: Collection[str]) -> list[tuple[_Session, int]]:
-    """Take their words off the messages that others wrote in reply."""
+    """Take their words and files off the messages in which others quoted or forwarded them."""
     changed = []
-    quoting = select(_m.id, _m.conversation, _m.session, _m.body).where(_m.quotes, _m.conversation.in_(_groups(person)))
-    for id, conversation, session, body in tx.execute(quoting).all():
+    quoting = select(_m.id, _m.conversation, _m.session, _m.body).where(_m.quotes)
+    for id, conversation, session, body in tx.execute(quoting.where(_m.conversation.in_(_anywhere(person)))).all():
         message = decode(Message, body)
         kept = tuple(each for each in message.attached if not _is_theirs(each, person, names))
         if kept != message.attached:
             _rewrite(tx, id, replace(message, attached=kept))
+            _erase_files(tx, conversation, [each for each in message.attached if each not in kept])
             changed.append(((conversation, session), id))
     return changed
+
+
+def _erase_files(tx: Tx, conversation: int, files: Collection[Attached | Upload]) -> None:
+    """A file whose poster had no id is stored as the quoter's. One that was read as text is known only by its name."""
+    ids = [each.blob for each in files]
+    names = [each.name for each in files if not (each.blob or each.user)]
+    tx.execute(delete(schema.blobs).where(_b.conversation == conversation, _b.id.in_(ids) | _b.name.in_(names)))
 
 
 def _rewrite(tx: Tx, id: int, message: Message, **columns: int) -> None:
@@ -185,20 +203,15 @@ def _erase_records(tx: Tx, person: Account, names: Collection[str]) -> set[int]:
     tx.execute(delete(schema.pairings).where(_is_their_pairing(person)))
 
     # A remark that was fetched from a thread may have a name and no id.
-    fetched = select(_h.id, _h.conversation, _h.speaker).where(_h.person == "", _h.conversation.in_(_groups(person)))
-    for id, conversation, speaker in tx.execute(fetched).all():
+    fetched = select(_h.id, _h.conversation, _h.speaker).where(_h.person == "")
+    for id, conversation, speaker in tx.execute(fetched.where(_h.conversation.in_(_anywhere(person)))).all():
         if _tidy(speaker) in names:
             tx.execute(delete(schema.overheard).where(_h.id == id))
             touched.add(conversation)
 
-    for table in (schema.inbox, schema.reminders):
-        unanswered = select(table.c.id, table.c.conversation, table.c.body).where(table.c.body != "")
-        for id, conversation, body in tx.execute(unanswered.where(table.c.conversation.in_(_groups(person)))).all():
-            inbound = decode_or_none(Inbound, body)
-            if inbound and (quote := inbound.event.quoted) and _is_theirs(quote, person, names):
-                bare = replace(inbound, event=replace(inbound.event, quoted=None))
-                tx.execute(update(table).filter_by(id=id).values(body=encode(bare)))
-                touched.add(conversation)
+    for name in names:
+        passed_on = _h.text.contains(credit(name), autoescape=True) & _h.conversation.in_(_anywhere(person))
+        touched.update(tx.scalars(delete(schema.overheard).where(passed_on).returning(_h.conversation)))
 
     for id, text in tx.execute(select(_c.id, _c.settings).where(_c.id.in_(_groups(person)))).all():
         settings = json.loads(text)
@@ -207,13 +220,38 @@ def _erase_records(tx: Tx, person: Account, names: Collection[str]) -> set[int]:
     return touched
 
 
+def _erase_waiting_quotes(tx: Tx, person: Account, names: Collection[str]) -> set[int]:
+    """As `_erase_quoted`, for messages that are not yet answered. Return the conversations that had any."""
+    touched = set()
+    for table in (schema.inbox, schema.reminders):
+        waiting = select(table.c.id, table.c.conversation, table.c.body).where(table.c.body != "")
+        for id, conversation, body in tx.execute(waiting.where(table.c.conversation.in_(_anywhere(person)))).all():
+            if (inbound := decode_or_none(Inbound, body)) is None:
+                continue
+            if (bare := _without(inbound, person, names)) != inbound:
+                tx.execute(update(table).filter_by(id=id).values(body=encode(bare)))
+                _erase_files(tx, conversation, [each for each in inbound.uploads if each not in bare.uploads])
+                touched.add(conversation)
+    return touched
+
+
+def _without(inbound: Inbound, person: Account, names: Collection[str]) -> Inbound:
+    event = inbound.event
+    kept = tuple(each for each in event.quotations if not _is_theirs(each, person, names))
+    event = replace(event, quoted=kept[0] if kept else None, also_quoted=kept[1:])
+    if event.forward and _is_theirs(event.forward, person, names):
+        event = replace(event, text="", attachments=(), forwarded_from="", forwarded_user="")
+    uploads = tuple(each for each in inbound.uploads if not _is_theirs(each, person, names))
+    return replace(inbound, event=event, uploads=uploads)
+
+
 def _erase_requests(tx: Tx, person: Account, touched: Collection[int]) -> None:
     """Requests that were built from their words: stored, on the way to someone, or in a worker's memory."""
     # In every group, because a remark stays in the last request after its own row has made room for newer ones.
+    affected = _anywhere(person).where(~_c.direct | _c.id.in_(touched))
     for table in (schema.ledgers, schema.requests):
-        tx.execute(delete(table).where(table.c.conversation.in_(_groups(person))))
-    reports = schema.blobs.c.report & schema.blobs.c.conversation.in_(_groups(person))
-    tx.execute(delete(schema.blobs).where(reports))
+        tx.execute(delete(table).where(table.c.conversation.in_(affected)))
+    tx.execute(delete(schema.blobs).where(_b.report, _b.conversation.in_(affected)))
 
     # A turn that is running there loses its lease, and is taken up afresh. That does not count against it.
     held = select(_c.id).where(_c.id.in_(touched), _c.lease_until > NOW)

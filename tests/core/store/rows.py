@@ -2,7 +2,7 @@
 
 from itertools import count
 
-from sqlalchemy import insert, select
+from sqlalchemy import MetaData, insert, select
 
 from transom.store import schema
 
@@ -25,4 +25,8 @@ def everything(tx):
 
 
 def tables_holding(tx, text):
-    return {name for name, rows in everything(tx).items() if text.lower() in repr(rows).lower()}
+    """Of all the tables that the database itself lists, whether or not the schema knows them."""
+    found = MetaData()
+    found.reflect(tx)
+    rows = {name: [tuple(row) for row in tx.execute(select(table))] for name, table in found.tables.items()}
+    return {name for name in rows if text.lower() in repr(rows[name]).lower()}

@@ -56,7 +56,11 @@ def cancel_reminder_tool(store: Store) -> Tool:
     async def cancel_reminder(caller: Caller, arguments: Mapping[str, Any]) -> Output:
         return await store.write(_cancel, caller, arguments.get("number"))
 
-    return Tool(_CANCEL_SPEC, cancel_reminder, side_effects=True)
+    return Tool(_CANCEL_SPEC, cancel_reminder, side_effects=True, harmless=_only_lists)
+
+
+def _only_lists(caller: Caller, arguments: Mapping[str, Any]) -> bool:
+    return "number" not in arguments
 
 
 def _cancel(tx: Tx, caller: Caller, number: int | None) -> Output:
@@ -106,6 +110,7 @@ def _add(tx: Tx, caller: Caller, text: str, cron: str, due: float) -> int:
         raise Refused(f"There are {MAX_REMINDERS} reminders here already. The user can cancel some with /schedules.")
     if (asked := inbox.inbound(tx, caller.turn)) is None or asked.purpose in ("reminder", "heartbeat"):
         raise Refused("Only a person's own message can set a reminder.")
-    event = replace(asked.event, text=text, quoted=None, attachments=(), forwarded=False, reply_token="", verbatim=())
+    event = replace(asked.event, text=text, attachments=(), payload="", reply_token="", verbatim=())
+    event = replace(event, quoted=None, also_quoted=(), forwarded=False, forwarded_from="", forwarded_user="")
     inbound = Inbound(event, asked.options, asked.admin, "reminder", asked.instructions)
     return reminders.add(tx, caller.view.conversation, inbound, cron, due)
