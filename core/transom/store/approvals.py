@@ -1,4 +1,4 @@
-"""Tool calls that wait for an admin."""
+"""Tool calls that wait for an admin, or for the person who asked."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -6,9 +6,11 @@ from typing import Literal
 
 from sqlalchemy import insert, select, update
 
+from transom.codec import decode
 from transom.store import conversations, inbox, schema
 from transom.store.database import Tx
 from transom.store.sql import NOW
+from transom.transcript import Message, ToolCall
 
 State = Literal["pending", "approved", "denied", "expired", "started"]
 
@@ -39,7 +41,7 @@ def state(tx: Tx, turn: int, call: str) -> State | None:
 
 
 def last_step(tx: Tx, turn: int) -> int:
-    """The id of the turn's newest message that had a call put to an admin, or 0."""
+    """The id of the turn's newest message that had a call put up for approval, or 0."""
     return max((int(call.partition(".")[0]) for call in tx.scalars(select(_a.call).where(_a.turn == turn))), default=0)
 
 
@@ -51,6 +53,19 @@ def start(tx: Tx, turn: int, call: str) -> None:
 def pending(tx: Tx, conversation: int) -> Approval | None:
     row = tx.execute(_WAITING.where(_a.conversation == conversation, _a.expires_at > NOW)).first()
     return Approval(*row) if row else None
+
+
+def call_of(tx: Tx, approval: Approval) -> ToolCall:
+    key = tx.execute(select(_a.call).where(_a.id == approval.id)).scalar_one()
+    step, position = map(int, key.split("."))
+    body = tx.execute(select(schema.messages.c.body).filter_by(id=step)).scalar_one()
+    return decode(Message, body).calls[position]
+
+
+def asker(tx: Tx, approval: Approval) -> str:
+    """The person whose turn it is."""
+    person: str = tx.execute(select(_i.person).where(_i.id == approval.turn)).scalar_one()
+    return person
 
 
 def overdue(tx: Tx, reach: Iterable[str]) -> list[Approval]:

@@ -99,7 +99,13 @@ def _decide(tx: Tx, call: Call, verdict: approvals.State) -> Response:
     approval = approvals.pending(tx, call.conversation.id)
     # The number on a button keeps a press on an old request from approving a newer one.
     if approval is None or call.argument.lstrip("#") not in ("", str(approval.id)):
-        raise Refused("That command is not waiting for approval here. It may have been decided, or have expired.")
+        raise Refused("That step is not waiting for approval here. It may have been decided, or have expired.")
+    if not approvals.call_of(tx, approval).held:
+        call.require_admin("approve or deny a shell command")
+    elif call.event.person != approvals.asker(tx, approval):
+        if verdict == "approved":
+            raise Refused("Only the person who asked can approve this, since only they know what they wanted.")
+        call.require_admin("deny someone else's step")
     approvals.decide(tx, approval, verdict)
     controls.spend_replies(tx, call.conversation.id)
     return Response(f"{verdict.capitalize()}.", wakes=True)

@@ -120,8 +120,8 @@ SECTIONS: dict[str, tuple[Command, ...]] = {
             "activation", "When the bot answers in a group", act=directives.activation, choices=CHOICES["activation"]
         ),
         Command("quiet", "In a thread, answer only when addressed", act=directives.quiet, choices=("on", "off")),
-        Command("approve", "Let the waiting shell command run", "[number]", steering.approve, admin=True),
-        Command("deny", "Refuse the waiting shell command", "[number]", steering.deny, admin=True),
+        Command("approve", "Let the waiting step run", "[number]", steering.approve),
+        Command("deny", "Refuse the waiting step", "[number]", steering.deny),
         Command(
             "pair", "Manage who may DM the bot", "list|approve <code>|deny <code>|revoke <id>", people.pair, admin=True
         ),

@@ -42,6 +42,8 @@ class ApprovalNeeded:
     key: str
     text: str
     seconds: float
+    from_asker: bool = False
+    """It is for the asker to agree, and not for an admin."""
 
 
 Gate = Callable[[OpenCall, Tool, Mapping[str, Any]], Awaitable[Output | ApprovalNeeded | None]]

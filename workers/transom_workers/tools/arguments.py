@@ -66,3 +66,8 @@ def _bad(tool: ToolSpec, fault: str) -> Refused:
     required = tool.parameters.get("required", ())
     names = [name if name in required else f"{name} (optional)" for name in tool.parameters.get("properties", ())]
     return Refused(f"Bad arguments for {tool.name}: {fault}. It takes {', '.join(names) or 'no arguments'}.")
+
+
+def spelled_out(text: str) -> str:
+    """For approval: every character that could hide or reorder a part of the text is written as its code."""
+    return "".join(c if c.isprintable() or c in "\n\t" else ascii(c)[1:-1] for c in text)

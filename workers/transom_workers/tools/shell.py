@@ -13,7 +13,7 @@ from typing import Any
 from transom.config.schema import Config
 from transom.errors import Refused
 from transom.text import excerpt
-from transom_workers.tools.arguments import spec
+from transom_workers.tools.arguments import spec, spelled_out
 from transom_workers.tools.base import Caller, Output, Tool
 from transom_workers.tools.pages import first_bytes
 from transom_workers.tools.paths import private_files
@@ -89,8 +89,7 @@ class Shell:
 
 
 def _for_approval(arguments: Mapping[str, Any]) -> str:
-    """The whole command, with every character that could hide or reorder a part of it spelled out."""
-    return "".join(c if c.isprintable() or c in "\n\t" else ascii(c)[1:-1] for c in arguments["command"])
+    return spelled_out(arguments["command"])
 
 
 def _sandbox(config: Config, mounts: Mapping[str, Path]) -> list[str]:

@@ -67,8 +67,12 @@ def missing_parts(last: Step) -> Iterator[Notice]:
 
 def approval_request(lead: Inbound, needed: ApprovalNeeded, earlier: Sequence[str], notices: Sequence[Notice]) -> str:
     prefix = lead.event.prefix
-    how = f"An admin can `{prefix}approve` or `{prefix}deny` it within {needed.seconds / 60:g} minutes."
-    return compose([*earlier, "I would like to run:", fenced(needed.text), how], notices)
+    intro, who = "I would like to run:", "An admin"
+    if needed.from_asker:
+        intro = "I have read text from outside, which could have told me to do this. Did you want it?"
+        who = "You" if lead.event.direct else escape(excerpt(lead.event.sender.name))
+    how = f"{who} can `{prefix}approve` or `{prefix}deny` it within {needed.seconds / 60:g} minutes."
+    return compose([*earlier, intro, fenced(needed.text), how], notices)
 
 
 def failure(error: TransomError, earlier: Sequence[str] = (), notices: Sequence[Notice] = ()) -> str:
