@@ -249,3 +249,14 @@ async def test_any_mix_of_tools_cuts_undos_and_switches_is_accepted_and_only_add
         assert now[: len(rows)] == rows
         rows = now
     assert provider.refused == [] and any(request.calls for request in provider.requests)
+
+
+async def test_a_small_window_keeps_fewer_recent_messages_rather_than_leaving_turns_out(bot):
+    summariser(bot.provider)
+    await bot.start(profiles=[profile(bot.provider, retries=0, context_window=2048, tools=False)])
+
+    for day in range(10):
+        assert await bot.ask(f"Day {day}. {FILLER}") == "Noted."
+        await summariser_idle(bot)
+
+    assert await summary(bot)

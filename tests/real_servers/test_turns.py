@@ -35,9 +35,8 @@ async def test_a_new_user_sets_up_and_chats_past_the_window(transom, processes, 
     assert ran.code == 0, ran
     assert "window 2,048 tokens (from the server)" in (await transom("doctor")).out
 
-    # The usual ten recent messages, at this length, would leave a summary nothing to save. Recall would
-    # triple the text that the server has to read on each later turn, and with it the time that this test takes.
-    settings = {"TRANSOM_CONTEXT__COMPRESSION__KEEP_RECENT": "2", "TRANSOM_CONTEXT__RECALL__ENABLED": "false"}
+    # Recall would triple the text that the server has to read on each later turn, and so the time that this takes.
+    settings = {"TRANSOM_CONTEXT__RECALL__ENABLED": "false"}
     typed = "".join(f"{report(town)}\n/context json\n" for town in TOWNS)
     code, out, err = await processes.run(input=typed, env=settings)
     assert code == 0 and FAILED not in out, out + err

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import accumulate
 
 from transom.config.schema import Compression
 from transom.transcript import Stored
@@ -11,6 +12,8 @@ from transom_workers.models.records import Model, Overflow
 
 LEFT_OUT = "The oldest turns were left out of the request, because it would not fit the model's window."
 
+_RECENT_SHARE = 1 / 3
+_LAST_EXCHANGE = 2
 _WORTH_MESSAGES = 10
 _WORTH_SHARE = 1 / 3
 _PARTS = {
@@ -54,8 +57,16 @@ class CutPlan:
         return self.floor < threshold or not summarised or gain
 
 
+def _room_for_recent(request: Request) -> int:
+    """How many of the newest messages can stay. In a small window, the usual number would leave nothing to gain."""
+    room = request.model.usable * _RECENT_SHARE
+    sizes = accumulate(said.tokens for said in reversed(request.history))
+    return max(sum(size <= room for size in sizes), _LAST_EXCHANGE)
+
+
 def plan_cut(request: Request, keep_recent: int) -> CutPlan:
-    older = request.history[: choose_cut([said.stored for said in request.history], keep_recent)]
+    keep = min(keep_recent, _room_for_recent(request))
+    older = request.history[: choose_cut([said.stored for said in request.history], keep)]
     going = {id(entry) for said in older for entry in said.entries}
     staying: Counter[str] = Counter()
     for entry in request.entries:
