@@ -16,7 +16,7 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks.recall import scratch
-from transom_workers.knowledge.documents import read_document
+from transom_workers.knowledge.documents.reader import read_text
 from transom_workers.knowledge.index import Index
 from transom_workers.knowledge.search.local import LocalEmbedder
 from transom_workers.models import Models
@@ -31,7 +31,7 @@ async def windows(index: Index, embedder: LocalEmbedder) -> Method:
     for path in index.paths():
         file = index.resolve(path)
         assert file
-        lines = read_document(path, file.read_bytes()).split("\n")
+        lines = read_text(path, file.read_bytes()).split("\n")
         for start in range(0, len(lines), 12):
             if text := "\n".join(lines[start : start + 12]).strip():
                 paths.append(path)

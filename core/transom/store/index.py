@@ -1,17 +1,22 @@
 """Indexed documents and their chunks."""
 
-from collections.abc import Collection, Sequence
-from dataclasses import asdict, dataclass
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import asdict, dataclass, replace
 from itertools import groupby
 
-from sqlalchemy import and_, delete, insert, or_, select
+from sqlalchemy import and_, bindparam, delete, insert, or_, select, update
 
+from transom.codec import decode, encode
+from transom.locations import Location
 from transom.store import search_schema
 from transom.store.database import Tx
 from transom.store.sql import upsert
 
 _d, _c = search_schema.documents.c, search_schema.chunks.c
-_CHUNKS = select(_c.document, _c.number, _c.first_line, _c.last_line, _c.tokens, _c.digest, _c.terms, _c.title, _c.text)
+_CHUNKS = select(
+    *(_c.document, _c.number, _c.part, _d.title.label("document_title")),
+    *(_c.first_line, _c.last_line, _c.tokens, _c.digest, _c.terms, _c.title, _c.text),
+).join_from(search_schema.chunks, search_schema.documents)
 
 Place = tuple[str, int]
 """A document's key, and a chunk's number in it."""
@@ -27,6 +32,10 @@ class Chunk:
     terms: bytes
     title: str
     text: str
+    part: Location | None = None
+    """Its page, slide or rows, in a document that has those."""
+    document_title: str = ""
+    """Stored with the document, and filled in when a chunk is read."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,20 +43,43 @@ class Document:
     key: str
     path: str
     chunks: Sequence[Chunk]
+    title: str = ""
+    problem: str = ""
+    """Why some or all of the file is not among the chunks."""
 
 
-def paths(tx: Tx) -> dict[str, str]:
-    """Every document's path, by its key."""
-    return dict(tx.execute(select(_d.key, _d.path)).all())
+@dataclass(frozen=True, slots=True)
+class Known:
+    path: str
+    problem: str
+    stamp: str
+    """Stands for the file as it was on the disk of the last worker to open it."""
 
 
-def add(tx: Tx, documents: Sequence[Document]) -> None:
-    """Those that another worker has added meanwhile are left as they are."""
+def known(tx: Tx) -> dict[str, Known]:
+    """Every document, by its key."""
+    return {key: Known(*rest) for key, *rest in tx.execute(select(_d.key, _d.path, _d.problem, _d.stamp))}
+
+
+def add(tx: Tx, documents: Sequence[Document], stamps: Mapping[str, str] | None = None) -> None:
+    """Those that another worker has added meanwhile are left as they are. `stamps` are by key, for new and old."""
     new = upsert(tx, search_schema.documents).on_conflict_do_nothing().returning(_d.key)
-    for document in sorted(documents, key=lambda each: each.key):  # One order for all workers, so none deadlock.
-        if tx.execute(new, {"key": document.key, "path": document.path}).first() and document.chunks:
-            rows = [{"document": document.key, "number": n, **asdict(chunk)} for n, chunk in enumerate(document.chunks)]
-            tx.execute(insert(search_schema.chunks), rows)
+    restamp = update(search_schema.documents).where(_d.key == bindparam("document"))
+    by_key, stamps = {document.key: document for document in documents}, stamps or {}
+    for key in sorted(by_key.keys() | stamps.keys()):  # One order for all workers, so none deadlock.
+        stamp = stamps.get(key, "")
+        if (document := by_key.get(key)) is None:
+            tx.execute(restamp, {"document": key, "stamp": stamp})
+            continue
+        row = {"key": key, "path": document.path, "title": document.title, "problem": document.problem, "stamp": stamp}
+        if tx.execute(new, row).first() and document.chunks:
+            tx.execute(insert(search_schema.chunks), [_row(key, *each) for each in enumerate(document.chunks)])
+
+
+def _row(key: str, number: int, chunk: Chunk) -> dict[str, object]:
+    fields = asdict(chunk)
+    del fields["document_title"]
+    return fields | {"document": key, "number": number, "part": encode(chunk.part) if chunk.part else ""}
 
 
 def remove(tx: Tx, keys: Collection[str]) -> None:
@@ -68,4 +100,7 @@ def chunks(tx: Tx, places: Collection[Place]) -> dict[Place, Chunk]:
     for key, number in places:
         numbers.setdefault(key, []).append(number)
     wanted = or_(*(and_(_c.document == key, _c.number.in_(each)) for key, each in numbers.items()))
-    return {(key, number): Chunk(*rest) for key, number, *rest in tx.execute(_CHUNKS.where(wanted))}
+    return {
+        (key, number): replace(Chunk(*rest), part=decode(Location, part) if part else None, document_title=title)
+        for key, number, part, title, *rest in tx.execute(_CHUNKS.where(wanted))
+    }

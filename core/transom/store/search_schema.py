@@ -10,6 +10,9 @@ documents = Table(
     metadata,
     Column("key", Text, primary_key=True),
     Column("path", Text, nullable=False),
+    Column("title", Text, nullable=False, server_default=""),
+    Column("problem", Text, nullable=False, server_default=""),
+    Column("stamp", Text, nullable=False, server_default=""),
 )
 
 chunks = Table(
@@ -24,6 +27,7 @@ chunks = Table(
     Column("terms", LargeBinary, nullable=False),
     Column("title", Text, nullable=False),
     Column("text", Text, nullable=False),
+    Column("part", Text, nullable=False, server_default=""),
     Index("chunks_digest", "digest"),
 )
 

@@ -3,6 +3,7 @@
 import asyncio
 import mimetypes
 from collections.abc import Awaitable, Callable, Mapping
+from functools import partial
 from pathlib import PurePosixPath
 from typing import Any
 
@@ -10,7 +11,8 @@ from transom.adapter import File
 from transom.config.schema import Config
 from transom.errors import Refused
 from transom.text import storable
-from transom_workers.knowledge.documents import read_document
+from transom_workers.isolation.pool import isolated
+from transom_workers.knowledge.documents.reader import read_source, read_text
 from transom_workers.tools.arguments import STRING, spec
 from transom_workers.tools.base import Caller, Output, Tool
 from transom_workers.tools.pages import page
@@ -31,6 +33,7 @@ _READ = spec(
     "Read a file, a skill, or a cut result:ID. offset counts characters.",
     "path",
     offset={"type": "integer", "minimum": 0},
+    raw_html={"type": "boolean"},
 )
 _WRITE = spec("write", "Create or replace a file in this chat's folder.", "path", "content")
 _EDIT = spec("edit", "Replace text in a file. old must occur exactly once.", "path", "old", "new")
@@ -64,15 +67,14 @@ class FileTools:
     async def _read(self, caller: Caller, arguments: Arguments) -> Output:
         path = arguments["path"]
         if not path.startswith(RESULT):
-            text = await asyncio.to_thread(self._text, caller, path)
+            data = await asyncio.to_thread(self._bytes, caller, path)
+            reader = read_source if arguments.get("raw_html") else read_text
+            text = await isolated(caller.person, path, partial(reader, path, data))
         elif (stored := await self._results(caller, path.removeprefix(RESULT).strip())) is not None:
             text = stored
         else:
             raise Refused(f"{path} is not a result of this conversation, or it has expired.")
         return Output(page(text, int(arguments.get("offset", 0)), self._page_chars) or f"{path} is empty.")
-
-    def _text(self, caller: Caller, path: str) -> str:
-        return read_document(path, self._bytes(caller, path))
 
     def _bytes(self, caller: Caller, path: str) -> bytes:
         private = self._paths.private
@@ -103,9 +105,7 @@ class FileTools:
         place = self._paths.to_change(caller, path)
         with self._workspace.locked(place.scope):
             data = place.folder.read(place.parts, never=self._paths.private, limit=self._max_bytes)
-            if data.lstrip().startswith(b"%PDF-"):
-                raise Refused(f"{path} is a PDF, and only text files can be edited.")
-            text = read_document(path, data)
+            text = read_source(path, data)
             if (start := text.find(old)) < 0:
                 raise Refused(f"old does not occur in {path}. Read the file and copy the text exactly.")
             if text.find(old, start + 1) >= 0:

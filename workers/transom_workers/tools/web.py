@@ -4,11 +4,13 @@ import asyncio
 import socket
 from collections.abc import Awaitable, Callable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from transom.config.schema import WebFetch
 from transom.errors import Refused
-from transom_workers.knowledge.documents import read_document
+from transom_workers.isolation.pool import isolated
+from transom_workers.knowledge.documents.reader import PACKED, read_text
 from transom_workers.tools.addresses import AddressPolicy
 from transom_workers.tools.arguments import spec
 from transom_workers.tools.base import Caller, Output, Tool
@@ -29,7 +31,8 @@ _HEADERS = {"User-Agent": "Mozilla/5.0 (compatible; Transom)", "Accept": "text/h
 @dataclass(frozen=True, slots=True)
 class _Page:
     url: str
-    media_type: str
+    name: str
+    content_type: str
     data: bytes
     cut: bool
 
@@ -50,9 +53,9 @@ class Fetcher:
         try:
             async with asyncio.timeout(self._config.timeout_seconds):
                 page = await self._follow(arguments["url"].strip())
-                text = await asyncio.to_thread(_readable, page)
         except TimeoutError:
             raise Refused(f"The page did not load within {self._config.timeout_seconds:g} s.") from None
+        text = await _text(caller, page)
         note = f"\n\n[Only the first {self._config.max_bytes} bytes of the page were fetched.]" if page.cut else ""
         return Output((text.strip() or "The page has no text. It may need JavaScript.") + note)
 
@@ -120,17 +123,13 @@ class Fetcher:
         data, limit = bytearray(), self._config.max_bytes
         while len(data) <= limit and (chunk := await response.content.read(65_536)):
             data += chunk
-        return _Page(str(url), response.content_type, first_bytes(data, limit), cut=len(data) > limit)
+        content_type = response.headers.get("Content-Type", "")
+        return _Page(str(url), url.name or "The page", content_type, first_bytes(data, limit), cut=len(data) > limit)
 
 
-def _readable(page: _Page) -> str:
-    if page.cut and page.data.startswith(b"%PDF-"):
-        raise Refused("The PDF is larger than tools.web_fetch.max_bytes, and a part of one cannot be read.")
-    text = read_document("The page", page.data)
-    if "html" not in page.media_type:
-        return text
-    from html2text import HTML2Text
-
-    converter = HTML2Text(baseurl=page.url, bodywidth=0)
-    converter.ignore_images = converter.unicode_snob = converter.backquote_code_style = True
-    return converter.handle(text)
+async def _text(caller: Caller, page: _Page) -> str:
+    if page.cut and page.data.startswith(PACKED):
+        raise Refused("The document is larger than tools.web_fetch.max_bytes, and a part of one cannot be read.")
+    return await isolated(
+        caller.person, page.name, partial(read_text, page.name, page.data, page.content_type, page.url)
+    )

@@ -1,8 +1,7 @@
 """Turning the files that came with a message into what a model can take."""
 
-import asyncio
 from dataclasses import dataclass, field, replace
-from io import BytesIO
+from functools import partial
 
 from transom.adapter import File
 from transom.errors import Refused, TransomError
@@ -11,14 +10,12 @@ from transom.transcript import Attached
 from transom.turns import Upload
 from transom_workers import tokens
 from transom_workers.context.parts import enclosed
-from transom_workers.knowledge.documents import read_document
+from transom_workers.isolation.pool import isolated
+from transom_workers.knowledge.documents import images
+from transom_workers.knowledge.documents.images import Picture
+from transom_workers.knowledge.documents.opening import Opening, open_document, open_text
 from transom_workers.models import Models
 from transom_workers.models.records import Model
-
-_LONGEST_SIDE = 1568
-_IMAGE_BYTES = 3_500_000
-_PIXELS_PER_TOKEN = 750
-_SENT_AS_IS = {"JPEG": "image/jpeg", "PNG": "image/png", "WEBP": "image/webp"}
 
 
 @dataclass(slots=True)
@@ -29,18 +26,26 @@ class ReadFiles:
     images: dict[str, File] = field(default_factory=dict)
     """Converted images, to be stored under these ids."""
 
+    def show(self, name: str, picture: Picture, stored_as: str = "") -> None:
+        blob = stored_as or blobs.new_id()
+        if not stored_as:
+            self.images[blob] = File(name, picture.media_type, picture.data)
+        self.attached.append(Attached(name, picture.tokens, "", blob, picture.media_type))
+
 
 def as_text(name: str, text: str) -> Attached:
     return Attached(name, tokens.count(enclosed(name, text)) + 1, text)
 
 
-async def read_uploads(uploads: list[Upload], files: dict[str, File], models: Models, model: Model) -> ReadFiles:
+async def read_uploads(
+    uploads: list[Upload], files: dict[str, File], models: Models, model: Model, person: str
+) -> ReadFiles:
     """Together they get half of the window. Whatever cannot be used is named, to the model and to the user."""
     read, room = ReadFiles(), model.usable // 2 // len(uploads)
     for upload in uploads:
         if upload.unasked and not model.vision:
             continue
-        one = await _read(upload, files.get(upload.blob), models, model, room)
+        one = await _read(upload, files.get(upload.blob), models, model, room, person)
         if upload.unasked and one.notices:
             continue
         read.attached += [replace(each, speaker=upload.speaker, user=upload.user) for each in one.attached]
@@ -49,61 +54,55 @@ async def read_uploads(uploads: list[Upload], files: dict[str, File], models: Mo
     return read
 
 
-async def _read(upload: Upload, file: File | None, models: Models, model: Model, room: int) -> ReadFiles:
+async def _read(upload: Upload, file: File | None, models: Models, model: Model, room: int, person: str) -> ReadFiles:
     read = ReadFiles()
     try:
         if file is None:
             raise Refused(upload.problem or "It has expired. Send it again.")
-        if file.media_type.startswith("image/") and "svg" not in file.media_type:
-            await _see(upload, file, model, read)
+        if _is_image(file):
+            await _see(upload, file, model, person, read)
+        elif file.media_type.startswith("audio/"):
+            heard = f"[Transcript of what {upload.speaker or 'the user'} said]\n{await models.transcribe(file)}"
+            _keep(file.name, open_text(heard, room), read)
+        elif file.media_type.startswith("video/") and not file.name.endswith((".ts", ".mts")):  # Those are TypeScript.
+            raise Refused("I cannot watch video. Send a still, or describe it.")
         else:
-            _keep(file.name, await _text_of(file, models, upload.speaker or "the user"), room, read)
+            opening = partial(open_document, file.name, file.data, room, vision=model.vision)
+            _keep(file.name, await isolated(person, file.name, opening), read)
     except TransomError as error:
         read.attached.append(as_text(upload.name, f"[This file could not be used. {error}]"))
         read.notices.append(f"I could not use {upload.name}. {error}")
     return read
 
 
-async def _text_of(file: File, models: Models, speaker: str) -> str:
-    if file.media_type.startswith("audio/"):
-        return f"[Transcript of what {speaker} said]\n{await models.transcribe(file)}"
-    if file.media_type.startswith("video/") and not file.name.endswith((".ts", ".mts")):  # Those are TypeScript.
-        raise Refused("I cannot watch video. Send a still, or describe it.")
-    return await asyncio.to_thread(read_document, file.name, file.data)
+def _is_image(file: File) -> bool:
+    """A photo that is sent as a file often comes with no type of its own."""
+    if file.media_type.startswith("image/"):
+        return "svg" not in file.media_type
+    return file.name.lower().endswith(images.SUFFIXES)
 
 
-def _keep(name: str, text: str, room: int, read: ReadFiles) -> None:
-    start = tokens.head(text[: room * 12], room)
-    if len(start) < len(text):
-        share = f"the first {len(start):,} of its {len(text):,} characters"
+def _keep(name: str, opening: Opening, read: ReadFiles) -> None:
+    remarks = ""
+    if len(opening.text) < opening.characters:
+        share = f"the first {len(opening.text):,} of its {opening.characters:,} characters"
         read.notices.append(f"{name} is too long for this model, so I read {share}.")
-        start += f"\n[Only {share} are shown.]"
-    read.attached.append(as_text(name, start))
+        remarks += f"\n[Only {share} are shown.]"
+    if unseen := opening.scanned - len(opening.pages):
+        share = f"{unseen:,} of its {opening.scanned:,} scanned pages"
+        read.notices.append(f"In {name} I could not look at {share}. Run it through OCR, or send those as images.")
+        remarks += f"\n[Not shown: {share}.]"
+    if opening.pages:
+        remarks += f"\n[Scanned pages shown as images: {', '.join(map(str, opening.pages))}.]"
+    # The text itself was counted where it was read, since that can take seconds.
+    frame = as_text(name, remarks)
+    read.attached.append(replace(frame, text=opening.text + remarks, tokens=frame.tokens + opening.tokens))
+    for number, picture in opening.pages.items():
+        read.show(f"{name}, page {number}", picture)
 
 
-async def _see(upload: Upload, file: File, model: Model, read: ReadFiles) -> None:
-    image, pixels = await asyncio.to_thread(_for_any_provider, file)
-    blob = upload.blob
-    if image.data is not file.data:
-        read.images[blob := blobs.new_id()] = image
-    read.attached.append(Attached(file.name, max(pixels // _PIXELS_PER_TOKEN, 85), "", blob, image.media_type))
+async def _see(upload: Upload, file: File, model: Model, person: str, read: ReadFiles) -> None:
+    picture = await isolated(person, file.name, partial(images.prepare, file.data))
+    read.show(file.name, picture, stored_as=upload.blob if picture.data == file.data else "")
     if not model.vision:
         read.notices.append(f"{model.name} cannot see images, so it was not shown {file.name}. /model lists others.")
-
-
-def _for_any_provider(file: File) -> tuple[File, int]:
-    """An image that one provider refused would fail every later request, so it is checked and made small here."""
-    from PIL import Image, ImageOps
-
-    try:
-        with Image.open(BytesIO(file.data)) as opened:
-            opened.load()
-            if opened.format in _SENT_AS_IS and max(opened.size) <= _LONGEST_SIDE and len(file.data) <= _IMAGE_BYTES:
-                return File(file.name, _SENT_AS_IS[opened.format], file.data), opened.width * opened.height
-            upright = ImageOps.exif_transpose(opened).convert("RGBA")
-    except (OSError, ValueError, SyntaxError, Image.DecompressionBombError):
-        raise Refused("It is not an image that I can open. Send it as JPEG or PNG.") from None
-    upright.thumbnail((_LONGEST_SIDE, _LONGEST_SIDE))
-    flat = Image.alpha_composite(Image.new("RGBA", upright.size, "white"), upright).convert("RGB")
-    flat.save(data := BytesIO(), "JPEG", quality=88)
-    return File(file.name, "image/jpeg", data.getvalue()), flat.width * flat.height

@@ -89,7 +89,8 @@ class UserInput:
         read = ReadFiles()
         if uploads := [upload for each in messages for upload in each.uploads]:
             files = await self._store.read(blobs.get, here.id, [upload.blob for upload in uploads])
-            read = await read_uploads(uploads, files, self._models, self._models.get(self._caller.profile))
+            model = self._models.get(self._caller.profile)
+            read = await read_uploads(uploads, files, self._models, model, self._caller.person)
         quotes = dict.fromkeys(each.event.quoted for each in messages)
         attached = [_quotation(quote) for quote in quotes if quote]
         if skill := messages[0].skill:

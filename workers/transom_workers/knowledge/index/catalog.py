@@ -70,17 +70,22 @@ class Catalog:
         added: list[Entry] = []
         end = len(self.live)
         for source, key in keys.items():
-            if (old := self.files.get(source.path)) and old.key == key:
+            old = self.files.get(source.path)
+            if old and old.key == key and len(old.rows) == len(outlines.get(key, ())):
                 touched[source.path] = replace(old, source=source)
             else:
                 rows = range(end, end := end + len(outlines.get(key, ())))
                 added.append(Entry(source, key, len(self.history) + len(added), rows))
+        # A search checks a row's file through `history`, and would take the old stamp for an edit.
+        history = list(self.history)
+        for entry in touched.values():
+            history[entry.number] = entry
         paths = [entry.source.path for entry in added]
         chunks = [chunk for entry in added for chunk in outlines.get(entry.key, ())]
         rest = self.without(paths)
         return Catalog(
             {**rest.files, **touched, **dict(zip(paths, added, strict=True))},
-            (*self.history, *added),
+            (*history, *added),
             np.r_[self.kinds, np.array([kind(path) for path in paths], np.intp)],
             np.r_[self.entry, np.array([entry.number for entry in added for _ in entry.rows], np.intp)],
             np.r_[rest.live, np.ones(len(chunks), np.bool_)],

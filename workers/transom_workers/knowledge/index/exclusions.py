@@ -3,6 +3,7 @@
 import os
 import re
 from fnmatch import fnmatchcase
+from hashlib import sha256
 from pathlib import Path
 
 from transom.config.credentials import secrets
@@ -34,6 +35,8 @@ class Exclusions:
             self._files[_real(config.source)] = "Transom's own config"
         self._files |= dict.fromkeys(config.sqlite_files, "Transom's own database")
         self._secrets = [secret for secret in secrets(config) if len(secret) >= _SHORTEST_SECRET]
+        self.fingerprint = sha256(repr(sorted(self._secrets)).encode()).hexdigest()
+        """Changes when the same file might be judged otherwise."""
 
     def for_path(self, path: Path, root: Path) -> str | None:
         """The reason to leave out a file or folder that was reached from `root`. Both are real paths."""

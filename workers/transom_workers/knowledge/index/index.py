@@ -145,9 +145,7 @@ class Index:
         if outdated or len(chunks) < len(rows):
             self._files_changed.set()
         return [
-            Hit(catalog.entry_of(row).source.path, chunk.first_line, chunk.last_line, chunk.text, chunk.tokens)
-            for row in rows
-            if (chunk := chunks.get(catalog.place(row)))
+            _hit(catalog.entry_of(row).source.path, chunk) for row in rows if (chunk := chunks.get(catalog.place(row)))
         ]
 
     async def _keep_reading(self) -> None:
@@ -233,6 +231,10 @@ class Index:
         name = self._embedding.embedder.name if self._embedding else ""
         note = self._note(catalog, self._problem, by_meaning=embedded > 0) if self._settings.active else ""
         return Report(len(catalog.files), catalog.size, embedded, name, self._files.skipped, note)
+
+
+def _hit(path: str, chunk: index.Chunk) -> Hit:
+    return Hit(path, chunk.first_line, chunk.last_line, chunk.text, chunk.tokens, chunk.document_title, chunk.part)
 
 
 def _choose_embedder(config: Config, models: Models, local: Embedder | None) -> tuple[Embedder | None, str]:

@@ -4,8 +4,10 @@ import re
 from enum import IntEnum
 from pathlib import PurePosixPath
 
-MARKDOWN = frozenset({".md", ".markdown", ".mdx"})
-_PROSE = MARKDOWN | {"", ".rst", ".txt", ".text", ".adoc", ".pdf"}
+from transom_workers.knowledge.documents.reader import CONVERTED
+
+MARKDOWN = frozenset({".md", ".markdown", ".mdx", *CONVERTED})
+_PROSE = MARKDOWN | {"", ".rst", ".txt", ".text", ".adoc", ".csv", ".tsv"}
 _TEST = re.compile(r"(?:^|/)(?:tests?|__tests__|testdata)/|(?:^|/)(?:test_|conftest\.)[^/]*$|[._](?:test|spec)\.\w+$")
 _CHANGES = re.compile(r"(?:changelog|changes|release[_-]?notes)(?:\.(?:md|rst|txt))?", re.IGNORECASE)
 _GENERATED = re.compile(r"PKG-INFO|go\.sum|.*(?:\.lock|-lock\.\w+|\.min\.\w+|\.map|\.svg)")

@@ -1,51 +1,84 @@
-"""From a file on disk to the rows that stand for it."""
+"""From a file on disk to the rows that stand for it. `read` runs in an isolated process."""
 
 import os
-from collections.abc import Container, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Container, Iterator
+from dataclasses import dataclass, replace
 from hashlib import sha256
 
 from transom.errors import Refused
+from transom.locations import Location
 from transom.store.index import Chunk, Document
-from transom_workers.knowledge.documents import read_document
+from transom_workers import tokens
+from transom_workers.knowledge.documents.reader import read_document
+from transom_workers.knowledge.documents.records import Section
 from transom_workers.knowledge.index.chunking import Piece, cut
 from transom_workers.knowledge.index.exclusions import Exclusions
 from transom_workers.knowledge.index.sources import Source
 from transom_workers.knowledge.search import words
 from transom_workers.knowledge.search.bm25 import bag
 
-_VERSION = f"2.{words.VERSION}"
+_VERSION = f"3.{words.VERSION}"
 """Raise this when the same file would give other chunks or terms, or be refused. Vectors are kept."""
 _LONGEST_TITLE = 300
 
 
-@dataclass(slots=True)
-class Batch:
-    keys: dict[Source, str] = field(default_factory=dict)
-    new: list[Document] = field(default_factory=list)
-    """Those that the store does not have."""
-    problems: dict[Source, str] = field(default_factory=dict)
+@dataclass(frozen=True, slots=True)
+class Reading:
+    key: str = ""
+    """Empty if there is nothing to store, because the same bytes might fare better another time."""
+    problem: str = ""
+    new: Document | None = None
+    """Set unless the store has it already."""
 
 
-def read(sources: Sequence[Source], stored: Container[str], exclusions: Exclusions, chunk_size: int) -> Batch:
-    batch = Batch()
-    for source in sources:
-        try:
-            data = _bytes(source)
-            key = _digest(f"{_VERSION} {chunk_size} {source.path}\0".encode() + data)
-            # A file that passed earlier may hold what has since become one of our keys.
-            if key not in stored or exclusions.holds_own_secret(data):
-                text = read_document(source.path, data)
-                if reason := exclusions.for_text(text):
-                    raise Refused(reason)
-                chunks = [_chunk(source.path, piece) for piece in cut(source.path, text, chunk_size)]
-                batch.new.append(Document(key, source.path, chunks))
-            batch.keys[source] = key
-        except OSError as error:
-            batch.problems[source] = f"cannot be read: {error.strerror}"
-        except Refused as error:
-            batch.problems[source] = str(error).removeprefix(f"{source.path} is ")
-    return batch
+def stamp(source: Source, exclusions: Exclusions, chunk_size: int) -> str:
+    """While this stays the same, `read` would give the same, so the file need not be opened."""
+    return _digest(f"{_VERSION} {chunk_size} {exclusions.fingerprint} {source.stamp} {source.path}".encode())
+
+
+def read(source: Source, stored: Container[str], exclusions: Exclusions, chunk_size: int) -> Reading:
+    path = source.path
+    try:
+        data = _bytes(source)
+    except OSError as error:
+        return Reading(problem=f"cannot be read: {error.strerror}")
+    key = _digest(f"{_VERSION} {chunk_size} {path}\0".encode() + data)
+    # A file that passed earlier may hold what has since become one of our keys.
+    if key in stored and not exclusions.holds_own_secret(data):
+        return Reading(key)
+
+    try:
+        document = read_document(path, data)
+    except Refused as error:
+        return Reading(key, new=Document(key, path, (), problem=as_reason(path, error)))
+    if reason := exclusions.for_text(f"{document.title}\n{document.text}"):
+        return Reading(problem=reason)
+    chunks = [
+        _chunk(path, piece, section.locate(piece.first_line, piece.last_line))
+        for section in document.sections
+        for piece in _pieces(path, section, chunk_size)
+    ]
+    problem = f"only its scanned {document.scanned_pages}. Run it through OCR." if document.scanned else ""
+    return Reading(key, new=Document(key, path, chunks, document.title, problem))
+
+
+def as_reason(path: str, error: Refused) -> str:
+    return str(error).removeprefix(f"{path} is ")
+
+
+def _pieces(path: str, section: Section, size: int) -> Iterator[Piece]:
+    """Rows mean little without the names of their columns, so each piece of a table starts with those."""
+    rows = section.header
+    header = "\n".join(filter(None, section.text.split("\n", rows.stop)[rows.start : rows.stop]))
+    header = tokens.head(header[: size * 12], size // 2)
+    room = size - tokens.count(header) - 2 if header else size
+    for piece in cut(path, section.text, max(room, size // 3)):
+        if section.sheet:
+            piece = replace(piece, within=(section.sheet,))
+        if header and piece.first_line > rows.stop:
+            text = f"{header}\n{piece.text}"
+            piece = replace(piece, text=text, tokens=tokens.count(text))
+        yield piece
 
 
 def embedded_text(title: str, text: str) -> str:
@@ -68,14 +101,14 @@ def _bytes(source: Source) -> bytes:
         return file.read() or b""
 
 
-def _chunk(path: str, piece: Piece) -> Chunk:
+def _chunk(path: str, piece: Piece, part: Location | None) -> Chunk:
     # The embedder reads only the start of a long chunk, so the title lists all that is in it.
     title = " ".join(dict.fromkeys([path, *piece.within, *piece.names]))[:_LONGEST_TITLE]
     text = embedded_text(title, piece.text)
     stem = path.rpartition("/")[2].rsplit(".", 1)[0]
     terms = [*words.terms(text), *map(name_term, piece.names), *map(path_term, words.terms(stem))]
     digest = _digest(text.encode())
-    return Chunk(piece.first_line, piece.last_line, piece.tokens, digest, bag(terms), title, piece.text)
+    return Chunk(piece.first_line, piece.last_line, piece.tokens, digest, bag(terms), title, piece.text, part)
 
 
 def _digest(data: bytes) -> str:

@@ -11,13 +11,14 @@ from pathspec import GitIgnoreSpec
 
 from transom.config.schema import Config
 from transom.text import decode_text, storable
+from transom_workers.knowledge.documents.reader import CONVERTED
 from transom_workers.knowledge.index.exclusions import Exclusions
 
 _NEVER_SOURCES = frozenset(
     {".git", ".hg", ".svn", ".tox", ".venv", ".mypy_cache", ".pytest_cache", ".ruff_cache", "__pycache__"}
     | {"node_modules", ".DS_Store", ".gitignore"}
 )
-_MOST_MEGABYTES = {".pdf": 50}
+_MOST_MEGABYTES = dict.fromkeys(CONVERTED, 50)
 _USUAL_MEGABYTES = 5
 
 Stamp = tuple[int, int, int, int]
@@ -86,7 +87,7 @@ class Sources:
             return
         status = file.lstat()
         is_folder = S_ISDIR(status.st_mode)
-        if file != root and (file.name in _NEVER_SOURCES or _ignored(file, is_folder, ignores)):
+        if file != root and (_is_never_a_source(file.name) or _ignored(file, is_folder, ignores)):
             if not is_folder and file.name != ".gitignore":
                 scan.passed_over.add(file)
             return
@@ -134,6 +135,11 @@ class Sources:
             if folder.is_relative_to(top):
                 ignores += _read_ignores(folder, folder / ".git/info/exclude", folder / ".gitignore")
         return tuple(each for each in ignores if each[0] == root or not _ignored(root, True, (each,)))
+
+
+def _is_never_a_source(name: str) -> bool:
+    """Office suites keep a lock file beside each document that is open."""
+    return name in _NEVER_SOURCES or name.startswith(("~$", ".~lock."))
 
 
 def _read_ignores(folder: Path, *files: Path) -> _Ignores:

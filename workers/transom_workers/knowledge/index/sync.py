@@ -4,18 +4,73 @@ A process serves only the versions that it sees on its own disk. The store is sh
 """
 
 import asyncio
-from collections.abc import Callable, Collection, Iterator, Sequence
+import time
+from collections import defaultdict
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
+from functools import partial
 
 from transom.config.schema import Config
 from transom.store import Store, index
+from transom.store.index import Document, Known
+from transom_workers.isolation.pool import Aborted, isolated
 from transom_workers.knowledge.index import reading
 from transom_workers.knowledge.index.catalog import Catalog
+from transom_workers.knowledge.index.exclusions import Exclusions
+from transom_workers.knowledge.index.reading import Reading
 from transom_workers.knowledge.index.records import Progress, Skipped
 from transom_workers.knowledge.index.sources import Scan, Source, Sources
 
 _BATCH_FILES = 200
-_BATCH_BYTES = 2_000_000
+_BATCH_CHUNKS = 1000
+_BATCH_SECONDS = 2.0
 _TOLERATED_DEAD_ROWS = 1000
+_OWNER = "the index"
+
+
+@dataclass(slots=True)
+class _Batch:
+    """Files that are stored, and become searchable, together."""
+
+    readings: dict[Source, Reading] = field(default_factory=dict)
+    new: list[Document] = field(default_factory=list)
+    stamps: dict[str, str] = field(default_factory=dict)
+    """By key, for the files that had to be opened."""
+    started: float = field(default_factory=time.monotonic)
+
+    @property
+    def full(self) -> bool:
+        chunks = sum(len(document.chunks) for document in self.new)
+        late = time.monotonic() - self.started > _BATCH_SECONDS
+        return len(self.readings) >= _BATCH_FILES or chunks >= _BATCH_CHUNKS or late
+
+
+class _Reader:
+    """Finds out what each file holds, with as little work as the store allows."""
+
+    def __init__(self, stored: Mapping[str, Known], exclusions: Exclusions, chunk_size: int) -> None:
+        self._exclusions, self._chunk_size = exclusions, chunk_size
+        self._by_path: defaultdict[str, dict[str, Known]] = defaultdict(dict)
+        for key, known in stored.items():
+            self._by_path[known.path][key] = known
+
+    async def read_into(self, batch: _Batch, source: Source) -> None:
+        versions = self._by_path[source.path]
+        stamp = reading.stamp(source, self._exclusions, self._chunk_size)
+        if key := next((key for key, known in versions.items() if known.stamp == stamp), ""):
+            batch.readings[source] = Reading(key, versions[key].problem)
+            return
+        try:
+            read = partial(reading.read, source, set(versions), self._exclusions, self._chunk_size)
+            found = await isolated(_OWNER, source.path, read)
+        except Aborted as error:
+            found = Reading(problem=reading.as_reason(source.path, error))
+        if found.key:
+            batch.stamps[found.key] = stamp
+            found = replace(found, problem=(found.new or versions[found.key]).problem)
+        if found.new:
+            batch.new.append(found.new)
+        batch.readings[source] = replace(found, new=None)
 
 
 class Synchronizer:
@@ -27,33 +82,39 @@ class Synchronizer:
         self._store = store
         self._config = config
         self._sources: Sources | None = None
-        self._problems: dict[Source, str] = {}
+        self._readings: dict[Source, Reading] = {}
         self._served: set[str] = set()
         self._lock = asyncio.Lock()
 
     @property
     def skipped(self) -> tuple[Skipped, ...]:
-        reasons = self.scan.skipped | {source.path: reason for source, reason in self._problems.items()}
+        problems = {source.path: each.problem for source, each in self._readings.items() if each.problem}
+        reasons = self.scan.skipped | problems
         return tuple(Skipped(*each) for each in sorted(reasons.items()))
 
     async def sync(self, progress: Callable[[Progress], None]) -> None:
         async with self._lock:
             self._sources = sources = self._sources or await asyncio.to_thread(Sources, self._config)
             self.scan = await asyncio.to_thread(sources.scan)
-            stored = await self._store.read(index.paths)
+            stored = await self._store.read(index.known)
             changed, gone = await asyncio.to_thread(self._compare, stored)
             # Edits leave dead rows behind. When they outnumber the rest, a new catalog is read from the store.
             afresh = len(self.catalog.live) > 2 * self.catalog.size + _TOLERATED_DEAD_ROWS
             if afresh:
-                changed = [source for source in self.scan.sources.values() if source not in self._problems]
+                changed = [source for source in self.scan.sources.values() if not self._failed(source)]
             catalog = Catalog() if afresh else self.catalog.without(gone)
             done, total = len(self.scan.sources) - len(changed), len(self.scan.sources)
             progress(Progress("reading", done, total))
-            for some in _batches(changed):
-                catalog = await self._add(catalog, some, stored, sources)
-                if not afresh:
-                    self.catalog = catalog
-                progress(Progress("reading", done := done + len(some), total))
+            reader = await asyncio.to_thread(_Reader, stored, sources.exclusions, self._config.context.rag.chunk_size)
+            batch = _Batch()
+            for source in changed:
+                await reader.read_into(batch, source)
+                if batch.full or source is changed[-1]:
+                    catalog = await self._add(catalog, batch)
+                    if not afresh:
+                        self.catalog = catalog
+                    progress(Progress("reading", done := done + len(batch.readings), total))
+                    batch = _Batch()
             self.catalog = catalog
             await self._remove_outdated(stored)
             self.synced = True
@@ -62,53 +123,41 @@ class Synchronizer:
         async with self._lock:
             self.catalog = self.catalog.without_vectors()
 
-    def _compare(self, stored: Collection[str]) -> tuple[list[Source], list[str]]:
+    def _failed(self, source: Source) -> bool:
+        """Such a file is tried again when it changes, or after a restart."""
+        return source in self._readings and not self._readings[source].key
+
+    def _compare(self, stored: Mapping[str, Known]) -> tuple[list[Source], list[str]]:
         """The files to read, and the paths whose entries no longer hold."""
-        sources, files = self.scan.sources, self.catalog.files
-        self._problems = {source: why for source, why in self._problems.items() if sources.get(source.path) == source}
-        changed = [
-            source
-            for path, source in sources.items()
-            if source not in self._problems
+        sources = self.scan.sources
+        self._readings = {
+            source: each
+            for source, each in self._readings.items()
             # Missing from the store: a worker that had another version of the file removed ours.
-            and not (path in files and files[path].source == source and files[path].key in stored)
-        ]
-        return changed, [path for path in files if path not in sources]
+            if sources.get(source.path) == source and (each.key in stored or not each.key)
+        }
+        changed = [source for source in sources.values() if source not in self._readings]
+        return changed, [path for path in self.catalog.files if path not in sources]
 
-    async def _add(
-        self, catalog: Catalog, some: Sequence[Source], stored: Collection[str], sources: Sources
-    ) -> Catalog:
-        size = self._config.context.rag.chunk_size
-        batch = await asyncio.to_thread(reading.read, some, stored, sources.exclusions, size)
-        if batch.new:
-            await self._store.write(index.add, batch.new)
-        outlines = await self._store.read(index.outlines, list(batch.keys.values()))
-        self._problems |= batch.problems
-        self._served.update(batch.keys.values())
-        unreadable = [source.path for source in batch.problems]
-        return await asyncio.to_thread(lambda: catalog.without(unreadable).including(batch.keys, outlines))
+    async def _add(self, catalog: Catalog, batch: _Batch) -> Catalog:
+        if batch.stamps:
+            await self._store.write(index.add, batch.new, batch.stamps)
+        outlines = await self._store.read(index.outlines, [each.key for each in batch.readings.values()])
+        keys = {source: each.key for source, each in batch.readings.items() if each.key in outlines or not each.problem}
+        unreadable = [source.path for source in batch.readings if source not in keys]
+        catalog = await asyncio.to_thread(lambda: catalog.without(unreadable).including(keys, outlines))
+        self._readings |= batch.readings
+        self._served.update(each.key for each in batch.readings.values())
+        return catalog
 
-    async def _remove_outdated(self, stored: dict[str, str]) -> None:
+    async def _remove_outdated(self, stored: Mapping[str, Known]) -> None:
         """Remove what this process has stopped serving and, at the start, what earlier ones left behind."""
-        serving = {entry.key for entry in self.catalog.files.values()}
+        serving = {each.key for each in self._readings.values()}
         if not self.synced:
             # A path that this machine lacks may be one that others have.
             absent = tuple(f"{name}/" for name in self.scan.absent)
-            self._served.update(key for key, path in stored.items() if not f"{path}/".startswith(absent))
+            self._served.update(key for key, known in stored.items() if not f"{known.path}/".startswith(absent))
         outdated = sorted(self._served - serving)
         for start in range(0, len(outdated), _BATCH_FILES):
             await self._store.write(index.remove, outdated[start : start + _BATCH_FILES])
         self._served = serving
-
-
-def _batches(sources: Sequence[Source]) -> Iterator[list[Source]]:
-    batch: list[Source] = []
-    nbytes = 0
-    for source in sources:
-        batch.append(source)
-        nbytes += source.stamp[1]
-        if len(batch) == _BATCH_FILES or nbytes > _BATCH_BYTES:
-            yield batch
-            batch, nbytes = [], 0
-    if batch:
-        yield batch

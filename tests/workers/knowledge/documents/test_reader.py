@@ -1,0 +1,140 @@
+import gzip
+import re
+from email.message import EmailMessage
+from io import BytesIO
+from zipfile import ZIP_DEFLATED, ZipFile
+
+import pytest
+from pypdf import PdfWriter
+
+from tests.support.pdf import pdf
+from tests.workers.knowledge.documents.files import sample, scan
+from transom.errors import Refused
+from transom_workers.knowledge.documents import reader
+from transom_workers.knowledge.documents.reader import read_document, read_text
+
+
+def text_of(name):
+    return read_text(name, sample(name))
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+def test_text_is_read_however_it_was_saved(encoding):
+    assert read_text("a.txt", "Café menu\r\n\tcrème brûlée\r\n".encode(encoding)) == "Café menu\n\tcrème brûlée\n"
+
+
+@pytest.mark.parametrize("suffix", ["docx", "doc", "odt", "rtf", "pdf", "html", "epub"])
+def test_a_document_keeps_its_headings_and_its_table(suffix):
+    text = text_of(f"handbook.{suffix}")
+    assert "The café in Lisbon opens at eight." in text
+    assert re.search(r"Grade ?\| ?Days.*\n.*---.*\n.*Junior ?\| ?25", text)
+    if suffix != "epub":  # LibreOffice writes a book's headings as paragraphs.
+        assert "\n# Expenses\n" in text
+        assert read_document(f"a.{suffix}", sample(f"handbook.{suffix}")).title == "Staff handbook"
+
+
+@pytest.mark.parametrize("suffix", ["xlsx", "xls", "ods"])
+def test_a_workbook_keeps_its_sheets_names_and_its_rows_numbers(suffix):
+    document = read_document("no-suffix", sample(f"stock.{suffix}"))
+    parts, budget = document.sections
+    assert parts.text.split("\n")[99] == "| P-100 | Porto | 300 |"
+    assert budget.text.split("\n")[5] == "| Rent | 2026-03-31 | 0.15 | 1234 |"
+    assert "[Sheet Budget 2026]\n| Plan for the year |" in document.text
+    assert (parts.header, budget.header) == (range(1), range(2, 5))
+
+
+@pytest.mark.parametrize("suffix", ["pptx", "odp"])
+def test_slides_keep_their_notes_and_their_numbers_past_an_empty_one(suffix):
+    assert text_of(f"pitch.{suffix}").split("\n\n[") == [
+        "[Slide 1]\n## Spring launch\n\nThree new depots\n\n> Thank the Porto team first.",
+        "Slide 3]\nA slide with no title",
+        "Slide 4]\n## Risks\n\nLate ferries\n\n> Do not promise a date.",
+    ]
+
+
+def test_an_old_presentation_keeps_its_notes():
+    assert "Late ferries\n\n> Do not promise a date." in text_of("pitch.ppt")
+
+
+@pytest.mark.parametrize("name", ["report.pdf", "no-suffix"])
+def test_a_pdf_keeps_its_page_numbers(name):
+    text = read_text(name, pdf("It begins.", "", "It ends."))
+    assert text.replace("## ", "") == "[Page 1]\nIt begins.\n\n[Page 3]\nIt ends."
+
+
+def test_a_pdf_that_opens_without_a_password_is_read():
+    assert "No copying" in read_text("a.pdf", pdf("No copying", password=""))
+
+
+def test_what_was_typed_into_a_form_is_read():
+    assert "Claimant: Inês Prata\n\nUrgent: Yes" in text_of("form.pdf")
+
+
+def test_scanned_pages_among_others_are_named():
+    mixed = PdfWriter()
+    for part in (pdf("Cover"), scan(2)):
+        mixed.append(BytesIO(part))
+    mixed.write(data := BytesIO())
+    assert read_text("a.pdf", data.getvalue()) == "[Page 1]\nCover\n\n[Scanned, and so not read: pages 2, 3.]"
+
+
+def test_of_a_web_page_only_the_main_text_is_read():
+    page = b"""<title>Leave</title><nav>Home</nav><script>track()</script><header>Log in</header>
+    <article><header><h1>Leave</h1></header><p>Ask early.</p><p hidden>Old</p></article><footer>Imprint</footer>"""
+    document = read_document("a.htm", page)
+    assert (document.title, document.text) == ("Leave", "# Leave\n\nAsk early.")
+
+
+@pytest.mark.parametrize(
+    ("content_type", "start"),
+    [("text/html", '<meta charset="iso-8859-15">'), ("text/html; charset=iso-8859-15", '<meta charset="utf-8">')],
+)
+def test_a_web_page_is_read_in_the_charset_that_is_declared(content_type, start):
+    assert read_text("page", f"{start}<p>5 €</p>".encode("iso-8859-15"), content_type) == "5 €"
+
+
+def test_an_export_that_only_calls_itself_a_spreadsheet_is_read():
+    assert "Bolt" in read_text("a.xls", b"<table><tr><td>Part</td></tr><tr><td>Bolt</td></tr></table>")
+    assert read_text("a.xls", b"Part\tCount\nBolt\t3") == "Part\tCount\nBolt\t3"
+
+
+def test_an_email_gives_its_headers_its_text_and_its_files():
+    mail = EmailMessage()
+    mail["From"], mail["Subject"] = "Inês <ines@example.org>", "Férias"
+    mail.set_content("Até já", charset="iso-8859-1", cte="quoted-printable")
+    mail.add_attachment(sample("handbook.docx"), "application", "octet-stream", filename="rules.docx")
+    mail.add_attachment(sample("locked.pdf"), "application", "pdf", filename="pay.pdf")
+    document = read_document("a.eml", mail.as_bytes())
+    assert document.title == "Férias"
+    assert document.text.startswith("From: Inês <ines@example.org>\nSubject: Férias\n\nAté já\n\n## Attached: rules")
+    assert "| Senior | 30 |" in document.text and "pay.pdf is an encrypted PDF" in document.text
+
+
+def archive():
+    with ZipFile(data := BytesIO(), "w", ZIP_DEFLATED) as files:
+        files.writestr("a.txt", "text")
+    return data.getvalue()
+
+
+@pytest.mark.parametrize(
+    ("name", "data", "cause"),
+    [
+        ("a.pdf", sample("locked.pdf"), "encrypted PDF"),
+        ("a.pdf", pdf("Cut short")[:150], "broken PDF"),
+        ("a.pdf", b"", "broken PDF"),
+        ("a.pdf", pdf(""), "a PDF with no text"),
+        ("a.pdf", scan(1), "scanned PDF"),
+        ("a.docx", sample("handbook.docx")[:900], "broken document"),
+        ("a.xls", sample("stock.xls")[:900], "broken spreadsheet"),
+        ("a.pptx", archive(), "broken presentation"),
+        ("a.zip", archive(), "ZIP archive"),
+        ("a.txt", gzip.compress(b"text"), "compressed"),
+        ("a.bin", bytes(range(256)) * 20, "binary"),
+        ("a.txt", b"word " * 300, "over 1,000 characters"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_what_cannot_be_read_is_refused_with_its_name_and_the_cause(name, data, cause, monkeypatch):
+    monkeypatch.setattr(reader, "MOST_CHARACTERS", 1000)
+    with pytest.raises(Refused, match=f"{name} is .*{cause}"):
+        read_document(name, data)

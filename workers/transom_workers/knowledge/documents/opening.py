@@ -1,0 +1,42 @@
+"""As much of a file as fits into a number of tokens."""
+
+from dataclasses import dataclass, field, replace
+
+from transom_workers import tokens
+from transom_workers.knowledge.documents import pdf
+from transom_workers.knowledge.documents.images import Picture
+from transom_workers.knowledge.documents.reader import read_document
+
+MOST_SCANNED_PAGES = 20
+_MOST_CHARACTERS_PER_TOKEN = 12
+
+
+@dataclass(frozen=True, slots=True)
+class Opening:
+    text: str
+    tokens: int
+    characters: int
+    """Of the whole text."""
+    pages: dict[int, Picture] = field(default_factory=dict)
+    """The scanned pages that are shown, by number."""
+    scanned: int = 0
+    """How many there are in all."""
+
+
+def open_text(text: str, room: int) -> Opening:
+    start = tokens.head(text[: room * _MOST_CHARACTERS_PER_TOKEN], room)
+    return Opening(start, tokens.count(start), len(text))
+
+
+def open_document(name: str, data: bytes, room: int, *, vision: bool) -> Opening:
+    document = read_document(name, data, scans=vision)
+    opening = open_text(document.text, room)
+    pages: dict[int, Picture] = {}
+    if vision and (numbers := document.scanned[:MOST_SCANNED_PAGES]):
+        left = room - opening.tokens
+        for number, picture in zip(numbers, pdf.render(data, numbers), strict=True):
+            left -= picture.tokens
+            if left < 0:
+                break
+            pages[number] = picture
+    return replace(opening, pages=pages, scanned=len(document.scanned))

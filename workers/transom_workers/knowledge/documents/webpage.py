@@ -1,0 +1,68 @@
+"""A web page's main text, as Markdown."""
+
+import re
+from typing import TYPE_CHECKING
+
+from transom.text import decode_text
+from transom_workers.knowledge.documents.records import Document, Section, Unreadable
+
+if TYPE_CHECKING:
+    from lxml.html import HtmlElement
+
+SUFFIXES = (".html", ".htm", ".xhtml")
+
+_START = re.compile(rb"(?:\xef\xbb\xbf)?\s*<(?:!doctype html|html|table)\b", re.IGNORECASE)
+_UNSEEN = "//title | //script | //style | //template | //svg | //select | //button | //*[@hidden]"
+_SURROUNDINGS = """.//nav | .//dialog | (.//header | .//footer | .//aside)[not(ancestor::main or ancestor::article)]
+    | .//*[@role='navigation' or @role='banner' or @role='contentinfo' or @role='search' or @role='dialog']
+    | .//div[@id='nav' or @id='navigation' or @id='menu' or @id='sidebar' or @id='footer']"""
+
+
+def is_html(data: bytes) -> bool:
+    return bool(_START.match(data[:1024]))
+
+
+def read(data: bytes, content_type: str = "", url: str = "") -> Document:
+    from html2text import HTML2Text
+    from lxml import etree, html
+
+    parser = html.HTMLParser(encoding="utf-8", huge_tree=True)
+    page = etree.fromstring(_decoded(data, content_type).encode() or b" ", parser)
+    if page is None:
+        return Document((Section(""),))
+    converter = HTML2Text(baseurl=url, bodywidth=0)
+    converter.ignore_images = converter.unicode_snob = converter.backquote_code_style = True
+    title = (page.findtext("head/title") or "").strip()
+    main = _main_part(page)
+    # A paragraph in a cell, as word processors write them, would break the table's row apart.
+    for block in main.xpath(".//td/p | .//th/p | .//td/div | .//th/div"):
+        block.tag = "span"
+        block.tail = f" {block.tail or ''}"
+    text = converter.handle(html.tostring(main, encoding="unicode", with_tail=False))
+    return Document((Section(text.strip()),), title)
+
+
+def _decoded(data: bytes, content_type: str) -> str:
+    """By the charset that the server or the page declares, as a browser would."""
+    from w3lib import encoding
+
+    if encoding.http_content_type_encoding(content_type) or encoding.html_body_declared_encoding(data):
+        return encoding.html_to_unicode(content_type, data)[1]
+    if (text := decode_text(data)) is None:
+        raise Unreadable("a binary file, which cannot be read. Save it as text or PDF.")
+    return text
+
+
+def _main_part(page: "HtmlElement") -> "HtmlElement":
+    """Only what the page itself marks as its surroundings goes: a guess could lose a table or a warning."""
+    for element in page.xpath(_UNSEEN):
+        if element is not page:
+            element.drop_tree()
+    for head in page.xpath("head"):  # With no <body> tag, the parser leaves content in there.
+        head.drop_tag()
+    marked = page.xpath("//main | //*[@role='main']")
+    main = marked[0] if marked and marked[0].text_content().strip() else page
+    for element in main.xpath(_SURROUNDINGS):
+        if not element.xpath(".//h1"):
+            element.drop_tree()
+    return main
