@@ -12,6 +12,7 @@ from benchmarks.faults.disk import Disk
 from benchmarks.faults.model import Model
 from tests.support.deployment import WORKING, Deployment, frozen
 from tests.support.process import Process
+from tests.support.proxy import Proxy
 from tests.support.servers import Server
 from tests.support.waiting import until
 
@@ -21,11 +22,13 @@ Fault = tuple[str, Callable[[], Awaitable[object]]]
 class Havoc:
     def __init__(self, deployment: Deployment, lease: float, luck: random.Random, faults: Counter[str]) -> None:
         self.gateway_kills: list[float] = []
+        """Also the start and the end of each freeze, which can catch a post in mid-send just as well."""
         self.killed: list[Process] = []
         self.unacknowledged: dict[str, tuple[int, int]] = {}
         """At the end of a full disk, by platform: messages not stored, and events not acknowledged."""
         self._deployment = deployment
         self._frozen: set[Process] = set()
+        self._one_gateway = asyncio.Lock()
         self._lease = lease
         self._luck = luck
         self._faults = faults
@@ -66,6 +69,10 @@ class Havoc:
 
     async def kill_gateway(self, role: str = "gateway") -> None:
         """At the worst moment: a platform has just taken a post, and has not yet said so."""
+        async with self._one_gateway:
+            await self._kill_in_mid_send(role)
+
+    async def _kill_in_mid_send(self, role: str) -> None:
         chat = self._luck.choice(self._deployment.chats)
         gateway, struck = await self._deployment.leader(chat), asyncio.Event()
 
@@ -82,6 +89,34 @@ class Havoc:
             chat.on_post = None
             strike()
         await self._replace(gateway, role)
+
+    async def _a_leader(self) -> Process:
+        return await self._deployment.leader(self._luck.choice(self._deployment.chats))
+
+    async def freeze_gateway(self) -> None:
+        async with self._one_gateway, frozen(await self._a_leader()):
+            self.gateway_kills.append(time.monotonic())
+            await asyncio.sleep(self._lease + 4)
+            self.gateway_kills.append(time.monotonic())
+
+    async def kill_gateway_in_outage(self, database: Server, lock: asyncio.Lock) -> None:
+        """What it has posted and could not record dies with it, and its successor starts with no database."""
+        async with self._one_gateway, lock:
+            gateway = await self._a_leader()
+            await asyncio.to_thread(database.stop)
+            await asyncio.sleep(1)
+            self.gateway_kills.append(time.monotonic())
+            await self._replace(gateway, "gateway")
+            await asyncio.sleep(self._lease / 2)
+            await asyncio.to_thread(database.start)
+
+    @staticmethod
+    async def hang(proxy: Proxy, seconds: float, lock: asyncio.Lock) -> None:
+        """Every connection stays open, and nothing gets through."""
+        async with lock:
+            proxy.hang()
+            await asyncio.sleep(seconds)
+            proxy.resume()
 
     @staticmethod
     async def restart(server: Server, seconds: float, lock: asyncio.Lock) -> None:

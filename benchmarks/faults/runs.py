@@ -18,9 +18,11 @@ from benchmarks.faults.model import TIMEOUT_SECONDS, Model
 from tests.emulators.provider import Provider
 from tests.support.bot import profile
 from tests.support.deployment import FENCED_OFF, TAKING_OVER, Deployment, deployed
+from tests.support.proxy import Proxy
 from tests.support.servers import Postgres, Redis
 from transom.config.schema import Workers
 from transom.store import StoreUnavailable
+from transom.store.database import PATIENCE_SECONDS
 
 WORKERS = 3
 TAKEOVER_TARGET = 15
@@ -119,7 +121,11 @@ async def cluster(folder: Path, seed: int, size: Size, *, timed: bool) -> Outcom
     """With `timed`, the takeovers are measured before the storm."""
     with Redis() as redis, Postgres(durable=True) as postgres:
         title = f"A gateway, a standby and {WORKERS} workers on Redis and PostgreSQL"
-        async with _staged(title, folder, seed, size, database_url=postgres.url(), redis_url=redis.url) as stage:
+        async with AsyncExitStack() as stack:
+            to_redis = await stack.enter_async_context(Proxy(redis.port))
+            to_postgres = await stack.enter_async_context(Proxy(postgres.port))
+            urls = {"database_url": to_postgres.url(postgres.url()), "redis_url": to_redis.url(redis.url)}
+            stage = await stack.enter_async_context(_staged(title, folder, seed, size, **urls))
             deployment, havoc, crowd = stage.deployment, stage.havoc, stage.crowd
             for role in ("gateway", *["worker"] * WORKERS):
                 await deployment.start(role)
@@ -135,10 +141,16 @@ async def cluster(folder: Path, seed: int, size: Size, *, timed: bool) -> Outcom
                 ("gateway killed", havoc.kill_gateway),
                 ("worker frozen past its lease", havoc.freeze_worker),
                 ("Redis restarted and emptied", partial(havoc.restart, redis, 2, one_redis)),
+                ("gateway frozen past its lease", havoc.freeze_gateway),
+                ("gateway killed in a database outage", partial(havoc.kill_gateway_in_outage, postgres, one_postgres)),
             ] * size.rounds
             # Once it is only a restart. After that, the outage outlasts every lease.
             outages = [1, size.lease + 2][: size.rounds]
             faults += [("PostgreSQL restarted", partial(havoc.restart, postgres, s, one_postgres)) for s in outages]
+            # A hang that outlasts the leases, and then one that outlasts the deadlines too.
+            for seconds in [size.lease + 2, PATIENCE_SECONDS + 5][: size.rounds]:
+                faults.append(("PostgreSQL hung", partial(havoc.hang, to_postgres, seconds, one_postgres)))
+                faults.append(("Redis hung", partial(havoc.hang, to_redis, seconds, one_redis)))
             await stage.storm(faults, overlap=True)
             return await stage.judge()
 
