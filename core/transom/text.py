@@ -2,6 +2,10 @@
 
 import re
 import sys
+from dataclasses import fields, is_dataclass, replace
+from typing import Any, TypeVar
+
+T = TypeVar("T")
 
 _UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
 
@@ -19,6 +23,19 @@ def decode_text(data: bytes) -> str | None:
 def storable(text: str) -> str:
     """Replace NUL, which PostgreSQL refuses, and lone surrogates, which UTF-8 cannot carry."""
     return _UNSTORABLE.sub("\ufffd", text)
+
+
+def storable_record(record: T) -> T:
+    """A record from outside with all its text made storable, however deep. No field has to be named here."""
+    value: Any = record
+    if isinstance(value, str):
+        value = storable(value)
+    elif type(value) in (tuple, list):
+        value = type(value)(map(storable_record, value))
+    elif is_dataclass(value) and not isinstance(value, type):
+        value = replace(value, **{field.name: storable_record(getattr(value, field.name)) for field in fields(value)})
+    cleaned: T = value
+    return cleaned
 
 
 def excerpt(text: str, length: int = 60) -> str:

@@ -1,8 +1,5 @@
 """Who may talk, and how much."""
 
-import time
-from collections import deque
-
 from transom.access import identify, may_talk, wanted_groups
 from transom.config import Config
 from transom.config.platforms import Group, Platform
@@ -12,8 +9,9 @@ from transom.people import ADMIN, Person
 from transom.people import TERMINAL as TERMINAL
 from transom.store import Tx, memberships, platform_rules
 from transom.turns import Inbound, Purpose
+from transom_gateway.rates import PerMinute
 
-_MINUTE = 60
+_COMMANDS_PER_MESSAGE = 3
 _UNVERIFIED = "I could not check which groups you are in, so for now you lack what they give you."
 
 
@@ -24,6 +22,9 @@ class Access:
         self.is_terminal = platform == TERMINAL
         self._config = config
         self._platform = platform
+        self._messages = PerMinute()
+        # Counted apart, so that someone who is being slowed down can still /stop.
+        self._commands = PerMinute()
 
     @property
     def rules(self) -> Platform:
@@ -61,6 +62,17 @@ class Access:
     def admits(self, person: Person, event: Event) -> bool:
         return may_talk(person, self.rules, event)
 
+    def allows_message(self, person: Person, event: Event) -> bool:
+        """Count a message, or a reminder of theirs, if the person's rate limit has room for it."""
+        return self._messages.allows(person.id, event, self._rate(person))
+
+    def allows_command(self, person: Person, event: Event) -> bool:
+        rate = self._rate(person)
+        return self._commands.allows(person.id, event, rate and max(rate * _COMMANDS_PER_MESSAGE, 30))
+
+    def _rate(self, person: Person) -> int:
+        return 0 if self.is_terminal else self._config.limits_for(person).messages_per_minute
+
     def inbound(self, person: Person, event: Event, options: Options, purpose: Purpose = "message") -> Inbound:
         """The event as it is stored, with its group's instructions as they are now."""
         notices = (_UNVERIFIED,) if person.unverified else ()
@@ -72,28 +84,3 @@ class Access:
 
 
 _NO_GROUP = Group()
-
-
-class PerMinute:
-    """Allows each key so many times in any minute; 0 allows everything."""
-
-    def __init__(self, limit: int = 0) -> None:
-        self._limit = limit
-        self._times: dict[str, deque[float]] = {}
-
-    def has_room(self, key: str, limit: int | None = None) -> bool:
-        """`limit` is this key's own, in place of the usual one."""
-        limit = self._limit if limit is None else limit
-        times = self._times.get(key, deque())
-        return not limit or len(times) < limit or times[-limit] <= time.monotonic() - _MINUTE
-
-    def count(self, key: str) -> None:
-        now = time.monotonic()
-        # Keys stand in order of last use, so those that have gone quiet are at the front.
-        times = self._times.pop(key, None) or deque()
-        while self._times and self._times[oldest := next(iter(self._times))][-1] < now - _MINUTE:
-            del self._times[oldest]
-        while times and times[0] < now - _MINUTE:
-            times.popleft()
-        times.append(now)
-        self._times[key] = times

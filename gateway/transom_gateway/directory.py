@@ -11,7 +11,8 @@ from transom.errors import TransomError
 from transom.events import person_id, split_person_id
 from transom.people import Membership
 from transom.store import Store, memberships
-from transom_gateway.access import Access, PerMinute
+from transom_gateway.access import Access
+from transom_gateway.rates import PerMinute
 
 log = logging.getLogger(__name__)
 
@@ -68,7 +69,6 @@ class Directory:
                 return await source.membership(user, wanted)
         except (TransomError, TimeoutError) as error:
             cause = str(error) or "It took too long."
-            if self._log_lines.has_room(cause):
-                self._log_lines.count(cause)
+            if self._log_lines.allows(cause):
                 log.warning("Could not look up %s on %s, so no group counts for them. %s", user, self._platform, cause)
             return None

@@ -34,6 +34,7 @@ from transom_gateway.scheduling import Scheduler
 log = logging.getLogger(__name__)
 
 _SWEEP_SECONDS = 1
+_NEXT_BATCH_SECONDS = 0.1
 _FAREWELL_SECONDS = 3
 _CATCH_UP_CONVERSATIONS = 500
 _MAX_RECONNECT_SECONDS = 60
@@ -85,6 +86,7 @@ class Gateway:
                     self._broker.listen(Ready, self._on_ready),
                     self._broker.listen(Draft, self._on_draft),
                     every(_SWEEP_SECONDS, self._sweep),
+                    every(_SWEEP_SECONDS, self._start_what_is_due),
                     every(_SWEEP_SECONDS, self._refresh_a_member),
                     every(_SWEEP_SECONDS, self._remove_spent),
                 )
@@ -219,14 +221,20 @@ class Gateway:
             self._delivery.draft(draft)
 
     async def _sweep(self) -> None:
-        """Start what is due, and pick up what a crash or a lost signal left behind."""
+        """Pick up what a crash or a lost signal left behind."""
         await self._connected.wait()
         for to in await self._store.read(outbox.undelivered, [self._place]):
             self._delivery.ready(to)
         await self._deferred.take_up(self._place)
-        for conversation in await self._scheduler.tick(time.time()):
-            await self._broker.enqueue(conversation)
         self._pacer.forget_idle()
+
+    async def _start_what_is_due(self) -> None:
+        await self._connected.wait()
+        while True:
+            await asyncio.gather(*map(self._broker.enqueue, await self._scheduler.tick(time.time())))
+            if not self._scheduler.is_behind:
+                return
+            await asyncio.sleep(_NEXT_BATCH_SECONDS)
 
     async def _remove_spent(self) -> None:
         await self._may_post()

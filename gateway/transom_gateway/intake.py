@@ -6,6 +6,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from hashlib import sha256
 from typing import Literal
+from weakref import WeakValueDictionary
 
 from transom import metrics
 from transom.config import Config
@@ -15,19 +16,20 @@ from transom.options import Options
 from transom.people import Person
 from transom.store import Store, Tx, blobs, conversations, inbox, outbox, pairings, questions
 from transom.store.questions import Question
+from transom.text import storable_record
 from transom.turns import Destination, Inbound, reply_to
-from transom_gateway.access import Access, PerMinute
+from transom_gateway.access import Access
 from transom_gateway.batches import batch_to_join, companion
 from transom_gateway.commands import table
 from transom_gateway.commands.call import Call, Response
 from transom_gateway.commands.directives import adjust, bad_value, check_profile
 from transom_gateway.grammar import Adjust, BadValue, ForOtherBot, Invoke, Parsed, Prose, Unknown, parse
-from transom_gateway.remarks import as_remark, storable_event
+from transom_gateway.rates import PerMinute
+from transom_gateway.remarks import as_remark
 from transom_gateway.settings import Settings, conversation_of
 
 log = logging.getLogger(__name__)
 
-_COMMANDS_PER_MESSAGE = 3
 _UNVERIFIED = "I could not check whether you have access, so I did not answer. Try again in a minute, or tell an admin."
 _UNREADABLE = "⚠️ I could not take that message in. The gateway's log has the cause; try it in another form."
 
@@ -52,56 +54,37 @@ class Intake:
         self._store = store
         self._access = access
         self._vocabulary = table.vocabulary(config)
-        self._messages = PerMinute()
-        # Counted apart, so that someone who is being slowed down can still /stop.
-        self._commands = PerMinute()
         self._notices = PerMinute(0 if access.is_terminal else 1)
-        self._log_lines = PerMinute(1)
-        self._one_at_a_time = asyncio.Lock()
-        self._uncounted: list[tuple[PerMinute, str]] = []
+        self._chat_locks: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
 
     async def take(self, event: Event) -> IntakeResult:
-        """Events are stored in the order in which they were offered. On `RetryLater` nothing was stored or counted."""
-        return await self._in_order(self._take, storable_event(event))
+        """A chat's events are stored in the order in which they were offered. On `RetryLater`, offer it again."""
+        return await self._in_order(self._take, event)
 
     async def edit(self, event: Event) -> IntakeResult:
-        return await self._in_order(self._edit, storable_event(event))
+        return await self._in_order(self._edit, event)
 
     async def delete(self, address: Address, message_id: str) -> IntakeResult:
-        async with self._one_at_a_time:
-            return await self._store.write(_delete, address, message_id)
+        async with self._lock(address):
+            return await self._store.write(_delete, *storable_record((address, message_id)))
+
+    def _lock(self, address: Address) -> asyncio.Lock:
+        """A chat shares it with its threads, because a message may open a thread and a deletion names none."""
+        return self._chat_locks.setdefault(address.chat, asyncio.Lock())
 
     async def _in_order(self, step: Callable[[Tx, Event], IntakeResult], event: Event) -> IntakeResult:
-        async with self._one_at_a_time:
-            self._uncounted = []
-            try:
-                result = await self._store.write(step, event)
-            except RetryLater:
-                raise
-            except Exception:
-                # Left unacknowledged, it would come again for ever, and all later messages would wait behind it.
-                log.exception("Could not take in a message in %s.", event.address.key)
-                metrics.failures.labels("intake").inc()
-                return await self._store.write(self._apologise, event)
-            for limit, key in self._uncounted:
-                limit.count(key)
-            return result
-
-    def _allows(self, limit: PerMinute, key: str, times: int | None = None) -> bool:
-        """What it allows is counted once the transaction has been committed."""
-        if allowed := limit.has_room(key, times):
-            self._uncounted.append((limit, key))
-        return allowed
-
-    def _rate(self, person: Person) -> int:
-        return 0 if self._access.is_terminal else self._config.limits_for(person).messages_per_minute
-
-    def _allows_message(self, person: Person) -> bool:
-        return self._allows(self._messages, person.id, self._rate(person))
-
-    def _allows_command(self, person: Person) -> bool:
-        rate = self._rate(person)
-        return self._allows(self._commands, person.id, rate and max(rate * _COMMANDS_PER_MESSAGE, 30))
+        """Every event comes in here. One that fails is not left unacknowledged, or its chat would wait for ever."""
+        async with self._lock(event.address):
+            event = storable_record(event)
+            for attempt in (step, self._apologise):
+                try:
+                    return await self._store.write(attempt, event)
+                except RetryLater:
+                    raise
+                except Exception:
+                    log.exception("Could not take in a message in %s.", event.address.key)
+                    metrics.failures.labels("intake").inc()
+            return IntakeResult("ignored")
 
     def is_ignored(self, event: Event) -> bool:
         """Whether the event is none of our business, which takes no transaction to find out."""
@@ -110,8 +93,7 @@ class Intake:
         rules = self._access.rules
         if rules.admits_group(event) or (event.addressed and event.sender.id in rules.admins):
             return False
-        if event.addressed and self._log_lines.has_room(event.address.key):
-            self._log_lines.count(event.address.key)
+        if event.addressed and self._notices.allows(f"ignored:{event.address.key}"):
             log.info("Ignored a mention in %s. To answer there, add it to allow_groups.", event.address.key)
         return True
 
@@ -178,7 +160,7 @@ class Intake:
         except Refused:
             return IntakeResult("declined")
         too_long = len(event.text) > self._config.limits.max_message_chars
-        if too_long or (begun and (question.stopped or not self._allows_message(old.person))):
+        if too_long or (begun and (question.stopped or not self._access.allows_message(old.person, event))):
             return IntakeResult("declined")
         row = questions.take_back(tx, question)
         reworded = replace(old, event=replace(old.event, text=parsed.text), options=options)
@@ -204,7 +186,8 @@ class Intake:
     ) -> IntakeResult:
         event, here, prose = settings.event, settings.conversation, isinstance(parsed, Prose)
         call = Call(settings, self._access.inbound(person, event, settings.options(person)))
-        if not batch and not (self._allows_message(person) if prose else self._allows_command(person)):
+        allows = self._access.allows_message if prose else self._access.allows_command
+        if not (batch or allows(person, event)):
             return self._decline(tx, call, "rate")
         try:
             result = self._run(tx, call, parsed)
@@ -217,7 +200,7 @@ class Intake:
         if result.purpose == "command":
             return IntakeResult("command", here.destination, inbox.add(tx, here, result, "command"))
         # A command that calls a model counts as a message too.
-        if not (batch or prose or self._allows_message(person)):
+        if not (batch or prose or self._access.allows_message(person, event)):
             return self._decline(tx, call, "rate")
         return self._queue(tx, call, result, depth, batch, digest=_digest(event) if prose else "")
 
@@ -257,7 +240,7 @@ class Intake:
         interrupts = bool(depth) and not batch and inbound.purpose == "message" and inbound.options.queue == "interrupt"
         if interrupts:
             inbox.stop(tx, here.id, person=None if event.direct else event.person)
-        elif depth.parked and self._allows(self._notices, f"parked:{here.id}"):
+        elif depth.parked and self._notices.allows(f"parked:{here.id}", event):
             outbox.add(tx, here.id, reply_to(event, "I will answer once the command above is approved or denied."))
         joins_thread = bool(event.address.thread) and not here.joined
         if event.unreadable:
@@ -284,7 +267,7 @@ class Intake:
             "size": f"I skip messages of more than {limits.max_message_chars:,} characters. Send a shorter one.",
             "backlog": "Too many messages are waiting, so I am skipping new ones. Send yours again in a minute.",
         }
-        if self._allows(self._notices, f"{reason}:{call.event.person}:{call.conversation.id}"):
+        if self._notices.allows(f"{reason}:{call.event.person}:{call.conversation.id}", call.event):
             return replace(_answer(tx, call, Response(notices[reason])), outcome="declined")
         inbox.add(tx, call.conversation, call.inbound, "done")
         return IntakeResult("declined")
@@ -295,7 +278,7 @@ class Intake:
             return IntakeResult("duplicate")
         is_asked = (event.direct or event.addressed) and not event.sender.is_bot
         if person.unverified and is_asked and (event.direct or person.shut_out):
-            is_news = self._allows(self._notices, f"unverified:{person.id}")
+            is_news = self._notices.allows(f"unverified:{person.id}", event)
             return _notify(tx, event, _UNVERIFIED) if is_news else IntakeResult("ignored")
         if person.shut_out:
             return IntakeResult("ignored")

@@ -10,7 +10,8 @@ from transom.store import Store, Tx, conversations, outbox, pairings
 from transom.store.pairings import Pairing
 from transom.text import excerpt
 from transom.turns import Reply
-from transom_gateway.access import Access, PerMinute
+from transom_gateway.access import Access
+from transom_gateway.rates import PerMinute
 
 log = logging.getLogger(__name__)
 
@@ -26,9 +27,8 @@ class PairingNotices:
 
     async def tell_admins(self, request: Pairing) -> None:
         """A crowd of strangers must not flood the admins. Those that are not announced are still in `/pair list`."""
-        if not self._notices.has_room(""):
+        if not self._notices.allows(""):
             return
-        self._notices.count("")
         for admin in await self._store.read(self._access.named_admins):
             try:
                 if address := await self._dm(admin):

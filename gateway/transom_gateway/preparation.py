@@ -11,8 +11,8 @@ from transom.adapter import Adapter, File
 from transom.errors import RetryLater, TransomError
 from transom.events import Attachment, Event, Remark, person_id
 from transom.store import Store, Tx, blobs, conversations, inbox
+from transom.text import storable_record
 from transom.turns import Inbound, Upload
-from transom_gateway.remarks import storable_remark
 
 T = TypeVar("T")
 
@@ -64,7 +64,7 @@ class Preparation:
 
     async def _thread(self, event: Event) -> list[Remark]:
         try:
-            return list(map(storable_remark, await _patiently(lambda: self._adapter.backlog(event))))
+            return storable_record(await _patiently(lambda: self._adapter.backlog(event)))
         except TransomError as error:
             log.warning("Answering in %s without the thread's earlier messages: %s", event.address.key, error)
             return []
@@ -77,7 +77,7 @@ class Preparation:
             async with self._downloads:
                 return upload, await _patiently(lambda: self._adapter.download(attachment, limit))
         except TransomError as error:
-            return replace(upload, problem=str(error)), None
+            return storable_record(replace(upload, problem=str(error))), None
 
 
 def _time_for_more(last: inbox.Preparing) -> float:

@@ -1,6 +1,8 @@
 """Turns that a clock starts: reminders, the heartbeat, and approvals that have run out."""
 
+import asyncio
 import logging
+from collections import defaultdict
 from dataclasses import replace
 from datetime import datetime
 from datetime import time as clock
@@ -8,6 +10,7 @@ from zoneinfo import ZoneInfo
 
 from transom.config import Config
 from transom.cron import next_time
+from transom.errors import RetryLater
 from transom.events import Address, Event, Sender, person_id
 from transom.options import Options
 from transom.people import HEARTBEAT, Person, may_use
@@ -18,6 +21,12 @@ from transom_gateway.access import Access
 from transom_gateway.directory import Directory
 
 log = logging.getLogger(__name__)
+
+BATCH = 20
+"""The most reminders that are starting at once. The rest stay due, so that no message queues behind them."""
+_STARTING_SECONDS = 1
+"""After this a reminder's turn is taken to be waiting for its model, which keeps nobody else waiting."""
+_HOLD_SECONDS = 5
 
 
 class Scheduler:
@@ -30,18 +39,16 @@ class Scheduler:
         self._place = place
         self._directory = directory
         self._beaten = -1
+        self._held_until: dict[str, float] = {}
+        """The people whose reminders cannot fire just now, and are passed over so as not to fill every batch."""
+        self.is_behind = False
+        """Whether the last tick may have left reminders that are due."""
         target = Address(*config.heartbeat.deliver_to.split(":", 2)) if config.heartbeat.deliver_to else None
         self._heartbeat_to = target if target and target.is_in(place) and config.heartbeat.enabled else None
 
     async def tick(self, now: float) -> list[int]:
         """Queue what is due, and return the conversations that a worker should look at."""
-        woken = []
-        if await self._store.read(reminders.any_due, [self._place], now):
-            for reminder in await self._store.write(reminders.due, [self._place], now):
-                if self._directory:
-                    await self._directory.refresh(reminder.inbound.event.sender.id)
-                await self._store.write(self._fire, reminder, now)
-                woken.append(reminder.conversation)
+        woken = await self._fire_batch(now)
         for approval in await self._store.read(approvals.overdue, [self._place]):
             await self._store.write(approvals.decide, approval, "expired")
             woken.append(approval.conversation)
@@ -56,22 +63,53 @@ class Scheduler:
                     self._beaten = beat
         return woken
 
-    def _fire(self, tx: Tx, reminder: Reminder, now: float) -> None:
-        """Moving the reminder on and queueing its turn are one step, so it fires once. Missed times fire as one."""
+    async def _fire_batch(self, now: float) -> list[int]:
+        self.is_behind = False
+        if not await self._store.read(reminders.any_due, [self._place], now):
+            return []
+        self._held_until = {person: until for person, until in self._held_until.items() if until > now}
+        room = max(BATCH - await self._store.read(reminders.starting, [self._place], _STARTING_SECONDS), 0)
+        due = await self._store.write(reminders.due, [self._place], now, room, list(self._held_until)) if room else []
+        self.is_behind = len(due) == room
+        by_conversation = defaultdict(list)
+        for reminder in due:
+            by_conversation[reminder.conversation].append(reminder)
+        await asyncio.gather(*(self._fire_in_order(each, now) for each in by_conversation.values()))
+        return list(by_conversation)
+
+    async def _fire_in_order(self, due: list[Reminder], now: float) -> None:
+        for reminder in due:
+            event = reminder.inbound.event
+            if self._directory:
+                await self._directory.refresh(event.sender.id)
+            try:
+                if not await self._store.write(self._fire, reminder, now):
+                    self._held_until[event.person] = now + _HOLD_SECONDS
+            except RetryLater:
+                raise
+            except Exception:
+                log.exception("Reminder #%d could not be started.", reminder.id)
+                await self._store.write(reminders.give_up, reminder.conversation, reminder.id, "could not be started")
+
+    def _fire(self, tx: Tx, reminder: Reminder, now: float) -> bool:
+        """Moving the reminder on and queueing its turn are one step, so it fires once. Missed times fire as one.
+
+        False if it stays due: its owner is over their rate limit, or their access could not be checked.
+        """
         conversations.lock(tx, reminder.conversation)
         here, inbound = conversations.get(tx, reminder.conversation), reminder.inbound
         event = replace(inbound.event, id=f"{reminder.prefix}{reminder.due_at:.0f}", address=here.address)
         person = self._access.person(tx, event)
         allowed = self._access.admits(person, event)
-        if person.unverified and not allowed:  # It stays due: an outage must not cancel it.
-            return
+        starts_turn = allowed and not (inbox.seen(tx, event) or reminders.is_waiting(tx, reminder))
+        if (person.unverified and not allowed) or (starts_turn and not self._access.allows_message(person, event)):
+            return False
         again = next_time(reminder.cron, inbound.options.timezone, now) if reminder.cron and allowed else None
-        if not (reminders.advance(tx, reminder, again) and allowed):
-            return
-        if not (inbox.seen(tx, event) or reminders.is_waiting(tx, reminder)):
+        if reminders.advance(tx, reminder, again) and starts_turn:
             options = self._still_allowed(person, inbound.options, event, here)
             due = self._access.inbound(person, replace(event, sent_at=now), options, "reminder")
-            inbox.add(tx, here, due, "waiting")
+            inbox.add(tx, here, due, "waiting", behind=bool(inbox.depth(tx, here.id)))
+        return True
 
     def _still_allowed(self, person: Person, options: Options, event: Event, here: Conversation) -> Options:
         """A reminder's owner may have lost the right to its profile since it was set."""

@@ -107,9 +107,9 @@ class TelegramAdapter:
                     updates = await self._poll()
                 # The poll has confirmed it. Kept, it could confirm unseen updates: after a quiet week ids start anew.
                 self._offset = None
-                for update in updates:
-                    await self._receive(host, update, me)
-                    self._offset = update["update_id"] + 1
+                await self._receive_all(host, updates, me)
+                if updates:
+                    self._offset = updates[-1]["update_id"] + 1
 
     def render(self, markdown: str) -> list[Chunk]:
         return for_telegram(markdown)
@@ -203,6 +203,20 @@ class TelegramAdapter:
             self._menu = menu
         except TransomError as error:
             log.warning("The command menu was not set; typed commands still work. %s", error)
+
+    async def _receive_all(self, host: Host, updates: list[Json], me: telegram.User) -> None:
+        """Each chat's updates in order, and different chats side by side."""
+
+        async def in_order(lane: list[Json]) -> None:
+            for update in lane:
+                await self._receive(host, update, me)
+
+        tasks = [asyncio.create_task(in_order(lane)) for lane in _by_chat(updates)]
+        try:
+            await asyncio.gather(*tasks)
+        finally:
+            for task in tasks:
+                task.cancel()
 
     async def _receive(self, host: Host, update: Json, me: telegram.User) -> None:
         message, edited, query = (update.get(kind) for kind in _UPDATES)
@@ -307,6 +321,20 @@ class TelegramAdapter:
 
     def _reason(self, error: failures.TelegramError) -> str:
         return error.message.partition(". Parsing the server response")[0].replace(self._token, "[token]")[:200]
+
+
+def _by_chat(updates: list[Json]) -> list[list[Json]]:
+    """All stay in one line if a group changes its id among them, or if one has a shape that is not known."""
+    lanes: dict[int, list[Json]] = {}
+    for update in updates:
+        try:
+            message = update.get("message") or update.get("edited_message") or update["callback_query"]["message"]
+            lanes.setdefault(message["chat"]["id"], []).append(update)
+        except (KeyError, TypeError):
+            return [updates]
+        if "migrate_to_chat_id" in message or "migrate_from_chat_id" in message:
+            return [updates]
+    return list(lanes.values())
 
 
 async def _formatted(call: Callable[..., Awaitable[T]], chunk: Chunk) -> T:

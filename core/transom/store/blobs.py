@@ -9,6 +9,7 @@ from sqlalchemy import insert, select
 from transom.adapter import File
 from transom.store import schema
 from transom.store.database import Tx
+from transom.text import storable_record
 
 _b = schema.blobs.c
 
@@ -19,7 +20,7 @@ def new_id() -> str:
 
 def put(tx: Tx, conversation: int, person: str, file: File, id: str = "", *, report: bool = False) -> str:
     """A `report` was made from the conversation, and so may hold anyone's words."""
-    id = id or new_id()
+    id, file = id or new_id(), storable_record(file)
     row = {"id": id, "conversation": conversation, "person": person, "name": file.name, "media_type": file.media_type}
     tx.execute(insert(schema.blobs), {**row, "report": report, "data": file.data, "at": time.time()})
     return id

@@ -152,9 +152,21 @@ def decode_or_fail(tx: Tx, conversation: int, id: int, body: str) -> Inbound | N
     if decoded := decode_or_none(Inbound, body):
         return decoded
     log.error("Row %d of the inbox cannot be decoded, and goes unanswered.", id)
-    tx.execute(update(schema.inbox).where(_i.id == id).values(state="failed", turn=id, error=_DAMAGED))
-    outbox.add(tx, conversation, Reply(f"⚠️ {_DAMAGED}"), id)
+    _fail(tx, conversation, _i.id == id, id, _DAMAGED)
     return None
+
+
+def give_up(tx: Tx, row: Unfinished, cause: str) -> None:
+    """Fail a command, or every part of a batch, that the gateway cannot finish."""
+    conversations.lock(tx, row.conversation)
+    parts = _i.batch == row.batch if row.batch else _i.id == row.id
+    _fail(tx, row.conversation, parts & _states("preparing", "command"), row.id, cause)
+
+
+def _fail(tx: Tx, conversation: int, rows: ColumnElement[bool], turn: int, cause: str) -> None:
+    failing = update(schema.inbox).where(_i.conversation == conversation, rows)
+    if tx.execute(failing.values(state="failed", turn=turn, error=cause)).rowcount:
+        outbox.add(tx, conversation, Reply(f"⚠️ {cause}"), turn)
 
 
 def unfinished(tx: Tx, reach: Iterable[str]) -> list[Unfinished]:

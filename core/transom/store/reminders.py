@@ -1,18 +1,21 @@
 """Reminders that have yet to fire."""
 
-from collections.abc import Iterable
+import time
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from datetime import datetime
 from zoneinfo import ZoneInfo
 
-from sqlalchemy import ColumnElement, delete, insert, select, update
+from sqlalchemy import ColumnElement, delete, func, insert, select, update
 
 from transom.codec import decode_or_none, encode
-from transom.store import conversations, outbox, schema
+from transom.store import conversations, inbox, outbox, schema
 from transom.store.database import Tx
 from transom.turns import Conversation, Inbound, Reply
 
-_r = schema.reminders.c
+_PREFIX = "!reminder-"
+
+_r, _i = schema.reminders.c, schema.inbox.c
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,24 +30,28 @@ class Reminder:
     @property
     def prefix(self) -> str:
         """What the ids of its events start with."""
-        return f"!reminder-{self.id}-"
+        return f"{_PREFIX}{self.id}-"
 
     def describe(self, timezone: str) -> str:
         due = datetime.fromtimestamp(self.due_at, ZoneInfo(timezone))
         return f"{due:%a %d %b %Y %H:%M %Z}" + (f", then `{self.cron}`" if self.cron else "")
 
 
-def _matching(tx: Tx, *conditions: ColumnElement[bool]) -> list[Reminder]:
+def _matching(tx: Tx, *conditions: ColumnElement[bool], limit: int | None = None) -> list[Reminder]:
     """A damaged one is cancelled and its chat is told, so that it holds up no other."""
     query = select(_r.id, _r.conversation, _r.body, _r.cron, _r.due_at).join(schema.conversations).where(*conditions)
     found = []
-    for id, conversation, body, cron, due_at in tx.execute(query.order_by(_r.due_at, _r.id)).all():
+    for id, conversation, body, cron, due_at in tx.execute(query.order_by(_r.due_at, _r.id).limit(limit)).all():
         if inbound := decode_or_none(Inbound, body):
             found.append(Reminder(id, conversation, inbound, cron, due_at))
         else:
-            tx.execute(delete(schema.reminders).where(_r.id == id))
-            outbox.add(tx, conversation, Reply(f"⚠️ Reminder #{id} was damaged in the database. Ask for it again."))
+            give_up(tx, conversation, id, "was damaged in the database")
     return found
+
+
+def give_up(tx: Tx, conversation: int, id: int, what_happened: str) -> None:
+    tx.execute(delete(schema.reminders).where(_r.id == id))
+    outbox.add(tx, conversation, Reply(f"⚠️ Reminder #{id} {what_happened}. Ask for it again."))
 
 
 def add(tx: Tx, conversation: int, inbound: Inbound, cron: str, due_at: float) -> int:
@@ -71,15 +78,25 @@ def any_due(tx: Tx, reach: Iterable[str], now: float) -> bool:
     return tx.scalar(query.limit(1)) is not None
 
 
-def due(tx: Tx, reach: Iterable[str], now: float) -> list[Reminder]:
-    return _matching(tx, _r.due_at <= now, conversations.within(reach))
+def due(
+    tx: Tx, reach: Iterable[str], now: float, limit: int | None = None, except_of: Collection[str] = ()
+) -> list[Reminder]:
+    """The longest overdue first, less those of the people in `except_of`."""
+    return _matching(tx, _r.due_at <= now, _r.person.not_in(except_of), conversations.within(reach), limit=limit)
+
+
+def starting(tx: Tx, reach: Iterable[str], seconds: float) -> int:
+    """How many firings wait for a free worker, or are unanswered and at most `seconds` old."""
+    needs_worker = (_i.state == "waiting") & ~_i.behind
+    query = select(func.count()).select_from(schema.inbox).join(schema.conversations)
+    firings = query.where(inbox.UNANSWERED, _i.key.contains(_PREFIX), conversations.within(reach))
+    return tx.execute(firings.where(needs_worker | (_i.at > time.time() - seconds))).scalar_one()
 
 
 def is_waiting(tx: Tx, reminder: Reminder) -> bool:
     """Whether its last firing has yet to reach a worker."""
-    row = schema.inbox.c
-    ours = (row.state == "waiting", row.conversation == reminder.conversation, row.key.contains(reminder.prefix))
-    return tx.scalar(select(row.id).where(*ours).limit(1)) is not None
+    ours = (_i.state == "waiting", _i.conversation == reminder.conversation, _i.key.contains(reminder.prefix))
+    return tx.scalar(select(_i.id).where(*ours).limit(1)) is not None
 
 
 def advance(tx: Tx, reminder: Reminder, due_at: float | None) -> bool:
