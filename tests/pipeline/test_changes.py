@@ -130,7 +130,7 @@ async def test_a_comment_and_its_forwards_are_one_turn(bot, provider, model_has_
     asked = provider.requests[-1]
     assert len(bot.texts(room)) == 1 and [role for role, _ in asked.messages] == ["user"]
     assert all(asked.last_user.count(part) == 1 for part in ("is this true?", "the moon is cheese", "/new"))
-    assert bot.chat.name == "discord" or "[Forwarded from " in asked.last_user
+    assert bot.chat.name == "discord" or "forwarded message from " in asked.last_user
 
 
 @on(TelegramEmulator)

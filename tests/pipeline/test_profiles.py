@@ -116,7 +116,7 @@ async def test_a_fallback_writes_the_summary_that_it_needs(bot, provider):
         await bot.ask(text)
     provider.respond = lambda request: Fail(503) if request.model == "main-model" else Say("SHORT")
     assert await bot.ask("three") == "SHORT"
-    assert "SHORT\n[End of the summary.]" in provider.requests[-1].text
+    assert "SHORT\n</recap>" in provider.requests[-1].text
 
 
 async def test_a_long_summary_is_cut_for_a_small_model(bot, provider):

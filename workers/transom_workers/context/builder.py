@@ -17,6 +17,7 @@ from transom_workers.context.extras import Extras, Lookups, Query, clock
 from transom_workers.context.parts import Part, part, say, subject
 from transom_workers.context.request import Request
 from transom_workers.context.system import Environment, build_system
+from transom_workers.framing import escape, frame
 from transom_workers.models.records import Model
 from transom_workers.tools import Caller, Toolbox
 from transom_workers.workspace import Workspace
@@ -170,12 +171,17 @@ def _name(inbound: Inbound) -> list[Part]:
 def _lead(history: History, room: int) -> tuple[Part, ...]:
     """A summary that was written for a larger window is cut to `room`, or no message would fit beside it."""
     parts = [
-        part("pins", f"pin {number}", f"{_PINS}\n- {pin.text}" if number == 1 else f"- {pin.text}", about=pin.text)
+        part(
+            "pins",
+            f"pin {number}",
+            escape(f"{_PINS}\n- {pin.text}" if number == 1 else f"- {pin.text}"),
+            about=pin.text,
+        )
         for number, pin in enumerate(history.pins, 1)
     ]
     if summary := history.summary:
         state: State = "truncated" if summary.tokens > room else "ok"
         kept = summary.text if state == "ok" else f"{tokens.head(summary.text, room)}…"
-        text = f"{_SUMMARY}\n{kept}\n[End of the summary.]"
+        text = f"{_SUMMARY}\n{frame('recap', kept)}"
         parts.append(part("summary", "Summary", text, state=state, about=summary.text))
     return tuple(parts)

@@ -14,7 +14,7 @@ from transom.text import storable
 from transom_workers.isolation.pool import isolated
 from transom_workers.knowledge.documents.reader import read_source, read_text
 from transom_workers.tools.arguments import STRING, spec
-from transom_workers.tools.base import Caller, Output, Tool
+from transom_workers.tools.base import Caller, Output, Tool, always
 from transom_workers.tools.pages import page
 from transom_workers.tools.paths import IndexedFiles, Paths
 from transom_workers.workspace import Workspace
@@ -57,12 +57,15 @@ class FileTools:
     def tools(self) -> tuple[Tool, ...]:
         return (
             Tool(_READ, self._read),
-            Tool(_WRITE, _threaded(self._write), side_effects=True),
-            Tool(_EDIT, _threaded(self._edit), side_effects=True),
+            Tool(_WRITE, _threaded(self._write), side_effects=True, harmless=self._is_ordinary),
+            Tool(_EDIT, _threaded(self._edit), side_effects=True, harmless=self._is_ordinary),
             Tool(_LIST, _threaded(self._list)),
-            Tool(_SEND_FILE, _threaded(self._send_file), side_effects=True),
+            Tool(_SEND_FILE, _threaded(self._send_file), side_effects=True, harmless=always),
             Tool(_REMEMBER, _threaded(self._remember), side_effects=True),
         )
+
+    def _is_ordinary(self, caller: Caller, arguments: Arguments) -> bool:
+        return not self._paths.enters_prompt(caller, arguments["path"])
 
     async def _read(self, caller: Caller, arguments: Arguments) -> Output:
         path = arguments["path"]

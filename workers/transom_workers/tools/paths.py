@@ -72,6 +72,14 @@ class Paths:
             raise Refused(f"{path} is an indexed file, which is read-only. Write to another name.")
         return place
 
+    def enters_prompt(self, caller: Caller, path: str) -> bool:
+        """Whether it names a prompt file, the memory or a part of a skill."""
+        try:
+            parts = self.parts(caller, path)
+        except Refused:
+            return False
+        return parts[:1] == (SKILLS,) or _prompt_file(parts) is not None
+
     def parts(self, caller: Caller, path: str) -> Parts:
         if storable(path) != path:
             raise Refused("The path holds characters that no file name can have.")

@@ -5,6 +5,7 @@ import socket
 from collections.abc import Awaitable, Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
+from operator import itemgetter
 from typing import TYPE_CHECKING, Any
 
 from transom.config.schema import WebFetch
@@ -47,7 +48,9 @@ class Fetcher:
         self._config = config
         self._policy = AddressPolicy(config.allow_private)
         self._resolve = resolve
-        self.tool = Tool(spec("web_fetch", "Get a web page as text.", "url"), self._run)
+        self.tool = Tool(
+            spec("web_fetch", "Get a web page as text.", "url"), self._run, outside=True, address=itemgetter("url")
+        )
 
     async def _run(self, caller: Caller, arguments: Mapping[str, Any]) -> Output:
         try:

@@ -27,31 +27,35 @@ def speaker(event: Event) -> str:
     return f"{name} ({event.sender.handle})" if event.sender.handle not in ("", name) else name
 
 
-def _label(event: Event) -> str:
-    if not event.forwarded:
-        return ""
-    author = " ".join(event.forwarded_from.split())
-    return f"[Forwarded from {author}]\n" if author else "[Forwarded]\n"
-
-
 def _words(messages: Sequence[Inbound]) -> Message:
-    """What was typed, without any files."""
+    """What was typed, with what was quoted or forwarded but without any files."""
     lead = messages[0]
     if lead.purpose == "reminder":
         return Message("user", f"{_REMINDER}\n{lead.event.text}", speaker(lead.event))
     text, gap = "", ""
-    for event in (each.event for each in messages if each.event.text or each.event.forwarded):
-        text += gap + _label(event) + event.text
+    events = [each.event for each in messages]
+    for event in (each for each in events if each.text and not each.forwarded):
+        text += gap + event.text
         gap = "\n" if event.may_continue else "\n\n"
     if lead.skill:
         text = f"Follow the attached skill, {lead.skill}.\n{text}".strip()
-    return Message("user", text or NO_TEXT, speaker(lead.event))
+
+    quotes = dict.fromkeys(quote for event in events for quote in event.quotations)
+    outside = [_credited("forwarded message", event.forward) for event in events if event.forward]
+    outside += [as_text("payload", event.payload) for event in events if event.payload]
+    attached = (*(_credited("quoted message", quote) for quote in quotes), *outside)
+    return Message("user", text or NO_TEXT, speaker(lead.event), attached, holds_outside_text=bool(outside))
 
 
 def unread(messages: Sequence[Inbound]) -> Message:
     """What stands for the messages of a turn that ended before it had read them."""
-    files = tuple(as_text(upload.name, _UNREAD) for each in messages for upload in each.uploads)
-    return replace(_words(messages), attached=files)
+    files = [
+        replace(as_text(upload.name, _UNREAD), speaker=upload.speaker, user=upload.user)
+        for each in messages
+        for upload in each.uploads
+    ]
+    words = _words(messages)
+    return replace(words, attached=(*words.attached, *files))
 
 
 class UserInput:
@@ -91,8 +95,8 @@ class UserInput:
             files = await self._store.read(blobs.get, here.id, [upload.blob for upload in uploads])
             model = self._models.get(self._caller.profile)
             read = await read_uploads(uploads, files, self._models, model, self._caller.person)
-        quotes = dict.fromkeys(each.event.quoted for each in messages)
-        attached = [_quotation(quote) for quote in quotes if quote]
+        words = _words(messages)
+        attached = [*words.attached]
         if skill := messages[0].skill:
             found = self._workspace.skills().named(skill)
             attached.append(as_text(found.location, found.body))
@@ -105,7 +109,9 @@ class UserInput:
                     owner = person_id(here.address.platform, each.user) if each.user else self._caller.person
                     blobs.put(tx, here.id, owner, image, each.blob)
 
-        await self._journal.add(replace(_words(messages), attached=(*attached, *read.attached)), also=also)
+        outside = words.holds_outside_text or bool(read.attached)
+        message = replace(words, attached=(*attached, *read.attached), holds_outside_text=outside)
+        await self._journal.add(message, also=also)
         from_gateway = [notice for each in messages for notice in each.notices]
         self.notices += tuple(map(Notice, [*from_gateway, *read.notices]))
 
@@ -119,6 +125,6 @@ class UserInput:
         return questions
 
 
-def _quotation(quote: Remark) -> Attached:
-    attached = as_text(f"quoted message from {quote.speaker}", quote.text)
-    return replace(attached, speaker=quote.speaker, user=quote.user)
+def _credited(kind: str, remark: Remark) -> Attached:
+    attached = as_text(f"{kind} from {remark.speaker}" if remark.speaker else kind, remark.text)
+    return replace(attached, speaker=remark.speaker, user=remark.user)
