@@ -345,7 +345,7 @@ def _has_parts_to_fetch(tx: Tx, conversation: int, event: Event) -> bool:
     """Files, or the further messages that a client may be about to send."""
     if event.attachments or event.album or event.may_continue or event.forwarded:
         return True
-    if event.quoted and event.quoted.attachments:
+    if any(quote.attachments for quote in event.quotations):
         return True
     return not event.direct and bool(conversations.nearby_pictures(tx, conversation, event))
 
