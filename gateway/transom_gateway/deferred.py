@@ -33,7 +33,7 @@ class Deferred:
         self._broker = broker
         self._access = access
         self._delivery = delivery
-        self._preparation = Preparation(adapter, store, config.limits.max_attachment_mb)
+        self._preparation = Preparation(adapter, store, config.limits)
         self._tasks = Tasks()
         self._in_hand: set[tuple[int, str | int]] = set()
         self._faults: Counter[tuple[int, str | int]] = Counter()

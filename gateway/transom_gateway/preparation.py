@@ -8,7 +8,8 @@ from dataclasses import dataclass, replace
 from typing import TypeVar
 
 from transom.adapter import Adapter, File
-from transom.errors import RetryLater, TransomError
+from transom.config.schema import Limits
+from transom.errors import Refused, RetryLater, TransomError
 from transom.events import Attachment, Event, Remark, person_id
 from transom.store import Store, Tx, blobs, conversations, inbox
 from transom.text import storable_record
@@ -35,16 +36,17 @@ class _Fetched:
 
 
 class Preparation:
-    def __init__(self, adapter: Adapter, store: Store, max_megabytes: float) -> None:
+    def __init__(self, adapter: Adapter, store: Store, limits: Limits) -> None:
         self._adapter = adapter
         self._store = store
-        self._max_megabytes = max_megabytes
+        self._max_megabytes = limits.max_attachment_mb
+        self._quota = limits.max_scope_mb
         self._downloads = asyncio.Semaphore(_DOWNLOADS_AT_ONCE)
 
     async def prepare(self, conversation: int, batch: str) -> None:
         """Return once every part of the batch is waiting for its turn."""
         fetched: dict[int, _Fetched] = {}
-        while rows := await self._store.write(_release_if_whole, conversation, batch, fetched):
+        while rows := await self._store.write(_release_if_whole, conversation, batch, fetched, self._quota):
             new = [row for row in rows if row.id not in fetched]
             results = await asyncio.gather(*(self._fetch(conversation, row.inbound) for row in new))
             fetched |= {row.id: result for row, result in zip(new, results, strict=True)}
@@ -130,7 +132,9 @@ async def _patiently(fetch: Callable[[], Awaitable[T]]) -> T:
         raise RetryLater("It could not be fetched from the platform. Send it again.") from error
 
 
-def _release_if_whole(tx: Tx, conversation: int, batch: str, fetched: dict[int, _Fetched]) -> list[inbox.Preparing]:
+def _release_if_whole(
+    tx: Tx, conversation: int, batch: str, fetched: dict[int, _Fetched], quota: float
+) -> list[inbox.Preparing]:
     """Return the batch's rows if a part has come that is not yet fetched, or may still come."""
     conversations.lock(tx, conversation)
     rows = [row for row in inbox.preparing(tx, conversation) if row.batch == batch]
@@ -144,16 +148,21 @@ def _release_if_whole(tx: Tx, conversation: int, batch: str, fetched: dict[int, 
             inbound,
             options=(written or inbound).options,
             joins_thread=False,
-            uploads=inbound.uploads or tuple(_stored(tx, conversation, inbound.event, *file) for file in got.files),
+            uploads=inbound.uploads
+            or tuple(_stored(tx, conversation, inbound.event, quota, *file) for file in got.files),
             notices=inbound.notices + got.notices,
         )
         inbox.release(tx, row.id, prepared)
     return []
 
 
-def _stored(tx: Tx, conversation: int, event: Event, upload: Upload, data: bytes | None) -> Upload:
+def _stored(tx: Tx, conversation: int, event: Event, quota: float, upload: Upload, data: bytes | None) -> Upload:
     """A file belongs to whoever posted it, and is erased with them."""
     if data is None:
         return upload
+    try:
+        blobs.check_quota(tx, conversation, len(data), quota)
+    except Refused as refusal:
+        return replace(upload, problem=str(refusal))
     owner = person_id(event.address.platform, upload.user) if upload.user else event.person
     return replace(upload, blob=blobs.put(tx, conversation, owner, File(upload.name, upload.media_type, data)))

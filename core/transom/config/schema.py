@@ -304,6 +304,8 @@ class Limits(Table):
     """A longer message is declined."""
     max_attachment_mb: Amount = 20
     """A larger file is declined."""
+    max_scope_mb: Amount = 500
+    """The stored files of one person's DMs or of one group. Its folder in the workspace may hold as much again."""
     max_waiting: Count = 100
     """The most messages that may wait in one conversation."""
     max_backlog: Count = 10_000

@@ -24,6 +24,10 @@ from transom_gateway.delivery.pacing import Pacer
 log = logging.getLogger(__name__)
 
 MAX_CHUNKS = 10
+MAX_INLINE_CHUNKS = 50
+"""Where the platform takes no file."""
+_MAX_RENDERED_CHARS = 200_000
+_REST_LEFT_OUT = "⚠️ The rest is too long to post, and I cannot attach files here. Ask for it in parts."
 _LONG_ANSWER = "answer.md"
 _MAX_PAUSE = 30
 _UPLOAD_TRIES = 4
@@ -174,12 +178,15 @@ class Poster:
     async def _render(self, markdown: str) -> list[Chunk]:
         if len(markdown) < _QUICK_CHARS:
             return self._adapter.render(markdown)
-        return await asyncio.to_thread(self._adapter.render, markdown)
+        return await asyncio.to_thread(self._adapter.render, markdown[:_MAX_RENDERED_CHARS])
 
     async def _parts(self, to: Destination, reply: Reply) -> Sequence[Chunk | File]:
         chunks: Sequence[Chunk | File] = await self._render(reply.text)
-        if len(chunks) > MAX_CHUNKS and not reply.inline:
-            chunks = [chunks[0], File(_LONG_ANSWER, "text/markdown", reply.text.encode())]
+        is_whole = len(reply.text) <= _MAX_RENDERED_CHARS
+        if not reply.inline and (len(chunks) > MAX_CHUNKS or not is_whole):
+            chunks = [*chunks[:1], File(_LONG_ANSWER, "text/markdown", reply.text.encode())]
+        elif len(chunks) > MAX_INLINE_CHUNKS or not is_whole:
+            chunks = [*chunks[:MAX_INLINE_CHUNKS], *self._adapter.render(_REST_LEFT_OUT)]
         files = await self._store.read(blobs.get, to.conversation, reply.blobs) if reply.blobs else {}
         return [*chunks, *(files[id] for id in reply.blobs if id in files)]
 

@@ -19,6 +19,9 @@ Parts = tuple[str, ...]
 
 MAX_BYTES = 20_000_000
 
+_BLOCK_BYTES = 4096
+_ROOT: Parts = ()
+
 _REASONS = {
     errno.ELOOP: "is a link, and links are not followed",
     errno.ENOTDIR: "leads through a file or a link where a folder should be",
@@ -100,6 +103,17 @@ class Folder:
                     elif entry.is_file(follow_symlinks=False):
                         items.append(Item(entry.name, entry.stat(follow_symlinks=False).st_size))
         return sorted(items, key=lambda item: item.name)
+
+    def size(self, *, without: Parts = ()) -> int:
+        """The disk space that everything in it takes, less one file. Even an empty file or folder takes a block."""
+        total, folders = 0, [_ROOT]
+        while folders:
+            parts = folders.pop()
+            with suppress(Missing):
+                items = [item for item in self.items(parts) if (*parts, item.name) != without]
+                total += sum(max(item.size or 0, _BLOCK_BYTES) for item in items)
+                folders += [(*parts, item.name) for item in items if item.size is None]
+        return total
 
     def spelling(self, name: str) -> str:
         """How a file directly in this folder is spelled on disk."""
