@@ -393,6 +393,21 @@ async def test_where_files_are_refused_a_long_answer_goes_as_messages_and_other_
     assert rig.texts() == [*long, "⚠️ I could not post map.png: No files here."]
 
 
+@pytest.mark.parametrize(("limit", "value"), [("MAX_INLINE_CHUNKS", MAX_CHUNKS), ("_MAX_RENDERED_CHARS", 5000)])
+async def test_where_files_are_refused_an_endless_answer_stops_with_a_notice(rig, monkeypatch, limit, value):
+    async def no_files(send, post):
+        if isinstance(post.content, File):
+            raise Refused("No files here.")
+        return await send()
+
+    monkeypatch.setattr(posting, limit, value)
+    gateway, long = rig.gateway(), paragraphs(MAX_CHUNKS + 2)
+    gateway.around_send = no_files
+    await gateway.deliver(await rig.reply(*long))
+    *posted, notice = rig.texts()
+    assert posted[0] == long[0] and len(posted) <= MAX_CHUNKS and "too long to post" in notice
+
+
 async def test_an_upload_that_keeps_failing_is_named_and_lets_its_chat_go_on(rig, monkeypatch):
     async def no_uploads(send, post):
         if isinstance(post.content, File):
