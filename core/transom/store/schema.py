@@ -282,3 +282,45 @@ memberships = Table(
 )
 
 platform_rules = Table("platform_rules", metadata, Column("platform", Text, primary_key=True), _column("body", Text))
+
+audit = _numbered(
+    "audit",
+    _column("at", Double),
+    _column("actor", Text),
+    _column("action", Text),
+    _column("subject", Text),
+    _column("place", Text),
+    _column("detail", Text),
+    Index("audit_at", "at"),
+    Index("audit_actor", "actor", "at"),
+)
+
+charges = Table(
+    "charges",
+    metadata,
+    Column("day", Integer, primary_key=True),
+    Column("person", Text, primary_key=True),
+    Column("group", Text, primary_key=True),
+    Column("profile", Text, primary_key=True),
+    Column("role", Text, primary_key=True),
+    _column("calls", Integer),
+    _column("prompt", Id),
+    _column("output", Id),
+    _column("cached", Id),
+    _column("usd", Double),
+    _column("estimated", Integer),
+    _column("unpriced", Integer),
+)
+
+names = Table("names", metadata, Column("person", Text, primary_key=True), _column("name", Text))
+
+processes = Table(
+    "processes",
+    metadata,
+    Column("name", Text, primary_key=True),
+    _column("kind", Text),
+    _column("report", Text, ""),  # Of its last reload.
+    _column("asked", Integer, 0),  # How often it has been asked to reload.
+    _column("answered", Integer, 0),
+    _column("until", Double),
+)

@@ -1,0 +1,67 @@
+"""The running gateways and workers. Through their rows, each is asked to reload its config, and says how it went."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from sqlalchemy import delete, select, update
+
+from transom.codec import decode, encode
+from transom.store import schema
+from transom.store.database import Tx
+from transom.store.sql import NOW, upsert
+
+_p = schema.processes.c
+
+
+@dataclass(frozen=True, slots=True)
+class ReloadReport:
+    """It names keys, and never holds their values."""
+
+    applied: tuple[str, ...] = ()
+    need_restart: tuple[str, ...] = ()
+    error: str = ""
+    """Why the process kept its old config."""
+
+
+@dataclass(frozen=True, slots=True)
+class Process:
+    name: str
+    kind: str
+    report: ReloadReport | None
+    """None until it has answered the request."""
+
+
+def check_in(tx: Tx, name: str, kind: str, seconds: float) -> None:
+    """The process counts as running for this long."""
+    row = upsert(tx, schema.processes).values(name=name, kind=kind, until=NOW + seconds)
+    tx.execute(row.on_conflict_do_update(index_elements=[_p.name], set_={"until": NOW + seconds}))
+
+
+def check_out(tx: Tx, name: str) -> None:
+    tx.execute(delete(schema.processes).filter_by(name=name))
+
+
+def ask_to_reload(tx: Tx) -> dict[str, int]:
+    """Return the number of this request in each process. One that has gone silent is asked too, in case it wakes."""
+    tx.execute(select(_p.name).order_by(_p.name).with_for_update())
+    asked = update(schema.processes).values(asked=_p.asked + 1).returning(_p.name, _p.asked, _p.until > NOW)
+    return {name: number for name, number, is_running in tx.execute(asked) if is_running}
+
+
+def open_request(tx: Tx, name: str) -> int | None:
+    """The number of the latest request to this process, unless it has been answered."""
+    number: int | None = tx.scalar(select(_p.asked).where(_p.name == name, _p.asked > _p.answered))
+    return number
+
+
+def answer(tx: Tx, name: str, request: int, report: ReloadReport) -> None:
+    tx.execute(update(schema.processes).filter_by(name=name).values(answered=request, report=encode(report)))
+
+
+def answers(tx: Tx, requests: Mapping[str, int]) -> list[Process]:
+    """Of those that were asked and are still running."""
+    running = select(_p.name, _p.kind, _p.answered, _p.report).where(_p.name.in_(requests), _p.until > NOW)
+    return [
+        Process(name, kind, decode(ReloadReport, report) if answered >= requests[name] else None)
+        for name, kind, answered, report in tx.execute(running.order_by(_p.kind, _p.name))
+    ]
