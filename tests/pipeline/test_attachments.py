@@ -1,17 +1,26 @@
 import asyncio
 import base64
 import re
+from functools import partial
 from io import BytesIO
 
+import psutil
 import pytest
 from PIL import Image
 
-from tests.emulators.provider import Rules, Say
-from tests.support.bot import profile
+from tests.emulators.provider import Call, Rules, Say
+from tests.support.bot import OTHER, profile
 from tests.support.files import picture
 from tests.support.pdf import pdf
+from tests.support.waiting import until
+from tests.workers.isolation.jobs import hold
+from tests.workers.knowledge.documents.files import sample, scan
 from transom.adapter import File
 from transom_gateway import preparation
+from transom_workers.context import images
+from transom_workers.isolation.pool import isolated
+from transom_workers.knowledge.documents import opening
+from transom_workers.turn import attachments
 
 
 @pytest.fixture
@@ -123,3 +132,40 @@ async def test_what_a_voice_message_says_is_looked_up(bot, provider):
     provider.transcript = "what was the locker code?"
     await bot.ask("", files=[File("voice.ogg", "audio/ogg", b"OggS")])
     assert "4417" in provider.requests[-1].last_user
+
+
+async def test_office_files_are_read_as_attachments_and_by_the_read_tool(bot, provider):
+    await bot.ask("see", files=[File("stock.xlsx", "application/octet-stream", sample("stock.xlsx"))])
+    assert "[Sheet Budget 2026]" in provider.requests[-1].last_user
+    (bot.workspace / "skills/summarize/pitch.pptx").write_bytes(sample("pitch.pptx"))
+    provider.script(Call(("read", {"path": "skills/summarize/pitch.pptx"})), Say("done"))
+    await bot.ask("and the deck")
+    assert "Do not promise a date." in provider.requests[-1].text
+
+
+async def test_a_scanned_pdf_is_shown_as_pages_up_to_a_cap_and_only_to_a_model_with_vision(bot, provider):
+    await bot.start(profiles=[profile(provider, vision=True, context_window=200_000), profile(provider, "blind")])
+    files = [File("scan.pdf", "application/pdf", scan(opening.MOST_SCANNED_PAGES + 2))]
+    assert "could not look at 2 of its 22 scanned pages" in await bot.ask("read", files=files)
+    assert provider.requests[-1].images == 20
+    assert "scan.pdf is a scanned PDF with no text" in await bot.ask("read /model blind", files=files)
+
+
+async def test_past_the_byte_budget_the_older_images_become_placeholders(bot, provider, monkeypatch):
+    monkeypatch.setattr(images, "MOST_BYTES", 2 * len(picture().data))
+    for name in ("a.png", "b.png", "c.png"):
+        await bot.ask("look", files=[picture(name)])
+    assert provider.requests[-1].images == 2 and provider.requests[-1].text.count("[Image not shown") == 1
+    assert re.search(r"Attachments \(3\).*1 omitted", await bot.ask("/context"), re.DOTALL)
+
+
+async def test_stop_kills_the_process_that_reads_and_others_are_answered_meanwhile(bot, tmp_path, monkeypatch):
+    def endless(person, name, call):
+        return isolated(person, name, partial(hold, tmp_path, name) if name == "huge.pdf" else call)
+
+    monkeypatch.setattr(attachments, "isolated", endless)
+    await bot.say("read", files=[File("huge.pdf", "application/pdf", pdf("x"))])
+    await until((tmp_path / "huge.pdf").exists)
+    assert await bot.ask("and mine", OTHER, files=[File("a.txt", "text/plain", b"alpha")]) == "re: and mine"
+    await bot.ask("/stop")
+    await until(lambda: not psutil.pid_exists(int((tmp_path / "huge.pdf").read_text())))

@@ -8,12 +8,13 @@ from dataclasses import dataclass, replace
 from transom.config import Config
 from transom.ledger import Calibration, State
 from transom.people import TERMINAL
-from transom.store import Store, Tx, blobs, transcript
+from transom.store import Store, Tx, transcript
 from transom.transcript import Stored, Summary, View
 from transom.turns import Conversation, Inbound
 from transom_workers import framing, tokens
 from transom_workers.context.cut import compact_at
 from transom_workers.context.extras import Extras, Lookups, Query, clock
+from transom_workers.context.images import newest_images
 from transom_workers.context.parts import Part, part, say, subject
 from transom_workers.context.request import Request
 from transom_workers.context.system import Environment, build_system
@@ -156,8 +157,7 @@ class Builder:
 
     async def _images(self, view: View, messages: Sequence[Stored]) -> dict[str, bytes]:
         ids = [file.blob for stored in messages for file in stored.message.attached if file.blob]
-        found = await self._store.read(blobs.get, view.conversation, ids) if ids else {}
-        return {id: file.data for id, file in found.items()}
+        return await self._store.read(newest_images, view.conversation, ids) if ids else {}
 
 
 def _name(inbound: Inbound) -> list[Part]:

@@ -1,0 +1,21 @@
+"""Which of a conversation's images a request carries. The others become placeholders."""
+
+from collections.abc import Sequence
+
+from transom.store import Tx, blobs
+
+MOST_IMAGES = 40
+MOST_BYTES = 10_000_000
+"""A third more once it is encoded."""
+
+
+def newest_images(tx: Tx, conversation: int, ids: Sequence[str]) -> dict[str, bytes]:
+    """`ids` are oldest first. They are fetched one by one, so that what will not be sent is not loaded either."""
+    images, room = {}, MOST_BYTES
+    for id in reversed(ids[-MOST_IMAGES:]):
+        if file := blobs.get(tx, conversation, [id]).get(id):
+            room -= len(file.data)
+            if room < 0:
+                break
+            images[id] = file.data
+    return images
