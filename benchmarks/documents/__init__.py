@@ -1,0 +1,1 @@
+"""Reading and indexing documents: `python -m benchmarks.documents growth`, or `index`."""
