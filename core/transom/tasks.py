@@ -3,14 +3,19 @@
 import asyncio
 import logging
 from collections.abc import Awaitable, Callable, Coroutine
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
-from typing import Any, NoReturn
+from typing import Any, NoReturn, TypeVar, TypeVarTuple
 
 from transom.errors import ConfigError, RetryLater
 
 log = logging.getLogger(__name__)
 
 Job = Coroutine[Any, Any, object]
+T = TypeVar("T")
+Arguments = TypeVarTuple("Arguments")
+
+_slow_threads = ThreadPoolExecutor(4, "slow")
 
 
 class Tasks:
@@ -76,6 +81,11 @@ async def every(seconds: float, chore: Callable[[], Awaitable[object]]) -> NoRet
                 log.exception("A chore failed. Trying again.")
             failing = True
         await asyncio.sleep(seconds)
+
+
+async def in_slow_thread(work: Callable[[*Arguments], T], *arguments: *Arguments) -> T:
+    """For work that can take seconds. `asyncio.to_thread` shares its few threads with every DNS look-up."""
+    return await asyncio.get_running_loop().run_in_executor(_slow_threads, work, *arguments)
 
 
 async def wait_for(event: asyncio.Event, seconds: float) -> None:

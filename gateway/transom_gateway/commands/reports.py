@@ -1,6 +1,5 @@
 """Commands that look at the context, the spend or the workspace. None of them waits for a turn."""
 
-import asyncio
 from dataclasses import replace
 
 from transom.adapter import File
@@ -10,6 +9,7 @@ from transom.errors import Refused, RetryLater
 from transom.ledger import Ledger
 from transom.markdown import fenced
 from transom.store import Store, Tx, cooldowns, inbox, ledgers, marks, spend, transcript
+from transom.tasks import in_slow_thread
 from transom_gateway.access import TERMINAL
 from transom_gateway.commands.call import Call, Response
 from transom_gateway.commands.directives import choose
@@ -55,7 +55,7 @@ async def context(store: Store, broker: Broker, call: Call) -> Response:
         return Response(context_diff(sent[1], sent[0]))
     ledger = await _ledger(store, broker, call, _QUERY_SECONDS)
     if view == "map" and not in_terminal:
-        return Response("", (File("context.png", "image/png", await asyncio.to_thread(context_picture, ledger)),))
+        return Response("", (File("context.png", "image/png", await in_slow_thread(context_picture, ledger)),))
     if view == "json":
         text = context_json(ledger)
         if in_terminal or len(text) <= _INLINE_JSON_CHARS:

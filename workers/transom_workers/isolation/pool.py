@@ -42,7 +42,7 @@ class _Process:
                 stderr=subprocess.DEVNULL,  # Parsers warn of every flaw, and quote the file as they do.
                 pass_fds=[theirs.fileno()],
                 env=_environment(),
-                start_new_session=True,  # Ctrl-C is for the parent, which may want to finish its turns.
+                process_group=0,  # Ctrl-C is for the parent, which may want to finish its turns.
             )
 
     @property

@@ -10,6 +10,7 @@ from typing import Any
 from transom.adapter import File
 from transom.config.schema import Config
 from transom.errors import Refused
+from transom.tasks import in_slow_thread
 from transom.text import storable
 from transom_workers.isolation.pool import isolated
 from transom_workers.knowledge.documents.reader import read_source, read_text
@@ -43,7 +44,7 @@ _REMEMBER = spec("remember", "Save a lasting fact to memory, for later conversat
 
 
 def _threaded(work: Callable[[Caller, Arguments], Output]) -> Callable[[Caller, Arguments], Awaitable[Output]]:
-    return lambda caller, arguments: asyncio.to_thread(work, caller, arguments)
+    return lambda caller, arguments: in_slow_thread(work, caller, arguments)
 
 
 class FileTools:

@@ -13,6 +13,7 @@ from functools import partial
 from transom.config.schema import Config
 from transom.store import Store, index
 from transom.store.index import Document, Known
+from transom.tasks import in_slow_thread
 from transom_workers.isolation.pool import Aborted, isolated
 from transom_workers.knowledge.index import reading
 from transom_workers.knowledge.index.catalog import Catalog
@@ -95,7 +96,7 @@ class Synchronizer:
     async def sync(self, progress: Callable[[Progress], None]) -> None:
         async with self._lock:
             self._sources = sources = self._sources or await asyncio.to_thread(Sources, self._config)
-            self.scan = await asyncio.to_thread(sources.scan)
+            self.scan = await in_slow_thread(sources.scan)
             stored = await self._store.read(index.known)
             changed, gone = await asyncio.to_thread(self._compare, stored)
             # Edits leave dead rows behind. When they outnumber the rest, a new catalog is read from the store.

@@ -14,7 +14,7 @@ import numpy as np
 from transom.config.schema import Config
 from transom.store import Store, transcript, vectors
 from transom.store.vectors import Passage
-from transom.tasks import Tasks
+from transom.tasks import Tasks, in_slow_thread
 from transom.transcript import Stored, View
 from transom_workers.knowledge.recall import passages
 from transom_workers.knowledge.recall.cues import read_cues
@@ -147,7 +147,7 @@ class Recall:
             ids = await self._store.read(vectors.message_ids, view, cached.table.through, through, _PAGE)
             if ids:
                 stored, new = await self._passages(view, ids)
-                cached.table = await asyncio.to_thread(cached.table.extended, stored + new, ids[-1])
+                cached.table = await in_slow_thread(cached.table.extended, stored + new, ids[-1])
                 self._count_bytes(view, cached)
         return len(ids) == _PAGE
 
@@ -157,7 +157,7 @@ class Recall:
         if not (missing := set(ids) - {passage.message for passage in stored}):
             return stored, []
         messages = await self._store.read(transcript.by_ids, view, missing)
-        return stored, await asyncio.to_thread(lambda: [part for each in messages for part in passages.cut(each)])
+        return stored, await in_slow_thread(lambda: [part for each in messages for part in passages.cut(each)])
 
     async def _embed(self, embedder: Embedder, view: View, cached: _Cached, through: int | None) -> None:
         size = cached.table.count_through(through)
