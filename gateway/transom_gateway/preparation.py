@@ -102,8 +102,8 @@ def _look_around(tx: Tx, conversation: int, event: Event, thread: list[Remark]) 
 
 def _wanted(event: Event, nearby: list[Remark]) -> list[tuple[Attachment, Upload]]:
     """A question is about its own files and those that it quotes, or else about the pictures near it."""
-    own = [(each, Upload(each.name, each.media_type)) for each in event.attachments]
-    quoted = _files_of(event.quoted, unasked=False) if event.quoted else []
+    own = _files_of(event.forward or Remark(event.id, "", "", event.attachments), unasked=False)
+    quoted = [file for quote in event.quotations for file in _files_of(quote, unasked=False)]
     around = [file for remark in nearby for file in _files_of(remark, unasked=True)]
     return [*own, *quoted] or around[-_NEARBY_PICTURES:]
 

@@ -11,7 +11,7 @@ from cachetools import LRUCache, TTLCache
 
 from transom.adapter import MenuItem
 from transom.errors import RetryLater, TransomError
-from transom.events import Address, Attachment, Event, Remark, Sender
+from transom.events import Address, Attachment, Event, Remark, Sender, credit
 from transom_adapters.slack import content
 from transom_adapters.slack.api import Api, Json, is_direct
 from transom_adapters.slack.subtypes import Handling, describe, handling
@@ -66,6 +66,7 @@ class Reader:
         replies_to_me = bool(thread) and message.get("parent_user_id") == self.me.user_id
         if mentioned and not (thread or direct) and (command is None or _asks_too(text, command)):
             thread = ts
+        shared = await self._shared(message)
         event = Event(
             id=ts,
             prefix="!",
@@ -77,7 +78,8 @@ class Reader:
             addressed=direct or mentioned or command is not None or replies_to_me,
             groups=() if direct else (channel,),
             bot_name=self.me.name,
-            quoted=await self._shared(message),
+            quoted=shared[0] if shared else None,
+            also_quoted=tuple(shared[1:]),
             attachments=await self._files(message),
             may_continue=len(raw) >= _NEARLY_FULL,
             unreadable=describe(message["subtype"]) if treatment is Handling.UNREADABLE else "",
@@ -103,8 +105,8 @@ class Reader:
         # The bot's blocks say again what its text says, and its attachments are only buttons.
         said = message["text"] if self.is_mine(message) and message.get("text") else content.words(message)
         lines, files = [await self._readable(said)], await self._files(message)
-        if shared := await self._shared(message):
-            lines.append(_credited(shared))
+        for shared in await self._shared(message):
+            lines.append(f"{credit(shared.speaker)} {shared.text}")
             files += shared.attachments
         text = "\n".join(filter(None, [*lines, *(f"[file: {file.name}]" for file in files)]))
         sender = await self._sender(message)
@@ -136,9 +138,8 @@ class Reader:
         leading = self._leading_mention.match(said)
         return await self._readable(said[leading.end() :] if leading else said)
 
-    async def _shared(self, message: Json) -> Remark | None:
-        """Several shared messages become one, in which each after the first names its author."""
-        remarks = [
+    async def _shared(self, message: Json) -> list[Remark]:
+        return [
             Remark(
                 str(original.get("ts", "")),
                 original.get("author_name") or original.get("author_subname") or "someone",
@@ -148,11 +149,6 @@ class Reader:
             )
             for original in content.shares(message)
         ]
-        if not remarks:
-            return None
-        first, *others = remarks
-        files = tuple(file for remark in remarks for file in remark.attachments)
-        return replace(first, text="\n".join([first.text, *map(_credited, others)]), attachments=files)
 
     async def _files(self, message: Json) -> tuple[Attachment, ...]:
         files = [file for file in message.get("files", ()) if file.get("mode") != "tombstone"]
@@ -223,13 +219,8 @@ def _asks_too(text: str, command: MenuItem) -> bool:
 def _as_forward(event: Event, shared: Remark) -> Event:
     """A message that was shared with no comment."""
     files = event.attachments + shared.attachments
-    return replace(
-        event, text=shared.text, quoted=None, attachments=files, forwarded=True, forwarded_from=shared.speaker
-    )
-
-
-def _credited(shared: Remark) -> str:
-    return f"[shared from {shared.speaker}] {shared.text}"
+    forward = replace(event, text=shared.text, quoted=None, attachments=files, forwarded=True)
+    return replace(forward, forwarded_from=shared.speaker, forwarded_user=shared.user)
 
 
 def _is_stub(file: Json) -> bool:

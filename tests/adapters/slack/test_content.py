@@ -82,9 +82,9 @@ async def test_a_forward_has_its_author_and_its_files(rig, e):
 async def test_every_shared_message_is_quoted_with_its_files(rig, e):
     first = {"is_share": True, "author_name": "Ann", "author_id": "U7", "text": "one"}
     second = {"is_msg_unfurl": True, "author_name": "Bo", "text": "two", "files": [e.attach(PHOTO)]}
-    quoted = (await rig.hear(e.dm(1), "agree?", extra={"attachments": [first, second]})).quoted
-    assert (quoted.speaker, quoted.user, quoted.text) == ("Ann", "U7", "one\n[shared from Bo] two")
-    assert [file.name for file in quoted.attachments] == [PHOTO.name]
+    quoted = (await rig.hear(e.dm(1), "agree?", extra={"attachments": [first, second]})).quotations
+    assert [(each.speaker, each.user, each.text) for each in quoted] == [("Ann", "U7", "one"), ("Bo", "", "two")]
+    assert [[file.name for file in each.attachments] for each in quoted] == [[], [PHOTO.name]]
 
 
 @pytest.mark.parametrize("in_its_thread", [False, True])
