@@ -6,8 +6,10 @@ from dataclasses import dataclass, replace
 from math import inf
 
 from transom import metrics
-from transom.config.schema import Limits
+from transom.access import rules_of
+from transom.config.schema import Config, Limits
 from transom.errors import ConfigError, Refused, RetryLater
+from transom.people import Person, Scope
 from transom.store import Store, Tx, conversations, spend
 from transom.store.spend import EVERYONE, Spend
 from transom.tasks import Tasks
@@ -32,6 +34,8 @@ class _Reservation:
     output: int
     tokens: int
     usd: float
+    groups: tuple[str, ...] = ()
+    """The groups whose budgets it was drawn from."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,7 +61,9 @@ class Bill:
     def settle(self, tx: Tx) -> None:
         """A worker that dies before this leaves the whole reservation spent, which errs on the safe side."""
         if held := self.reservation:
-            spend.draw(tx, held.day, self.person, self.spend.tokens - held.tokens, self.spend.usd - held.usd)
+            spend.draw(
+                tx, held.day, self.person, self.spend.tokens - held.tokens, self.spend.usd - held.usd, held.groups
+            )
         if self.spend.calls:
             spend.record(tx, self.view, self.person, self.spend)
 
@@ -68,19 +74,21 @@ class Bill:
 
 
 class Budget:
-    def __init__(self, limits: Limits, store: Store, models: Models) -> None:
-        self._limits = limits
+    def __init__(self, config: Config, store: Store, models: Models) -> None:
+        self._config = config
         self._store = store
         self._models = models
         self._tasks = Tasks()
 
-    async def reserve(self, view: View, person: str, model: Model, prompt: Prompt, size: int) -> Permit:
+    async def reserve(self, view: View, person: Person, room: Scope, model: Model, prompt: Prompt, size: int) -> Permit:
         """`size` is the prompt's expected tokens."""
-        limits = self._limits
-        if not (limits.daily_tokens_per_user or limits.daily_usd_per_user or limits.daily_usd):
-            return Permit(view, person, model, prompt, size, None)
-        held = await self._store.write(self._reserve, person, model, int(size * _MISCOUNT), prompt.max_output)
-        return Permit(view, person, model, replace(prompt, max_output=held.output), size, held)
+        limits = self._config.limits_for(person)
+        groups = {} if room.direct else await self._store.read(self._group_limits, view.conversation)
+        if not (limits.daily_tokens_per_user or limits.daily_usd_per_user or limits.daily_usd or groups):
+            return Permit(view, person.id, model, prompt, size, None)
+        expected = int(size * _MISCOUNT)
+        held = await self._store.write(self._reserve, person.id, limits, groups, model, expected, prompt.max_output)
+        return Permit(view, person.id, model, replace(prompt, max_output=held.output), size, held)
 
     async def call(self, permit: Permit, on_text: Callable[[str], None] | None = None) -> tuple[Answer, Bill]:
         """The caller settles the bill, with whatever else it stores."""
@@ -113,9 +121,20 @@ class Budget:
     async def aclose(self) -> None:
         await self._tasks.wait(5)
 
-    def _reserve(self, tx: Tx, person: str, model: Model, prompt: int, output: int) -> _Reservation:
+    def _group_limits(self, tx: Tx, conversation: int) -> dict[str, float]:
+        """By `platform:id`. A channel's limit and its server's both hold."""
+        here = conversations.get(tx, conversation)
+        rules = rules_of(tx, self._config, here.address.platform)
+        tables = {id: rules.groups.get(id) for id in (here.address.chat, *here.groups)} if rules else {}
+        return {
+            f"{here.address.platform}:{id}": each.daily_usd for id, each in tables.items() if each and each.daily_usd
+        }
+
+    def _reserve(
+        self, tx: Tx, person: str, limits: Limits, groups: dict[str, float], model: Model, prompt: int, output: int
+    ) -> _Reservation:
         """Near a limit, the answer is allowed only what is left."""
-        limits, day, prices = self._limits, spend.today(), model.prices
+        day, prices = spend.today(), model.prices
         _, everyones_usd = spend.drawn(tx, day, EVERYONE)
         own_tokens, own_usd = spend.drawn(tx, day, person)
         prompt_usd = prompt * max(prices.input, prices.cache_write) if prices else 0
@@ -134,13 +153,16 @@ class Budget:
             f"your daily limit of ${limits.daily_usd_per_user or 0:g}": affordable(limits.daily_usd_per_user, own_usd),
             f"this bot's daily limit of ${limits.daily_usd or 0:g}": affordable(limits.daily_usd, everyones_usd),
         }
+        for group, limit in groups.items():
+            name = f"this group's daily limit of ${limit:g}"
+            allowances[name] = min(affordable(limit, spend.drawn(tx, day, group)[1]), allowances.get(name, inf))
         tightest = min(allowances, key=allowances.__getitem__)
         if allowances[tightest] < min(_SHORTEST_ANSWER, output):
             hours, minutes = divmod(int((day + 1) * 86_400 - time.time()) // 60 + 1, 60)
             raise OverBudget(f"That would go over {tightest}. It resets at 00:00 UTC, in {hours} h {minutes} min.")
         output = int(min(output, allowances[tightest]))
-        reservation = _Reservation(day, output, prompt + output, prompt_usd + output * output_price)
-        spend.draw(tx, day, person, reservation.tokens, reservation.usd)
+        reservation = _Reservation(day, output, prompt + output, prompt_usd + output * output_price, tuple(groups))
+        spend.draw(tx, day, person, reservation.tokens, reservation.usd, reservation.groups)
         return reservation
 
 

@@ -58,7 +58,7 @@ class Assistant:
         tools = [*([search_tool(lookups.search)] if indexed else []), recall_tool(self._recall)]
         tools += [schedule_tool(store), cancel_reminder_tool(store)]
         self._toolbox = Toolbox(config, self._workspace, extra=tools, indexed=indexed, results=self._full_result)
-        self._budget = Budget(config.limits, store, self._models)
+        self._budget = Budget(config, store, self._models)
         self._builder = Builder(config, store, self._workspace, self._toolbox, lookups)
         self._compressor = Compressor(config, store, self._models, self._budget, self._recall)
         self._queries = Queries(config, self._models, self._builder, lookups, self._workspace)

@@ -1,6 +1,7 @@
 """What model calls have used, and the daily budgets that they draw on. A day is a UTC day, counted from 1970."""
 
 import time
+from collections.abc import Sequence
 from dataclasses import astuple, dataclass, fields
 
 from sqlalchemy import func, select, update
@@ -76,8 +77,8 @@ def drawn(tx: Tx, day: int, person: str) -> tuple[int, float]:
     return tokens, usd
 
 
-def draw(tx: Tx, day: int, person: str, tokens: int, usd: float) -> None:
-    """Add to a person's budget and to everyone's. Negative amounts give back what a reservation did not use."""
-    for whose in (EVERYONE, person):
+def draw(tx: Tx, day: int, person: str, tokens: int, usd: float, groups: Sequence[str] = ()) -> None:
+    """Add to a person's budget, everyone's and the groups'. Negative amounts give back what was not used."""
+    for whose in (EVERYONE, person, *groups):
         change = update(schema.budgets).filter_by(day=day, person=whose)
         tx.execute(change.values(tokens=_b.tokens + tokens, usd=_b.usd + usd))

@@ -40,8 +40,8 @@ class SummaryJob:
     view: View
     through: int
     profile: str
-    person: str
-    """Whose budget pays."""
+    caller: Caller
+    """Whose budget pays, and whose roles say which profile may write it."""
     threshold: int
     focus: str = ""
 
@@ -63,7 +63,7 @@ class Compressor:
     def job(self, caller: Caller, model: Model, through: int, focus: str = "") -> SummaryJob:
         """`model` is the one that is answering. If it is a fallback, the caller's own profile is down."""
         threshold = compact_at(self._config.context.compression, model)
-        return SummaryJob(caller.view, through, model.profile.name, caller.person, threshold, focus)
+        return SummaryJob(caller.view, through, model.profile.name, caller, threshold, focus)
 
     def start(self, job: SummaryJob) -> None:
         """Compress in the background, unless that is under way or has just failed."""
@@ -119,10 +119,12 @@ class Compressor:
         if self._config.context.recall.enabled:
             self._tasks.start(self._recall.prepare(job.view, through))
 
-    def _summariser(self, profile: str) -> Model:
+    def _summariser(self, caller: Caller, profile: str) -> Model:
         context = self._config.context
         lender = context.compression.profile or profile
         if lender != profile and not context.sharing.enabled:  # Summarising would show it another profile's turns.
+            return self._models.get(profile)
+        if not caller.may_use(self._config.profile_resource(lender)):
             return self._models.get(profile)
         model = self._models.get(lender, context.compression.model)
         stated = self._models.get(lender).profile.context_window
@@ -130,7 +132,7 @@ class Compressor:
 
     async def _summarise(self, job: SummaryJob, summary: str, messages: Sequence[Stored]) -> str:
         """Fold the messages into the summary, as many at a time as the summariser can read."""
-        model = self._summariser(job.profile)
+        model = self._summariser(job.caller, job.profile)
         length = min(_MAX_SUMMARY_TOKENS, model.max_output, model.usable // 4, max(job.threshold // 4, 500))
         system = _INSTRUCTIONS.format(words=length // 2)
         if job.focus:
@@ -149,7 +151,7 @@ class Compressor:
             question = f"{frame('recap', summary)}\n\n<context>\n{text}\n</context>\n\nWrite the new summary."
             size = tokens.count(system) + tokens.count(question) + 12
             prompt = Prompt(system, (Message("user", question),), output, effort="off", tokens=size)
-            permit = await self._budget.reserve(job.view, job.person, model, prompt, size)
+            permit = await self._budget.reserve(job.view, job.caller.identity, job.caller.room, model, prompt, size)
             try:
                 answer, bill = await self._budget.call(permit)
             except Overflow:

@@ -9,7 +9,7 @@ from typing import Any
 
 from transom.config.schema import Config
 from transom.errors import Refused, TransomError
-from transom.people import FOR_ADMINS, FOR_EVERYONE
+from transom.people import FOR_EVERYONE
 from transom.text import excerpt, storable
 from transom.transcript import ToolCall
 from transom_workers.framing import escape
@@ -36,7 +36,7 @@ class Toolbox:
         indexed: IndexedFiles | None,
         results: Results,
     ) -> None:
-        settings = config.tools
+        settings = self._settings = config.tools
         self._common: tuple[Tool, ...] = ()
         self._shell: Shell | None = None
         self._servers: list[Connection] = []
@@ -50,13 +50,11 @@ class Toolbox:
         self._arrange()
 
     def _arrange(self) -> None:
-        # What everyone has comes first, so that both roles' requests start with the same cacheable bytes.
-        served = [(server.config.allow, tool) for server in self._servers for tool in server.tools]
-        shell = [self._shell.tool] if self._shell else []
-        self._by_resource = {
-            FOR_EVERYONE: (*self._common, *(tool for allow, tool in served if allow == "everyone")),
-            FOR_ADMINS: (*shell, *(tool for allow, tool in served if allow == "admins")),
-        }
+        built_in = (*self._common, *([self._shell.tool] if self._shell else []))
+        gated = [(self._settings.resource(tool.spec.name), tool) for tool in built_in]
+        gated += [(server.config.resource, tool) for server in self._servers for tool in server.tools]
+        # What everyone has comes first, so that all roles' requests start with the same cacheable bytes.
+        self._gated = sorted(gated, key=lambda each: each[0] != FOR_EVERYONE)
 
     async def run(self) -> None:
         """Keep the MCP servers connected, until cancelled."""
@@ -80,9 +78,7 @@ class Toolbox:
         return [problem for problem in found if problem]
 
     def tools(self, caller: Caller) -> tuple[Tool, ...]:
-        return tuple(
-            tool for resource, tools in self._by_resource.items() if caller.may_use(resource) for tool in tools
-        )
+        return tuple(tool for resource, tool in self._gated if caller.may_use(resource))
 
     def check(self, caller: Caller, call: ToolCall) -> tuple[Tool, Mapping[str, Any]]:
         """The tool and the arguments of a call that may go ahead. A refusal is worded for the model."""

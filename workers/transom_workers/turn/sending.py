@@ -44,7 +44,9 @@ class Sender:
 
     async def _reserve(self, request: Request) -> Permit:
         caller = self._journal.caller
-        return await self._budget.reserve(caller.view, caller.person, request.model, request.prompt(), request.estimate)
+        return await self._budget.reserve(
+            caller.view, caller.identity, caller.room, request.model, request.prompt(), request.estimate
+        )
 
     async def _call_keeping_partial(self, request: Request, permit: Permit, on_text: Callable[[str], None]) -> Step:
         """Each attempt starts its text again. If none finishes, the longest is what the turn has to show."""
