@@ -127,6 +127,7 @@ def archive():
         ("a.docx", sample("handbook.docx")[:900], "broken document"),
         ("a.xls", sample("stock.xls")[:900], "broken spreadsheet"),
         ("a.pptx", archive(), "broken presentation"),
+        ("a.html", b"<div>" * 3000 + b"lost", "too deeply nested"),
         ("a.zip", archive(), "ZIP archive"),
         ("a.txt", gzip.compress(b"text"), "compressed"),
         ("a.bin", bytes(range(256)) * 20, "binary"),

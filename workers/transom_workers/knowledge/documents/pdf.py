@@ -15,6 +15,8 @@ if TYPE_CHECKING:
 
 _STAMP_CHARACTERS = 80
 """A scanner may add this much real text to a page, such as its own name."""
+_STRUCTURED_PAGES = 500
+"""Finding headings and tables is most of the work, and would take a very long file past the cap on time."""
 _LEAST_KEPT = 0.9
 _SCAN_SHARE = 0.4
 
@@ -27,7 +29,7 @@ def read(data: bytes) -> Document:
                 words = page.get_textpage().get_text_bounded().replace("\r\n", "\n").strip()
                 if len(words) <= _STAMP_CHARACTERS and _is_picture(page, has_text=bool(words)):
                     scanned.append(number)
-                text = _structured(file, number, words) if words else ""
+                text = _structured(file, number, words) if words and number <= _STRUCTURED_PAGES else words
                 sections.append(Section("\n\n".join([text, *_typed_in(file, page)]).strip(), "page", number))
         return Document(tuple(sections), file.get_metadata_value("Title").strip(), tuple(scanned))
 

@@ -28,6 +28,8 @@ def read(data: bytes, content_type: str = "", url: str = "") -> Document:
 
     parser = html.HTMLParser(encoding="utf-8", huge_tree=True)
     page = etree.fromstring(_decoded(data, content_type).encode() or b" ", parser)
+    if any(error.type_name == "ERR_RESOURCE_LIMIT" for error in parser.error_log):  # The parser gave up there.
+        raise Unreadable("a web page that is too deeply nested. Save it as PDF.")
     if page is None:
         return Document((Section(""),))
     converter = HTML2Text(baseurl=url, bodywidth=0)
