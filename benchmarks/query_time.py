@@ -14,7 +14,9 @@ from pathlib import Path
 
 import numpy as np
 
-from benchmarks.recall import Turn, record, scratch
+from benchmarks.chats import Turn
+from benchmarks.lookups import scratch
+from benchmarks.recall import record
 from transom.transcript import Message
 from transom_workers.knowledge.index import Index
 from transom_workers.knowledge.recall import Recall

@@ -15,7 +15,7 @@ from pathlib import Path
 
 import numpy as np
 
-from benchmarks.recall import scratch
+from benchmarks.lookups import scratch
 from transom_workers.knowledge.documents.reader import read_text
 from transom_workers.knowledge.index import Index
 from transom_workers.knowledge.search.local import LocalEmbedder

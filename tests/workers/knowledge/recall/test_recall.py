@@ -156,6 +156,41 @@ async def test_a_long_message_or_file_gives_the_passage_that_matters(sqlite_stor
     assert "The valve is number 88." in line and line.count("[…]") == 2 and count(line) <= 300
 
 
+def lecture(subject, paragraphs=8):
+    return Message("assistant", "\n\n".join(f"Step {n}. " + f"Think about {subject}. " * 14 for n in range(paragraphs)))
+
+
+async def test_long_answers_do_not_crowd_out_what_the_person_said(sqlite_store, recall_on):
+    facts = [f"The {room} gets a rug, as part of the renovation" for room in ("hall", "attic", "study", "porch")]
+    view, _ = await say(sqlite_store, [each for fact in facts for each in (fact, lecture("the renovation budget"))])
+    assert set(facts) <= set(await texts(recall_on(sqlite_store), view, "the renovation budget", 500))
+
+
+async def test_an_answer_that_is_asked_for_comes_whole(sqlite_store, recall_on):
+    asides = [f"Something else about the boiler, number {n}" for n in range(40)]
+    view, _ = await say(sqlite_store, [*asides, answer := lecture("the boiler valve", 6), *asides])
+    assert answer.text in await texts(recall_on(sqlite_store), view, "What did you say about the boiler valve?", 700)
+
+
+async def test_a_fact_comes_with_its_later_correction(sqlite_store, recall_on):
+    stale = [each for n in range(8) for each in (f"My launch party deadline is {n + 1} May", *FILLER[:3])]
+    correction = "After a long talk with the caterers, the launch deadline has moved to June"
+    view, _ = await say(sqlite_store, [*stale, *FILLER, correction, *FILLER])
+    found = await texts(recall_on(sqlite_store), view, "launch deadline", 60)
+    assert found[0] in stale and found[-1] == correction
+
+
+async def test_passages_of_an_older_recipe_are_made_again(store, recall_on, monkeypatch):
+    view, _ = await say(store, ["car sold"])
+    with monkeypatch.context() as older:
+        older.setattr(passages, "VERSION", "1.1")
+        await recall_on(store, WordEmbedder()).prepare(view, None)
+    recall = recall_on(store, WordEmbedder())
+    assert await texts(recall, view, "car") == ["car sold"]
+    await recall.prepare(view, None)
+    assert [row.recipe.split()[0] for row in await stored_passages(store)] == [passages.VERSION]
+
+
 async def test_the_rendered_lines_fit_every_budget(sqlite_store, recall_on):
     said = [Message("user", f"code {'é😀 word' * n**2}\n", speaker="Zoë " * (n % 3)) for n in range(25)]
     view, _ = await say(sqlite_store, said)
@@ -178,7 +213,7 @@ async def test_memory_is_bounded_over_many_conversations(sqlite_store, recall_on
 
 def test_every_date_costs_the_same():
     days = [Stored(1, 1, Message("user", "x"), 1, "", (MAY_8 + timedelta(n)).timestamp()) for n in range(0, 3000, 11)]
-    assert {count(line) + 1 for line in render(days, "UTC")} == {cost(days[0].message)}
+    assert {count(f"{line}\n\n") for line in render(days, "UTC")} == {cost(days[0].message)}
 
 
 @settings(derandomize=True, deadline=None, max_examples=40)
@@ -186,7 +221,7 @@ def test_every_date_costs_the_same():
 def test_passages_cover_a_message_exactly(text):
     cut = passages.cut(Stored(1, 1, Message("user", text), 1, "", 0))
     assert "".join(text[each.start : each.stop] for each in cut) == text
-    assert all(len(text[each.start : each.stop].encode()) <= 1000 for each in cut)
+    assert all(len(text[each.start : each.stop].encode()) <= 650 for each in cut)
 
 
 @pytest.mark.parametrize(

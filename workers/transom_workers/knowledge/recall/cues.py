@@ -1,4 +1,4 @@
-"""What a question says about when something was said, and by whom. Apart from ISO dates and names, English only."""
+"""What a question says of the message that it is after. Apart from ISO dates and names, English only."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -28,10 +28,17 @@ _UNITS = {"day": 1, "week": 7, "month": 30}
 _NUMBERS = {"last": 1, "a": 1, "one": 1, "two": 2, "three": 3, "four": 4, "five": 5, "six": 6}
 _AGO = re.compile(rf"\b(\d{{1,3}}|{'|'.join(_NUMBERS)}) (day|week|month)s? ago\b|\b(last) (week|month)\b")
 _ASKS_WHEN = re.compile(r"\b(?:when (?:did|was|were|is|are|will|do|does|has|have)|how long)\b", re.IGNORECASE)
+_ASKS_AMOUNT = re.compile(r"\bhow (?:many|much|long)\b", re.IGNORECASE)
+_YOUR_WORDS = re.compile(
+    r"\b(?:did you|you (?:said|told|gave|wrote|showed|listed|\w+ed (?:me|earlier|before)|suggested|recommended)"
+    r"|your (?:earlier |last |first )?(?:answer|advice|suggestion|list|plan|code))\b",
+    re.IGNORECASE,
+)
 _OWN_WORDS = re.compile(r"\b(?:my|(?:did|do|have|was|am) I|I (?:said|told|mentioned|asked))\b", re.IGNORECASE)
 TIME_WORDS = re.compile(
     r"\b(?:yesterday|today|tomorrow|ago|last|next|recently|week|weekend|month|years?)\b", re.IGNORECASE
 )
+FIRST_PERSON = re.compile(r"\b(?:I|me|my|we|our)\b", re.IGNORECASE)
 
 # People tell of a day's events up to a week afterwards.
 _TOLD_WITHIN = timedelta(days=8)
@@ -54,7 +61,10 @@ class Cues:
     speakers: tuple[str, ...]
     periods: tuple[Period, ...]
     asks_when: bool
+    asks_amount: bool
     about_asker: bool
+    about_answer: bool
+    """It asks what the assistant said."""
 
 
 def read_cues(query: str, speakers: Sequence[str], now: datetime) -> Cues:
@@ -67,7 +77,15 @@ def read_cues(query: str, speakers: Sequence[str], now: datetime) -> Cues:
                 named.append(speaker)
                 topic = name.sub("", topic)
     periods = (*_dates(query, now), *_distances(lowered, now))
-    return Cues(topic, tuple(named), periods, bool(_ASKS_WHEN.search(query)), bool(_OWN_WORDS.search(query)))
+    return Cues(
+        topic,
+        tuple(named),
+        periods,
+        asks_when=bool(_ASKS_WHEN.search(query)),
+        asks_amount=bool(_ASKS_AMOUNT.search(query)),
+        about_asker=bool(_OWN_WORDS.search(query)),
+        about_answer=bool(_YOUR_WORDS.search(query)),
+    )
 
 
 def _dates(query: str, now: datetime) -> Iterator[Period]:

@@ -19,7 +19,7 @@ def render(found: Sequence[Stored], timezone: str | tzinfo) -> list[str]:
 
 def cost(message: Message) -> int:
     """The tokens of a message's line and of the break after it. Every date takes as many, so the zone is no matter."""
-    return count(_line(message, date(2000, 1, 1))) + 1
+    return count(f"{_line(message, date(2000, 1, 1))}\n\n")
 
 
 def content(message: Message) -> str:

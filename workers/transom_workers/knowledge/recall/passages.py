@@ -7,16 +7,18 @@ from enum import IntFlag
 
 from transom.store.vectors import Passage
 from transom.transcript import Stored
-from transom_workers.knowledge.recall.cues import TIME_WORDS
+from transom_workers.knowledge.recall.cues import FIRST_PERSON, TIME_WORDS
 from transom_workers.knowledge.recall.lines import content, cost
 from transom_workers.knowledge.search import words
 from transom_workers.knowledge.search.bm25 import bag
 
-VERSION = f"1.{words.VERSION}"
+VERSION = f"2.{words.VERSION}"
 """Passages are stored. Raise this when a message would be cut or described otherwise."""
 
-# About what the embedder reads, and counted in bytes because those follow tokens in every script.
-_PASSAGE_BYTES = 1000
+# About a paragraph, so that twenty fit the usual budget. Counted in bytes, which follow tokens in every script.
+_PASSAGE_BYTES = 500
+_LAST_PASSAGE_BYTES = 650
+"""More, so that a message never ends in a scrap."""
 _BREAKS = [re.compile(pattern) for pattern in (r"\n\n", r"\n", r"[.!?] |[。！？]", r"\s")]
 _QUESTION_MARKS = ("?", "？", "؟")
 _GAP = " […] "
@@ -28,20 +30,27 @@ class Trait(IntFlag):
     TELLS_WHEN = 4
     FROM_USER = 8
     FROM_TOOL = 16
+    IN_LONG_ANSWER = 32
+    FIRST_PERSON = 64
+    HAS_NUMBER = 128
 
 
 def cut(stored: Stored) -> list[Passage]:
     """At least one, even of a message with no text, so that a stored passage marks its message as done."""
     text, message = content(stored.message), stored.message
-    role = {"user": Trait.FROM_USER, "tool": Trait.FROM_TOOL}.get(message.role, 0)
+    spans = list(_spans(text))
+    answer = Trait.IN_LONG_ANSWER * (len(spans) > 1)
+    role = {"user": Trait.FROM_USER, "tool": Trait.FROM_TOOL}.get(message.role, answer)
     passages = []
-    for start, stop in _spans(text):
+    for start, stop in spans:
         part = text[start:stop]
         traits = (
             role
             | Trait.ASKS * any(mark in part for mark in _QUESTION_MARKS)
             | Trait.ENDS_ASKING * part.rstrip().endswith(_QUESTION_MARKS)
             | Trait.TELLS_WHEN * bool(TIME_WORDS.search(part))
+            | Trait.FIRST_PERSON * bool(FIRST_PERSON.search(part))
+            | Trait.HAS_NUMBER * any(map(str.isdigit, part))
         )
         tokens = cost(replace(message, text=part, attached=()))
         terms = bag(words.terms(part))
@@ -63,12 +72,15 @@ def excerpt(stored: Stored, spans: Sequence[tuple[int, int]]) -> Stored:
 
 def _spans(text: str) -> Iterator[tuple[int, int]]:
     start = 0
-    while True:
-        room = len(text[start : start + _PASSAGE_BYTES].encode()[:_PASSAGE_BYTES].decode(errors="ignore"))
-        if start + room == len(text):
-            yield start, len(text)
-            return
+    while start + _fitting(text, start, _LAST_PASSAGE_BYTES) < len(text):
+        room = _fitting(text, start, _PASSAGE_BYTES)
         ends = ([found.end() for found in each.finditer(text, start + room // 2, start + room)] for each in _BREAKS)
         stop = next(filter(None, ends), [start + room])[-1]
         yield start, stop
         start = stop
+    yield start, len(text)
+
+
+def _fitting(text: str, start: int, size: int) -> int:
+    """How many characters from `start` fit into `size` bytes."""
+    return len(text[start : start + size].encode()[:size].decode(errors="ignore"))

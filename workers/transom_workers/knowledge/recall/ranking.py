@@ -1,9 +1,10 @@
 """Which passages are worth their tokens.
 
-A score estimates the log-odds that a passage is needed, as a weighted sum of signs. The weights of the signs that
-LoCoMo shows were fitted to it by logistic regression, then rounded.
+A score estimates the log-odds that a passage is needed, as a weighted sum of signs. The weights were fitted by
+logistic regression to the two sets of `benchmarks.recall`, then rounded.
 """
 
+from collections import Counter
 from dataclasses import dataclass
 
 import numpy as np
@@ -28,7 +29,8 @@ _RELATED = 0.2
 _PAUSE_SECONDS = 3600
 _SEEDS = 150
 _SURE = 3
-_NEARLY = 0.7
+_CLOSE = 0.7
+_SAME_SUBJECT = 0.5
 _MOST_TERMS = 24
 
 
@@ -48,7 +50,8 @@ def rank(table: PassageTable, size: int, cues: Cues, query: Vector | None, limit
     for term in asked:
         literal[term.rows] += term.weight * saturate(term.counts, lengths[term.rows], _LENGTH_WEIGHT)
     dated = _dated(table, cues) * among
-    seeds = _newest_best(literal), _newest_best(dated * (1 + literal))
+    in_long_answer = table.rows["traits"] & Trait.IN_LONG_ANSWER > 0
+    seeds = _newest_best(np.where(in_long_answer, literal / 2, literal)), _newest_best(dated * (1 + literal))
     cosines, typical = np.zeros_like(literal), 0.0
     if query is not None:
         cosines, typical = table.vectors.cosines(query, among, also=seeds[0])
@@ -59,35 +62,69 @@ def rank(table: PassageTable, size: int, cues: Cues, query: Vector | None, limit
     exchange, episode = _in_context(asked, rows, lengths[rows])
     meaning = (cosines[rows] - typical) / max(cosines.max() - typical, _RELATED)
     passages = table.rows[rows]
-    tokens, traits = passages["tokens"], passages["traits"]
-
-    def has(trait: Trait) -> Mask:
-        return np.asarray(traits & trait > 0)
-
-    named = np.isin(passages["speaker"], [table.speakers.index(name) for name in cues.speakers])
-    score = (
-        2.8 * exchange
-        + 2.1 * episode
-        + 2.4 * meaning
-        + 1.2 * np.r_[0, (meaning * has(Trait.ASKS))[:-1]]  # It answers a question like this one.
-        + 1.1 * _spread(meaning, _NEARBY)
-        + 2.5 * named
+    asks = passages["traits"] & Trait.ASKS > 0
+    odds = np.exp(
+        3.5 * exchange
+        + 2.0 * episode
+        + 2.2 * meaning
+        + 1.5 * np.r_[0, (meaning * asks)[:-1]]  # It answers a question like this one.
+        + 0.7 * np.r_[meaning[1:], 0]  # A reply often names what it replies to.
+        + 0.7 * _spread(meaning, _NEARBY)
         + dated[rows]
-        + (2.2 if cues.asks_when else 0.6) * has(Trait.TELLS_WHEN)
-        + 1.0 * _opening(table, rows)
-        - 0.7 * has(Trait.ENDS_ASKING)
-        # Not fitted: LoCoMo has two people and no tools.
-        + (1.0 if cues.about_asker else 0.0) * has(Trait.FROM_USER)
-        - 1.0 * has(Trait.FROM_TOOL)
+        + _prior(table, rows, cues)
     )
     related = (episode > 0) | (_spread(cosines[rows] >= _RELATED, _EXCHANGE) > 0) | (dated[rows] > 0)
     # Odds for each token fill a budget best. A longer passage is likelier to be needed, but not in proportion.
-    worth = np.exp(score) / tokens**0.6 * related
-    # However long they are, and whatever else scores higher, the closest matches of the very words go in.
-    closest = (literal[rows] > _NEARLY * literal.max()) * np.exp(score) * np.linspace(1, 1.01, len(rows))
-    sure = rows[best(closest.astype(np.float32), _SURE)]
-    rest = rows[best(worth.astype(np.float32), limit)]
-    return np.concatenate([sure, rest[~np.isin(rest, sure)]])
+    worth = (odds / passages["tokens"] ** 0.8 * related).astype(np.float32)
+    ranked = best(worth, 4 * limit)
+    if not cues.about_answer:
+        ranked = _take_turns(ranked, worth[ranked], passages["message"][ranked])
+    sure = _sure(literal[rows], odds, passages["traits"])
+    order: Rows = np.concatenate([sure, ranked[~np.isin(ranked, sure)][:limit]])
+    return rows[order]
+
+
+def _prior(table: PassageTable, rows: Rows, cues: Cues) -> Scores:
+    """The log-odds that go by the kind of passage, whatever its subject."""
+    weights = {
+        Trait.TELLS_WHEN: 2.4 if cues.asks_when else 0.6,
+        Trait.HAS_NUMBER: 1.2 if cues.asks_amount else 0,
+        Trait.FIRST_PERSON: 0.7,
+        Trait.ENDS_ASKING: -0.5,
+        Trait.FROM_USER: 1.2 if cues.about_asker else 0,
+        # A long answer repeats the subject in every paragraph, and the facts in it mostly came from the person.
+        Trait.IN_LONG_ANSWER: 0 if cues.about_answer else -2.0,
+        Trait.FROM_TOOL: -2.0,  # Not fitted: neither set has tools.
+    }
+    passages = table.rows[rows]
+    named = np.isin(passages["speaker"], [table.speakers.index(name) for name in cues.speakers])
+    prior = 2.6 * named + 0.6 * _opening(table, rows)
+    for trait, weight in weights.items():
+        prior += weight * (passages["traits"] & trait > 0)
+    return np.asarray(prior, np.float32)
+
+
+def _take_turns(ranked: Rows, worth: Scores, messages: Rows) -> Rows:
+    """Reorder, with each passage of a message worth less than the one before, so that many messages are heard."""
+    earlier: Counter[int] = Counter()
+    discounts = []
+    for message in messages.tolist():
+        earlier[message] += 1
+        discounts.append(earlier[message] ** -2)
+    return ranked[np.argsort(-worth * discounts, kind="stable")]
+
+
+def _sure(literal: Scores, odds: Scores, traits: Rows) -> Rows:
+    """What goes in however long it is, and whatever else scores higher.
+
+    That is the closest matches of the very words, and the last thing that a person said on the subject: without it
+    the model could be handed a fact but not its correction.
+    """
+    close = literal > _CLOSE * literal.max()
+    closest = best((close * odds * np.linspace(1, 1.01, len(odds))).astype(np.float32), _SURE)
+    by_people = literal * (traits & Trait.FROM_USER > 0)
+    latest = np.flatnonzero(by_people > _SAME_SUBJECT * by_people.max())[-1:]
+    return np.array(list(dict.fromkeys([*closest[:1], *latest, *closest[1:]])), np.intp)
 
 
 def _terms(table: PassageTable, among: Mask, cues: Cues) -> list[_Term]:

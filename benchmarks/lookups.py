@@ -1,0 +1,41 @@
+"""What the quality benchmarks share: a throwaway store, and the product's own step that adds text to a request."""
+
+import sys
+import tempfile
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from typing import Any
+
+from transom.config.schema import Config
+from transom.store import Store
+from transom.transcript import View
+from transom_workers.context.extras import Lookups, Query
+from transom_workers.context.parts import Part
+from transom_workers.knowledge.search.local import LocalEmbedder
+
+_NO_CONVERSATION = View(0, 0)
+
+
+@asynccontextmanager
+async def scratch(**settings: Any) -> AsyncIterator[tuple[Config, Store]]:
+    """A config with these tables, and an empty SQLite store, in a home that is deleted afterwards."""
+    with tempfile.TemporaryDirectory() as home:
+        url = f"sqlite:///{home}/transom.db"
+        store = Store(url)
+        await store.open()
+        try:
+            yield Config.model_validate({"home": home, "database_url": url, **settings}), store
+        finally:
+            await store.aclose()
+
+
+async def working_embedder() -> LocalEmbedder:
+    embedder = LocalEmbedder()
+    await embedder.embed(["Fail now if there is no embedder, so that no figure carries the wrong label."])
+    return embedder
+
+
+async def looked_up(lookups: Lookups, text: str, view: View = _NO_CONVERSATION, through: int = 0) -> tuple[Part, ...]:
+    """What a request for this message would carry, with the view's messages up to `through` compacted."""
+    query = Query(view, "main", text, "UTC", overhears=False, hidden_through=through, room=sys.maxsize, replaced_turn=0)
+    return (await lookups.gather(query)).parts
