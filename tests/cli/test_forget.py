@@ -1,12 +1,14 @@
 import asyncio
 import json
-from pathlib import Path
+from io import BytesIO
 
 import pytest
+from PIL import Image
 
 from tests.core.store.rows import everything, put, tables_holding
 from tests.emulators.provider import Call, Say
-from tests.support.bot import ADMIN, OTHER, USER
+from tests.emulators.slack import SlackEmulator
+from tests.support.bot import ADMIN, OTHER, USER, bot_on
 from tests.support.waiting import until
 from transom.adapter import File
 from transom.store import leases
@@ -67,17 +69,78 @@ async def test_no_trace_of_a_person_is_left_and_others_keep_theirs(bot, transom,
     assert not marked.keys() & {row["message"] for row in (await store.read(everything))["passages"]}
     assert not folder.exists()
     if database_url.startswith("sqlite"):
-        # By another process: closing a file here would drop this one's locks on the database.
-        files = list(Path(str(store)).parent.glob("transom.db*"))
-        reader = await asyncio.create_subprocess_exec("cat", *files, stdout=asyncio.subprocess.PIPE)
-        data, _ = await reader.communicate()
-        assert b"4417" in data
-        assert MARKER.encode() not in data and str(THEM).encode() not in data
+        assert await files_holding(bot.folder, "4417")
+    assert await files_holding(bot.folder, MARKER) == await files_holding(bot.folder, str(THEM)) == []
     assert ("user", "the locker is 4417") in await bot.history(bot.chat.dm(OTHER))
     await bot.ask("what was the password?", OTHER, group)
     request = bot.provider.requests[-1].text
     assert "Leeds" in request and "is that right?" in request and MARKER not in request
     assert not bot.provider.refused
+
+
+def picture():
+    Image.new("RGB", (8, 8)).save(data := BytesIO(), "PNG")
+    return File("photo.png", "image/png", data.getvalue() + MARKER.encode())
+
+
+async def files_holding(folder, text):
+    """By another process: closing a file here would drop this one's locks on the database."""
+    search = await asyncio.create_subprocess_exec("grep", "-rlF", text, folder, stdout=asyncio.subprocess.PIPE)
+    found, _ = await search.communicate()
+    return found.decode().split()
+
+
+async def test_nothing_is_left_where_others_quoted_or_forwarded_them(bot, transom, database_url, tmp_path):
+    await bot.start(database_url=database_url, tools={"max_result_chars": 200})
+    group, dm, provider = bot.chat.group(1), bot.chat.dm(OTHER), bot.provider
+    provider.respond = lambda _: Say("Seen.")
+    them = {"type": "user", "date": 1, "sender_user": {"id": USER, "is_bot": False, "first_name": f"User {USER}"}}
+    document = File(f"{MARKER}.txt", "text/plain", f"the plan is {MARKER} ".encode() * 30)
+
+    posted = await bot.say("", USER, group, mention=False, files=[document])
+    await bot.ask("what is in it?", OTHER, group, reply_to=posted)
+    await bot.say("", USER, group, mention=False, files=[picture()])
+    await bot.ask("what is that picture?", OTHER, group)
+    await bot.say(f"passed on: {MARKER}", OTHER, bot.chat.group(2), mention=False, extra={"forward_origin": them})
+    await bot.ask(f"forwarded {MARKER}", OTHER, files=[document], extra={"forward_origin": them})
+    quoting = {"external_reply": {"origin": them}, "quote": {"text": f"quoted {MARKER}", "position": 0}}
+    provider.script(Call(("recall", {"query": "the plan"})))
+    await bot.ask("is the locker 4417?", OTHER, extra=quoting)
+    await bot.ask("/context raw", OTHER)
+    gate = asyncio.Event()
+    provider.respond = lambda _: Say("Seen.", gate=gate)
+    await bot.say("wait", OTHER)
+    await until(lambda: provider.requests[-1].last_user.endswith("wait"))
+    await bot.say(f"still waiting {MARKER}", OTHER, extra={"forward_origin": them})
+    await bot.say("and this?", OTHER, extra=quoting)
+    await bot.waiting(3, dm)
+    assert await bot.store.read(tables_holding, MARKER) >= {"messages", "blobs", "overheard", "inbox", "requests"}
+
+    assert (await transom("forget", f"telegram:{USER}", "--yes")).code == 0
+
+    assert await bot.store.read(tables_holding, MARKER) == set()
+    assert await files_holding(tmp_path, MARKER) == []
+    gate.set()
+    await bot.settled(dm)
+    assert "4417" in provider.requests[-1].text and MARKER not in provider.requests[-1].text
+
+
+async def test_of_several_messages_shared_at_once_only_theirs_goes(transom, provider, tmp_path):
+    async with bot_on(tmp_path, SlackEmulator, provider) as bot:
+        await bot.start()
+        provider.respond = lambda _: Say("Seen.")
+        author, file = bot.chat.user_id(USER), bot.chat.attach(File("plan.txt", "text/plain", MARKER.encode()))
+        theirs = {"is_share": True, "author_name": "Ann", "author_id": author, "text": MARKER, "files": [file]}
+        anothers = {"is_share": True, "author_name": "Bo", "author_id": "U7", "text": "the depot is in Leeds"}
+        for comment, shared in (("agree?", [anothers, theirs]), ("", [theirs, anothers])):
+            await bot.ask(comment, OTHER, extra={"attachments": shared})
+        assert provider.requests[-1].text.count(MARKER) == 4
+
+        assert (await transom("forget", f"slack:{author}", "--yes")).code == 0
+
+        assert await files_holding(tmp_path, MARKER) == []
+        await bot.ask("and now?", OTHER)
+        assert provider.requests[-1].text.count("Leeds") == 2
 
 
 async def test_turns_under_way_bring_nothing_back(bot, transom, database_url):

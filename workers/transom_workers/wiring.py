@@ -29,6 +29,7 @@ from transom_workers.turn import chat, compaction, heartbeat
 from transom_workers.turn.approvals import Approvals
 from transom_workers.turn.durable import DurableTurn
 from transom_workers.turn.fallbacks import Fallbacks
+from transom_workers.turn.guard import Guard
 from transom_workers.turn.journal import Journal
 from transom_workers.turn.requests import ChatRequests, keeping_prefix, plain_request
 from transom_workers.turn.sending import Sender
@@ -96,9 +97,11 @@ class Assistant:
     def _agent(self, journal: Journal, build: Build, send: Send) -> Agent:
         settings = self._config.tools
         fallbacks = Fallbacks(self._config, self._store, self._models, journal.caller)
-        approvals = Approvals(self._store, journal, settings.exec.approval_seconds)
+        approvals = Approvals(self._store, journal, settings)
         tools = ToolRunner(self._toolbox, journal.caller, approvals.check)
         build = partial(keeping_prefix, self._builder, journal, build)
+        if settings.guard.enabled:
+            send = partial(Guard(self._toolbox, journal.caller).send, send)
         return Agent(build, send, fallbacks.first_to_answer, tools, journal, settings.max_steps)
 
     async def start(self) -> None:
