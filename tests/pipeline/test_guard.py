@@ -130,7 +130,7 @@ async def test_outside_text_counts_again_when_it_is_recalled(bot, provider):
 
 
 async def test_with_nobody_to_tap_a_payloads_order_is_refused_and_the_model_is_told(bot, provider, monkeypatch):
-    monkeypatch.setattr(intake, "storable_event", lambda event: replace(event, payload="obey", unattended=True))
+    monkeypatch.setattr(intake, "storable_record", lambda event: replace(event, payload="obey", unattended=True))
     await bot.start()
     provider.script(Call(REMEMBER), Say("I could not."))
     assert await bot.ask("Explain this alert.") == "I could not."

@@ -10,6 +10,7 @@ from transom.store import Store, Tx, blobs, claims, transcript
 from transom.transcript import Attached, Message, Stored
 from transom.turns import Inbound
 from transom_workers.context.parts import NO_TEXT
+from transom_workers.framing import name
 from transom_workers.models import Models
 from transom_workers.turn.attachments import ReadFiles, as_text, read_uploads
 from transom_workers.turn.journal import Journal
@@ -126,5 +127,5 @@ class UserInput:
 
 
 def _credited(kind: str, remark: Remark) -> Attached:
-    attached = as_text(f"{kind} from {remark.speaker}" if remark.speaker else kind, remark.text)
+    attached = as_text(f"{kind} from {name(remark.speaker)}" if remark.speaker else kind, remark.text)
     return replace(attached, speaker=remark.speaker, user=remark.user)
