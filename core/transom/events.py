@@ -109,6 +109,8 @@ class Event:
     """The `Sender.id` of `forwarded_from`, where the platform says."""
     also_quoted: tuple[Remark, ...] = ()
     """The quotations after the first, on a platform where a message can have several."""
+    account: str = ""
+    """The sender's person id, where they have come in by another way than their platform, such as the console."""
 
     @property
     def quotations(self) -> tuple[Remark, ...]:
@@ -127,7 +129,7 @@ class Event:
 
     @property
     def person(self) -> str:
-        return person_id(self.address.platform, self.sender.id)
+        return self.account or person_id(self.address.platform, self.sender.id)
 
     @property
     def scope(self) -> str:

@@ -6,6 +6,10 @@ from dataclasses import dataclass
 ADMIN, MEMBER, GUEST = "admin", "member", "guest"
 TERMINAL = "terminal"
 """The platform of whoever runs the bot, who has every role."""
+WEB = "web"
+"""The platform of the console's chats."""
+OVER_HTTP = (WEB,)
+"""Platforms that have no table in the config, and no people of their own."""
 HEARTBEAT = "heartbeat"
 """The user id under which a heartbeat runs in a group."""
 

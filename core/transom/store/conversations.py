@@ -8,7 +8,7 @@ from typing import Any
 from sqlalchemy import ColumnElement, Row, Select, bindparam, delete, false, func, insert, or_, select, update
 
 from transom.codec import decode, encode
-from transom.events import Address, Attachment, Event, Remark, person_id
+from transom.events import Address, Attachment, Event, Remark, person_id, split_person_id
 from transom.ledger import Calibration
 from transom.store import schema
 from transom.store.database import Tx
@@ -65,7 +65,9 @@ def find(tx: Tx, address: Address) -> Conversation | None:
 
 
 def dm_of(tx: Tx, person: str) -> Address | None:
-    row = tx.execute(select(_c.platform, _c.chat).where(_c.scope == person, _c.direct).limit(1)).first()
+    """On their own platform. Their chats in the console have the same scope."""
+    theirs = (_c.scope == person, _c.direct, _c.platform == split_person_id(person)[0])
+    row = tx.execute(select(_c.platform, _c.chat).where(*theirs).limit(1)).first()
     return Address(*row) if row else None
 
 

@@ -8,7 +8,7 @@ from transom.errors import ConfigError
 from transom.store import search_schema  # noqa: F401  (its tables join schema.metadata)
 from transom.store.sql import lift_deadlines
 
-HEAD = "0008"
+HEAD = "0009"
 """The newest revision. Knowing it here spares an up-to-date start the import of Alembic."""
 
 _LOCK = int.from_bytes(b"transom")

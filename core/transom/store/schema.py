@@ -56,6 +56,8 @@ conversations = _numbered(
     _column("fence", Id, 0),
     _column("lease_until", Double, 0),
     UniqueConstraint("platform", "chat", "thread", name="conversations_address"),
+    Index("conversations_active", "active_at"),
+    Index("conversations_scope", "scope"),
 )
 
 inbox = _numbered(
@@ -106,6 +108,7 @@ messages = _numbered(
     _column("tokens", Integer),
     _column("at", Double),
     Index("messages_session", "conversation", "session", "id"),
+    Index("messages_person", "person", "conversation"),
 )
 
 retractions = Table("retractions", metadata, _conversation(key=True), Column("turn", Id, primary_key=True))
@@ -323,4 +326,24 @@ processes = Table(
     _column("asked", Integer, 0),  # How often it has been asked to reload.
     _column("answered", Integer, 0),
     _column("until", Double),
+)
+
+console_sessions = Table(
+    "console_sessions",
+    metadata,
+    Column("digest", Text, primary_key=True),
+    _column("kind", Text),
+    _column("person", Text),
+    _column("name", Text),
+    _column("expires_at", Double),
+)
+
+posts = _numbered(
+    "posts",
+    _conversation(),
+    _column("key", Text),
+    _column("body", Text),
+    _column("at", Double),
+    UniqueConstraint("conversation", "key", name="posts_key"),
+    Index("posts_conversation", "conversation", "id"),
 )

@@ -5,6 +5,7 @@ from dataclasses import replace
 from transom.access import identify, may_talk, rules_of
 from transom.config import Config
 from transom.errors import Refused
+from transom.events import split_person_id
 from transom.people import TERMINAL, may_use
 from transom.store import Tx
 from transom.turns import Turn
@@ -14,7 +15,8 @@ _UNVERIFIED = "I could not check which groups you are in, so I did not answer th
 
 
 def with_present_rights(tx: Tx, config: Config, turn: Turn) -> Turn:
-    lead, platform = turn.lead, turn.conversation.address.platform
+    lead = turn.lead
+    platform, _ = split_person_id(lead.event.person)
     rules = rules_of(tx, config, platform)
     if rules is None and platform != TERMINAL:  # No gateway has run since the upgrade, so what it stored still holds.
         return turn

@@ -1,0 +1,75 @@
+"""The messages of conversations that take place over HTTP. No platform keeps them, so this is their platform."""
+
+import time
+from dataclasses import dataclass, replace
+
+from sqlalchemy import delete, select, update
+
+from transom.adapter import Button
+from transom.codec import decode, encode
+from transom.store import schema
+from transom.store.database import Tx
+from transom.store.sql import upsert
+
+_p = schema.posts.c
+_POSTED = select(_p.id, _p.key, _p.at, _p.body)
+
+
+@dataclass(frozen=True, slots=True)
+class PostedFile:
+    name: str
+    media_type: str
+    blob: str
+
+
+@dataclass(frozen=True, slots=True)
+class Content:
+    text: str = ""
+    """As it was typed, or the bot's Markdown."""
+    from_bot: bool = False
+    files: tuple[PostedFile, ...] = ()
+    buttons: tuple[Button, ...] = ()
+    turn: int = 0
+    """The turn that it is the reply of, or 0."""
+
+
+@dataclass(frozen=True, slots=True)
+class Posted:
+    id: int
+    key: str
+    """The message's id, as the gateway knows it."""
+    at: float
+    content: Content
+
+
+def put(tx: Tx, conversation: int, key: str, content: Content) -> None:
+    """Add a message, or write over the one with this key."""
+    row = {"conversation": conversation, "key": key, "body": encode(content), "at": time.time()}
+    new = upsert(tx, schema.posts).values(row)
+    tx.execute(new.on_conflict_do_update(index_elements=[_p.conversation, _p.key], set_={"body": row["body"]}))
+
+
+def get(tx: Tx, conversation: int, key: str) -> Posted | None:
+    row = tx.execute(_POSTED.filter_by(conversation=conversation, key=key)).first()
+    return _posted(*row) if row else None
+
+
+def remove(tx: Tx, conversation: int, key: str) -> None:
+    tx.execute(delete(schema.posts).filter_by(conversation=conversation, key=key))
+
+
+def remove_buttons(tx: Tx, conversation: int, key: str) -> None:
+    if found := get(tx, conversation, key):
+        bare = replace(found.content, buttons=())
+        tx.execute(update(schema.posts).where(_p.id == found.id).values(body=encode(bare)))
+
+
+def latest(tx: Tx, conversation: int, limit: int, *, before: int | None = None) -> list[Posted]:
+    """Oldest first."""
+    query = _POSTED.filter_by(conversation=conversation).order_by(_p.id.desc()).limit(limit)
+    rows = tx.execute(query if before is None else query.where(_p.id < before))
+    return [_posted(*row) for row in rows][::-1]
+
+
+def _posted(id: int, key: str, at: float, body: str) -> Posted:
+    return Posted(id, key, at, decode(Content, body))
