@@ -127,8 +127,9 @@ class RawConfig:
 
     def _stray(self, source: Variable) -> None:
         """Report a misspelt key. Other names pass: Kubernetes, for one, sets TRANSOM_PORT for a service so named."""
+        # TRANSOM_ROLE stands for `--role`, and is no misspelling of `[roles]`.
         texts = [self.file.text if self.file else "", *(other.value for other in self.variables.values())]
-        if any("${" + source.name in text for text in texts):
+        if source.name == "TRANSOM_ROLE" or any("${" + source.name in text for text in texts):
             return
         keys = [variable(key).removeprefix("TRANSOM_") for key, _ in every_key()]
         name = source.name.removeprefix("TRANSOM_")
