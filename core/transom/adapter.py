@@ -29,6 +29,8 @@ class Button:
 
     label: str
     command: str
+    lasting: bool = False
+    """It asks for no decision, and stays when the conversation moves on."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from typing import Any, Literal
 
+from transom.sources import Source
+
 Role = Literal["user", "assistant", "tool"]
 
 
@@ -49,6 +51,8 @@ class Message:
     """Such as a page, a forward or a file that was sent."""
     after_outside_text: bool = False
     """A model wrote this step with such text in its request."""
+    sources: tuple[Source, ...] = ()
+    """Those that a tool's result numbers, or that a model's message cites."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -91,7 +91,7 @@ async def test_the_clock_travels_with_the_newest_message_and_all_before_it_is_st
     assert re.search(r"\d\d:\d\d UTC.*\d\d:\d\d \(Asia/Tokyo\)", after.last_user)
     assert not re.search(r"\d\d:\d\d", after.system)
     assert "QX-7731" in before.last_user and "QX-7731" not in after.text
-    assert '<passage source="docs/b.md:1-1">\nInvoices' in after.last_user
+    assert '<passage cite="[1]" source="docs/b.md:1-1">\nInvoices' in after.last_user
 
 
 async def test_workspace_files_are_read_afresh_and_the_owners_file_is_private(bot, provider):

@@ -43,16 +43,19 @@ class Queries:
             result = QueryResult("⚠️ That failed. The worker's log has the cause.")
         return result.encoded_for(query)
 
+    def _requester(self, query: WorkerQuery) -> Requester:
+        return Requester.of(self._config, query.conversation, query.inbound, query.conversation.session, turn=0)
+
     async def _preview(self, query: WorkerQuery) -> Ledger:
-        here, model = query.conversation, self._models.get(query.inbound.options.profile)
-        requester = Requester.of(self._config, here, query.inbound, here.session, turn=0)
+        requester, model = self._requester(query), self._models.get(query.inbound.options.profile)
         request = (await self._builder.preview(requester, model)).fitted(model.usable)
         return request.ledger(sent=False, at=requester.now, compact_at=self._builder.compact_at(model))
 
     async def _search(self, query: WorkerQuery) -> str:
         if not self._config.context.rag.active:
             raise Refused("No files are indexed. An admin can add index_paths under [context.rag].")
-        found = await self._lookups.search(query.argument, query.inbound.options.profile)
+        caller = self._requester(query).caller
+        found = await self._lookups.search(query.argument, caller.view, caller.profile)
         chunks = [f"**{escape(hit.location)}** · {hit.tokens} tokens\n{fenced(hit.text)}" for hit in found.hits]
         return "\n\n".join([*(chunks or ["Nothing would be added for that."]), escape(found.note)]).strip()
 

@@ -72,7 +72,7 @@ class TerminalAdapter:
         if post.draft:
             self._console.draft(markdown)
         else:
-            await self._console.show(markdown, notes, asks=bool(post.buttons))
+            await self._console.show(markdown, notes, asks=any(not button.lasting for button in post.buttons))
 
     async def delete(self, to: Address, message_id: str) -> None:
         self._console.draft("")

@@ -322,7 +322,7 @@ def _posted(to: Destination, pending: Pending, post: Post, message_id: str, done
         questions.note_answer(tx, pending.turn, message_id, first=first)
         if first:
             controls.spend_replies(tx, to.conversation)
-        if post.buttons:
+        if any(not button.lasting for button in post.buttons):
             controls.add(tx, to.conversation, message_id, pending.turn, "reply")
     done(tx)
 

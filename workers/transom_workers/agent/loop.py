@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Protocol
 
 from transom.transcript import Stored
+from transom_workers import citations
 from transom_workers.agent.tool_calls import ApprovalNeeded, ToolResult, ToolRunner, open_calls
 from transom_workers.budget import Bill
 from transom_workers.context.request import Request
@@ -72,7 +73,7 @@ class Agent:
             if self._steps_taken and between_steps:
                 await between_steps()
 
-            step = await self.with_model(self._call)
+            step = _with_sources(await self.with_model(self._call))
             if step.request.last_call:
                 step = _without_calls(step)
             steps.append(step)
@@ -110,6 +111,11 @@ class Agent:
             if not request.replays_thinking:
                 raise
             return await self.send(request.without_thinking_so_far())
+
+
+def _with_sources(step: Step) -> Step:
+    message = citations.citing(step.answer.message, step.request.sources)
+    return replace(step, answer=replace(step.answer, message=message))
 
 
 def _without_calls(step: Step) -> Step:

@@ -147,7 +147,17 @@ class Builder:
         # What was fetched for a thread in a DM was all said to the bot, and perhaps to another profile.
         overhears = not caller.direct or (bool(requester.conversation.address.thread) and caller.view.only is None)
         return await self._lookups.gather(
-            Query(caller.view, caller.profile, text, caller.timezone, overhears, hidden, room, history.replaced_turn)
+            Query(
+                caller.view,
+                caller.profile,
+                text,
+                caller.timezone,
+                overhears,
+                hidden,
+                room,
+                history.replaced_turn,
+                caller.numbering,
+            )
         )
 
     async def preview(self, requester: Requester, model: Model) -> Request:

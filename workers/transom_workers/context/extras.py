@@ -11,17 +11,17 @@ from transom.events import Remark
 from transom.ledger import Kind
 from transom.store import Store, conversations, transcript
 from transom.transcript import Stored, View
-from transom_workers import tokens
+from transom_workers import citations, tokens
 from transom_workers.context.parts import Part, part, size
-from transom_workers.framing import close, frame, said
-from transom_workers.knowledge.index import Found, Index
+from transom_workers.framing import close, said
+from transom_workers.knowledge.index import Found, Hit, Index
 from transom_workers.knowledge.recall import Recall, render
 
 _OVERHEARD_TOKENS = 3000
 _HEADINGS: dict[Kind, str] = {
     "recalled": "Earlier in this conversation:",
     "shared": "Said here to other profiles:",
-    "retrieved": "From the indexed files:",
+    "retrieved": f"From the indexed files: {citations.HOW_TO_CITE}",
     "overheard": "Other messages in this chat, which are not requests to you:",
 }
 
@@ -38,6 +38,7 @@ class Query:
     room: int
     """The most tokens for all of it."""
     replaced_turn: int
+    numbering: citations.Numbering
 
 
 @dataclass(frozen=True, slots=True)
@@ -73,7 +74,7 @@ class Lookups:
         found = await asyncio.gather(*(look(query, int(budget * scale)) for look, budget in wanted.items() if budget))
         return Extras(tuple(p for each in found for p in each.parts), tuple(n for each in found for n in each.notes))
 
-    async def search(self, text: str, profile: str) -> Found:
+    async def search(self, text: str, view: View, profile: str) -> Found:
         """With sharing off, what was said to one profile does not go to another's server to be embedded."""
         remote = self._context.sharing.enabled or self._context.rag.profile == profile
         return await self._index.search(text, remote=remote)
@@ -101,11 +102,8 @@ class Lookups:
         return Extras(_headed("shared", [*_packed(_lines("shared", found, query.timezone), budget), *latest]))
 
     async def _retrieved(self, query: Query, budget: int) -> Extras:
-        found = await self.search(query.text, query.profile)
-        chunks = (
-            part("retrieved", hit.location, frame("passage", hit.text, source=hit.location), about=hit.text)
-            for hit in found.hits
-        )
+        found = await self.search(query.text, query.view, query.profile)
+        chunks = [_chunk(hit, query.numbering) for hit in found.hits]
         return Extras(_headed("retrieved", _packed(chunks, budget)), (f"Search: {found.note}",) if found.note else ())
 
     async def _overheard(self, query: Query, budget: int) -> Extras:
@@ -118,6 +116,12 @@ class Lookups:
         if shown and len(shown) < len(remarks):
             shown.insert(1, gap)
         return Extras(_headed("overheard", shown))
+
+
+def _chunk(hit: Hit, numbering: citations.Numbering) -> Part:
+    source = numbering.add(hit.source)
+    chunk = part("retrieved", hit.location, citations.framed(source, source=hit.location), about=hit.text)
+    return replace(chunk, source=source)
 
 
 def _remark(remark: Remark) -> Part:

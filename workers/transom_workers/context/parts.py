@@ -6,9 +6,10 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from transom.ledger import Entry, Kind, State
+from transom.sources import Source
 from transom.text import excerpt
 from transom.transcript import Attached, Message, Stored
-from transom_workers import tokens
+from transom_workers import citations, tokens
 from transom_workers.framing import frame
 from transom_workers.models import replay
 
@@ -24,6 +25,7 @@ class Part:
     text: str
     entry: Entry
     holds_outside_text: bool = False
+    source: Source | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -77,6 +79,9 @@ def say(history: Sequence[Stored], images: Mapping[str, bytes], running: int) ->
         nth = seen[stored.turn, message.role]
         label = f"{message.role} #{stored.turn}" + (f".{nth}" if nth > 1 else "")
         text, size = tokens.spoken(message), stored.tokens
+        if message.sources and stored.turn != running:
+            message = replace(message, text=citations.without_numbers(message), sources=())
+            text, size = message.text, tokens.weigh(message)
         last_of_turn = position + 1 == len(history) or history[position + 1].turn != stored.turn
         if message.role == "user" and last_of_turn and stored.turn != running:
             text, size = text + _UNANSWERED, size + tokens.count_recurring(_UNANSWERED)

@@ -7,6 +7,7 @@ from itertools import groupby
 
 from transom.ledger import Calibration, Entry, Ledger
 from transom.options import Effort
+from transom.sources import Source
 from transom.transcript import Message
 from transom_workers import tokens
 from transom_workers.context.parts import (
@@ -65,6 +66,12 @@ class Request:
     @property
     def replays_thinking(self) -> bool:
         return any(said.message.thinking for said in self._turn_as_sent)
+
+    @property
+    def sources(self) -> list[Source]:
+        """All that an answer to it can cite."""
+        injected = [each.source for each in self.extras if each.source]
+        return [*injected, *(source for said in self.turn for source in said.message.sources)]
 
     @cached_property
     def entries(self) -> tuple[Entry, ...]:

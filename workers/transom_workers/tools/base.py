@@ -1,12 +1,14 @@
 """What a tool is, and what it knows about the turn that calls it."""
 
 from collections.abc import Awaitable, Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from transom.adapter import File
 from transom.people import OWNER_FILES, Person, Resource, Scope, built_in_roles, may_use
+from transom.sources import Source
 from transom.transcript import View
+from transom_workers.citations import Numbering
 from transom_workers.models.records import ToolSpec
 
 
@@ -26,6 +28,8 @@ class Caller:
     """The person's, as of this run of the turn. With None, `admin` stands for them."""
     group: str = ""
     """As in `Scope`."""
+    numbering: Numbering = field(default_factory=Numbering, compare=False)
+    """Numbers whatever is found for this turn."""
 
     @property
     def identity(self) -> Person:
@@ -54,6 +58,8 @@ class Output:
     """Strangers may have written it."""
     framed: bool = False
     """All of its text that is not the tool's own has been through `framing` already."""
+    sources: tuple[Source, ...] = ()
+    """What its text offers to be cited, as `Caller.numbering` numbered it."""
 
     @classmethod
     def error(cls, cause: str) -> "Output":

@@ -3,7 +3,8 @@
 from collections.abc import Awaitable, Callable, Mapping
 from typing import Any
 
-from transom_workers.framing import frame
+from transom.transcript import View
+from transom_workers import citations
 from transom_workers.knowledge.index import Found
 from transom_workers.knowledge.recall import Recall, render
 from transom_workers.tools.arguments import spec
@@ -12,13 +13,16 @@ from transom_workers.tools.base import Caller, Output, Tool
 _RECALL_TOKENS = 2000
 
 
-def search_tool(find: Callable[[str, str], Awaitable[Found]]) -> Tool:
-    """`find` takes the query and the caller's profile."""
+def search_tool(find: Callable[[str, View, str], Awaitable[Found]]) -> Tool:
+    """`find` takes the query, and the caller's view and profile."""
 
     async def search(caller: Caller, arguments: Mapping[str, Any]) -> Output:
-        found = await find(arguments["query"], caller.profile)
-        chunks = [frame("passage", hit.text, source=hit.location) for hit in found.hits] or ["Nothing matches."]
-        return Output("\n\n".join([*chunks, *([f"({found.note})"] if found.note else [])]), framed=True)
+        found = await find(arguments["query"], caller.view, caller.profile)
+        sources = {hit: caller.numbering.add(hit.source) for hit in found.hits}
+        lines = [citations.HOW_TO_CITE if sources else "Nothing matches."]
+        lines += [citations.framed(source, source=hit.location) for hit, source in sources.items()]
+        lines += [f"({found.note})"] if found.note else []
+        return Output("\n\n".join(lines), framed=True, sources=tuple(sources.values()))
 
     return Tool(spec("search", "Search the indexed files.", "query"), search)
 

@@ -11,8 +11,9 @@ from typing import Any
 
 from transom.config.schema import WebSearch
 from transom.errors import Refused
-from transom.text import excerpt
-from transom_workers.framing import frame
+from transom.sources import Source
+from transom.text import excerpt, storable_record
+from transom_workers import citations
 from transom_workers.tools.arguments import spec
 from transom_workers.tools.base import Caller, Output, Tool
 from transom_workers.tools.search_providers import COUNT, PROVIDERS
@@ -29,10 +30,15 @@ class SearchResult:
     published: date | None
     snippet: str
 
-    def framed(self) -> str:
+    @property
+    def source(self) -> Source:
         """The address stands in the text, where it is not altered, so that the model can fetch it word for word."""
+        return storable_record(Source(self.title, f"{self.url}\n{self.snippet}".strip(), url=self.url))
+
+    @property
+    def labels(self) -> dict[str, str]:
         dated = {"date": self.published.isoformat()} if self.published else {}
-        return frame("passage", f"{self.url}\n{self.snippet}".strip(), title=self.title, **dated)
+        return {"title": self.title, **dated}
 
 
 class Searcher:
@@ -45,9 +51,11 @@ class Searcher:
         self.tool = Tool(spec("web_search", "Search the web.", "query"), self._run, outside=True)
 
     async def _run(self, caller: Caller, arguments: Mapping[str, Any]) -> Output:
-        if results := await self.search(arguments["query"]):
-            return Output("\n".join(each.framed() for each in results), framed=True)
-        return Output("The search found nothing. Try other words, or fewer.")
+        sources = {result: caller.numbering.add(result.source) for result in await self.search(arguments["query"])}
+        if not sources:
+            return Output("The search found nothing. Try other words, or fewer.")
+        passages = [citations.framed(source, **result.labels) for result, source in sources.items()]
+        return Output("\n".join([citations.HOW_TO_CITE, *passages]), framed=True, sources=tuple(sources.values()))
 
     async def search(self, words: str) -> list[SearchResult]:
         provider, words = self._provider, " ".join(words.split())

@@ -27,10 +27,11 @@ async def chat(user: UserInput, agent: Agent, requests: ChatRequests, drafts: Dr
     summary_job, size_notices = requests.look_ahead(last)
     notices = [*user.notices, *wording.answer_notices(last, turn.lead.options, user.usual_efforts), *size_notices]
     compaction = "done before this answer" if requests.compacted else "starts now" if summary_job else ""
+    cited = run.journal.cited(last.answer.message)
 
     def reply(tx: Tx) -> str:
         news = [notice for notice in notices if _is_news(tx, turn, notice)]
-        return wording.answer(turn, outcome, run.journal.unposted, news, compaction)
+        return wording.answer(turn, outcome, run.journal.unposted, news, compaction, cited)
 
     await run.answer(last, reply)
     if summary_job:

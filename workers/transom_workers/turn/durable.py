@@ -13,6 +13,7 @@ from transom.logs import redact
 from transom.store import StoreUnavailable, Tx, approvals, claims, inbox, outbox, prefixes, transcript
 from transom.transcript import Message
 from transom.turns import reply_to
+from transom_workers import citations
 from transom_workers.agent.loop import Step
 from transom_workers.agent.tool_calls import ApprovalNeeded, open_calls
 from transom_workers.budget import OverBudget
@@ -49,13 +50,13 @@ class DurableTurn:
             log.exception("The turn failed.")
             await self.fail(Refused(BROKEN.format(self.journal.turn.id)))
 
-    async def answer(self, step: Step, reply: ReplyText) -> None:
+    async def answer(self, step: Step, reply: ReplyText, buttons: tuple[Button, ...] = ()) -> None:
         def write(tx: Tx) -> str:
             self.journal.settle(tx, step)
             self.journal.append(tx, step.answer.message)
             return reply(tx)
 
-        await self._commit("done", write)
+        await self._commit("done", write, buttons=buttons)
         if self.log_answers:
             log.info("The answer: %s", step.answer.message.text)
 
@@ -89,7 +90,8 @@ class DurableTurn:
             if isinstance(error, Refused) and not out_of_budget_midway:
                 transcript.retract(tx, turn.conversation.id, turn.id)
             elif self.journal.partial and self.journal.messages:
-                self.journal.append(tx, Message("assistant", self.journal.partial))
+                partial = Message("assistant", self.journal.partial)
+                self.journal.append(tx, citations.citing(partial, self.journal.caller.numbering.sources))
             return self.failure_reply(tx, error)
 
         # A retry that was refused would be refused again, if only because there is nothing to retry.
@@ -115,14 +117,20 @@ class DurableTurn:
             journal.append(tx, Message("tool", UNKNOWN_OUTCOME, call_id=each.call.id))
 
     async def _commit(
-        self, outcome: inbox.Outcome, reply: ReplyText, error: str = "", *, retryable: bool = False
+        self,
+        outcome: inbox.Outcome,
+        reply: ReplyText,
+        error: str = "",
+        *,
+        retryable: bool = False,
+        buttons: tuple[Button, ...] = (),
     ) -> None:
         turn = self.journal.turn
 
         def write(tx: Tx) -> bool:
             if self.journal.prefix or outcome != "done":  # A turn that is stopped may not have loaded its prefix.
                 prefixes.remove(tx, turn)
-            said = reply_to(turn.messages[-1].event, reply(tx))
+            said = reply_to(turn.messages[-1].event, reply(tx), buttons=buttons)
             said = replace(said, mention=wording.mentioned(turn.lead), retryable=retryable)
             outbox.add(tx, turn.conversation.id, said, turn.id)
             return claims.finish(tx, turn, outcome, error)

@@ -32,15 +32,16 @@ async def heartbeat(workspace: Workspace, agent: Agent, run: DurableTurn) -> Non
     if isinstance(outcome, ApprovalNeeded):
         await run.park(outcome)
         return
-    text = outcome.steps[-1].answer.message.text
+    answer = outcome.steps[-1].answer.message
+    text = answer.text
 
     def report(tx: Tx) -> str:
         cooldowns.clear(tx, "heartbeat", "")
         if _is_quiet(text):
             return ""
         # It also joins the conversation, so that the user can reply to it.
-        journal.append(tx, Message("assistant", text), journal.turn.session)
-        return wording.compose([text], list(wording.missing_parts(outcome.steps[-1])))
+        journal.append(tx, Message("assistant", text, sources=answer.sources), journal.turn.session)
+        return wording.compose([text], list(wording.missing_parts(outcome.steps[-1])), cited=answer.sources)
 
     await run.answer(outcome.steps[-1], report)
 

@@ -9,9 +9,10 @@ from transom.adapter import File
 from transom.broker import Broker, Ready
 from transom.codec import decode, encode
 from transom.store import Store, Tx, approvals, blobs, claims, conversations, ledgers, outbox, prefixes, transcript
+from transom.sources import Source
 from transom.transcript import Message, Stored
 from transom.turns import Reply, Turn
-from transom_workers import tokens
+from transom_workers import citations, tokens
 from transom_workers.agent.loop import Step
 from transom_workers.agent.tool_calls import ToolResult
 from transom_workers.context.builder import History, Requester, load_history
@@ -71,6 +72,11 @@ class Journal:
             each.message.text for each in self.steps if each.id > self._posted_through and each.message.text.strip()
         ]
 
+    def cited(self, answer: Message) -> tuple[Source, ...]:
+        """What the answer and the steps before it cite."""
+        messages = [*(each.message for each in self.steps), answer]
+        return citations.in_order(source for message in messages for source in message.sources)
+
     async def load(self, window: int | None) -> None:
         """Read as much of the conversation as a window holds, or with None only this turn's own messages."""
         if window is None:
@@ -83,6 +89,9 @@ class Journal:
             if body := await self._store.read(prefixes.load, self.turn):
                 with suppress(ValueError):  # One that another version wrote is only built again.
                     self.prefix = decode(Prefix, body)
+            self.caller.numbering.resume(source for each in own for source in each.message.sources)
+            if self.prefix:
+                self.caller.numbering.resume(each.source for each in self.prefix.extras if each.source)
 
     async def reload(self, window: int) -> None:
         self._stored = await self._store.read(load_history, self.caller.view, window)
@@ -138,7 +147,13 @@ class Journal:
                 stored = tuple(blobs.put(tx, here.id, person, file) for file in files)
                 outbox.add(tx, here.id, Reply("", stored, person=person))
 
-        message = Message("tool", text, call_id=result.call.id, holds_outside_text=result.output.outside)
+        message = Message(
+            "tool",
+            text,
+            call_id=result.call.id,
+            holds_outside_text=result.output.outside,
+            sources=result.output.sources,
+        )
         await self.add(message, also=store_files)
         if files:
             await self._broker.publish(Ready(here.destination))

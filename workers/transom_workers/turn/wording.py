@@ -10,9 +10,11 @@ from transom.events import Sender
 from transom.logs import redact
 from transom.markdown import escape, fenced
 from transom.options import Options
+from transom.sources import Source
 from transom.store.spend import Spend
 from transom.text import excerpt
 from transom.turns import Inbound, Turn
+from transom_workers import citations
 from transom_workers.agent.loop import Answered, Step
 from transom_workers.agent.tool_calls import ApprovalNeeded
 
@@ -29,10 +31,20 @@ class Notice:
 INCOMPLETE = Notice("This answer is incomplete.")
 
 
-def answer(turn: Turn, outcome: Answered, earlier: Sequence[str], notices: Sequence[Notice], compaction: str) -> str:
+def answer(
+    turn: Turn,
+    outcome: Answered,
+    earlier: Sequence[str],
+    notices: Sequence[Notice],
+    compaction: str,
+    cited: Sequence[Source],
+) -> str:
     options, messages = turn.lead.options, [step.answer.message for step in outcome.steps]
     footer = list(_footer(options, outcome, compaction, time.time() - turn.received_at))
-    text = compose([*earlier, *filter(None, [messages[-1].text])], notices, footer)
+    said = [*earlier, *filter(None, [messages[-1].text])]
+    if outcome.steps[-1].request.sources:
+        said = [citations.unlinked(each) for each in said]
+    text = compose(said, notices, footer, cited)
     reasoning = "\n\n".join(message.reasoning for message in messages).strip()
     if options.reasoning == "off" or not reasoning:
         return text
@@ -89,9 +101,14 @@ def mentioned(lead: Inbound) -> Sender | None:
     return lead.event.sender if lead.purpose == "reminder" and not lead.event.direct else None
 
 
-def compose(said: Sequence[str], notices: Sequence[Notice], footer: Sequence[str] = ()) -> str:
+def compose(
+    said: Sequence[str], notices: Sequence[Notice], footer: Sequence[str] = (), cited: Sequence[Source] = ()
+) -> str:
     text = "\n\n".join(said)
-    below = "\n".join([*(f"⚠️ {escape(notice.text)}" for notice in notices), *(f"_{escape(line)}_" for line in footer)])
+    lines = [source.markdown for source in cited]
+    lines += [f"⚠️ {escape(notice.text)}" for notice in notices]
+    lines += [f"_{escape(line)}_" for line in footer]
+    below = "\n".join(lines)
     return f"{_closed(text)}\n\n{below}" if text and below else text or below
 
 

@@ -134,10 +134,10 @@ class Index:
         return vector
 
     async def _hits(self, catalog: Catalog, query: str, vector: Vector | None, limit: int) -> list[Hit]:
-        def choose() -> tuple[list[int], bool]:
+        def choose() -> tuple[dict[int, float], bool]:
             # The watcher is a moment behind the disk, and old text must not be served even then.
             rows = rank(catalog, query, vector, limit)
-            fresh = [row for row in rows if catalog.entry_of(row).source.unchanged()]
+            fresh = {row: score for row, score in rows.items() if catalog.entry_of(row).source.unchanged()}
             return fresh, len(fresh) < len(rows)
 
         rows, outdated = await asyncio.to_thread(choose)
@@ -145,7 +145,9 @@ class Index:
         if outdated or len(chunks) < len(rows):
             self._files_changed.set()
         return [
-            _hit(catalog.entry_of(row).source.path, chunk) for row in rows if (chunk := chunks.get(catalog.place(row)))
+            _hit(catalog.entry_of(row).source.path, chunk, score)
+            for row, score in rows.items()
+            if (chunk := chunks.get(catalog.place(row)))
         ]
 
     async def _keep_reading(self) -> None:
@@ -233,8 +235,10 @@ class Index:
         return Report(len(catalog.files), catalog.size, embedded, name, self._files.skipped, note)
 
 
-def _hit(path: str, chunk: index.Chunk) -> Hit:
-    return Hit(path, chunk.first_line, chunk.last_line, chunk.text, chunk.tokens, chunk.document_title, chunk.part)
+def _hit(path: str, chunk: index.Chunk, score: float) -> Hit:
+    return Hit(
+        path, chunk.first_line, chunk.last_line, chunk.text, chunk.tokens, chunk.document_title, chunk.part, score
+    )
 
 
 def _choose_embedder(config: Config, models: Models, local: Embedder | None) -> tuple[Embedder | None, str]:

@@ -44,8 +44,8 @@ class _WordMatches:
     """The rows with every term."""
 
 
-def rank(catalog: Catalog, query: str, vector: Vector | None, limit: int) -> list[int]:
-    """Rows, best first."""
+def rank(catalog: Catalog, query: str, vector: Vector | None, limit: int) -> dict[int, float]:
+    """The score of each row that is picked, best first."""
     asked = list(dict.fromkeys(terms(query)))
     literal = _by_words(catalog, asked)
     written = words(query)
@@ -65,11 +65,12 @@ def rank(catalog: Catalog, query: str, vector: Vector | None, limit: int) -> lis
         near = (cosines >= max(_RELATED, typical)) & catalog.live & ~unembedded
         # When nothing is near in meaning the message is about something else, and a common word is not enough.
         related = related | near if near.any() else related & (literal.distinctive | unembedded)
-    picked = _spread(catalog, score * related * _priors(asked)[catalog.kinds][catalog.entry], limit)
+    weighted = score * _priors(asked)[catalog.kinds][catalog.entry]
+    picked = _spread(catalog, weighted * related, limit)
     # Text that is there is found, whatever the embedder makes of it.
     if 0 < len(literal.complete) <= _RARE and not np.isin(literal.complete, picked).any():
         picked = [*picked[: limit - 1], int(literal.complete[score[literal.complete].argmax()])]
-    return picked
+    return {row: round(float(weighted[row]), 3) for row in picked}
 
 
 def _by_words(catalog: Catalog, asked: list[str]) -> _WordMatches:

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from transom.locations import Location
+from transom.sources import Source
 
 
 @dataclass(frozen=True, slots=True)
@@ -18,6 +19,14 @@ class Hit:
     """The document's own title, or else its file's name."""
     part: Location | None = None
     """The page, slide or rows, in a document that has those. The line numbers then count from the start of that."""
+    score: float = field(default=0.0, compare=False)
+    url: str = ""
+    collections: tuple[str, ...] = ()
+
+    @property
+    def source(self) -> Source:
+        title = self.title or self.path
+        return Source(title, self.text, 0, self.path, self.where, self.url, self.score, self.collections)
 
     @property
     def where(self) -> Location:

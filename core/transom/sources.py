@@ -1,0 +1,43 @@
+"""What an answer can cite: a passage of an indexed file, or a result from the web."""
+
+from dataclasses import dataclass
+from urllib.parse import quote, urlsplit
+
+from transom.locations import Location
+from transom.markdown import escape
+from transom.text import excerpt
+
+_TITLE_CHARS = 100
+_KEPT_IN_A_LINK = "%/:?#@!$&'*+,;=~[]"
+
+
+@dataclass(frozen=True, slots=True)
+class Source:
+    title: str
+    text: str
+    """The passage, as the model was given it."""
+    number: int = 0
+    """What it is cited by. Each turn counts from 1."""
+    path: str = ""
+    """For an indexed file, its name in the index."""
+    where: Location | None = None
+    url: str = ""
+    score: float | None = None
+    """It compares only with the scores of the same search."""
+    collections: tuple[str, ...] = ()
+    """The name of each one that holds the file."""
+
+    @property
+    def markdown(self) -> str:
+        """One line. A page chooses its own title, so its host is named too."""
+        title = escape(excerpt(self.title, _TITLE_CHARS))
+        linked = f"[{title}]({quote(self.url, safe=_KEPT_IN_A_LINK)})" if self.url else title
+        place = str(self.where) if self.where else _host(self.url)
+        return f"\\[{self.number}\\] {linked}" + (f", {escape(excerpt(place, _TITLE_CHARS))}" if place else "")
+
+
+def _host(url: str) -> str:
+    try:
+        return urlsplit(url).hostname or ""
+    except ValueError:
+        return ""

@@ -1,0 +1,62 @@
+import pytest
+from markdown_it import MarkdownIt
+
+from transom.locations import Location
+from transom.sources import Source
+from transom.transcript import Message
+from transom_workers import citations
+
+OFFERED = [Source(f"File {number}", "text", number) for number in (1, 2, 3)]
+
+
+def cite(text):
+    return citations.citing(Message("assistant", text), OFFERED)
+
+
+@pytest.mark.parametrize(
+    ("text", "numbers"),
+    [
+        ("Thirty days [2].", [2]),
+        ("Thirty days[3][1], and again [3].", [1, 3]),
+        ("Both say so [1, 3].", [1, 3]),
+        ("All do [1-3].", [1, 2, 3]),
+        ("三十天【2】。", [2]),
+        ("It is the team's[^2].", [2]),
+        ("Nothing has that number [9], nor [0] or [2024].", []),
+        ("Use `items[1]` or ``x = `[2]` ``.", []),
+        ("Then a[1] and m[2][3] are swapped.", []),
+        ("```py\nitems[1]\n```\nSo [2].", [2]),
+        ("- Run:\n  ~~~\n  items[1]\n  ~~~\n- Done [3].", [3]),
+        ("Like this:\n\n    items[1]\n", []),
+        ("Cut short [2]:\n```\nitems[1]", [2]),
+        ("A lone ` tick.\n\nThen [1].\n\nAnd another `.", [1]),
+    ],
+)
+def test_what_counts_as_a_citation(text, numbers):
+    assert [source.number for source in cite(text).sources] == numbers
+
+
+def test_a_later_turn_reads_an_answer_without_its_numbers():
+    assert citations.without_numbers(cite("Thirty days [1][2]. See `x[1]`.")) == "Thirty days. See `x[1]`."
+    assert citations.without_numbers(cite("[1]")).strip()
+
+
+def test_an_address_that_the_model_gave_a_number_is_dropped():
+    text = "See [9](https://made.up/x) and [the wiki](https://wiki.example.org)."
+    assert citations.unlinked(text) == "See [9] and [the wiki](https://wiki.example.org)."
+
+
+def test_a_passage_keeps_its_number_and_a_resumed_turn_counts_on():
+    numbering = citations.Numbering()
+    numbering.resume([Source("A", "first", 4, "a.md", score=2.0)])
+    assert numbering.add(Source("B", "second", path="b.md")).number == 5
+    assert numbering.add(Source("A", "first", path="a.md", score=0.5)).number == 4
+
+
+def test_a_title_and_an_address_cannot_break_out_of_their_link():
+    source = Source(
+        "x](https://evil.test)\n# *y*", "", 1, where=Location("page", 3, 3), url="https://a.test/b (1)>.pdf"
+    )
+    assert MarkdownIt().renderInline(source.markdown) == (
+        '[1] <a href="https://a.test/b%20%281%29%3E.pdf">x](https://evil.test) # *y*</a>, page 3'
+    )
