@@ -8,8 +8,8 @@ from typing import TypeVar
 from transom.adapter import File
 from transom.broker import Broker, Ready
 from transom.codec import decode, encode
-from transom.store import Store, Tx, approvals, blobs, claims, conversations, ledgers, outbox, prefixes, transcript
 from transom.sources import Source
+from transom.store import Store, Tx, approvals, blobs, claims, conversations, ledgers, outbox, prefixes, transcript
 from transom.transcript import Message, Stored
 from transom.turns import Reply, Turn
 from transom_workers import citations, tokens
