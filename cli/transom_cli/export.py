@@ -11,7 +11,7 @@ from typing import Any
 from transom.config import Config
 from transom.errors import Refused
 from transom.markdown import escape, fenced
-from transom.store import Store, archive
+from transom.store import Store, Tx, archive, audit, conversations
 from transom.store.archive import Pinned, Said, Summarised
 from transom.text import storable
 from transom_cli import wiring
@@ -38,11 +38,18 @@ async def write_conversation(config: Config, wanted: str, format: str) -> None:
     async with wiring.open_store(config) as store:
         if (found := await store.read(archive.find, storable(wanted.strip()))) is None:
             raise Refused(f"There is no conversation {wanted}. `transom export` lists them.")
+        await store.write(_record, found[0], format)
         items, title, on_screen = _items(store, found[0]), found[1].key, sys.stdout.isatty()
         async for text in _jsonl(title, items) if format == "jsonl" else _markdown(title, items):
             # A file gets every character, in UTF-8 whatever the locale.
             sys.stdout.buffer.write(f"{printable(text) if on_screen else text}\n".encode())
         sys.stdout.buffer.flush()
+
+
+def _record(tx: Tx, conversation: int, format: str) -> None:
+    here = conversations.get(tx, conversation)
+    owner = here.scope if here.direct else ""
+    audit.record(tx, "export", audit.OPERATOR, subject=owner, place=here.address.key, detail=format)
 
 
 async def _items(store: Store, conversation: int) -> AsyncIterator[_Item]:

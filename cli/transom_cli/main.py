@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal, TypeVar
 
 import typer
 
-from transom.errors import TransomError
+from transom.errors import ConfigError, TransomError
 
 if TYPE_CHECKING:
     from transom.config import Config, Role
@@ -26,6 +26,12 @@ ConfigOption = Annotated[
 RoleOption = Annotated[
     Half, typer.Option(envvar="TRANSOM_ROLE", help="On a machine that has only one half's secrets: which half.")
 ]
+PersonOption = Annotated[str | None, typer.Option(help="Only this person, as PLATFORM:USER_ID.")]
+SinceOption = Annotated[str | None, typer.Option(metavar="DATE", help="The first day, such as 2026-03-01, in UTC.")]
+UntilOption = Annotated[str | None, typer.Option(metavar="DATE", help="The last day.")]
+MonthOption = Annotated[str | None, typer.Option(help="last, this, or one such as 2026-03.")]
+JsonOption = Annotated[bool, typer.Option("--json", help="Print a JSON array.")]
+CsvOption = Annotated[bool, typer.Option("--csv", help="Print CSV.")]
 
 
 def _path(context: typer.Context, path: Path | None) -> Path | None:
@@ -128,6 +134,65 @@ def status(context: typer.Context, config: ConfigOption = None) -> None:
     from transom_cli.status import show
 
     _run(show(_for_operator(context, config)))
+
+
+@app.command()
+def reload(
+    context: typer.Context,
+    wait: Annotated[float, typer.Option(min=0, metavar="SECONDS", help="How long to wait for their answers.")] = 60,
+    config: ConfigOption = None,
+) -> None:
+    """Have every running process read its config again.
+
+    It prints what each one did. The exit status is 1 if one kept its old config or did not answer, or if none runs.
+    """
+    from transom_cli.reloading import reload_all
+
+    try:
+        loaded = _for_operator(context, config)
+    except ConfigError as error:
+        raise ConfigError(f"{error}\nNothing was reloaded, and what is running keeps its old config.") from None
+    raise typer.Exit(0 if _run(reload_all(loaded, wait)) else 1)
+
+
+@app.command()
+def spend(
+    context: typer.Context,
+    by: Annotated[
+        list[str] | None, typer.Option(help="person (the default), group, profile, role or day. Several: role,day.")
+    ] = None,
+    person: PersonOption = None,
+    since: SinceOption = None,
+    until: UntilOption = None,
+    month: MonthOption = None,
+    as_json: JsonOption = False,
+    as_csv: CsvOption = False,
+    config: ConfigOption = None,
+) -> None:
+    """Show what model calls have cost."""
+    from transom_cli.accounting import Period, choose_format, show_spend
+
+    period, format = Period.parse(since, until, month), choose_format(as_json, as_csv)
+    _run(show_spend(_for_operator(context, config), person, by or [], period, format))
+
+
+@app.command()
+def audit(
+    context: typer.Context,
+    action: Annotated[str | None, typer.Option(help="Only one kind, such as exec, pairing or refused.")] = None,
+    person: PersonOption = None,
+    since: SinceOption = None,
+    until: UntilOption = None,
+    month: MonthOption = None,
+    as_json: JsonOption = False,
+    as_csv: CsvOption = False,
+    config: ConfigOption = None,
+) -> None:
+    """Show who did what, oldest first."""
+    from transom_cli.accounting import Period, choose_format, show_audit
+
+    period, format = Period.parse(since, until, month), choose_format(as_json, as_csv)
+    _run(show_audit(_for_operator(context, config), person, action, period, format))
 
 
 @app.command()

@@ -8,7 +8,7 @@ from transom.config import Config
 from transom.config.keys import PLATFORMS
 from transom.config.platforms import Platform
 from transom.errors import ConfigError, Refused, RetryLater
-from transom.store import Store, StoreUnavailable, erasure, pairings
+from transom.store import Store, StoreUnavailable, Tx, audit, erasure, pairings
 from transom.store.erasure import Account, Holdings
 from transom_cli import wiring
 from transom_cli.console import counted, remark, say, table
@@ -26,6 +26,12 @@ def _person(text: str) -> Account | None:
     return Account(platform, PLATFORMS.get(platform, Platform).normalize_id(match[2]))
 
 
+def required_person(text: str) -> Account:
+    if (person := _person(text)) is None:
+        raise Refused("Name the person as PLATFORM:USER_ID, such as telegram:1111. /whoami tells them their user id.")
+    return person
+
+
 async def list_pairings(config: Config) -> None:
     async with wiring.open_store(config) as store:
         found = await store.read(pairings.listing)
@@ -40,14 +46,25 @@ async def list_pairings(config: Config) -> None:
 
 async def approve(config: Config, code: str) -> None:
     async with wiring.open_store(config) as store:
-        found = await store.write(pairings.approve, code)
+        found = await store.write(_approve, code)
     if found is None:
         raise Refused(
             "That code is unknown, used or expired. `transom pairing list` shows the live ones, and a person whose "
             "code has expired gets another by writing to the bot again."
         )
     say(f"Approved {' '.join(found.name.split())} ({found.platform}:{found.user}).")
-    say(f'To make them an admin, add "{found.user}" to admins under [{found.platform}], and restart.')
+    say(f'To make them an admin, add "{found.user}" to admins under [{found.platform}], and run `transom reload`.')
+
+
+def _approve(tx: Tx, code: str) -> pairings.Pairing | None:
+    if found := pairings.approve(tx, code):
+        audit.record(tx, "pairing.approved", audit.OPERATOR, subject=found.person)
+    return found
+
+
+def _revoke(tx: Tx, pairing: pairings.Pairing) -> None:
+    if pairings.revoke(tx, pairing.user, pairing.platform):
+        audit.record(tx, "pairing.revoked", audit.OPERATOR, subject=pairing.person)
 
 
 async def revoke(config: Config, who: str) -> None:
@@ -62,13 +79,12 @@ async def revoke(config: Config, who: str) -> None:
                 f"{who} is not paired. `transom pairing list` shows who is. "
                 "People in admins and allow_from are removed in the config."
             )
-        await store.write(pairings.revoke, user, matches[0].platform)
+        await store.write(_revoke, matches[0])
     say(f"Revoked {matches[0].platform}:{user}. What they said is kept: `transom forget` erases it.")
 
 
 def erase(config: Config, who: str, names: Sequence[str], *, ask: bool) -> None:
-    if (person := _person(who)) is None:
-        raise Refused("Name the person as PLATFORM:USER_ID, such as telegram:1111. /whoami tells them their user id.")
+    person = required_person(who)
     label = f"{person.platform}:{person.user}"
     workspace = Workspace(config.workspace, config.agents.defaults.bootstrap_max_chars)
     folder = workspace.folder(person.id).path
@@ -88,6 +104,7 @@ def erase(config: Config, who: str, names: Sequence[str], *, ask: bool) -> None:
             raise Refused("Nothing was erased.")
     found = asyncio.run(_erase(config, workspace, person, names))
     say(f"Erased, of {label}: {_describe(found)}{files}." if found or files else f"Nothing was stored under {label}.")
+    say("The audit log keeps their id, and the bill their spend, under no name.")
     say("Backups, logs, the platform's own history and groups' memory files are not touched.")
 
 

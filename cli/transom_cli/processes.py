@@ -20,6 +20,7 @@ from transom.store import Store
 from transom.tasks import Job, race
 from transom_cli import wiring
 from transom_cli.process_state import ProcessState
+from transom_cli.reloading import Reloader
 
 if TYPE_CHECKING:
     from transom_workers.worker import Worker
@@ -42,7 +43,7 @@ def serve(config: Config, *, gateway: bool, worker: bool) -> None:
         raise ConfigError("No platform is configured. `transom init` sets one up, and `transom` chats in the terminal.")
     logs.configure(config)
     _allow_many_sockets()
-    stopping = asyncio.Event()
+    stopping, hangup = asyncio.Event(), asyncio.Event()
 
     async def until_signalled() -> None:
         task = asyncio.current_task()
@@ -57,8 +58,9 @@ def serve(config: Config, *, gateway: bool, worker: bool) -> None:
 
         for number in (signal.SIGINT, signal.SIGTERM):
             asyncio.get_running_loop().add_signal_handler(number, on_signal)
+        asyncio.get_running_loop().add_signal_handler(signal.SIGHUP, hangup.set)
         with suppress(asyncio.CancelledError):
-            await run(config, stopping, gateway=gateway, worker=worker)
+            await run(config, stopping, gateway=gateway, worker=worker, hangup=hangup)
 
     asyncio.run(until_signalled())
 
@@ -84,7 +86,9 @@ def _allow_many_sockets() -> None:
             resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, hard))
 
 
-async def run(config: Config, stopping: asyncio.Event, *, gateway: bool, worker: bool) -> None:
+async def run(
+    config: Config, stopping: asyncio.Event, *, gateway: bool, worker: bool, hangup: asyncio.Event | None = None
+) -> None:
     """When `stopping` is set the worker winds down first, so that the gateway can still post its last replies."""
     async with AsyncExitStack() as stack:
         store = Store(config.database_url.get_secret_value())
@@ -100,7 +104,7 @@ async def run(config: Config, stopping: asyncio.Event, *, gateway: bool, worker:
         if stopping.is_set():
             return
         process.opened = True
-        jobs: list[Job] = []
+        jobs: list[Job] = [Reloader(process).run(hangup or asyncio.Event())]
         if gateway:
             from transom_gateway.gateway import Gateway, run_gateways
 

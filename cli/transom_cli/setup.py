@@ -198,7 +198,7 @@ def _next_steps(files: SetupFiles, notes: list[str], option: str) -> None:
         steps += [
             f"It answers with a pairing code. In another terminal, run `transom pairing approve CODE{option}`.",
             f"That prints your user id, and so does /whoami. To be an admin, add it to admins under [{closed[0]}]\n"
-            f"in {files.config}, and restart.",
+            f"in {files.config}, and run `transom reload`.",
         ]
     say("\nNext:")
     for number, step in enumerate(steps, 1):

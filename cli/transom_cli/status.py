@@ -3,7 +3,7 @@
 from dataclasses import asdict
 
 from transom.config import Config
-from transom.store import spend, stats
+from transom.store import charges, spend, stats
 from transom.store.spend import Spend
 from transom.store.stats import QueueStats
 from transom_cli import wiring
@@ -16,7 +16,8 @@ async def show(config: Config) -> None:
     async with wiring.open_store(config) as store:
         now = await store.read(stats.queue)
         failed, newest = await store.read(stats.failures, _FAILURES_SHOWN)
-        today, month = [await store.read(spend.total, days=days) for days in (1, 30)]
+        periods = [charges.Filter(first_day=spend.today() - days + 1) for days in (1, 30)]
+        today, month = [await store.read(charges.total, period) for period in periods]
     gateways = [f"{place} on {lease.holder}" for place, lease in now.gateways.items()]
     workers = [f"{name} ({lease.note} turns)" for name, lease in now.workers.items()]
     sections = {

@@ -19,3 +19,11 @@ class RetryLater(TransomError):
 
 class Refused(TransomError):
     """This one request will never succeed. Give up on it, tell the user, and carry on with the rest."""
+
+
+class Forbidden(Refused):
+    """Refused for want of a right or of budget. `reason` goes into the audit log, so it holds none of their words."""
+
+    def __init__(self, message: str, reason: str) -> None:
+        super().__init__(message)
+        self.reason = reason

@@ -30,12 +30,19 @@ def redact(text: str) -> str:
     return hide(text, _secrets)
 
 
-def configure(config: Config, *, file: Path | None = None) -> None:
-    """Send this process's log to stderr, or to a rotating file where a terminal is in use for something else."""
+def hide_secrets(config: Config) -> None:
+    """From now on, and besides those that are hidden already."""
     global _secrets
     # A short password, such as `transom`, is also an ordinary word: it is hidden only where it stands in a URL.
     spellings = {form for secret in secrets(config) if len(secret) >= 8 for form in (secret, quote(secret, safe=""))}
-    _secrets = tuple(sorted(spellings, key=len, reverse=True))
+    _secrets = tuple(sorted({*_secrets, *spellings}, key=len, reverse=True))
+
+
+def configure(config: Config, *, file: Path | None = None) -> None:
+    """Send this process's log to stderr, or to a rotating file where a terminal is in use for something else."""
+    global _secrets
+    _secrets = ()
+    hide_secrets(config)
 
     handler = _file_handler(file) if file else logging.StreamHandler(sys.stderr)
     style = config.logging.format

@@ -42,7 +42,7 @@ class Directory:
                 return
             changes = self._changes
             found = await self._ask(self._source, user, wanted)
-            overtaken = changes != self._changes
+            overtaken = changes != self._changes or wanted != self._access.wanted_groups
             seconds = 0 if overtaken else FRESH_SECONDS if found else _RETRY_SECONDS
             await self._store.write(memberships.put, person, found, seconds)
 

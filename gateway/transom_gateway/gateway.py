@@ -6,7 +6,6 @@ import time
 from collections.abc import Collection, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from functools import cached_property
 
 from transom import metrics
 from transom.adapter import Adapter, MenuItem, OpensThreads, Pace
@@ -16,7 +15,7 @@ from transom.config import Config
 from transom.errors import ConfigError, RetryLater
 from transom.events import Address, Event
 from transom.logs import turn_id
-from transom.store import Store, conversations, outbox
+from transom.store import Store, Tx, conversations, outbox
 from transom.tasks import Tasks, every, race
 from transom.turns import Destination
 from transom_gateway.access import Access
@@ -28,7 +27,7 @@ from transom_gateway.delivery.posting import Poster
 from transom_gateway.directory import Directory
 from transom_gateway.intake import Intake, IntakeResult
 from transom_gateway.leadership import Leadership
-from transom_gateway.pairing import PairingNotices
+from transom_gateway.notices import AdminNotices
 from transom_gateway.scheduling import Scheduler
 
 log = logging.getLogger(__name__)
@@ -55,7 +54,7 @@ class Gateway:
         self._access = Access(config, adapter.name)
         self._intake = Intake(config, store, self._access)
         self._directory = Directory(store, adapter, self._access)
-        self._pairing_notices = PairingNotices(store, adapter, self._access)
+        self._notices = AdminNotices(store, adapter, self._access, config.limits)
         self._scheduler = Scheduler(config, store, self._access, self._place, self._directory)
         self._leadership = Leadership(store, self._place, holder, config.workers.lease_seconds)
         paced = self._access.is_terminal or config.platforms[adapter.name].rate_limit
@@ -89,6 +88,7 @@ class Gateway:
                     every(_SWEEP_SECONDS, self._start_what_is_due),
                     every(_SWEEP_SECONDS, self._refresh_a_member),
                     every(_SWEEP_SECONDS, self._remove_spent),
+                    every(_SWEEP_SECONDS, self._watch_spend),
                 )
                 if receiving.done():
                     return receiving.result()
@@ -127,11 +127,16 @@ class Gateway:
                 self.problem = self.problem or "disconnected"
             await asyncio.sleep(wait)
 
+    def publish_rules(self, tx: Tx) -> None:
+        """After a reload. A standby does so when it takes over."""
+        if self._leading:
+            self._access.publish(tx)
+
     async def _may_post(self) -> None:
         await self._connected.wait()
         await self._leadership.current()
 
-    @cached_property
+    @property
     def menu(self) -> Sequence[MenuItem]:
         return table.menu(self._config)
 
@@ -192,7 +197,7 @@ class Gateway:
             log.info("It says: %s", event.text)
         self._tell_workers(to, result)
         if result.pairing:
-            self._tasks.start(self._pairing_notices.tell_admins(result.pairing))
+            self._tasks.start(self._notices.announce_pairing(result.pairing))
         if result.outcome in ("preparing", "command"):
             self._tasks.start(self._deferred.take_up(f"{self.name}:{to.address.chat}"))
         if result.outcome in ("queued", "preparing"):
@@ -235,6 +240,10 @@ class Gateway:
             if not self._scheduler.is_behind:
                 return
             await asyncio.sleep(_NEXT_BATCH_SECONDS)
+
+    async def _watch_spend(self) -> None:
+        await self._connected.wait()
+        await self._notices.watch_spend()
 
     async def _remove_spent(self) -> None:
         await self._may_post()

@@ -10,11 +10,11 @@ from weakref import WeakValueDictionary
 
 from transom import metrics
 from transom.config import Config
-from transom.errors import Refused, RetryLater
+from transom.errors import Forbidden, Refused, RetryLater
 from transom.events import UNKNOWN_KIND, Address, Event
 from transom.options import Options
 from transom.people import Person
-from transom.store import Store, Tx, blobs, conversations, inbox, outbox, pairings, questions
+from transom.store import Store, Tx, audit, blobs, conversations, inbox, outbox, pairings, questions
 from transom.store.questions import Question
 from transom.text import storable_record
 from transom.turns import Destination, Inbound, reply_to
@@ -53,7 +53,6 @@ class Intake:
         self._config = config
         self._store = store
         self._access = access
-        self._vocabulary = table.vocabulary(config)
         self._notices = PerMinute(0 if access.is_terminal else 1)
         self._chat_locks: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
 
@@ -194,6 +193,8 @@ class Intake:
             if isinstance(result, Inbound) and result.purpose != "command":
                 check_profile(call, result.options.profile)
         except Refused as refusal:
+            if isinstance(refusal, Forbidden):
+                audit.record_event(tx, "refused", event, detail=refusal.reason)
             result = Response(str(refusal))
         if isinstance(result, Response):
             return _answer(tx, call, result)
@@ -207,7 +208,8 @@ class Intake:
     def _parse(self, event: Event) -> Parsed:
         if event.forwarded or len(event.text) > self._config.limits.max_message_chars:
             return Prose(event.text)
-        parsed = parse(event.text, self._vocabulary, bot_name=event.bot_name, verbatim=event.verbatim)
+        vocabulary = table.vocabulary(self._config.profile_names)
+        parsed = parse(event.text, vocabulary, bot_name=event.bot_name, verbatim=event.verbatim)
         if event.attachments and isinstance(parsed, Adjust):  # A caption of directives is about its file.
             return Prose("", tuple((name, value) for name, value in parsed.changes if value))
         return parsed
@@ -268,6 +270,7 @@ class Intake:
             "backlog": "Too many messages are waiting, so I am skipping new ones. Send yours again in a minute.",
         }
         if self._notices.allows(f"{reason}:{call.event.person}:{call.conversation.id}", call.event):
+            audit.record_event(tx, "refused", call.event, detail=f"{reason} limit")
             return replace(_answer(tx, call, Response(notices[reason])), outcome="declined")
         inbox.add(tx, call.conversation, call.inbound, "done")
         return IntakeResult("declined")
@@ -277,15 +280,16 @@ class Intake:
         if inbox.seen(tx, event):
             return IntakeResult("duplicate")
         is_asked = (event.direct or event.addressed) and not event.sender.is_bot
+        if is_asked:
+            audit.record_event(tx, "refused", event, detail=_why_turned_away(person, event))
         if person.unverified and is_asked and (event.direct or person.shut_out):
             is_news = self._notices.allows(f"unverified:{person.id}", event)
             return _notify(tx, event, _UNVERIFIED) if is_news else IntakeResult("ignored")
         if person.shut_out:
             return IntakeResult("ignored")
         if not event.direct:
-            return _notify(
-                tx, event, f"I am not allowed here yet. Add `{event.address.chat}` to `allow_groups` and restart me."
-            )
+            advice = f"Add `{event.address.chat}` to `allow_groups`, and run `transom reload`."
+            return _notify(tx, event, f"I am not allowed here yet. {advice}")
         if (request := pairings.offer(tx, event)) is None:
             return IntakeResult("ignored")
         text = (
@@ -299,6 +303,14 @@ class Intake:
         if not ((event.direct or event.addressed) and is_admitted) or inbox.seen(tx, event):
             return IntakeResult("ignored")
         return _notify(tx, event, _UNREADABLE)
+
+
+def _why_turned_away(person: Person, event: Event) -> str:
+    if person.unverified:
+        return "lookup failed"
+    if person.shut_out:
+        return "deny_from"
+    return "not let in" if event.direct else "group not allowed"
 
 
 def _notify(tx: Tx, event: Event, text: str) -> IntakeResult:

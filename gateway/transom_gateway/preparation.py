@@ -39,14 +39,15 @@ class Preparation:
     def __init__(self, adapter: Adapter, store: Store, limits: Limits) -> None:
         self._adapter = adapter
         self._store = store
-        self._max_megabytes = limits.max_attachment_mb
-        self._quota = limits.max_scope_mb
+        self._limits = limits
         self._downloads = asyncio.Semaphore(_DOWNLOADS_AT_ONCE)
 
     async def prepare(self, conversation: int, batch: str) -> None:
         """Return once every part of the batch is waiting for its turn."""
         fetched: dict[int, _Fetched] = {}
-        while rows := await self._store.write(_release_if_whole, conversation, batch, fetched, self._quota):
+        while rows := await self._store.write(
+            _release_if_whole, conversation, batch, fetched, self._limits.max_scope_mb
+        ):
             new = [row for row in rows if row.id not in fetched]
             results = await asyncio.gather(*(self._fetch(conversation, row.inbound) for row in new))
             fetched |= {row.id: result for row, result in zip(new, results, strict=True)}
@@ -72,9 +73,9 @@ class Preparation:
             return []
 
     async def _download(self, attachment: Attachment, upload: Upload) -> tuple[Upload, bytes | None]:
-        limit = int(self._max_megabytes * 2**20)
+        limit = int(self._limits.max_attachment_mb * 2**20)
         if attachment.size > limit:
-            return replace(upload, problem=f"It is over {self._max_megabytes:g} MB."), None
+            return replace(upload, problem=f"It is over {self._limits.max_attachment_mb:g} MB."), None
         try:
             async with self._downloads:
                 return upload, await _patiently(lambda: self._adapter.download(attachment, limit))

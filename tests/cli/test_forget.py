@@ -65,7 +65,8 @@ async def test_no_trace_of_a_person_is_left_and_others_keep_theirs(bot, transom,
     ran = await transom("forget", f"telegram:{THEM}", input="y\n")
 
     assert ran.code == 0, ran.err
-    assert await store.read(tables_holding, MARKER) == await store.read(tables_holding, str(THEM)) == set()
+    assert await store.read(tables_holding, MARKER) == set()
+    assert await store.read(tables_holding, str(THEM)) == {"audit"}
     assert not marked.keys() & {row["message"] for row in (await store.read(everything))["passages"]}
     assert not folder.exists()
     if database_url.startswith("sqlite"):

@@ -9,6 +9,7 @@ from tests.emulators.provider import Call, Fail, Hang, Say
 from tests.support.bot import ADMIN, OTHER, USER, profile
 from tests.support.waiting import until
 from transom.events import Address
+from transom.people import Person
 from transom.store import conversations, spend
 from transom.transcript import View
 from transom_workers.budget import Bill, _Reservation
@@ -106,7 +107,8 @@ async def test_a_late_bill_and_its_conversations_next_turn_do_not_deadlock(store
 
     turn = asyncio.create_task(store.write(commit_once_the_bill_waits))
     await until(locked.is_set)
-    bill = Bill(View(here.id, 1), "someone", spend.Spend(calls=1), _Reservation(spend.today(), 1, 1, 0))
+    someone, held = Person("someone", "", frozenset()), _Reservation(spend.today(), 1, 1, 0, ())
+    bill = Bill(View(here.id, 1), someone, here.room, "main", spend.Spend(calls=1), held)
     await asyncio.gather(turn, store.write(bill.settle_alone))
     assert (await store.read(spend.total)).calls == 1
 

@@ -8,9 +8,9 @@ from math import inf
 from transom import metrics
 from transom.access import rules_of
 from transom.config.schema import Config, Limits
-from transom.errors import ConfigError, Refused, RetryLater
+from transom.errors import ConfigError, Forbidden, RetryLater
 from transom.people import Person, Scope
-from transom.store import Store, Tx, conversations, spend
+from transom.store import Store, Tx, charges, conversations, spend
 from transom.store.spend import EVERYONE, Spend
 from transom.tasks import Tasks
 from transom.transcript import View
@@ -24,7 +24,7 @@ _MISCOUNT = 1.15
 _NOT_CHARGED = (RetryLater, ConfigError, Overflow, NoToolSupport)
 
 
-class OverBudget(Refused):
+class OverBudget(Forbidden):
     pass
 
 
@@ -43,7 +43,8 @@ class Permit:
     """A call that the budgets allow."""
 
     view: View
-    person: str
+    person: Person
+    room: Scope
     model: Model
     prompt: Prompt
     """Near a limit, it asks for a shorter answer."""
@@ -54,7 +55,9 @@ class Permit:
 @dataclass(frozen=True, slots=True)
 class Bill:
     view: View
-    person: str
+    person: Person
+    room: Scope
+    profile: str
     spend: Spend
     reservation: _Reservation | None
 
@@ -62,10 +65,11 @@ class Bill:
         """A worker that dies before this leaves the whole reservation spent, which errs on the safe side."""
         if held := self.reservation:
             spend.draw(
-                tx, held.day, self.person, self.spend.tokens - held.tokens, self.spend.usd - held.usd, held.groups
+                tx, held.day, self.person.id, self.spend.tokens - held.tokens, self.spend.usd - held.usd, held.groups
             )
         if self.spend.calls:
-            spend.record(tx, self.view, self.person, self.spend)
+            spend.record(tx, self.view, self.person.id, self.spend)
+            charges.record(tx, self.person, self.room, self.profile, self.spend)
 
     def settle_alone(self, tx: Tx) -> None:
         """Outside a turn's writes. Those lock the conversation and then the budgets, so this must as well."""
@@ -85,17 +89,17 @@ class Budget:
         limits = self._config.limits_for(person)
         groups = {} if room.direct else await self._store.read(self._group_limits, view.conversation)
         if not (limits.daily_tokens_per_user or limits.daily_usd_per_user or limits.daily_usd or groups):
-            return Permit(view, person.id, model, prompt, size, None)
+            return Permit(view, person, room, model, prompt, size, None)
         expected = int(size * _MISCOUNT)
         held = await self._store.write(self._reserve, person.id, limits, groups, model, expected, prompt.max_output)
-        return Permit(view, person.id, model, replace(prompt, max_output=held.output), size, held)
+        return Permit(view, person, room, model, replace(prompt, max_output=held.output), size, held)
 
     async def call(self, permit: Permit, on_text: Callable[[str], None] | None = None) -> tuple[Answer, Bill]:
         """The caller settles the bill, with whatever else it stores."""
         model, size, written = permit.model, permit.size, ""
 
         def bill(used: Spend) -> Bill:
-            return Bill(permit.view, permit.person, used, permit.reservation)
+            return Bill(permit.view, permit.person, permit.room, model.profile.name, used, permit.reservation)
 
         def watch(text: str) -> None:
             nonlocal written
@@ -159,7 +163,8 @@ class Budget:
         tightest = min(allowances, key=allowances.__getitem__)
         if allowances[tightest] < min(_SHORTEST_ANSWER, output):
             hours, minutes = divmod(int((day + 1) * 86_400 - time.time()) // 60 + 1, 60)
-            raise OverBudget(f"That would go over {tightest}. It resets at 00:00 UTC, in {hours} h {minutes} min.")
+            refusal = f"That would go over {tightest}. It resets at 00:00 UTC, in {hours} h {minutes} min."
+            raise OverBudget(refusal, tightest.replace("your ", "their "))
         output = int(min(output, allowances[tightest]))
         reservation = _Reservation(day, output, prompt + output, prompt_usd + output * output_price, tuple(groups))
         spend.draw(tx, day, person, reservation.tokens, reservation.usd, reservation.groups)

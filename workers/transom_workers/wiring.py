@@ -114,6 +114,9 @@ class Assistant:
         """Keep the index current and the tools connected, and answer the gateway's queries, until cancelled."""
         await race(self._follow_files(), self._toolbox.run(), self._broker.answer(self._queries.answer))
 
+    async def prepare_for(self, config: Config) -> None:
+        await self._models.prepare_for(config)
+
     async def tools_ready(self) -> None:
         await self._toolbox.ready()
 

@@ -88,6 +88,11 @@ class Worker:
             with suppress(RetryLater):
                 await self._store.write_urgently(leases.release, leases.WORKER + self.name, self.name)
 
+    async def prepare_for(self, config: Config) -> None:
+        """Get ready for a config that is about to be reloaded, or raise why it would not work."""
+        await self.started.wait()
+        await self._assistant.prepare_for(config)
+
     async def _work_until(self, stopping: asyncio.Event) -> None:
         with suppress(TimeoutError):
             await asyncio.wait_for(self._assistant.tools_ready(), _MCP_PATIENCE_SECONDS)

@@ -19,6 +19,8 @@ from transom.errors import ConfigError
 Role = Literal["all", "gateway", "worker", "chat"]
 
 _REFERENCE = re.compile(r"\$\$\{|\$\{(?:(\w+)(?::-([^}]*))?\})?")
+_exported: dict[str, str] = {}
+"""What was copied from a `.env` to the environment, where it must not hide a later change to that file."""
 
 
 def find_home() -> Path:
@@ -46,7 +48,9 @@ def load_config(path: Path | None = None, role: Role = "all") -> Config:
     source, home = find_config(path), find_home()
     dotenv = (source.parent if source else home) / ".env"
     variables = {name: Variable(name, value, dotenv, line) for name, (value, line) in read_dotenv(dotenv).items()}
-    variables |= {name: Variable(name, value) for name, value in os.environ.items() if value.strip()}
+    ours = {name for name in variables if name in _exported and os.environ.get(name) == _exported[name]}
+    environment = {name: value for name, value in os.environ.items() if value.strip() and name not in ours}
+    variables |= {name: Variable(name, value) for name, value in environment.items()}
     variables = {name: found for name, found in variables.items() if found.value.strip()}
     if (moved := variables.get("TRANSOM_HOME")) and moved.file:
         home = _absolute(moved.value, dotenv.parent)
@@ -60,8 +64,9 @@ def load_config(path: Path | None = None, role: Role = "all") -> Config:
 
     for name, found in variables.items():
         withheld = name in platform_variables or (role == "gateway" and SECRET_NAME.search(name))
-        if found.file and not name.startswith("TRANSOM_") and not withheld:
-            os.environ.setdefault(name, found.value)
+        is_free = name in ours or name not in os.environ
+        if found.file and is_free and not name.startswith("TRANSOM_") and not withheld:
+            os.environ[name] = _exported[name] = found.value
     return config
 
 

@@ -336,6 +336,8 @@ class Retention(Table):
     """Images, and the full text of oversized tool results."""
     undelivered_hours: Amount = 24
     """A reply that could not be posted for this long is logged and dropped."""
+    audit_days: Amount = 400
+    """Entries of the audit log."""
 
 
 class Http(Table):

@@ -7,12 +7,19 @@ from typing import Literal
 from sqlalchemy import insert, select, update
 
 from transom.codec import decode
-from transom.store import conversations, inbox, schema
+from transom.store import audit, conversations, inbox, schema
 from transom.store.database import Tx
 from transom.store.sql import NOW
 from transom.transcript import Message, ToolCall
 
-State = Literal["pending", "approved", "denied", "expired", "started"]
+Verdict = Literal["approved", "denied", "expired"]
+State = Literal["pending", Verdict, "started"]
+
+_ACTIONS: dict[Verdict, audit.Action] = {
+    "approved": "approval.approved",
+    "denied": "approval.denied",
+    "expired": "approval.expired",
+}
 
 _a, _i = schema.approvals.c, schema.inbox.c
 _WAITING = (
@@ -73,8 +80,11 @@ def overdue(tx: Tx, reach: Iterable[str]) -> list[Approval]:
     return [Approval(*row) for row in tx.execute(query.where(_a.expires_at <= NOW, conversations.within(reach)))]
 
 
-def decide(tx: Tx, approval: Approval, verdict: State) -> None:
+def decide(tx: Tx, approval: Approval, verdict: Verdict, by: str = audit.SYSTEM, name: str = "") -> None:
     conversations.lock(tx, approval.conversation)
     undecided = update(schema.approvals).where(_a.id == approval.id, _a.state == "pending")
     if tx.execute(undecided.values(state=verdict)).rowcount:
         inbox.unpark(tx, approval.conversation, approval.turn)
+        place = conversations.get(tx, approval.conversation).address.key
+        detail = f"{call_of(tx, approval).name}, turn {approval.turn}"
+        audit.record(tx, _ACTIONS[verdict], by, name=name, subject=asker(tx, approval), place=place, detail=detail)

@@ -6,6 +6,7 @@ from typing import Literal
 
 from sqlalchemy import func, insert, select
 
+from transom.events import Event
 from transom.store import names, schema
 from transom.store.database import Tx
 
@@ -75,6 +76,11 @@ def record(
         return
     tx.execute(insert(schema.audit), {**row, "at": now})
     names.put(tx, actor, name)
+
+
+def record_event(tx: Tx, action: Action, event: Event, *, subject: str = "", detail: str = "") -> None:
+    """What the event's sender did, or was refused, where it took place."""
+    record(tx, action, event.person, name=event.sender.name, subject=subject, place=event.address.key, detail=detail)
 
 
 def _is_excess(tx: Tx, row: dict[str, str], now: float) -> bool:

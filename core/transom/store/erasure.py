@@ -1,4 +1,7 @@
-"""Erasing a person. This is the one place where a transcript loses anything."""
+"""Erasing a person. This is the one place where a transcript loses anything.
+
+The audit log stays as it is, with their id and without their name.
+"""
 
 import json
 import re
@@ -10,7 +13,7 @@ from sqlalchemy import ColumnElement, Select, Table, delete, func, select, updat
 from transom.codec import decode, decode_or_none, encode
 from transom.errors import RetryLater
 from transom.events import Remark, credit, person_id
-from transom.store import conversations, inbox, leases, schema, search_schema
+from transom.store import audit, charges, conversations, inbox, leases, schema, search_schema
 from transom.store.database import Tx
 from transom.store.sql import NOW, lift_deadlines
 from transom.transcript import Attached, Message
@@ -26,6 +29,7 @@ _WHOLE_RESULT = re.compile(r"result:(\w+)")
 _b = schema.blobs.c
 _c, _i, _m, _h = schema.conversations.c, schema.inbox.c, schema.messages.c, schema.overheard.c
 _OWNED = (schema.pins, schema.overheard, schema.reminders, schema.blobs, schema.inbox, schema.outbox, schema.usage)
+_PERSONAL = (schema.budgets, schema.memberships, schema.names)
 
 _Session = tuple[int, int]
 """A conversation, and the number of one of its sessions."""
@@ -65,7 +69,7 @@ def holdings(tx: Tx, person: Account) -> Holdings:
     return Holdings(
         count(schema.messages, _m.conversation.in_(select(_c.id).where(_is_their_dm(person)))),
         count(schema.messages, _m.person == person.id, _m.conversation.in_(_groups(person))),
-        sum(count(table, table.c.person == person.id) for table in (*_OWNED, schema.budgets, schema.memberships))
+        sum(count(table, table.c.person == person.id) for table in (*_OWNED, *_PERSONAL, schema.charges))
         + count(schema.conversations, _is_their_dm(person))
         + count(schema.pairings, _is_their_pairing(person)),
         _names(tx, person),
@@ -95,6 +99,7 @@ def erase(tx: Tx, person: Account, also_called: Iterable[str] = ()) -> Holdings:
     summarising = {int(name.partition(":")[0]) for name in leases.live(tx, leases.SUMMARY)}
     if touched & summarising:
         raise RetryLater("A summary that may quote them is being written.")
+    audit.record(tx, "erasure", audit.OPERATOR, subject=person.id)
     return found
 
 
@@ -198,7 +203,8 @@ def _erase_records(tx: Tx, person: Account, names: Collection[str]) -> set[int]:
     touched: set[int] = set()
     for table in _OWNED:
         touched.update(tx.scalars(delete(table).filter_by(person=person.id).returning(table.c.conversation)))
-    for table in (schema.budgets, schema.memberships):
+    charges.anonymise(tx, person.id)
+    for table in _PERSONAL:
         tx.execute(delete(table).filter_by(person=person.id))
     tx.execute(delete(schema.pairings).where(_is_their_pairing(person)))
 

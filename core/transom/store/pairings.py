@@ -6,8 +6,8 @@ from dataclasses import dataclass
 
 from sqlalchemy import ColumnElement, delete, insert, select, update
 
-from transom.events import Address, Event
-from transom.store import conversations, outbox, schema
+from transom.events import Address, Event, person_id
+from transom.store import audit, conversations, outbox, schema
 from transom.store.database import Tx
 from transom.turns import Reply
 
@@ -29,6 +29,10 @@ class Pairing:
     code: str
     approved: bool
 
+    @property
+    def person(self) -> str:
+        return person_id(self.platform, self.user)
+
 
 def is_paired(tx: Tx, platform: str, user: str) -> bool:
     return bool(tx.scalar(select(_p.approved).filter_by(platform=platform, user=user)))
@@ -43,6 +47,7 @@ def offer(tx: Tx, event: Event) -> Pairing | None:
     code = "".join(secrets.choice(_ALPHABET) for _ in range(8))
     row = {**who, "name": event.sender.name, "chat": event.address.chat, "code": code}
     tx.execute(insert(schema.pairings).values(**row, expires_at=now + CODE_SECONDS))
+    audit.record_event(tx, "pairing.requested", event)
     return Pairing(**row, approved=False)
 
 

@@ -36,6 +36,10 @@ def prune(tx: Tx, config: Config, now: float) -> bool:
         schema.overheard: schema.overheard.c.at < ledgers,
         schema.blobs: schema.blobs.c.at < now - keep.attachment_days * _DAY,
         schema.usage: schema.usage.c.day < today - USAGE_DAYS,
+        schema.charges: schema.charges.c.day < today - USAGE_DAYS,
+        schema.audit: schema.audit.c.at < now - keep.audit_days * _DAY,
+        schema.names: _unmentioned(),
+        schema.processes: schema.processes.c.until < now - _DAY,
         schema.budgets: schema.budgets.c.day < today - 1,
         schema.leases: schema.leases.c.until < now - _DAY,
         schema.cooldowns: schema.cooldowns.c.until < now - 30 * _DAY,  # A count of failures outlasts a rare heartbeat.
@@ -46,6 +50,12 @@ def prune(tx: Tx, config: Config, now: float) -> bool:
         schema.conversations: _empty_since(queue, config.heartbeat.deliver_to),
     }
     return any([_delete_heartbeats(tx, queue), *(_delete(tx, table, where) for table, where in expired.items())])
+
+
+def _unmentioned() -> ColumnElement[bool]:
+    person = schema.names.c.person
+    in_log = exists().where(schema.audit.c.actor == person).correlate(schema.names)
+    return ~in_log & person.not_in(select(schema.charges.c.person))
 
 
 def _finished_before(time: float) -> ColumnElement[bool]:

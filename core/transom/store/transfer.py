@@ -17,8 +17,8 @@ from transom.store.migrate import HEAD, migrate, revision
 from transom.store.sql import lift_deadlines
 
 _BATCH_ROWS, _BATCH_BYTES = 2000, 8 * 2**20
-# Leases belong to processes, which do not move.
-_TABLES = [table for table in schema.metadata.sorted_tables if table is not schema.leases]
+# Processes do not move, and nor do their leases.
+_TABLES = [table for table in schema.metadata.sorted_tables if table not in (schema.leases, schema.processes)]
 
 
 def _read_only(path: Path) -> sqlite3.Connection:

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 from transom.adapter import File
 from transom.config import Config
-from transom.errors import Refused
+from transom.errors import Forbidden
 from transom.events import Event
 from transom.people import FOR_ADMINS, Resource, may_use
 from transom.transcript import View
@@ -43,7 +43,7 @@ class Call:
     def require_admin(self, what: str) -> None:
         """For a command that is open to all, but for one of its uses."""
         if not self.may_use(FOR_ADMINS):
-            raise Refused(f"Only an admin can {what}. /whoami shows your role.")
+            raise Forbidden(f"Only an admin can {what}. /whoami shows your role.", what)
 
 
 @dataclass(frozen=True, slots=True)

@@ -5,7 +5,7 @@ from difflib import get_close_matches
 from typing import get_args
 from zoneinfo import available_timezones
 
-from transom.errors import Refused
+from transom.errors import Forbidden, Refused
 from transom.markdown import escape
 from transom.options import Activation, Effort, QueueMode, Switch, Verbosity
 from transom.people import ADMIN
@@ -40,7 +40,7 @@ def check_profile(call: Call, name: str) -> None:
     if not call.may_use(resource := call.config.profile_resource(name)):
         roles = ("admins" if role == ADMIN else escape(role) for role in sorted(resource.roles or ["nobody"]))
         refusal = f"The profile {escape(name)} is for {' and '.join(roles)}. /model lists the others."
-        raise Refused(" ".join([refusal, *call.inbound.notices]))
+        raise Forbidden(" ".join([refusal, *call.inbound.notices]), f"use the profile {name}")
 
 
 def adjust(tx: Tx, call: Call, changes: Sequence[tuple[str, str | None]]) -> Response:

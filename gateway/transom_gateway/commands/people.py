@@ -2,9 +2,10 @@
 
 from transom.access import access_left
 from transom.errors import Refused
+from transom.events import person_id
 from transom.markdown import escape
 from transom.people import ADMIN, Resource
-from transom.store import Tx, pairings
+from transom.store import Tx, audit, pairings
 from transom_gateway.commands.call import Call, Response
 
 _LISTED_WAITING = 50
@@ -56,9 +57,9 @@ def pair(tx: Tx, call: Call) -> Response:
         case ("" | "list", ""):
             return _list(tx, call, platform)
         case ("approve", code) if code:
-            return _verdict(call, "Approved", pairings.approve(tx, code, platform))
+            return _verdict(tx, call, "pairing.approved", pairings.approve(tx, code, platform))
         case ("deny", code) if code:
-            return _verdict(call, "Denied", pairings.deny(tx, code, platform))
+            return _verdict(tx, call, "pairing.denied", pairings.deny(tx, code, platform))
         case ("revoke", user) if user:
             return _revoke(tx, call, user, platform)
     raise Refused("Use `/pair list`, `/pair approve <code>`, `/pair deny <code>` or `/pair revoke <user id>`.")
@@ -78,9 +79,11 @@ def _list(tx: Tx, call: Call, platform: str | None) -> Response:
     return Response("\n".join(lines) or "Nobody is paired or waiting.")
 
 
-def _verdict(call: Call, verdict: str, found: pairings.Pairing | None) -> Response:
+def _verdict(tx: Tx, call: Call, action: audit.Action, found: pairings.Pairing | None) -> Response:
     if found is None:
         raise Refused(_NO_SUCH_CODE)
+    audit.record_event(tx, action, call.event, subject=found.person)
+    verdict = action.removeprefix("pairing.").capitalize()
     return Response(f"{verdict} {escape(found.name)} (`{found.user}`)." if call.event.direct else f"{verdict}.")
 
 
@@ -89,4 +92,6 @@ def _revoke(tx: Tx, call: Call, user: str, platform: str | None) -> Response:
     if not platforms:
         raise Refused("Nobody with that user id is paired. To shut out anyone else, add their id to `deny_from`.")
     pairings.revoke(tx, user, platform)
+    for each in platforms:
+        audit.record_event(tx, "pairing.revoked", call.event, subject=person_id(each, user))
     return Response(" ".join(["Revoked.", *(access_left(tx, call.config, each, user) for each in platforms)]).strip())

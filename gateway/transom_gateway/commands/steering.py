@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from transom.access import identify
-from transom.errors import Refused
+from transom.errors import Forbidden, Refused
 from transom.events import Sender, person_id
 from transom.markdown import escape
 from transom.people import FOR_ADMINS, Person
@@ -95,7 +95,7 @@ def deny(tx: Tx, call: Call) -> Response:
     return _decide(tx, call, "denied")
 
 
-def _decide(tx: Tx, call: Call, verdict: approvals.State) -> Response:
+def _decide(tx: Tx, call: Call, verdict: approvals.Verdict) -> Response:
     approval = approvals.pending(tx, call.conversation.id)
     # The number on a button keeps a press on an old request from approving a newer one.
     if approval is None or call.argument.lstrip("#") not in ("", str(approval.id)):
@@ -104,9 +104,10 @@ def _decide(tx: Tx, call: Call, verdict: approvals.State) -> Response:
         call.require_admin("approve or deny a shell command")
     elif call.event.person != approvals.asker(tx, approval):
         if verdict == "approved":
-            raise Refused("Only the person who asked can approve this, since only they know what they wanted.")
+            refusal = "Only the person who asked can approve this, since only they know what they wanted."
+            raise Forbidden(refusal, "approve someone else's step")
         call.require_admin("deny someone else's step")
-    approvals.decide(tx, approval, verdict)
+    approvals.decide(tx, approval, verdict, call.event.person, call.event.sender.name)
     controls.spend_replies(tx, call.conversation.id)
     return Response(f"{verdict.capitalize()}.", wakes=True)
 

@@ -3,14 +3,15 @@
 import logging
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, replace
+from functools import lru_cache
 
 from transom.adapter import MenuItem
 from transom.broker import Broker
 from transom.config import Config
-from transom.errors import Refused, TransomError
+from transom.errors import Forbidden, TransomError
 from transom.markdown import escape
 from transom.people import FOR_ADMINS, FOR_EVERYONE, Resource
-from transom.store import Store, Tx
+from transom.store import Store, Tx, audit
 from transom.text import excerpt
 from transom.turns import Inbound
 from transom_gateway.commands import directives, history, people, reports, steering
@@ -130,23 +131,24 @@ SECTIONS: dict[str, tuple[Command, ...]] = {
 COMMANDS = {command.name: command for commands in SECTIONS.values() for command in commands}
 
 
-def _choices(config: Config, command: Command) -> tuple[str, ...]:
-    return config.profile_names if command.name == "model" else command.choices
+def _choices(profiles: tuple[str, ...], command: Command) -> tuple[str, ...]:
+    return profiles if command.name == "model" else command.choices
 
 
-def vocabulary(config: Config) -> Vocabulary:
+@lru_cache(maxsize=1)
+def vocabulary(profiles: tuple[str, ...]) -> Vocabulary:
     names = {name: command for command in COMMANDS.values() for name in (command.name, *command.aliases)}
     return Vocabulary(
         commands={name: command.name for name, command in names.items() if not command.is_directive},
         takes_argument=frozenset(name for name, command in COMMANDS.items() if command.takes),
         directives={name: command.name for name, command in names.items() if command.is_directive},
-        choices={name: _choices(config, command) for name, command in COMMANDS.items() if command.is_directive},
+        choices={name: _choices(profiles, command) for name, command in COMMANDS.items() if command.is_directive},
     )
 
 
 def menu(config: Config) -> list[MenuItem]:
     def item(command: Command) -> MenuItem:
-        choices = [*_choices(config, command), *([DEFAULT] if command.is_directive else [])]
+        choices = [*_choices(config.profile_names, command), *([DEFAULT] if command.is_directive else [])]
         return MenuItem(command.name, command.summary, command.takes, tuple(dict.fromkeys(choices)), command.private)
 
     return [item(command) for command in COMMANDS.values()]
@@ -155,7 +157,7 @@ def menu(config: Config) -> list[MenuItem]:
 def dispatch(tx: Tx, name: str, call: Call) -> Response | Inbound:
     command = COMMANDS[name]
     if not call.may_use(command.resource):
-        raise Refused(f"Only an admin can use /{name}. /whoami shows your role.")
+        raise Forbidden(f"Only an admin can use /{name}. /whoami shows your role.", f"use /{name}")
     if command.act:
         result = command.act(tx, call)
         return replace(result, private=True) if command.private and isinstance(result, Response) else result
@@ -169,6 +171,9 @@ async def report(store: Store, broker: Broker, call: Call) -> Response:
     assert command.report
     try:
         response = await command.report(store, broker, replace(call, argument=argument))
+    except Forbidden as refusal:
+        await store.write(audit.record_event, "refused", call.event, detail=refusal.reason)
+        response = Response(str(refusal))
     except TransomError as error:
         response = Response(str(error))
     except Exception:

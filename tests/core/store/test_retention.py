@@ -12,7 +12,7 @@ DAY = 86_400
 NOW = time.time()
 LONG_AGO = NOW - 500 * DAY
 TRANSCRIPT = {"conversations", "messages", "retractions", "summaries", "pins"}
-ENDED_BY_THEIR_OWNER = {"outbox", "reminders", "documents", "chunks", "embeddings"}
+ENDED_BY_THEIR_OWNER = {"outbox", "reminders", "platform_rules", "documents", "chunks", "embeddings"}
 
 
 def configured(**tables):
@@ -37,6 +37,11 @@ def one_of_each(tx, at):
     put(tx, "passages", message=put(tx, "messages", conversation=here, session=1 if at < NOW else 2, at=at))
     put(tx, "usage", conversation=here, day=day)
     put(tx, "budgets", day=day)
+    put(tx, "charges", day=day, person=put(tx, "names"))
+    put(tx, "audit", at=at, actor=put(tx, "names"))
+    put(tx, "processes", until=at)
+    put(tx, "memberships", expires_at=at)
+    put(tx, "platform_rules")
     put(tx, "leases", until=at)
     put(tx, "cooldowns", until=at)
     put(tx, "marks", conversation=here, until=at)

@@ -29,17 +29,18 @@ _NOT_LENT = (
 class Registry:
     def __init__(self, backends: Backends) -> None:
         self._backends = backends
-        self._known: dict[tuple[str, str], KnownModel] = {}
+        self._known: dict[Profile, KnownModel] = {}
+        """By all that a profile says, so that one which a reload has changed is learned afresh."""
 
     def get(self, profile: Profile, name: str) -> "KnownModel":
         """The model `name` on this profile's server."""
-        key = (profile.name, name)
+        is_lent = name != profile.model
+        key = profile.model_copy(update={"model": name, **dict.fromkeys(_NOT_LENT)}) if is_lent else profile
         if key not in self._known:
             route = self._backends.route(profile, name)
-            if name != profile.model:
-                profile = profile.model_copy(update={"model": name, **dict.fromkeys(_NOT_LENT)})
+            if is_lent:
                 route = replace(route, base_model=None)
-            self._known[key] = KnownModel(profile, traits.with_base_model(route))
+            self._known[key] = KnownModel(key, traits.with_base_model(route))
         return self._known[key]
 
 

@@ -53,19 +53,29 @@ class Models:
         self._registry = Registry(self._backends)
 
     async def start(self) -> None:
-        found = None
+        advice = ""
         if not self._profiles:
             found, advice = await discover()
             self._profiles[found.name] = found
-        for profile, name in self._callable():
+        await self.prepare_for(self._config)
+        if advice:
+            self._announce(f"Using {self.get(found.name).name}, {advice}")
+
+    async def prepare_for(self, config: Config) -> None:
+        """Make a config's profiles callable, or raise and change nothing.
+
+        A profile that a reload removes stays callable, for the turns that had been accepted by then.
+        """
+        profiles = {profile.name: profile for profile in config.profiles} or self._profiles
+        wanted = _chat_models(config, profiles)
+        for profile, name in wanted:
             await self._backends.load(profile, name)
-        known = [self._registry.get(profile, name) for profile, name in self._callable()]
-        await asyncio.gather(*map(self._ask_at_start, dict.fromkeys(known)))
+        known = [self._registry.get(profile, name) for profile, name in wanted]
+        await asyncio.gather(*(_ask_at_start(config, each) for each in dict.fromkeys(known)))
         models = [each.model for each in known]
+        _require_prices(config, profiles, models)
         await asyncio.to_thread(self._backends.register, models)
-        self._require_prices(models)
-        if found:
-            self._announce(f"Using {models[0].name}, {advice}")
+        self._profiles = self._profiles | profiles
 
     async def aclose(self) -> None:
         await self._backends.aclose()
@@ -130,11 +140,6 @@ class Models:
         abilities = [name for name in ("tools", "vision", "reasoning") if getattr(model, name)]
         return ", ".join([f"{model.name} answers", window, *abilities])
 
-    async def _ask_at_start(self, known: KnownModel) -> None:
-        """Ollama loads only the default profile's model now, since each one that it loads may push out another."""
-        is_default = known.model.profile.name == self._config.default_profile
-        await known.ask_server(load_seconds=QUESTION_SECONDS if is_default else 0)
-
     def _known(self, model: Model) -> KnownModel:
         return self._registry.get(model.profile, model.profile.model)
 
@@ -142,15 +147,6 @@ class Models:
         if name not in self._profiles:
             raise ConfigError(f'There is no profile "{name}". Choose one with /model: {", ".join(self._profiles)}.')
         return self._profiles[name]
-
-    def _callable(self) -> list[tuple[Profile, str]]:
-        """Every chat model that the config can lead to."""
-        models = [(profile, profile.model) for profile in self._profiles.values()]
-        compression = self._config.context.compression
-        if compression.enabled and compression.model:
-            lenders = [self._profile(compression.profile)] if compression.profile else self._profiles.values()
-            models += [(profile, compression.model) for profile in lenders]
-        return models
 
     async def _served(self, profile: Profile, name: str, job: str) -> Model:
         """A model for something other than chat."""
@@ -171,15 +167,32 @@ class Models:
 
         return await with_retries(model, attempt)
 
-    def _require_prices(self, models: list[Model]) -> None:
-        limits = self._config.limits
-        if not (limits.daily_usd or limits.daily_usd_per_user):
-            return
-        for model in models:
-            if model.prices is None:
-                own = model.profile.model == self._profiles[model.profile.name].model
-                where = "that profile" if own else "a profile of its own, named in [context.compression]"
-                raise ConfigError(
-                    f'A dollar limit is set, but the price of {model.name} (profile "{model.profile.name}") is not '
-                    f"known. State input_usd_per_million and output_usd_per_million in {where}, or limit tokens."
-                )
+
+def _chat_models(config: Config, profiles: dict[str, Profile]) -> list[tuple[Profile, str]]:
+    """Every chat model that the config can lead to."""
+    models = [(profile, profile.model) for profile in profiles.values()]
+    compression = config.context.compression
+    if compression.enabled and compression.model:
+        lenders = [profiles[compression.profile]] if compression.profile else profiles.values()
+        models += [(profile, compression.model) for profile in lenders]
+    return models
+
+
+async def _ask_at_start(config: Config, known: KnownModel) -> None:
+    """Ollama loads only the default profile's model now, since each one that it loads may push out another."""
+    is_default = known.model.profile.name == config.default_profile
+    await known.ask_server(load_seconds=QUESTION_SECONDS if is_default else 0)
+
+
+def _require_prices(config: Config, profiles: dict[str, Profile], models: list[Model]) -> None:
+    limits = config.limits
+    if not (limits.daily_usd or limits.daily_usd_per_user):
+        return
+    for model in models:
+        if model.prices is None:
+            own = model.profile.model == profiles[model.profile.name].model
+            where = "that profile" if own else "a profile of its own, named in [context.compression]"
+            raise ConfigError(
+                f'A dollar limit is set, but the price of {model.name} (profile "{model.profile.name}") is not '
+                f"known. State input_usd_per_million and output_usd_per_million in {where}, or limit tokens."
+            )

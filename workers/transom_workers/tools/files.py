@@ -53,7 +53,11 @@ class FileTools:
         self._paths = Paths(config, workspace, indexed)
         self._results = results
         self._page_chars = config.tools.max_result_chars
-        self._max_bytes = int(config.limits.max_attachment_mb * 1024 * 1024)
+        self._limits = config.limits
+
+    @property
+    def _max_bytes(self) -> int:
+        return int(self._limits.max_attachment_mb * 2**20)
 
     def tools(self) -> tuple[Tool, ...]:
         return (

@@ -9,7 +9,7 @@ from typing import Any
 
 from transom.config.schema import Config
 from transom.errors import Refused, TransomError
-from transom.people import FOR_EVERYONE
+from transom.people import FOR_EVERYONE, Resource
 from transom.text import excerpt, storable
 from transom.transcript import ToolCall
 from transom_workers.framing import escape
@@ -46,15 +46,14 @@ class Toolbox:
             web += [Searcher(settings.web_search).tool] if settings.web_search.provider else []
             self._common = (*FileTools(config, workspace, indexed, results).tools(), *extra, *web)
             self._shell = Shell(config, workspace) if settings.exec.enabled else None
-            self._servers = [Connection(server, config.folder, self._arrange) for server in settings.mcp]
-        self._arrange()
+            self._servers = [Connection(server, config.folder, lambda: None) for server in settings.mcp]
 
-    def _arrange(self) -> None:
+    def _gated(self) -> list[tuple[Resource, Tool]]:
         built_in = (*self._common, *([self._shell.tool] if self._shell else []))
         gated = [(self._settings.resource(tool.spec.name), tool) for tool in built_in]
         gated += [(server.config.resource, tool) for server in self._servers for tool in server.tools]
         # What everyone has comes first, so that all roles' requests start with the same cacheable bytes.
-        self._gated = sorted(gated, key=lambda each: each[0] != FOR_EVERYONE)
+        return sorted(gated, key=lambda each: each[0] != FOR_EVERYONE)
 
     async def run(self) -> None:
         """Keep the MCP servers connected, until cancelled."""
@@ -78,7 +77,7 @@ class Toolbox:
         return [problem for problem in found if problem]
 
     def tools(self, caller: Caller) -> tuple[Tool, ...]:
-        return tuple(tool for resource, tool in self._gated if caller.may_use(resource))
+        return tuple(tool for resource, tool in self._gated() if caller.may_use(resource))
 
     def check(self, caller: Caller, call: ToolCall) -> tuple[Tool, Mapping[str, Any]]:
         """The tool and the arguments of a call that may go ahead. A refusal is worded for the model."""

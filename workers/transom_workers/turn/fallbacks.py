@@ -43,6 +43,7 @@ class Fallbacks:
         """The profile, then its fallbacks, with any that failed a moment ago last."""
         caller = self._caller
         fallbacks = self._models.get(caller.profile).profile.fallbacks
+        fallbacks = tuple(name for name in fallbacks if name in self._config.profile_names)  # A reload can remove one.
         allowed = [name for name in fallbacks if caller.may_use(self._config.profile_resource(name))]
         cooling = await self._store.read(cooldowns.running, "profile") if fallbacks else {}
         return sorted([caller.profile, *allowed], key=lambda name: name in cooling or name in self._failed)
