@@ -64,7 +64,8 @@ def is_known(address: str, call: ToolCall, request: Request) -> bool:
     parts = (each for each in (*request.lead, *request.extras) if each.entry.kind in _WRITTEN_BY_OTHERS)
     texts = [each.text for each in (*request.system.sections, *parts)]
     messages = [each.stored.message for each in (*request.history, *request.turn)]
-    texts += [each.text for message in messages if message.role == "user" for each in (message, *message.attached)]
+    texts += [message.text for message in messages if message.role == "user"]
+    texts += [file.text for message in messages for file in message.attached]
 
     wrote_files = False
     for step, earlier, result in _results(messages):
