@@ -12,7 +12,7 @@ from transom import metrics
 from transom.config import Config
 from transom.errors import Refused, RetryLater, TransomError
 from transom.store import Store, StoreUnavailable, cooldowns, leases, transcript
-from transom.tasks import Tasks, every
+from transom.tasks import Tasks, every, in_slow_thread
 from transom.transcript import Message, Stored, View
 from transom_workers import tokens
 from transom_workers.budget import Budget
@@ -139,7 +139,7 @@ class Compressor:
             system += f"\nPay most attention to: {tokens.head(job.focus, 200)}"
         # A model may overshoot the length that it is asked for, and one that reasons needs room for that too.
         output = min(model.max_output, model.window - model.usable, model.window if model.reasoning else length * 2)
-        lines = deque(await asyncio.to_thread(_lines, messages))
+        lines = deque(await in_slow_thread(_lines, messages))
         readable = int(model.usable * 0.85)  # The provider's tokenizer is not ours.
         while lines:
             # A summary from a model with a larger window may itself have to be read in pieces.
