@@ -15,6 +15,7 @@ PACKAGES = {
     "transom_adapters": "adapters",
     "transom_cli": "cli",
     "transom_gateway": "gateway",
+    "transom_web": "web",
     "transom_workers": "workers",
 }
 
@@ -41,7 +42,7 @@ def files(folder):
     return {path.relative_to(folder) for path in found if not path.name.startswith(".")}
 
 
-def test_the_wheel_holds_the_five_packages_with_all_their_data(site):
+def test_the_wheel_holds_the_six_packages_with_all_their_data(site):
     assert {path.name for path in site.iterdir() if path.suffix != ".dist-info"} == set(PACKAGES)
     for package, folder in PACKAGES.items():
         assert files(site / package) == files(ROOT / folder / package)

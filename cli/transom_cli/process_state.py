@@ -25,3 +25,7 @@ class ProcessState:
     opened: bool = False
     gateways: Sequence["Gateway"] = ()
     worker: "Worker | None" = None
+
+    @property
+    def worker_started(self) -> bool:
+        return self.worker is not None and self.worker.started.is_set()

@@ -8,14 +8,17 @@ import resource
 import signal
 import sys
 import threading
+from collections.abc import Sequence
 from contextlib import AsyncExitStack, suppress
 from typing import TYPE_CHECKING
 
 from transom import logs
+from transom.adapter import Adapter
 from transom.broker.local import LocalBroker
 from transom.config import Config
 from transom.config.keys import PLATFORMS
 from transom.errors import ConfigError
+from transom.people import OVER_HTTP
 from transom.store import Store
 from transom.tasks import Job, race
 from transom_cli import wiring
@@ -39,7 +42,7 @@ def serve(config: Config, *, gateway: bool, worker: bool) -> None:
             "The gateway and the workers talk through Redis, and there is no redis_url. "
             "Set it, or run both in one process with `transom serve`."
         )
-    if gateway and not config.platforms:
+    if gateway and not (config.platforms or config.http.platforms):
         raise ConfigError("No platform is configured. `transom init` sets one up, and `transom` chats in the terminal.")
     logs.configure(config)
     _allow_many_sockets()
@@ -96,10 +99,11 @@ async def run(
         broker = wiring.broker(config)
         stack.push_async_callback(broker.aclose)
         process = ProcessState(config, store, broker, stopping, receives=gateway, works=worker)
+        over_http: Sequence[Adapter] = ()
         if config.http.listen:
-            from transom_cli.monitor import listening
+            from transom_web.server import listening
 
-            await stack.enter_async_context(listening(config.http.listen, process))
+            over_http = await stack.enter_async_context(listening(config.http.listen, process))
         await race(store.open(wait=True), stopping.wait())
         if stopping.is_set():
             return
@@ -107,15 +111,17 @@ async def run(
         jobs: list[Job] = [Reloader(process).run(hangup or asyncio.Event())]
         if gateway:
             from transom_gateway.gateway import Gateway, run_gateways
+            from transom_gateway.rates import Rates
 
             holder = stack.enter_context(wiring.take_seat(config.home, "gateway")).holder
-            process.gateways = [Gateway(config, store, broker, each, holder=holder) for each in wiring.adapters(config)]
+            adapters, rates = [*wiring.adapters(config), *over_http], Rates()
+            process.gateways = [Gateway(config, store, broker, each, holder=holder, rates=rates) for each in adapters]
             jobs.append(run_gateways(process.gateways))
         if worker:
             from transom_workers.wiring import Assistant
             from transom_workers.worker import Worker
 
-            reach = tuple(PLATFORMS if config.redis_url else config.platforms)
+            reach = (*PLATFORMS, *OVER_HTTP) if config.redis_url else (*config.platforms, *config.http.platforms)
             process.worker = Worker(config, store, broker, Assistant(config, store, broker, log.info), reach)
             jobs += [process.worker.run(stopping), _settle_memory(process.worker)]
         else:

@@ -62,6 +62,8 @@ class Post:
     """The one person to name before the text, and to notify. Only `send` notifies; an `edit` just keeps the name."""
     silent: bool = False
     """It is not worth a notification, where a bot can say so."""
+    turn: int = 0
+    """The turn whose reply it is part of, or 0."""
 
 
 @dataclass(frozen=True, slots=True)

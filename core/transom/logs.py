@@ -19,7 +19,7 @@ from transom.redaction import hide
 turn_id: ContextVar[str] = ContextVar("turn_id", default="")
 """Set it while working on a turn, in any process, and each record carries it."""
 
-OUR_PACKAGES = ("transom", "transom_adapters", "transom_cli", "transom_gateway", "transom_workers")
+OUR_PACKAGES = ("transom", "transom_adapters", "transom_cli", "transom_gateway", "transom_web", "transom_workers")
 _CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
 _secrets: tuple[str, ...] = ()

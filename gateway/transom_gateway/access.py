@@ -9,26 +9,24 @@ from transom.people import ADMIN, Person
 from transom.people import TERMINAL as TERMINAL
 from transom.store import Tx, memberships, platform_rules
 from transom.turns import Inbound, Purpose
-from transom_gateway.rates import PerMinute
+from transom_gateway.rates import Rates
 
 _COMMANDS_PER_MESSAGE = 3
 _UNVERIFIED = "I could not check which groups you are in, so for now you lack what they give you."
 
 
 class Access:
-    """One platform's rules. The terminal has no table: whoever sits at it is the owner."""
+    """One platform's rules. The terminal has no table, and over HTTP a person brings their own platform's rights."""
 
-    def __init__(self, config: Config, platform: str) -> None:
+    def __init__(self, config: Config, platform: str, rates: Rates | None = None) -> None:
         self.is_terminal = platform == TERMINAL
         self._config = config
         self._platform = platform
-        self._messages = PerMinute()
-        # Counted apart, so that someone who is being slowed down can still /stop.
-        self._commands = PerMinute()
+        self._rates = rates or Rates()
 
     @property
     def rules(self) -> Platform:
-        return Platform() if self.is_terminal else self._config.platforms[self._platform]
+        return self._config.platforms.get(self._platform) or Platform()
 
     @property
     def wanted_groups(self) -> frozenset[str]:
@@ -51,7 +49,7 @@ class Access:
 
     def publish(self, tx: Tx) -> None:
         """Hand the rules to the workers. They may name groups that no lookup has asked about yet."""
-        if not self.is_terminal:
+        if self._platform in self._config.platforms:
             platform_rules.put(tx, self._platform, self.rules)
             memberships.expire(tx, self._platform)
 
@@ -64,11 +62,11 @@ class Access:
 
     def allows_message(self, person: Person, event: Event) -> bool:
         """Count a message, or a reminder of theirs, if the person's rate limit has room for it."""
-        return self._messages.allows(person.id, event, self._rate(person))
+        return self._rates.messages.allows(person.id, event, self._rate(person))
 
     def allows_command(self, person: Person, event: Event) -> bool:
         rate = self._rate(person)
-        return self._commands.allows(person.id, event, rate and max(rate * _COMMANDS_PER_MESSAGE, 30))
+        return self._rates.commands.allows(person.id, event, rate and max(rate * _COMMANDS_PER_MESSAGE, 30))
 
     def _rate(self, person: Person) -> int:
         return 0 if self.is_terminal else self._config.limits_for(person).messages_per_minute

@@ -28,6 +28,7 @@ from transom_gateway.directory import Directory
 from transom_gateway.intake import Intake, IntakeResult
 from transom_gateway.leadership import Leadership
 from transom_gateway.notices import AdminNotices
+from transom_gateway.rates import Rates
 from transom_gateway.scheduling import Scheduler
 
 log = logging.getLogger(__name__)
@@ -41,7 +42,15 @@ _MAX_RECONNECT_SECONDS = 60
 
 class Gateway:
     def __init__(
-        self, config: Config, store: Store, broker: Broker, adapter: Adapter, *, holder: str, place: str = ""
+        self,
+        config: Config,
+        store: Store,
+        broker: Broker,
+        adapter: Adapter,
+        *,
+        holder: str,
+        place: str = "",
+        rates: Rates | None = None,
     ) -> None:
         """`holder` names this process. `place` narrows the gateway to one chat, as `platform:chat`."""
         self.name = adapter.name
@@ -51,14 +60,13 @@ class Gateway:
         self._broker = broker
         self._adapter = adapter
         self._place = place or adapter.name
-        self._access = Access(config, adapter.name)
+        self._access = Access(config, adapter.name, rates)
         self._intake = Intake(config, store, self._access)
         self._directory = Directory(store, adapter, self._access)
         self._notices = AdminNotices(store, adapter, self._access, config.limits)
         self._scheduler = Scheduler(config, store, self._access, self._place, self._directory)
         self._leadership = Leadership(store, self._place, holder, config.workers.lease_seconds)
-        paced = self._access.is_terminal or config.platforms[adapter.name].rate_limit
-        self._pacer = Pacer(adapter.pace if paced else Pace())
+        self._pacer = Pacer(adapter.pace if self._access.rules.rate_limit else Pace())
         self._connected = asyncio.Event()
         poster = Poster(adapter, store, self._pacer, config.retention.undelivered_hours * 3600, self._may_post)
         self._delivery = Delivery(adapter, store, self._pacer, poster)

@@ -285,7 +285,7 @@ class Intake:
         if person.unverified and is_asked and (event.direct or person.shut_out):
             is_news = self._notices.allows(f"unverified:{person.id}", event)
             return _notify(tx, event, _UNVERIFIED) if is_news else IntakeResult("ignored")
-        if person.shut_out:
+        if person.shut_out or event.account:  # Pairing is asked for on a platform.
             return IntakeResult("ignored")
         if not event.direct:
             advice = f"Add `{event.address.chat}` to `allow_groups`, and run `transom reload`."

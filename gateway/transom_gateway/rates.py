@@ -3,6 +3,7 @@
 import threading
 import time
 from collections.abc import Hashable
+from dataclasses import dataclass, field
 
 _MINUTE = 60
 
@@ -44,3 +45,12 @@ class PerMinute:
             if max(self._allowed[oldest].values()) > now - _MINUTE:
                 return
             del self._allowed[oldest]
+
+
+@dataclass(frozen=True, slots=True)
+class Rates:
+    """What each person has sent lately. A process's gateways share it, since one person can use several."""
+
+    messages: PerMinute = field(default_factory=PerMinute)
+    commands: PerMinute = field(default_factory=PerMinute)
+    """Counted apart, so that someone who is being slowed down can still /stop."""

@@ -1,6 +1,7 @@
 """Every configuration key, with its default and meaning. The reference page is generated from these classes."""
 
 import os
+import re
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -21,6 +22,7 @@ from transom.people import (
     GUEST,
     MEMBER,
     TERMINAL,
+    WEB,
     Person,
     Resource,
     Scope,
@@ -342,7 +344,31 @@ class Retention(Table):
 
 class Http(Table):
     listen: str | None = None
-    """`host:port` for `/healthz`, `/readyz` and `/metrics`. Default: off."""
+    """`host:port` for `/healthz`, `/readyz`, `/metrics` and the console. Default: off."""
+    public_url: str | None = None
+    """The address that browsers use, such as `https://bot.example.org`. Default: from `listen`."""
+    console: bool = False
+    """Serve the web console."""
+    session_days: Annotated[float, Field(gt=0, le=365)] = 7
+    """How long someone stays signed in to the console."""
+
+    @property
+    def url(self) -> str:
+        """With no slash at its end."""
+        local = re.sub(r"^(0\.0\.0\.0|\[::\]):", "localhost:", self.listen or "")
+        return (self.public_url or f"http://{local}").rstrip("/")
+
+    @property
+    def is_secure(self) -> bool:
+        return self.url.lower().startswith("https:")
+
+    def sign_in_url(self, token: str) -> str:
+        return f"{self.url}/sign-in/{token}"
+
+    @property
+    def platforms(self) -> tuple[str, ...]:
+        """Those of `people.OVER_HTTP` that are on."""
+        return (WEB,) if self.console else ()
 
 
 class Logging(Table):

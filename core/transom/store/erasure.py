@@ -29,7 +29,7 @@ _WHOLE_RESULT = re.compile(r"result:(\w+)")
 _b = schema.blobs.c
 _c, _i, _m, _h = schema.conversations.c, schema.inbox.c, schema.messages.c, schema.overheard.c
 _OWNED = (schema.pins, schema.overheard, schema.reminders, schema.blobs, schema.inbox, schema.outbox, schema.usage)
-_PERSONAL = (schema.budgets, schema.memberships, schema.names)
+_PERSONAL = (schema.budgets, schema.memberships, schema.console_sessions, schema.names)
 
 _Session = tuple[int, int]
 """A conversation, and the number of one of its sessions."""

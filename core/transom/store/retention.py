@@ -43,6 +43,7 @@ def prune(tx: Tx, config: Config, now: float) -> bool:
         schema.budgets: schema.budgets.c.day < today - 1,
         schema.leases: schema.leases.c.until < now - _DAY,
         schema.cooldowns: schema.cooldowns.c.until < now - 30 * _DAY,  # A count of failures outlasts a rare heartbeat.
+        schema.console_sessions: schema.console_sessions.c.expires_at < now,
         schema.marks: schema.marks.c.until < now - _DAY,
         schema.memberships: schema.memberships.c.expires_at.between(1, now - 30 * _DAY),  # 0 is a request.
         schema.pairings: ~schema.pairings.c.approved & (schema.pairings.c.expires_at < now),
@@ -76,7 +77,7 @@ def _empty_since(time: float, heartbeat: str | None) -> ColumnElement[bool]:
     """A stranger's DM, or a thread that was only overheard. A chat that was heard keeps its place to catch up from."""
     holders = (schema.messages, schema.outbox, schema.reminders, schema.pins, schema.overheard, schema.usage)
     empty = (_c.active_at < time) & ~_c.joined & (_c.settings == "{}") & ((_c.last_message == "") | (_c.thread != ""))
-    for table in (schema.inbox, *holders):
+    for table in (schema.inbox, schema.posts, *holders):
         empty &= ~exists().where(table.c.conversation == _c.id)
     return empty & (_c.platform + ":" + _c.chat + ":" + _c.thread != (heartbeat or ""))
 

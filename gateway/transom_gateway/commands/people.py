@@ -2,9 +2,9 @@
 
 from transom.access import access_left
 from transom.errors import Refused
-from transom.events import person_id
+from transom.events import person_id, split_person_id
 from transom.markdown import escape
-from transom.people import ADMIN, Resource
+from transom.people import ADMIN, TERMINAL, Resource
 from transom.store import Tx, audit, pairings
 from transom_gateway.commands.call import Call, Response
 
@@ -44,14 +44,15 @@ def _limits(call: Call) -> list[str]:
     caps = [f"${limits.daily_usd_per_user:g} a day"] if limits.daily_usd_per_user else []
     if limits.daily_tokens_per_user:
         caps.append(f"{limits.daily_tokens_per_user:,} tokens a day")
-    if limits.messages_per_minute and call.event.address.platform in call.config.platforms:
+    if limits.messages_per_minute and call.event.address.platform != TERMINAL:
         caps.append(f"{limits.messages_per_minute} messages a minute")
     return [f"Limits: {', '.join(caps)}"] if caps else []
 
 
 def pair(tx: Tx, call: Call) -> Response:
     # An admin of one platform has no say on another; the terminal's owner has a say on all.
-    platform = call.event.address.platform if call.event.address.platform in call.config.platforms else None
+    own, _ = split_person_id(call.event.person)
+    platform = None if own == TERMINAL else own
     action, _, target = call.argument.partition(" ")
     match action.lower(), target.strip():
         case ("" | "list", ""):

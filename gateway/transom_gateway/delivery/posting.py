@@ -173,6 +173,7 @@ class Poster:
             continues="" if first else reply.reply_to,
             only_for=reply.only_for,
             mention=reply.mention if first else None,
+            turn=pending.turn,
         )
 
     async def _render(self, markdown: str) -> list[Chunk]:

@@ -1,0 +1,88 @@
+"""The console of a `Bot`, and people who visit it as a browser would."""
+
+import re
+from contextlib import AsyncExitStack
+from dataclasses import dataclass
+
+import aiohttp
+import lxml.html
+
+from tests.support.servers import free_port
+from tests.support.waiting import until
+from transom.events import person_id
+from transom.store import sessions
+
+
+@dataclass
+class Page:
+    status: int
+    headers: dict
+    html: str
+
+    def find(self, xpath):
+        return lxml.html.fromstring(self.html).xpath(xpath)
+
+    def texts(self, xpath):
+        return [" ".join(each.text_content().split()) for each in self.find(xpath)]
+
+    @property
+    def text(self):
+        return self.texts("//main")[0]
+
+
+class Visitor:
+    def __init__(self, url, session):
+        self.url = url
+        self.session = session
+
+    async def request(self, method, path, headers=None, **options):
+        headers = ({"Origin": self.url} if method == "POST" else {}) | (headers or {})
+        headers = {name: value for name, value in headers.items() if value is not None}
+        async with self.session.request(method, self.url + path, headers=headers, **options) as response:
+            is_endless = response.content_type == "text/event-stream"
+            return Page(response.status, response.headers, "" if is_endless else await response.text(errors="replace"))
+
+    async def get(self, path, **options):
+        return await self.request("GET", path, **options)
+
+    async def post(self, path, **options):
+        return await self.request("POST", path, **options)
+
+
+class Console(AsyncExitStack):
+    def __init__(self, bot):
+        super().__init__()
+        self.bot = bot
+        self.listen = f"127.0.0.1:{free_port()}"
+        self.url = f"http://{self.listen}"
+
+    async def start(self, http=None, **changes):
+        await self.bot.start(http={"listen": self.listen, "console": True} | (http or {}), **changes)
+        stranger = await self.stranger()
+
+        async def connected():
+            page = await stranger.get("/readyz")
+            return page.status == 200 and '"web": "ok"' in page.html
+
+        await until(connected)
+        return self
+
+    async def stranger(self, url=None):
+        jar = aiohttp.CookieJar(unsafe=True)  # Or it would keep no cookie from a bare address.
+        session = aiohttp.ClientSession(cookie_jar=jar, connector=aiohttp.TCPConnector(force_close=True))
+        return Visitor(url or self.url, await self.enter_async_context(session))
+
+    async def ask_for_link(self, user):
+        """The path of the link that `/console` gives."""
+        await self.bot.ask("/console", user)
+        return re.search(r"/sign-in/[\w-]+", repr(self.bot.chat.posts(self.bot.chat.dm(user))[-1]))[0]
+
+    async def link(self, user, name="Ada"):
+        holder = sessions.Holder(person_id(self.bot.chat.name, self.bot.chat.user_id(user)), name)
+        return f"/sign-in/{await self.bot.store.write(sessions.new_link, holder)}"
+
+    async def visitor(self, user, url=None):
+        """Someone who has signed in."""
+        visitor = await self.stranger(url)
+        assert (await visitor.post(await self.link(user), allow_redirects=False)).status == 303
+        return visitor

@@ -1,0 +1,1 @@
+"""Everything that is served over HTTP: health, metrics and the console."""

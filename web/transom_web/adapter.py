@@ -1,0 +1,172 @@
+"""The adapter for ways in over HTTP, where there is no platform to post to.
+
+What it is given to post goes into SQL, and drafts are heard on the broker. So any gateway process can take a message
+and follow its answer, whichever of them leads.
+"""
+
+import asyncio
+import time
+from collections import defaultdict
+from collections.abc import AsyncIterator, Sequence
+from contextlib import asynccontextmanager, suppress
+from dataclasses import dataclass, field, replace
+
+from transom.adapter import Chunk, File, Host, Pace, Post
+from transom.broker import Draft
+from transom.errors import Refused, RetryLater
+from transom.events import Address, Attachment, Event, Remark, Sender, split_person_id
+from transom.people import Person
+from transom.store import Tx, blobs, conversations, posts
+from transom.store.posts import Content, PostedFile
+from transom.tasks import Tasks, wait_for
+from transom.text import storable_record
+from transom_gateway.settings import conversation_of
+from transom_web.process import Process
+
+
+@dataclass(eq=False, slots=True)
+class Watcher:
+    """One client's view of a conversation."""
+
+    draft: Draft | None = None
+    """The latest that was heard. Its turn may have ended since."""
+    posted: bool = False
+    """This process has posted there. Another's posts are found only by looking."""
+    changed: asyncio.Event = field(default_factory=asyncio.Event)
+
+    async def wait(self, seconds: float) -> None:
+        await wait_for(self.changed, seconds)
+        self.changed.clear()
+
+
+class HttpAdapter:
+    pace = Pace(drafts=1)
+
+    def __init__(self, name: str, process: Process) -> None:
+        self.name = name
+        self._process = process
+        self._store = process.store
+        self._watchers: defaultdict[Address, set[Watcher]] = defaultdict(set)
+        self._listening: asyncio.Task[object] | None = None
+        self._tasks = Tasks()
+
+    def address(self, person: Person, conversation: str) -> Address:
+        """A person has one chat here, with a thread for each conversation, so no name can reach another's."""
+        return Address(self.name, person.id, conversation)
+
+    def event(self, person: Person, conversation: str, id: str, text: str) -> Event:
+        """A message from someone who is the same person here as on their platform. A repeated `id` counts once."""
+        sender = Sender(split_person_id(person.id)[1], person.name)
+        address = self.address(person, conversation)
+        return Event(id, address, sender, text, time.time(), direct=True, topic=True, account=person.id)
+
+    @property
+    def host(self) -> Host:
+        for gateway in self._process.gateways:
+            if gateway.name == self.name:
+                return gateway
+        raise RetryLater("Transom is still starting. Try again in a moment.")
+
+    async def offer(self, event: Event, files: Sequence[File] = ()) -> bool:
+        """Show a message and hand it to intake. Return whether an answer will follow. It can safely be repeated."""
+        host = self.host
+        event = await self._store.write(_keep, *storable_record((event, tuple(files))))
+        self._tell(event.address)
+        return await host.accept(event)
+
+    @asynccontextmanager
+    async def watch(self, address: Address) -> AsyncIterator[Watcher]:
+        watcher = Watcher()
+        self._watchers[address].add(watcher)
+        self._listening = self._listening or self._tasks.start(self._process.broker.listen(Draft, self._on_draft))
+        try:
+            yield watcher
+        finally:
+            self._watchers[address].remove(watcher)
+            if not self._watchers[address]:
+                del self._watchers[address]
+            if not self._watchers and self._listening:
+                self._listening.cancel()
+                self._listening = None
+
+    def _on_draft(self, draft: Draft) -> None:
+        for watcher in self._watchers.get(draft.to.address, ()):
+            watcher.draft = draft
+            watcher.changed.set()
+
+    def _tell(self, address: Address) -> None:
+        for watcher in self._watchers.get(address, ()):
+            watcher.posted = True
+            watcher.changed.set()
+
+    async def check(self) -> str:
+        return self.name
+
+    async def run(self, host: Host) -> None:
+        host.connected(self.name)
+        await asyncio.Future()
+
+    def render(self, markdown: str) -> list[Chunk]:
+        return [Chunk(markdown, markdown)] if markdown.strip() else []
+
+    async def send(self, to: Address, post: Post) -> str:
+        await self.edit(to, post.key, post)
+        return post.key
+
+    async def edit(self, to: Address, message_id: str, post: Post) -> None:
+        if not post.draft:
+            await self._store.write(_put, to, message_id, post)
+            self._tell(to)
+
+    async def delete(self, to: Address, message_id: str) -> None:
+        await self._store.write(lambda tx: posts.remove(tx, _conversation(tx, to), message_id))
+        self._tell(to)
+
+    async def remove_buttons(self, to: Address, message_id: str) -> None:
+        await self._store.write(lambda tx: posts.remove_buttons(tx, _conversation(tx, to), message_id))
+        self._tell(to)
+
+    async def typing(self, to: Address, message_id: str) -> None:
+        self._tell(to)
+
+    async def download(self, attachment: Attachment, limit: int) -> bytes:
+        conversation, _, blob = attachment.ref.partition(":")
+        with suppress(KeyError):
+            return (await self._store.read(blobs.get, int(conversation), [blob]))[blob].data
+        raise Refused("It is no longer stored. Send it again.")
+
+    async def backlog(self, event: Event) -> list[Remark]:
+        return []
+
+
+def _conversation(tx: Tx, address: Address) -> int:
+    if (here := conversations.find(tx, address)) is None:
+        raise Refused("The conversation has been erased.")
+    return here.id
+
+
+def _keep(tx: Tx, event: Event, files: Sequence[File]) -> Event:
+    """A press of a button is not a message, and is not shown."""
+    if event.synthetic:
+        return event
+    here = conversation_of(tx, event).id
+    if earlier := posts.get(tx, here, event.id):
+        kept = earlier.content.files
+    else:
+        kept = tuple(PostedFile(file.name, file.media_type, blobs.put(tx, here, event.person, file)) for file in files)
+        posts.put(tx, here, event.id, Content(event.text, files=kept))
+    attachments = tuple(
+        Attachment(each.name, each.media_type, len(file.data), f"{here}:{each.blob}")
+        for each, file in zip(kept, files, strict=False)
+    )
+    return replace(event, attachments=attachments)
+
+
+def _put(tx: Tx, to: Address, message_id: str, post: Post) -> None:
+    here, part = _conversation(tx, to), post.content
+    content = Content(from_bot=True, buttons=post.buttons, turn=post.turn)
+    if isinstance(part, File):
+        file = PostedFile(part.name, part.media_type, blobs.put(tx, here, to.chat, part))
+        posts.put(tx, here, message_id, replace(content, files=(file,)))
+    else:
+        posts.put(tx, here, message_id, replace(content, text=part.markup))

@@ -1,0 +1,134 @@
+"""The checks that every request from a browser passes before its page is made."""
+
+import logging
+from dataclasses import replace
+from ipaddress import ip_address
+
+from aiohttp import web
+from yarl import URL
+
+from transom.access import identify
+from transom.config import Config
+from transom.config.schema import Http
+from transom.errors import Refused, RetryLater
+from transom.logs import redact
+from transom.people import Person
+from transom.store import Tx, audit, memberships, sessions
+from transom_web.console.rendering import problem_page
+from transom_web.routing import Audience, Problem, Route, Visit
+
+log = logging.getLogger(__name__)
+
+HEADERS = {
+    "Content-Security-Policy": "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; "
+    "connect-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'",
+    "X-Content-Type-Options": "nosniff",
+    "Referrer-Policy": "same-origin",
+    "Cross-Origin-Opener-Policy": "same-origin",
+    "Cross-Origin-Resource-Policy": "same-origin",
+    "Cache-Control": "no-store",
+}
+HOW_TO_SIGN_IN = "Send /console to the bot in a direct message, and open its link. If you run it: transom console"
+
+
+def cookie_name(http: Http) -> str:
+    """Over HTTPS, the prefix keeps other hosts of the domain from planting a session."""
+    return "__Host-transom" if http.is_secure else "transom"
+
+
+async def let_in(route: Route, visit: Visit) -> web.StreamResponse:
+    try:
+        _check_host(visit)
+        if route.method != "GET":
+            _check_origin(visit)
+        visit = replace(visit, signed_in=await _who(visit))
+        await _check_rights(route, visit)
+        response = await route.handler(visit)
+    except web.HTTPRedirection as redirect:
+        response = web.Response(status=redirect.status, headers={"Location": redirect.headers["Location"]})
+    except Exception as error:
+        response = problem_page(visit, _as_problem(error, route))
+    for name, value in HEADERS.items():
+        response.headers.setdefault(name, value)
+    return response
+
+
+def _as_problem(error: Exception, route: Route) -> Problem:
+    match error:
+        case Problem():
+            return error
+        case Refused():
+            return Problem(400, "That cannot be done", redact(str(error)))
+        case RetryLater():
+            # Its text may name our servers, which is no business of a visitor's.
+            log.warning("%s %s: %s", route.method, route.path, error)
+            return Problem(503, "Not just now", "Transom is starting, or cannot reach one of its parts. Try again.")
+        case web.HTTPClientError():
+            return Problem(error.status, error.reason, error.text or "")
+    log.error("%s %s failed.", route.method, route.path, exc_info=error)
+    return Problem(500, "Something went wrong", "The gateway's log has the cause. Try again, or tell an admin.")
+
+
+def _check_host(visit: Visit) -> None:
+    """Another site can point a name of its own at this server. It cannot do that with an address."""
+    try:
+        host = URL(f"http://{visit.request.headers.get('Host', '')}").host or ""
+    except ValueError:
+        host = ""
+    if host not in (URL(visit.config.http.url).host, "localhost") and not _is_address(host):
+        raise Problem(
+            421,
+            "This is not the console's address",
+            "Whoever runs Transom should set http.public_url to this address, and have the proxy pass on Host.",
+        )
+
+
+def _is_address(host: str) -> bool:
+    try:
+        ip_address(host)
+    except ValueError:
+        return False
+    return True
+
+
+def _check_origin(visit: Visit) -> None:
+    public, host = URL(visit.config.http.url), visit.request.host
+    scheme = public.scheme if URL(f"http://{host}").host == public.host else "http"
+    own = (str(public.origin()), f"{scheme}://{host}")
+    if visit.request.headers.get("Origin") not in own:
+        raise Problem(
+            403,
+            "That came from another site",
+            "Nothing was changed. If you did send it from the console, http.public_url is not the address you use.",
+        )
+
+
+async def _who(visit: Visit) -> Person | None:
+    if not visit.process.opened:
+        raise RetryLater("The database has not been reached yet.")
+    token = visit.request.cookies.get(cookie_name(visit.config.http))
+    person = await visit.store.read(_holder, visit.config, token) if token else None
+    if person and person.unverified:
+        await visit.store.write(memberships.request, person.id)
+    return person if person and person.may_dm else None
+
+
+def _holder(tx: Tx, config: Config, token: str) -> Person | None:
+    holder = sessions.holder(tx, token)
+    return identify(tx, config, holder.person, holder.name) if holder else None
+
+
+async def still_signed_in(visit: Visit) -> bool:
+    """For a response that stays open, and must end when the right to it does."""
+    return await _who(visit) is not None
+
+
+async def _check_rights(route: Route, visit: Visit) -> None:
+    if route.admits(visit):
+        return
+    if visit.signed_in is None:
+        raise Problem(401, "Sign in to go on", HOW_TO_SIGN_IN)
+    assert route.audience is Audience.ADMINS
+    person = visit.person
+    await visit.store.write(audit.record, "refused", person.id, name=person.name, detail=f"console {route.path}")
+    raise Problem(403, "This page is for admins", "/whoami in a chat shows your roles.")

@@ -1,0 +1,66 @@
+"""A model's Markdown as HTML that loads nothing and runs nothing."""
+
+import re
+from collections.abc import Sequence
+from functools import cache
+from typing import Any
+
+from markdown_it import MarkdownIt
+from markdown_it.renderer import RendererHTML
+from markdown_it.token import Token
+from markupsafe import Markup, escape
+from pygments import highlight
+from pygments.formatters import HtmlFormatter
+from pygments.lexers import get_lexer_by_name
+
+_FOLLOWABLE = re.compile(r"https?://|mailto:", re.IGNORECASE)
+_LINK = Markup('<a href="{}" target="_blank" rel="noopener noreferrer nofollow">')
+_LANGUAGES = frozenset(
+    "bash c console cpp csharp css diff docker dockerfile go html ini java javascript js json jsx kotlin php "  # noqa: SIM905
+    "powershell py python ruby rust sh shell sql swift toml ts tsx typescript xml yaml yml".split()
+)
+"""Each language is a set of regular expressions that a model's text is run through, so only common ones are used."""
+_MAX_HIGHLIGHTED_CHARS = 10_000
+
+
+def to_html(markdown: str) -> Markup:
+    return Markup(_parser().render(markdown))
+
+
+class _Parser(MarkdownIt):
+    def validateLink(self, url: str) -> bool:
+        return _FOLLOWABLE.match(url) is not None
+
+
+@cache
+def _parser() -> MarkdownIt:
+    parser = _Parser("js-default", {"breaks": True, "highlight": _highlight})
+    parser.add_render_rule("link_open", _link)
+    parser.add_render_rule("image", _image)
+    parser.add_render_rule("th_open", _cell)
+    parser.add_render_rule("td_open", _cell)
+    return parser
+
+
+def _highlight(code: str, language: str, _attributes: str) -> str:
+    """An empty result leaves the code to be escaped as it is."""
+    if language.lower() not in _LANGUAGES or len(code) > _MAX_HIGHLIGHTED_CHARS:
+        return ""
+    return str(highlight(code, get_lexer_by_name(language, stripnl=False), HtmlFormatter(nowrap=True)))
+
+
+def _link(_renderer: RendererHTML, tokens: Sequence[Token], index: int, *_rest: Any) -> str:
+    return str(_LINK.format(tokens[index].attrGet("href")))
+
+
+def _image(_renderer: RendererHTML, tokens: Sequence[Token], index: int, *_rest: Any) -> str:
+    """Fetching a picture would tell its server whatever the model put in the address."""
+    image = tokens[index]
+    return f"{_LINK.format(image.attrGet('src'))}Image: {escape(image.content or image.attrGet('src'))}</a>"
+
+
+def _cell(_renderer: RendererHTML, tokens: Sequence[Token], index: int, *_rest: Any) -> str:
+    """The content security policy allows no style attribute."""
+    cell = tokens[index]
+    alignment = str(cell.attrGet("style") or "").removeprefix("text-align:")
+    return f'<{cell.tag} class="{alignment}">' if alignment else f"<{cell.tag}>"

@@ -1,0 +1,73 @@
+"""Templates, and what they can use. Whatever a template is given is escaped."""
+
+from datetime import UTC, datetime
+
+from aiohttp import web
+from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup
+
+from transom.events import split_person_id
+from transom.text import excerpt, storable
+from transom_gateway.views.layout import percent
+from transom_web.console.assets import asset_url
+from transom_web.console.context_map import context_map
+from transom_web.console.markdown import to_html
+from transom_web.routing import ROUTES, Problem, Visit
+
+
+def render(visit: Visit, template: str, *, status: int = 200, **values: object) -> web.Response:
+    menu = [route for route in visit.request.app[ROUTES] if route.menu and route.admits(visit)]
+    html = fragment(template, visit=visit, menu=menu, **values)
+    return web.Response(text=html, status=status, content_type="text/html")
+
+
+def fragment(template: str, **values: object) -> str:
+    return storable(_TEMPLATES.get_template(template).render(values))
+
+
+def redirect(path: str) -> web.Response:
+    return web.Response(status=303, headers={"Location": path})
+
+
+def problem_page(visit: Visit, problem: Problem) -> web.Response:
+    """Our script asks for plain text, which it shows in place."""
+    if visit.request.headers.get("Accept") == "text/plain":
+        return web.Response(status=problem.status, text=f"{problem.title}. {problem}")
+    return render(visit, "problem.html", status=problem.status, problem=problem)
+
+
+def _when(at: float) -> Markup:
+    """The script rewrites it in the reader's own zone."""
+    moment = datetime.fromtimestamp(at, UTC)
+    return Markup('<time datetime="{}">{}</time>').format(
+        moment.isoformat(timespec="seconds"), f"{moment:%Y-%m-%d %H:%M} UTC"
+    )
+
+
+def _dollars(amount: float) -> str:
+    return f"${amount:,.{4 if 0 < amount < 1 else 2}f}"
+
+
+def _account(person: str) -> str:
+    """As the config and the command line spell it."""
+    platform, user = split_person_id(person)
+    return f"{platform}:{user}" if user else person
+
+
+_TEMPLATES = Environment(
+    loader=PackageLoader(__package__),
+    autoescape=True,
+    undefined=StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+    auto_reload=False,
+)
+_TEMPLATES.globals |= {"asset": asset_url, "lay_out_map": context_map, "percent": percent}
+_TEMPLATES.filters |= {
+    "markdown": to_html,
+    "when": _when,
+    "number": "{:,}".format,
+    "dollars": _dollars,
+    "account": _account,
+    "excerpt": excerpt,
+}

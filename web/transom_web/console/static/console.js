@@ -1,0 +1,33 @@
+// What every page shares. Pages work without it.
+
+const today = new Intl.DateTimeFormat(undefined, { timeStyle: "short" });
+const thisYear = new Intl.DateTimeFormat(undefined, { month: "short", day: "numeric", hour: "numeric", minute: "2-digit" });
+const longAgo = new Intl.DateTimeFormat(undefined, { dateStyle: "medium" });
+
+function showLocally(time) {
+  const moment = new Date(time.dateTime);
+  const now = new Date();
+  let format = moment.getFullYear() === now.getFullYear() ? thisYear : longAgo;
+  if (moment.toDateString() === now.toDateString()) format = today;
+  time.textContent = format.format(moment);
+  time.title = moment.toLocaleString();
+}
+
+function addCopyButton(code) {
+  const button = Object.assign(document.createElement("button"), { type: "button", className: "copy", textContent: "Copy" });
+  button.addEventListener("click", async () => {
+    await navigator.clipboard.writeText(code.textContent);
+    button.textContent = "Copied";
+    setTimeout(() => (button.textContent = "Copy"), 1500);
+  });
+  code.after(button);
+}
+
+function enhance(root) {
+  root.querySelectorAll("time").forEach(showLocally);
+  // Browsers offer the clipboard only over HTTPS and on localhost.
+  if (navigator.clipboard) root.querySelectorAll(".prose pre > code:last-child").forEach(addCopyButton);
+}
+
+enhance(document);
+document.addEventListener("inserted", (event) => enhance(event.target));

@@ -1,0 +1,96 @@
+"""A route, whom it admits, and what its handler is given."""
+
+from collections.abc import Awaitable, Callable, Mapping
+from dataclasses import dataclass
+from enum import Enum, auto
+from typing import TYPE_CHECKING, Literal
+
+from aiohttp import web
+
+from transom.config import Config
+from transom.people import FOR_ADMINS, Person, Resource, Scope, may_use
+from transom.store import Store
+from transom_web.process import Process
+
+if TYPE_CHECKING:
+    from transom_web.adapter import HttpAdapter
+
+ID = "{id:[0-9]{1,18}}"
+"""In a path, a number that every database can hold."""
+
+
+class Audience(Enum):
+    PROGRAMS = auto()
+    """No cookie is read and no `Host` is checked, so the handler asks for whatever credential it needs."""
+    ANYONE = auto()
+    """Any browser, signed in or not."""
+    SIGNED_IN = auto()
+    ADMINS = auto()
+
+
+class Problem(Exception):
+    """Ends a visit with an error page. The text names the cause and the next step."""
+
+    def __init__(self, status: int, title: str, text: str) -> None:
+        super().__init__(text)
+        self.status = status
+        self.title = title
+
+
+@dataclass(frozen=True, slots=True)
+class Visit:
+    """One request."""
+
+    request: web.Request
+    process: Process
+    adapters: Mapping[str, "HttpAdapter"]
+    signed_in: Person | None = None
+
+    @property
+    def config(self) -> Config:
+        return self.process.config
+
+    @property
+    def store(self) -> Store:
+        return self.process.store
+
+    @property
+    def person(self) -> Person:
+        """Who is signed in, with the roles that they have now."""
+        assert self.signed_in, "This route admits strangers."
+        return self.signed_in
+
+    def may_use(self, resource: Resource) -> bool:
+        """Only its visitor reads a page, so the console counts as their DM."""
+        person = self.signed_in
+        return person is not None and may_use(person, Scope(person.id, direct=True), resource)
+
+    @property
+    def is_admin(self) -> bool:
+        return self.may_use(FOR_ADMINS)
+
+    def number(self, name: str) -> int | None:
+        """A whole number from the query string, such as where a page starts."""
+        if not (text := self.request.query.get(name)):
+            return None
+        if not (text.isascii() and text.isdigit() and len(text) <= 18):
+            raise Problem(400, "That address is damaged", f"Its “{name}” must be a whole number. Open the page afresh.")
+        return int(text)
+
+
+@dataclass(frozen=True, slots=True)
+class Route:
+    method: Literal["GET", "POST"]
+    path: str
+    handler: Callable[[Visit], Awaitable[web.StreamResponse]]
+    audience: Audience = Audience.ADMINS
+    menu: str = ""
+    """Its name in the console's navigation, if it has a place there."""
+
+    def admits(self, visit: Visit) -> bool:
+        if self.audience in (Audience.PROGRAMS, Audience.ANYONE):
+            return True
+        return visit.signed_in is not None if self.audience is Audience.SIGNED_IN else visit.is_admin
+
+
+ROUTES = web.AppKey("routes", tuple[Route, ...])

@@ -1,0 +1,78 @@
+"""The HTTP server: which routes and adapters a config asks for, and the one way to every handler."""
+
+import logging
+import os
+from collections.abc import AsyncIterator, Mapping
+from contextlib import asynccontextmanager
+from functools import partial
+from typing import TYPE_CHECKING
+
+from aiohttp import web
+
+from transom.errors import ConfigError
+from transom.people import WEB
+from transom_web import health
+from transom_web.process import Process
+from transom_web.routing import ROUTES, Audience, Route, Visit
+
+if TYPE_CHECKING:
+    from transom_web.adapter import HttpAdapter
+
+log = logging.getLogger(__name__)
+
+
+def routes(process: Process) -> tuple[Route, ...]:
+    found = [*health.ROUTES]
+    if process.receives and process.config.http.console:
+        from transom_web.console import pages
+
+        found += pages.ROUTES
+    return tuple(found)
+
+
+def _adapters(process: Process) -> dict[str, "HttpAdapter"]:
+    names = process.config.http.platforms
+    if not (process.receives and names):
+        return {}
+    from transom_web.adapter import HttpAdapter
+
+    return {name: HttpAdapter(name, process) for name in names}
+
+
+@asynccontextmanager
+async def listening(address: str, process: Process) -> AsyncIterator[list["HttpAdapter"]]:
+    """Serve, and give the adapters that the routes talk through. Each needs a gateway, like a platform's."""
+    host, _, port = address.rpartition(":")
+    adapters, app = _adapters(process), web.Application()
+    app[ROUTES] = routes(process)
+    for route in app[ROUTES]:
+        add = app.router.add_get if route.method == "GET" else app.router.add_post
+        add(route.path, partial(_handle, route, process, adapters))
+    runner = web.AppRunner(app, access_log=None, shutdown_timeout=0.5)
+    await runner.setup()
+    try:
+        try:
+            await web.TCPSite(runner, host.strip("[]"), int(port)).start()
+        except OSError as error:
+            cause = os.strerror(error.errno) if error.errno and error.errno > 0 else error.strerror or "no such address"
+            raise ConfigError(
+                f"Cannot listen on {address}: {cause}. Change http.listen, or give each process on this machine "
+                "its own TRANSOM_HTTP__LISTEN."
+            ) from None
+        log.info("Health checks and metrics are at http://%s:%d.", host, runner.addresses[0][1])
+        if WEB in adapters:
+            log.info("The console is at %s.", process.config.http.url)
+        yield list(adapters.values())
+    finally:
+        await runner.cleanup()
+
+
+async def _handle(
+    route: Route, process: Process, adapters: Mapping[str, "HttpAdapter"], request: web.Request
+) -> web.StreamResponse:
+    visit = Visit(request, process, adapters)
+    if route.audience is Audience.PROGRAMS:
+        return await route.handler(visit)
+    from transom_web.console import door
+
+    return await door.let_in(route, visit)
