@@ -7,6 +7,7 @@ from importlib.util import find_spec
 from pathlib import Path
 
 from transom.config import Config, Role, load_config
+from transom.config.entries import never_matching
 from transom.config.platforms import Platform
 from transom.config.schema import McpServer, Profile
 from transom.errors import ConfigError, RetryLater, TransomError
@@ -59,6 +60,8 @@ def _print(verdict: str, name: str, text: str) -> None:
 
 
 def _checks(config: Config, role: Role) -> Iterator[tuple[str, _Check]]:
+    if faults := list(never_matching(config)):
+        yield "access", partial(_access, faults)
     yield "database", partial(_database, config)
     yield "redis", partial(_redis, config, role)
     if role != "worker":
@@ -91,6 +94,10 @@ def _chats(config: Config, profile: Profile) -> bool:
     jobs = (config.context.rag, config.transcription)
     other_job = any(job.profile == profile.name and job.model in (None, profile.model) for job in jobs)
     return not other_job or profile.name == config.default_profile
+
+
+async def _access(faults: list[str]) -> str:
+    raise _Caution("\n".join(faults))
 
 
 async def _database(config: Config) -> str:

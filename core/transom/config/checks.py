@@ -16,6 +16,23 @@ from transom.config.zones import is_zone
 
 Problems = Iterator[tuple[Key, str]]
 
+BUILT_IN_TOOLS = (
+    "cancel_reminder",
+    "edit",
+    "exec",
+    "list",
+    "read",
+    "read_channel",
+    "recall",
+    "remember",
+    "schedule",
+    "search",
+    "send_file",
+    "web_fetch",
+    "web_search",
+    "write",
+)
+
 _HTTP = ("https", "http")
 _CLOCK = r"(?:[01]?\d|2[0-3]):[0-5]\d"
 
@@ -82,6 +99,9 @@ def _roles(config: Config) -> Problems:
         for n, entry in enumerate(role.members):
             if not re.fullmatch(r"[a-z]+:\S+", entry):
                 yield ("roles", name, "members", n), "must start with its platform, such as telegram:2222."
+    for tool in config.tools.roles:
+        if tool not in BUILT_IN_TOOLS:  # A misspelt name would leave the tool open to everyone.
+            yield ("tools", "roles", tool), f"is not a built-in tool. Use one of: {', '.join(BUILT_IN_TOOLS)}."
     for key, names in _role_lists(config):
         for name in set(names) - config.role_names:
             guess = nearest(name, config.role_names)

@@ -50,6 +50,8 @@ class Platform(Table):
     guide: ClassVar[Guide]
     group_pattern: ClassVar[str | None] = None
     """What matches an entry of a list that names many people, whom the platform has to be asked about."""
+    chat_pattern: ClassVar[str] = ".+"
+    """What the id of a group matches."""
     has_guests: ClassVar[bool] = False
 
     admins: tuple[str, ...] = ()
@@ -97,6 +99,7 @@ class Telegram(Platform):
         "Send /newbot to @BotFather (https://t.me/BotFather), and copy the token.",
         [Token("token", "Bot token", "TELEGRAM_BOT_TOKEN")],
     )
+    chat_pattern = "-[0-9]+"
 
     token: SecretStr
     """From @BotFather."""
@@ -113,6 +116,7 @@ class Discord(Platform):
         invites_by_link=True,
     )
     group_pattern = "role:[0-9]+"
+    chat_pattern = "[0-9]+"
 
     token: SecretStr
     """The bot token from the developer portal."""
@@ -135,6 +139,7 @@ class Slack(Platform):
         user_id="[UW][A-Z0-9]{6,}",
     )
     group_pattern = "workspace|group:S[A-Z0-9]+"
+    chat_pattern = "[CG][A-Z0-9]+"
     has_guests = True
 
     bot_token: SecretStr
