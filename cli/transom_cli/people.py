@@ -4,6 +4,7 @@ import asyncio
 import re
 from collections.abc import Sequence
 
+from transom.access import access_left
 from transom.config import Config
 from transom.config.keys import PLATFORMS
 from transom.config.platforms import Platform
@@ -80,7 +81,10 @@ async def revoke(config: Config, who: str) -> None:
                 "People in admins and allow_from are removed in the config."
             )
         await store.write(_revoke, matches[0])
+        still_open = await store.read(access_left, config, matches[0].platform, user)
     say(f"Revoked {matches[0].platform}:{user}. What they said is kept: `transom forget` erases it.")
+    if still_open:
+        say(still_open)
 
 
 def erase(config: Config, who: str, names: Sequence[str], *, ask: bool) -> None:
