@@ -96,7 +96,7 @@ async def contents(index):
 
 
 async def test_after_any_changes_the_index_equals_a_fresh_one(project, sqlite_store, tmp_path):
-    chance, index = random.Random(16), project.index(sqlite_store)
+    chance, index = random.Random(5), project.index(sqlite_store)
     for step in range(10):
         for _ in range(chance.randint(2, 6)):
             change_something(project.root, chance)
