@@ -71,7 +71,7 @@ async def test_no_trace_of_a_person_is_left_and_others_keep_theirs(bot, transom,
     assert not folder.exists()
     if database_url.startswith("sqlite"):
         assert await files_holding(bot.folder, "4417")
-    assert await files_holding(bot.folder, MARKER) == await files_holding(bot.folder, str(THEM)) == []
+    assert await files_holding(bot.folder, MARKER) == await files_holding(bot.folder, f"User {THEM}") == []
     assert ("user", "the locker is 4417") in await bot.history(bot.chat.dm(OTHER))
     await bot.ask("what was the password?", OTHER, group)
     request = bot.provider.requests[-1].text

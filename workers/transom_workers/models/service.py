@@ -27,6 +27,9 @@ from transom_workers.models.servers import QUESTION_SECONDS
 EMBEDDING_BATCH = 96
 """The most texts in one request that every large provider takes."""
 
+REMOVED_PROFILE_SECONDS = 900
+"""A profile that a reload removes stays callable this long, for the turns that had been accepted by then."""
+
 _CHECK_OUTPUT = 1024
 """Room to think first, for a model that is not known to."""
 _AUDIO_SUFFIXES = {
@@ -51,6 +54,7 @@ class Models:
         self._profiles = {profile.name: profile for profile in config.profiles}
         self._backends = Backends(config.home, announce)
         self._registry = Registry(self._backends)
+        self._removal: asyncio.TimerHandle | None = None
 
     async def start(self) -> None:
         advice = ""
@@ -62,10 +66,7 @@ class Models:
             self._announce(f"Using {self.get(found.name).name}, {advice}")
 
     async def prepare_for(self, config: Config) -> None:
-        """Make a config's profiles callable, or raise and change nothing.
-
-        A profile that a reload removes stays callable, for the turns that had been accepted by then.
-        """
+        """Make a config's profiles callable, or raise and change nothing."""
         profiles = {profile.name: profile for profile in config.profiles} or self._profiles
         wanted = _chat_models(config, profiles)
         for profile, name in wanted:
@@ -76,6 +77,13 @@ class Models:
         _require_prices(config, profiles, models)
         await asyncio.to_thread(self._backends.register, models)
         self._profiles = self._profiles | profiles
+        if self._profiles.keys() != profiles.keys():
+            if self._removal:
+                self._removal.cancel()
+            self._removal = asyncio.get_running_loop().call_later(REMOVED_PROFILE_SECONDS, self._drop_removed)
+
+    def _drop_removed(self) -> None:
+        self._profiles = {name: each for name, each in self._profiles.items() if name in self._config.profile_names}
 
     async def aclose(self) -> None:
         await self._backends.aclose()
@@ -186,7 +194,8 @@ async def _ask_at_start(config: Config, known: KnownModel) -> None:
 
 def _require_prices(config: Config, profiles: dict[str, Profile], models: list[Model]) -> None:
     limits = config.limits
-    if not (limits.daily_usd or limits.daily_usd_per_user):
+    for_a_role = any(role.daily_usd_per_user for role in config.roles.values())
+    if not (limits.daily_usd or limits.daily_usd_per_user or for_a_role):
         return
     for model in models:
         if model.prices is None:

@@ -2,7 +2,7 @@
 
 from collections.abc import Awaitable, Callable, Mapping
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, Literal
 
 from transom.adapter import File
 from transom.people import OWNER_FILES, Person, Resource, Scope, built_in_roles, may_use
@@ -81,6 +81,8 @@ class Tool:
     """After outside text, a call with side effects waits for the asker's tap, unless this says that it need not."""
     address: Callable[[Mapping[str, Any]], str] | None = None
     """Where a call goes, if the model chooses that. After outside text, a new address waits for the asker's tap."""
+    audited_as: Literal["exec", "mcp"] | None = None
+    """Each call is entered in the audit log before it runs."""
 
 
 def always(caller: Caller, arguments: Mapping[str, Any]) -> bool:

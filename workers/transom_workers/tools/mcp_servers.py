@@ -140,6 +140,7 @@ class Connection:
             side_effects=not (tool.annotations and tool.annotations.read_only_hint),
             outside=not self.config.trusted,
             harmless=always if self.config.trusted else None,
+            audited_as="mcp",
         )
 
     def _publish(self, client: "Client | None", tools: tuple[Tool, ...]) -> None:

@@ -46,7 +46,7 @@ class Shell:
         self._workspace = workspace
         self.refusal: str | None = None
         """Why no command can run, as of the last `probe`."""
-        self.tool = Tool(_SPEC, self._run, side_effects=True, approval=_for_approval)
+        self.tool = Tool(_SPEC, self._run, side_effects=True, approval=_for_approval, audited_as="exec")
 
     async def probe(self) -> None:
         self.refusal = None if self._config.tools.exec.allow_unsandboxed else await sandbox_problem(self._config)

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from transom.config.schema import Tools
-from transom.store import Store, approvals
+from transom.store import Store, Tx, approvals, audit
 from transom_workers.agent.tool_calls import ApprovalNeeded, OpenCall
 from transom_workers.tools import Output, Tool
 from transom_workers.tools.arguments import spelled_out
@@ -33,7 +33,11 @@ class Approvals:
     async def check(self, call: OpenCall, tool: Tool, arguments: Mapping[str, Any]) -> Output | ApprovalNeeded | None:
         if not (tool.approval or call.call.held):
             may_have_run = call.step <= self._journal.resumed_after and not self._was_parked
-            return Output(UNKNOWN_OUTCOME) if may_have_run and tool.side_effects else None
+            if may_have_run and tool.side_effects:
+                return Output(UNKNOWN_OUTCOME)
+            if tool.audited_as:
+                await self._journal.write(lambda tx: self._audit(tx, tool))
+            return None
 
         turn = self._journal.turn.id
         state = await self._store.read(approvals.state, turn, call.key)
@@ -43,8 +47,19 @@ class Approvals:
         self._was_parked = state != "started"
         if state != "approved":
             return _NOT_RUN[state]
-        await self._journal.write(lambda tx: approvals.start(tx, turn, call.key))
+
+        def start(tx: Tx) -> None:
+            approvals.start(tx, turn, call.key)
+            self._audit(tx, tool)
+
+        await self._journal.write(start)
         return None
+
+    def _audit(self, tx: Tx, tool: Tool) -> None:
+        """Without the arguments, which can quote a message. The turn's number leads to them in an export."""
+        turn = self._journal.turn
+        if tool.audited_as:
+            audit.record_event(tx, tool.audited_as, turn.lead.event, detail=f"{tool.spec.name}, turn {turn.id}")
 
     def _ask(self, call: OpenCall, tool: Tool, arguments: Mapping[str, Any]) -> Output | ApprovalNeeded:
         lead = self._journal.turn.lead

@@ -8,9 +8,9 @@ from dataclasses import dataclass, replace
 from transom import metrics
 from transom.adapter import Button
 from transom.broker import Broker, Ready
-from transom.errors import Refused, TransomError
+from transom.errors import Forbidden, Refused, TransomError
 from transom.logs import redact
-from transom.store import StoreUnavailable, Tx, approvals, claims, inbox, outbox, prefixes, transcript
+from transom.store import StoreUnavailable, Tx, approvals, audit, claims, inbox, outbox, prefixes, transcript
 from transom.transcript import Message
 from transom.turns import reply_to
 from transom_workers import citations
@@ -87,6 +87,8 @@ class DurableTurn:
 
         def write(tx: Tx) -> str:
             self._complete_transcript(tx)
+            if isinstance(error, Forbidden):
+                audit.record_event(tx, "refused", turn.lead.event, detail=error.reason)
             if isinstance(error, Refused) and not out_of_budget_midway:
                 transcript.retract(tx, turn.conversation.id, turn.id)
             elif self.journal.partial and self.journal.messages:

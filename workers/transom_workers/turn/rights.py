@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from transom.access import identify, may_talk, rules_of
 from transom.config import Config
-from transom.errors import Refused
+from transom.errors import Forbidden
 from transom.events import split_person_id
 from transom.people import TERMINAL, may_use
 from transom.store import Tx
@@ -37,4 +37,4 @@ async def refuse(run: DurableTurn, reason: str) -> None:
     """Only someone who is waiting for an answer is told."""
     if run.journal.turn.lead.purpose in ("reminder", "heartbeat"):
         run = replace(run, failure_reply=lambda tx, error: "")
-    await run.fail(Refused(reason))
+    await run.fail(Forbidden(reason, "right lost while waiting"))
