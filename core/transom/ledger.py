@@ -27,6 +27,16 @@ State = Literal["ok", "truncated", "missing", "empty", "unreadable", "trimmed", 
 VOLATILE: frozenset[Kind] = frozenset({"clock", "recalled", "shared", "retrieved", "overheard", "message", "framing"})
 """What travels with the newest message, and so is never part of the cacheable prefix."""
 
+_SLOPES = (0.5, 2.0)
+_BYTE_SLOPES = (-0.1, 1.5)
+"""At worst a letter of three bytes, two of them extra, takes three tokens."""
+_MOST_OVERHEAD = 1000
+"""What a provider may add to any request, such as its own instructions for tools."""
+_SHORTEST_STEP = 20
+"""Rounding would decide the slope of a shorter one."""
+_OTHER_SCRIPT_SHARE = 0.25
+"""Extra bytes for each token. Accents and curly quotes stay below it."""
+
 
 @dataclass(frozen=True, slots=True)
 class Entry:
@@ -44,26 +54,48 @@ class Entry:
     """The first few words of a message or a chunk."""
 
 
+def extra_bytes(text: str) -> int:
+    """How much longer a text is in UTF-8 than in characters: 0 for ASCII, and two for each letter of Tamil."""
+    return 0 if text.isascii() else len(text.encode(errors="replace")) - len(text)
+
+
 @dataclass(frozen=True, slots=True)
 class Calibration:
-    """How one provider's counts follow ours: the latest pair of counts, and the slope through it."""
+    """How a provider's counts follow ours in one session: the latest counts, and what a change adds to them.
+
+    Tokenizers nearly agree on English and code, and differ several times over on other scripts. So the two are
+    learned apart, each from the requests that mostly added or removed its kind of text.
+    """
 
     counted: int = 0
     reported: int = 0
     slope: float = 1.0
+    """The provider's tokens for each of ours."""
+    extra_bytes: int = 0
+    byte_slope: float = 0.0
+    """The provider's further tokens for each of the `extra_bytes`."""
 
-    def estimate(self, counted: int) -> int:
-        return max(round(self.reported + self.slope * (counted - self.counted)), counted // 2)
+    def change(self, counted: int, extra_bytes: int) -> float:
+        """What this much more text adds to the provider's count."""
+        return self.slope * counted + self.byte_slope * extra_bytes
 
-    def learn(self, counted: int, reported: int) -> "Calibration":
-        step = counted - self.counted
-        if not self.counted:
-            slope = reported / counted
-        elif abs(step) >= 20:
-            slope = (reported - self.reported) / step
-        else:  # Rounding would decide the slope of a step this short.
-            slope = self.slope
-        return Calibration(counted, reported, min(max(slope, 0.5), 2.0))
+    def estimate(self, counted: int, extra_bytes: int = 0) -> int:
+        change = self.change(counted - self.counted, extra_bytes - self.extra_bytes)
+        most = _SLOPES[1] * counted + _BYTE_SLOPES[1] * extra_bytes + _MOST_OVERHEAD
+        return round(_within(self.reported + change, (counted // 2, most)))
+
+    def learn(self, counted: int, reported: int, extra_bytes: int = 0) -> "Calibration":
+        ours, theirs, in_bytes = counted - self.counted, reported - self.reported, extra_bytes - self.extra_bytes
+        slope, byte_slope = self.slope, self.byte_slope
+        if abs(in_bytes) >= max(abs(ours) * _OTHER_SCRIPT_SHARE, _SHORTEST_STEP):
+            byte_slope = _within((theirs - slope * ours) / in_bytes, _BYTE_SLOPES)
+        elif abs(ours) >= _SHORTEST_STEP:
+            slope = _within((theirs - byte_slope * in_bytes) / ours, _SLOPES)
+        return Calibration(counted, reported, slope, extra_bytes, byte_slope)
+
+
+def _within(value: float, bounds: tuple[float, float]) -> float:
+    return min(max(value, bounds[0]), bounds[1])
 
 
 @dataclass(frozen=True, slots=True)
@@ -88,6 +120,7 @@ class Ledger:
     notes: tuple[str, ...] = ()
     window_source: str = ""
     """Where `window` came from, in words for people."""
+    extra_bytes: int = 0
 
     @property
     def total(self) -> int:
@@ -97,7 +130,7 @@ class Ledger:
     @property
     def estimate(self) -> int:
         """What we expected the provider to count."""
-        return self.calibration.estimate(self.total)
+        return self.calibration.estimate(self.total, self.extra_bytes)
 
     @property
     def size(self) -> int:

@@ -1,6 +1,8 @@
 """One person's or one model's excess is cut to size, and costs nobody else anything."""
 
-from tests.emulators.provider import Call, Say
+from tests.emulators.provider import Call, Rules, Say, reference_count
+from tests.support.bot import OTHER, USER, profile
+from transom.ledger import extra_bytes
 from transom_workers.agent.tool_calls import MAX_CALLS
 from transom_workers.models import draft
 
@@ -20,3 +22,19 @@ async def test_an_answer_that_never_ends_is_cut_off(bot, provider, monkeypatch):
     provider.script(Say("and on " * 1000, chunks=100))
     answer = await bot.ask("go on")
     assert "reached its length limit" in answer and 1000 < len(answer) < 1200
+
+
+async def test_one_persons_tamil_skews_neither_another_chat_nor_their_next_session(bot, provider):
+    def poor_at_tamil(request):
+        return reference_count(request) + sum(extra_bytes(text) for _, text in request.messages)
+
+    provider.models["main-model"] = Rules(count=poor_at_tamil)
+    provider.respond = lambda _: Say("Read.")
+    await bot.start(profiles=[profile(provider, context_window=128_000)])
+    await bot.ask("இது ஒரு நீண்ட தமிழ் உரை. " * 150)
+    ledger = await bot.ledger()
+    assert ledger["reported"] > 3 * ledger["total"]
+    await bot.ask("/new")
+    for user in (OTHER, USER):
+        ledger = await bot.ledger(user)
+        assert ledger["estimate"] == ledger["total"]

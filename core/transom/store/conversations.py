@@ -131,7 +131,7 @@ def calibrate(tx: Tx, id: int, calibrations: _Calibrations) -> None:
 
 
 def start_session(tx: Tx, id: int) -> None:
-    tx.execute(update(schema.conversations).where(_c.id == id).values(session=_c.session + 1))
+    tx.execute(update(schema.conversations).where(_c.id == id).values(session=_c.session + 1, calibrations="{}"))
     tx.execute(delete(schema.overheard).where(_o.conversation == id))
 
 

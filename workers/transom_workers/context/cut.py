@@ -7,7 +7,7 @@ from itertools import accumulate
 
 from transom.config.schema import Compression
 from transom.transcript import Stored
-from transom_workers.context.request import MESSAGE_FRAMING, Request
+from transom_workers.context.request import Request
 from transom_workers.models.records import Model, Overflow
 
 LEFT_OUT = "The oldest turns were left out of the request, because it would not fit the model's window."
@@ -74,9 +74,9 @@ def plan_cut(request: Request, keep_recent: int) -> CutPlan:
             name = entry.label if entry.kind == "file" else _PARTS.get(entry.kind, f"the {entry.kind} text")
             staying[name] += entry.tokens
     name, tokens = staying.most_common(1)[0]
-    floor = request.calibration.estimate(staying.total() - len(older) * MESSAGE_FRAMING)
+    rest = replace(request, history=request.history[len(older) :])
     through = older[-1].stored.id if older else 0
-    return CutPlan(len(older), through, request.estimate, floor, f"{name} ({tokens:,} tokens)")
+    return CutPlan(len(older), through, request.estimate, rest.estimate, f"{name} ({tokens:,} tokens)")
 
 
 def fit(request: Request, limit: int) -> Request:

@@ -67,8 +67,6 @@ class Sender:
     async def _call(self, request: Request, permit: Permit, on_text: Callable[[str], None] | None = None) -> Step:
         with metrics.failures.labels("model").count_exceptions((RetryLater, ConfigError, Refused)):
             answer, bill = await self._budget.call(permit, on_text)
-        if answer.usage:
-            self._builder.learn(request, answer.usage.prompt)
         return Step(request, answer, bill)
 
     async def _save_ledger(self, request: Request, permit: Permit) -> None:
