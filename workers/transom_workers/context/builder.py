@@ -84,14 +84,9 @@ class Builder:
         self._lookups = lookups
         # Workers that share a queue give one name, or a change of worker would cost the provider's cache.
         self._host = config.agents.defaults.host or ("a worker pool" if config.redis_url else socket.gethostname())
-        self._calibrations: dict[str, Calibration] = {}
 
     def compact_at(self, model: Model) -> int:
         return compact_at(self._config.context.compression, model)
-
-    def learn(self, request: Request, reported: int) -> None:
-        """New conversations start from the model's latest calibration."""
-        self._calibrations[request.model.name] = Calibration().learn(request.total, reported)
 
     async def build(
         self, requester: Requester, history: History, model: Model, calibrations: Mapping[str, Calibration]
@@ -121,7 +116,7 @@ class Builder:
             tuple(each for each in said if each.stored.turn != caller.turn),
             (clock(requester.now, caller.timezone), *_name(inbound)),
             tuple(each for each in said if each.stored.turn == caller.turn),
-            calibrations.get(model.name) or self._calibrations.get(model.name, Calibration()),
+            calibrations.get(model.name, Calibration()),
             inbound.options.think,
             images,
             # Everyone in a group can read its ledger, so these are for an admin in private.

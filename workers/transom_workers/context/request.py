@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import groupby
 
-from transom.ledger import Calibration, Entry, Ledger
+from transom.ledger import Calibration, Entry, Ledger, extra_bytes
 from transom.options import Effort
 from transom.sources import Source
 from transom.transcript import Message
@@ -91,14 +91,22 @@ class Request:
     def total(self) -> int:
         return sum(entry.tokens for entry in self.entries)
 
+    @cached_property
+    def extra_bytes(self) -> int:
+        parts = (*self.system.sections, *self.lead, *self.extras)
+        messages = (said.message for said in (*self.history, *self.turn))
+        return sum(extra_bytes(each.text) for each in parts) + sum(extra_bytes(each.text) for each in messages)
+
     @property
     def estimate(self) -> int:
         """What the provider is expected to count."""
-        return self.calibration.estimate(self.total)
+        return self.calibration.estimate(self.total, self.extra_bytes)
 
     def learned_from(self, usage: Usage | None) -> dict[str, Calibration]:
         """The model's new calibration, under its name, if the provider counted this request."""
-        return {self.model.name: self.calibration.learn(self.total, usage.prompt)} if usage else {}
+        if usage is None:
+            return {}
+        return {self.model.name: self.calibration.learn(self.total, usage.prompt, self.extra_bytes)}
 
     def ledger(self, *, sent: bool, at: float, compact_at: int) -> Ledger:
         model = self.model
@@ -114,6 +122,7 @@ class Request:
             reasoning=model.reasoning,
             notes=(*self.system.notes, *self.notes),
             window_source=model.window_source,
+            extra_bytes=self.extra_bytes,
         )
 
     def prompt(self) -> Prompt:
@@ -171,13 +180,13 @@ class Request:
 
     def _without_oldest(self, excess: int) -> "Request":
         """Whole turns go, so that no tool call is parted from its result."""
-        to_free = excess / self.calibration.slope + size([part("summary", "", _LEFT_OUT)])
+        to_free = excess + size([part("summary", "", _LEFT_OUT)]) * self.calibration.slope
         count = 0
         for _, turn in groupby(self.history, lambda said: said.stored.turn):
             if to_free <= 0:
                 break
             for said in turn:
-                to_free -= said.tokens + MESSAGE_FRAMING
+                to_free -= self.calibration.change(said.tokens + MESSAGE_FRAMING, extra_bytes(said.message.text))
                 count += 1
         return replace(self, history=self.history[count:]).leaving_out(self.history[count - 1].stored.id)
 
