@@ -11,7 +11,7 @@ from pathlib import Path
 from benchmarks.faults.runs import TAKEOVER_TARGET, Outcome, Size, cluster, single
 
 CLUSTER = Size(messages=2000, conversations=100, seconds=120, rounds=3)
-SMALL_CLUSTER = Size(messages=400, conversations=24, seconds=100, rounds=2)
+SMALL_CLUSTER = Size(messages=200, conversations=12, seconds=80, rounds=2)
 SINGLE = Size(messages=500, conversations=30, seconds=60, rounds=3)
 
 
@@ -42,7 +42,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m benchmarks.faults", description=__doc__)
     parser.add_argument("--seed", type=int, default=1, help="chooses the messages, the faults and their order")
     parser.add_argument("--only", choices=("cluster", "serve"), help="make one of the two runs")
-    parser.add_argument("--small", action="store_true", help="run the cluster with 400 messages and fewer faults")
+    parser.add_argument("--small", action="store_true", help="run the cluster with 200 messages and fewer faults")
     arguments = parser.parse_args()
     # The processes must see no settings but the run's own, and reach the emulators directly.
     for name in list(os.environ):

@@ -1,6 +1,7 @@
 """The two runs: gateways and workers on Redis and PostgreSQL, and `serve` on SQLite."""
 
 import asyncio
+import math
 import random
 import time
 from collections import Counter
@@ -84,9 +85,7 @@ class _Stage:
             await self.crowd.chatter(size.messages - self.crowd.sent, size.seconds, luck, self.outcome.faults)
 
     async def judge(self) -> Outcome:
-        deadline = time.monotonic() + _SETTLE_SECONDS
-        while time.monotonic() < deadline and not await self._settled():
-            await asyncio.sleep(0.3)
+        await self._settle()
         outcome, everyone = self.outcome, self.deployment.started("gateway", "worker", "serve")
         outcome.verdict = check(await self.crowd.records(self.deployment), self.havoc.gateway_kills)
         outcome.unacknowledged = self.havoc.unacknowledged
@@ -95,6 +94,14 @@ class _Stage:
         ended = [process for process in everyone if process.process.returncode is not None]
         outcome.crashed = [process.log[-500:] for process in ended if process not in self.havoc.killed]
         return outcome
+
+    async def _settle(self) -> None:
+        """Wait for as long as posts keep coming, so that a slow machine is not taken for a loss."""
+        posts, deadline = -1, math.inf
+        while time.monotonic() < deadline and not await self._settled():
+            if posts < (shown := sum(len(talk.chat.posts(talk.address)) for talk in self.crowd.talks)):
+                posts, deadline = shown, time.monotonic() + _SETTLE_SECONDS
+            await asyncio.sleep(0.3)
 
     async def _settled(self) -> bool:
         with suppress(StoreUnavailable):
