@@ -1,5 +1,6 @@
 """Each scope has so much room for files, and no scope uses another's."""
 
+from tests.emulators.provider import Call
 from tests.support.bot import OTHER
 from transom.adapter import File
 
@@ -13,3 +14,23 @@ async def test_an_upload_past_the_quota_is_named_and_the_message_is_still_answer
     answer = await bot.ask("two", files=[NOTES])
     assert "notes.txt" in answer and "limits.max_scope_mb" in answer and "re: " in answer
     assert "max_scope_mb" not in await bot.ask("mine", OTHER, files=[NOTES])
+
+
+def results(history):
+    return [text for role, text in history if role == "tool"]
+
+
+async def test_a_full_folder_takes_no_new_file_but_one_can_be_written_over(bot, provider):
+    await bot.start(limits={"max_scope_mb": 12 * KILOBYTE})
+    writes = [("write", {"path": path, "content": "x" * 6000}) for path in ("deep/a.txt", "b.txt", "deep/a.txt")]
+    provider.script(Call(*writes))
+    await bot.ask("write them")
+    assert ["max_scope_mb" in text for text in results(await bot.history())] == [False, True, False]
+
+
+async def test_no_file_is_sent_past_the_quota(bot, provider):
+    await bot.start(limits={"max_scope_mb": KILOBYTE})
+    provider.script(Call(("write", {"path": "a.txt", "content": "x" * 600}), *[("send_file", {"path": "a.txt"})] * 2))
+    await bot.ask("send it twice")
+    assert ["max_scope_mb" in text for text in results(await bot.history())] == [False, False, True]
+    assert sum(bool(post.file) for post in bot.chat.posts(bot.dm)) == 1

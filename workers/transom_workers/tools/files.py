@@ -17,7 +17,7 @@ from transom_workers.knowledge.documents.reader import read_source, read_text
 from transom_workers.tools.arguments import STRING, spec
 from transom_workers.tools.base import Caller, Output, Tool, always
 from transom_workers.tools.pages import page
-from transom_workers.tools.paths import IndexedFiles, Paths
+from transom_workers.tools.paths import IndexedFiles, Paths, Place
 from transom_workers.workspace import Workspace
 from transom_workers.workspace.folder import Missing
 from transom_workers.workspace.prompt_files import MEMORY, ROOT_FILES
@@ -52,6 +52,7 @@ class FileTools:
         self._workspace = workspace
         self._paths = Paths(config, workspace, indexed)
         self._results = results
+        self._quota_mb = config.limits.max_scope_mb
         self._page_chars = config.tools.max_result_chars
         self._limits = config.limits
 
@@ -98,11 +99,19 @@ class FileTools:
                 raise Missing(f"{path} does not exist. `list` shows what there is.") from None
             raise
 
+    def _save(self, place: Place, data: bytes) -> None:
+        if place.scope and place.folder.size(without=place.parts) + len(data) > self._quota_mb * 2**20:
+            raise Refused(
+                f"This chat's folder would pass {self._quota_mb:g} MB. "
+                "Write over a file that is no longer needed, or ask an admin to raise limits.max_scope_mb."
+            )
+        place.folder.write(place.parts, data, never=self._paths.private)
+
     def _write(self, caller: Caller, arguments: Arguments) -> Output:
         path, content = arguments["path"], storable(arguments["content"])
         place = self._paths.to_change(caller, path)
         with self._workspace.locked(place.scope):
-            place.folder.write(place.parts, content.encode(), never=self._paths.private)
+            self._save(place, content.encode())
         return Output(f"Wrote {len(content)} characters to {path}.")
 
     def _edit(self, caller: Caller, arguments: Arguments) -> Output:
@@ -119,7 +128,7 @@ class FileTools:
             if text.find(old, start + 1) >= 0:
                 raise Refused(f"old occurs more than once in {path}. Include more of the text around it.")
             text = text.replace(old, new)
-            place.folder.write(place.parts, (text.replace("\n", "\r\n") if b"\r\n" in data else text).encode())
+            self._save(place, (text.replace("\n", "\r\n") if b"\r\n" in data else text).encode())
         return Output(f"Edited {path}.")
 
     def _list(self, caller: Caller, arguments: Arguments) -> Output:

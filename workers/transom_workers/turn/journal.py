@@ -8,6 +8,8 @@ from typing import TypeVar
 from transom.adapter import File
 from transom.broker import Broker, Ready
 from transom.codec import decode, encode
+from transom.config import Config
+from transom.errors import Refused
 from transom.sources import Source
 from transom.store import Store, Tx, approvals, blobs, claims, conversations, ledgers, outbox, prefixes, transcript
 from transom.transcript import Message, Stored
@@ -28,7 +30,7 @@ UNKNOWN_OUTCOME = (
 class Journal:
     """The agent's `StepLog`, kept in the transcript so that another worker can go on from any step."""
 
-    def __init__(self, store: Store, broker: Broker, turn: Turn, requester: Requester, max_result_chars: int) -> None:
+    def __init__(self, store: Store, broker: Broker, turn: Turn, requester: Requester, config: Config) -> None:
         self.turn = turn
         self.requester = requester
         self.caller = requester.caller
@@ -41,7 +43,8 @@ class Journal:
         """The most that a model has written of an answer that it has not finished."""
         self._store = store
         self._broker = broker
-        self._max_result_chars = max_result_chars
+        self._max_result_chars = config.tools.max_result_chars
+        self._quota_mb = config.limits.max_scope_mb
         self._stored = History()
         self._retried: Sequence[Stored] = ()
         self._posted_through = 0
@@ -135,9 +138,12 @@ class Journal:
         here, person = self.turn.conversation, self.caller.person
         whole, files, limit = result.output.text, result.output.files, self._max_result_chars
         text, blob = whole, ""
-        if len(whole) > limit:
-            blob = blobs.new_id()
-            hint = f'To go on, read "result:{blob}" with offset {limit}.'
+        no_room = await self._quota_problem(files, whole if len(whole) > limit else "")
+        if files and no_room:
+            text, files = f"Error: nothing was sent. {no_room}", ()
+        elif len(whole) > limit:
+            blob = "" if no_room else blobs.new_id()
+            hint = no_room or f'To go on, read "result:{blob}" with offset {limit}.'
             text = f"{whole[:limit]}\n[Cut at {limit:,} of {len(whole):,} characters. {hint}]"
 
         def store_files(tx: Tx) -> None:
@@ -157,6 +163,16 @@ class Journal:
         await self.add(message, also=store_files)
         if files:
             await self._broker.publish(Ready(here.destination))
+
+    async def _quota_problem(self, files: Sequence[File], text: str) -> str:
+        """Why these cannot be stored, or nothing if they can."""
+        size = sum(len(file.data) for file in files) + len(text.encode())
+        try:
+            if size:
+                await self._store.read(blobs.check_quota, self.turn.conversation.id, size, self._quota_mb)
+        except Refused as refusal:
+            return str(refusal)
+        return ""
 
     def settle(self, tx: Tx, step: Step) -> None:
         """Store all that goes before a model's message: its cost, its counts, and the questions of a retry."""
