@@ -1,7 +1,7 @@
 """Each scope has so much room for files, and no scope uses another's."""
 
 from tests.emulators.provider import Call
-from tests.support.bot import OTHER
+from tests.support.bot import OTHER, profile
 from transom.adapter import File
 
 KILOBYTE = 1 / 1024
@@ -29,8 +29,9 @@ async def test_a_full_folder_takes_no_new_file_but_one_can_be_written_over(bot, 
 
 
 async def test_no_file_is_sent_past_the_quota(bot, provider):
-    await bot.start(limits={"max_scope_mb": KILOBYTE})
-    provider.script(Call(("write", {"path": "a.txt", "content": "x" * 600}), *[("send_file", {"path": "a.txt"})] * 2))
+    await bot.start(limits={"max_scope_mb": 100 * KILOBYTE}, profiles=[profile(provider, context_window=128_000)])
+    write, send = ("write", {"path": "a.txt", "content": "notes " * 10_000}), ("send_file", {"path": "a.txt"})
+    provider.script(Call(write, send, send))
     await bot.ask("send it twice")
     assert ["max_scope_mb" in text for text in results(await bot.history())] == [False, False, True]
     assert sum(bool(post.file) for post in bot.chat.posts(bot.dm)) == 1
