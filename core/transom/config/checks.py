@@ -201,9 +201,10 @@ def _mcp(config: Config) -> Problems:
 
 def _credentials(config: Config) -> Problems:
     """A token with a line break in it would be quoted in full by the HTTP client that refuses it."""
-    tables = {("profiles", n): dict(profile) for n, profile in enumerate(config.profiles)}
-    search = (("tools", "web_search"), dict(config.tools.web_search))
-    for key, table in (*tables.items(), search, *(((name,), dict(table)) for name, table in config.platforms.items())):
+    tables: dict[Key, dict[str, object]] = {("profiles", n): dict(each) for n, each in enumerate(config.profiles)}
+    tables["tools", "web_search"] = dict(config.tools.web_search)
+    tables |= {(name,): dict(table) for name, table in config.platforms.items()}
+    for key, table in tables.items():
         for name, value in table.items():
             if isinstance(value, SecretStr) and not re.fullmatch(r"[!-~]([ -~]*[!-~])?", value.get_secret_value()):
                 yield (*key, name), "is empty, or has a line break or a character outside ASCII. Copy it again."
