@@ -42,7 +42,7 @@ async def test_exec_is_for_admins_even_when_a_call_skips_the_check(tmp_path):
         ("read", "[" * 100_000, "not valid JSON"),
         ("read", '{"path": "a", "offset": NaN}', "not valid JSON"),
         ("read", '["a"]', "one JSON object"),
-        ("read", "", "'path' is a required property. It takes path, offset (optional)."),
+        ("read", "", "'path' is a required property. It takes path, offset (optional)"),
         ("read", '{"path": "a", "offset": -1}', "offset: -1 is less than"),
         ("read", json.dumps({"path": ["a" * 9000]}), "is not of type 'string'"),
         ("write", '{"path": "a", "content": "b", "append": true}', "'append' was unexpected"),
