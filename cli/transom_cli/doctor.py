@@ -205,7 +205,7 @@ async def _sandbox(config: Config) -> str:
 async def _mcp(config: Config, server: McpServer) -> str:
     from transom_workers.tools.mcp_servers import Connection
 
-    connection = Connection(server, config.folder, lambda: None)
+    connection = Connection(server, config.folder)
     offered = 0
 
     async def first_try() -> None:

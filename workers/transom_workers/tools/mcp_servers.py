@@ -9,7 +9,7 @@ import logging
 import mimetypes
 import os
 import re
-from collections.abc import AsyncIterator, Callable, Mapping
+from collections.abc import AsyncIterator, Mapping
 from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from functools import partial
 from pathlib import Path
@@ -48,13 +48,12 @@ def tool_name(server: str, tool: str) -> str:
 class Connection:
     """One server, kept connected. While it is down it has no tools, and `problem` says why."""
 
-    def __init__(self, config: McpServer, folder: Path, changed: Callable[[], None]) -> None:
+    def __init__(self, config: McpServer, folder: Path) -> None:
         self.config = config
         self.tools: tuple[Tool, ...] = ()
         self.problem: str | None = None
         self.tried = asyncio.Event()
         self._folder = folder
-        self._changed = changed
         self._client: Client | None = None
         self._check_now = asyncio.Event()
 
@@ -145,7 +144,6 @@ class Connection:
 
     def _publish(self, client: "Client | None", tools: tuple[Tool, ...]) -> None:
         self._client, self.tools = client, tools
-        self._changed()
 
     def _report(self, error: BaseException) -> None:
         advice = "Run its command by hand to see why" if self.config.command else "Check its url and headers"

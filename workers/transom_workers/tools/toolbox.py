@@ -46,7 +46,7 @@ class Toolbox:
             web += [Searcher(settings.web_search).tool] if settings.web_search.provider else []
             self._common = (*FileTools(config, workspace, indexed, results).tools(), *extra, *web)
             self._shell = Shell(config, workspace) if settings.exec.enabled else None
-            self._servers = [Connection(server, config.folder, lambda: None) for server in settings.mcp]
+            self._servers = [Connection(server, config.folder) for server in settings.mcp]
 
     def _gated(self) -> list[tuple[Resource, Tool]]:
         built_in = (*self._common, *([self._shell.tool] if self._shell else []))
