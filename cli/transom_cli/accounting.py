@@ -15,7 +15,8 @@ from typing import Literal, cast, get_args
 from transom.access import identify
 from transom.config import Config
 from transom.errors import Refused
-from transom.events import split_person_id
+from transom.events import person_id, split_person_id
+from transom.people import OVER_HTTP
 from transom.store import Tx, audit, charges
 from transom.store.charges import Dimension, Line
 from transom.store.spend import Spend
@@ -142,9 +143,11 @@ def _figures(spend: Spend) -> Row:
 
 
 def _id(person: str | None) -> str | None:
-    if person in (None, audit.OPERATOR, audit.SYSTEM, charges.ERASED):
+    """Whatever the output shows for someone can be given back to `--person`."""
+    if person is None or person in (audit.OPERATOR, audit.SYSTEM, charges.ERASED):
         return person
-    return required_person(person or "").id
+    platform, _, user = person.partition(":")
+    return person_id(platform, user) if user and platform in OVER_HTTP else required_person(person).id
 
 
 def _label(id: str) -> str:
