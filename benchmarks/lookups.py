@@ -2,15 +2,17 @@
 
 import sys
 import tempfile
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager
 from typing import Any
 
 from transom.config.schema import Config
 from transom.store import Store
-from transom.transcript import View
+from transom.transcript import Message, View
+from transom_workers.citations import Numbering
 from transom_workers.context.extras import Lookups, Query
 from transom_workers.context.parts import Part
+from transom_workers.knowledge.search.dialogue import subject_at_hand
 from transom_workers.knowledge.search.local import LocalEmbedder
 
 _NO_CONVERSATION = View(0, 0)
@@ -35,7 +37,20 @@ async def working_embedder() -> LocalEmbedder:
     return embedder
 
 
-async def looked_up(lookups: Lookups, text: str, view: View = _NO_CONVERSATION, through: int = 0) -> tuple[Part, ...]:
-    """What a request for this message would carry, with the view's messages up to `through` compacted."""
-    query = Query(view, "main", text, "UTC", overhears=False, hidden_through=through, room=sys.maxsize, replaced_turn=0)
+async def looked_up(
+    lookups: Lookups, text: str, view: View = _NO_CONVERSATION, through: int = 0, history: Sequence[Message] = ()
+) -> tuple[Part, ...]:
+    """What a request would carry for a message after `history`, with the view's messages up to `through` compacted."""
+    query = Query(
+        view,
+        "main",
+        text,
+        "UTC",
+        overhears=False,
+        hidden_through=through,
+        room=sys.maxsize,
+        replaced_turn=0,
+        numbering=Numbering(),
+        earlier=subject_at_hand(history),
+    )
     return (await lookups.gather(query)).parts

@@ -39,6 +39,8 @@ class Query:
     """The most tokens for all of it."""
     replaced_turn: int
     numbering: citations.Numbering
+    earlier: str = ""
+    """What the text is about, should it be a follow-up."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -74,10 +76,10 @@ class Lookups:
         found = await asyncio.gather(*(look(query, int(budget * scale)) for look, budget in wanted.items() if budget))
         return Extras(tuple(p for each in found for p in each.parts), tuple(n for each in found for n in each.notes))
 
-    async def search(self, text: str, view: View, profile: str) -> Found:
+    async def search(self, text: str, view: View, profile: str, earlier: str = "") -> Found:
         """With sharing off, what was said to one profile does not go to another's server to be embedded."""
         remote = self._context.sharing.enabled or self._context.rag.profile == profile
-        return await self._index.search(text, remote=remote)
+        return await self._index.search(text, remote=remote, earlier=earlier)
 
     async def _recalled(self, query: Query, budget: int) -> Extras:
         room = budget - tokens.count_recurring(_HEADINGS["recalled"]) - 1
@@ -102,7 +104,7 @@ class Lookups:
         return Extras(_headed("shared", [*_packed(_lines("shared", found, query.timezone), budget), *latest]))
 
     async def _retrieved(self, query: Query, budget: int) -> Extras:
-        found = await self.search(query.text, query.view, query.profile)
+        found = await self.search(query.text, query.view, query.profile, query.earlier)
         chunks = [_chunk(hit, query.numbering) for hit in found.hits]
         return Extras(_headed("retrieved", _packed(chunks, budget)), (f"Search: {found.note}",) if found.note else ())
 

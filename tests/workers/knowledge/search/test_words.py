@@ -3,7 +3,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from transom_workers.knowledge.search.bm25 import bag
-from transom_workers.knowledge.search.words import gist, is_small_talk, terms
+from transom_workers.knowledge.search.dialogue import is_small_talk
+from transom_workers.knowledge.search.words import gist, terms
 
 
 @pytest.mark.parametrize(

@@ -15,14 +15,14 @@ from transom.store import Store, StoreUnavailable, index, vectors
 from transom.tasks import wait_for
 from transom_workers.knowledge.index.catalog import Catalog
 from transom_workers.knowledge.index.embedding import Embedding, WidthChanged
-from transom_workers.knowledge.index.ranking import rank
+from transom_workers.knowledge.index.ranking import Embedded, rank
 from transom_workers.knowledge.index.records import Found, Hit, Progress, Report, Skipped
 from transom_workers.knowledge.index.sync import Synchronizer
 from transom_workers.knowledge.index.watch import watch
+from transom_workers.knowledge.search.dialogue import is_small_talk, refers_back
 from transom_workers.knowledge.search.embedder import Embedder, NoEmbedder
 from transom_workers.knowledge.search.remote import RemoteEmbedder
-from transom_workers.knowledge.search.vectors import Vector
-from transom_workers.knowledge.search.words import gist, is_small_talk
+from transom_workers.knowledge.search.words import gist
 from transom_workers.models import Models
 
 log = logging.getLogger(__name__)
@@ -78,20 +78,20 @@ class Index:
         await self._open()
         return self._report()
 
-    async def search(self, query: str, *, top_k: int | None = None, remote: bool = True) -> Found:
-        """With `remote=False` the query is sent to no server."""
+    async def search(self, query: str, *, top_k: int | None = None, remote: bool = True, earlier: str = "") -> Found:
+        """With `remote=False` the query is sent to no server. `earlier`, what a follow-up would be about, never is."""
         query = gist(query)
-        if not self._settings.active or is_small_talk(query):
+        if not self._settings.active or (is_small_talk(query) and not (earlier and refers_back(query))):
             return Found()
         await self._open()
-        catalog, hits, vector, problem = self._files.catalog, [], None, self._problem
+        catalog, hits, embedded, problem = self._files.catalog, [], None, self._problem
         if catalog.size:
             try:
-                vector = await self._embed_query(query, catalog, remote)
+                embedded = await self._embed_query(query, catalog, remote)
             except NoEmbedder as error:
                 problem = str(error)
-            hits = await self._hits(catalog, query, vector, top_k or self._settings.top_k)
-        return Found(tuple(hits), self._note(catalog, problem, by_meaning=vector is not None))
+            hits = await self._hits(catalog, query, embedded, top_k or self._settings.top_k, earlier)
+        return Found(tuple(hits), self._note(catalog, problem, by_meaning=embedded is not None))
 
     def resolve(self, path: str) -> Path | None:
         """The real file, if it is indexed and still as it was when it was checked for secrets."""
@@ -120,7 +120,7 @@ class Index:
                 with suppress(WidthChanged):  # The next build sorts it out.
                     await self._embedding.load(self._files.catalog)
 
-    async def _embed_query(self, query: str, catalog: Catalog, remote: bool) -> Vector | None:
+    async def _embed_query(self, query: str, catalog: Catalog, remote: bool) -> Embedded | None:
         if not self._embedding or not catalog.vectors.width:
             return None
         embedder = self._embedding.embedder
@@ -131,12 +131,14 @@ class Index:
             self._new_width = len(vector)
             self._chunks_changed.set()
             raise NoEmbedder("the embedding model has changed, and the index has to be rebuilt")
-        return vector
+        return Embedded(vector, english_only=not isinstance(embedder, RemoteEmbedder))
 
-    async def _hits(self, catalog: Catalog, query: str, vector: Vector | None, limit: int) -> list[Hit]:
+    async def _hits(
+        self, catalog: Catalog, query: str, embedded: Embedded | None, limit: int, earlier: str
+    ) -> list[Hit]:
         def choose() -> tuple[dict[int, float], bool]:
             # The watcher is a moment behind the disk, and old text must not be served even then.
-            rows = rank(catalog, query, vector, limit)
+            rows = rank(catalog, query, embedded, limit, earlier)
             fresh = {row: score for row, score in rows.items() if catalog.entry_of(row).source.unchanged()}
             return fresh, len(fresh) < len(rows)
 

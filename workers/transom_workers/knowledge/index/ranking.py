@@ -6,109 +6,110 @@ import numpy as np
 
 from transom_workers.knowledge.index.catalog import Catalog
 from transom_workers.knowledge.index.kinds import Kind
+from transom_workers.knowledge.index.matching import RARE, Matches, by_marks, by_words
 from transom_workers.knowledge.index.reading import name_term, path_term
-from transom_workers.knowledge.search.bm25 import Mask, Rows, Scores, rarity, saturate
+from transom_workers.knowledge.search.bm25 import Mask, Scores
+from transom_workers.knowledge.search.dialogue import is_remark, refers_back
 from transom_workers.knowledge.search.vectors import Vector, best
-from transom_workers.knowledge.search.words import terms, words
+from transom_workers.knowledge.search.words import pairs, terms, words
 
-# Beside the chunk's own BM25. Each of the five is scaled so that its best is 1.
-_MEANING = 1.2
+# Beside the chunk's own BM25. Each is scaled so that its best is 1.
+_PHRASES = 0.3
 _WHOLE_FILE = 0.4
 _FILE_NAME = 0.4
 _DEFINITION = 0.7
+_MEANING = (1.2, 0.4)
+"""When no chunk holds any of the query, and when one holds all of it: embeddings matter most where words fail."""
+_MEANING_MISREAD = 0.15
+"""From an embedder that does not know the language."""
+_CONVERSATION = 3.0
+"""For a message that refers back and has no word of its own. With n words it is divided by n + 1."""
+_CONVERSATION_IN_DOUBT = 0.25
+"""The share of that for a message which may be on a new subject."""
 
 # Tests, change logs and generated files repeat the words of what they are about.
 _SECONDARY = 0.6
 _SECONDARY_ASKED_FOR = 0.8
 _ASKS_FOR = {Kind.TEST: set(terms("test")), Kind.CHANGES: set(terms("changelog change release version"))}
 
-# Each pick lowers the rest of its file, and of its kind, so that neither the manual nor the code takes every place.
+# Among code, each pick lowers the rest of its file, and of its kind, so that neither the manual nor the code takes
+# every place. Among documents, the rest of the best one is the likeliest place for the rest of the answer.
 _SAME_FILE = 0.7
 _SAME_KIND = 0.95
 
 _RELATED = 0.28
 """The cosine from which a chunk counts although it shares no word with the query."""
-_RARE = 3
-_LENGTH_WEIGHT = 0.6
-_MOST_TERMS = 32
+_RELATED_TO_REMARK = 0.35
 _POOL = 200
 
 
 @dataclass(frozen=True, slots=True)
-class _WordMatches:
-    chunk: Scores
-    file: Scores
-    distinctive: Mask
-    """The rows with most of the terms, or with one that few others have."""
-    complete: Rows
-    """The rows with every term."""
+class Embedded:
+    vector: Vector
+    english_only: bool
+    """It comes from an embedder that knows no other language."""
 
 
-def rank(catalog: Catalog, query: str, vector: Vector | None, limit: int) -> dict[int, float]:
-    """The score of each row that is picked, best first."""
-    asked = list(dict.fromkeys(terms(query)))
-    literal = _by_words(catalog, asked)
-    written = words(query)
-    # In a sentence, a plain word seldom means the function of that name.
-    names = [word for at, word in enumerate(written) if len(written) <= 2 or _is_identifier(word, first=at == 0)]
+def rank(catalog: Catalog, query: str, embedded: Embedded | None, limit: int, earlier: str = "") -> dict[int, float]:
+    """The score of each row that is picked, best first. `earlier` is what was said just before the query."""
+    asked = terms(query)
+    literal = by_words(catalog, query)
     score = (
         literal.chunk
+        + _PHRASES * by_marks(catalog, pairs(asked))
         + _WHOLE_FILE * literal.file
-        + _FILE_NAME * _by_marks(catalog, [path_term(term) for term in asked[:_MOST_TERMS]])
-        + _DEFINITION * _by_marks(catalog, [name_term(name) for name in names[:_MOST_TERMS]])
+        + _FILE_NAME * by_marks(catalog, [path_term(term) for term in asked])
+        + _DEFINITION * by_marks(catalog, [name_term(name) for name in _names(query)])
     )
     related = literal.chunk > 0
-    if vector is not None:
-        cosines, typical = catalog.vectors.cosines(vector, catalog.live, also=best(score, _POOL))
-        score += _MEANING * np.maximum(cosines - typical, 0.001) / max(cosines.max() - typical, 0.1)
-        unembedded = catalog.unembedded
-        near = (cosines >= max(_RELATED, typical)) & catalog.live & ~unembedded
-        # When nothing is near in meaning the message is about something else, and a common word is not enough.
-        related = related | near if near.any() else related & (literal.distinctive | unembedded)
+    if embedded:
+        cosines, typical = catalog.vectors.cosines(embedded.vector, catalog.live, also=best(score, _POOL))
+        meaning = np.maximum(cosines - typical, 0.001) / max(cosines.max() - typical, 0.1)
+        if embedded.english_only and not literal.english:
+            score += _MEANING_MISREAD * meaning
+        else:
+            score += np.interp(literal.coverage, (0, 1), _MEANING) * meaning
+            if is_remark(query) and cosines.max() < _RELATED_TO_REMARK and not catalog.unembedded.any():
+                return {}
+            related = _related(catalog, literal, cosines >= max(_RELATED, typical))
+    if earlier:
+        score, related = _in_conversation(by_words(catalog, earlier), query, score, related)
     weighted = score * _priors(asked)[catalog.kinds][catalog.entry]
     picked = _spread(catalog, weighted * related, limit)
     # Text that is there is found, whatever the embedder makes of it.
-    if 0 < len(literal.complete) <= _RARE and not np.isin(literal.complete, picked).any():
+    if 0 < len(literal.complete) <= RARE and not np.isin(literal.complete, picked).any():
         picked = [*picked[: limit - 1], int(literal.complete[score[literal.complete].argmax()])]
     return {row: round(float(weighted[row]), 3) for row in picked}
 
 
-def _by_words(catalog: Catalog, asked: list[str]) -> _WordMatches:
-    found = [catalog.postings.holding(term, catalog.live) for term in asked]
-    found = sorted((each for each in found if len(each[0])), key=lambda each: len(each[0]))[:_MOST_TERMS]
-    size, entries = catalog.size, len(catalog.history)
-    chunk, file = np.zeros(len(catalog.live), np.float32), np.zeros(entries, np.float32)
-    held, rare = np.zeros(len(chunk), np.int16), np.zeros(len(chunk), np.bool_)
-    lengths = catalog.postings.lengths * catalog.live
-    total = lengths.sum() or 1
-    file_lengths = (np.bincount(catalog.entry, lengths, entries) * len(catalog.files) / total).astype(np.float32)
-    lengths *= size / total
-    for rows, counts in found:
-        chunk[rows] += rarity(len(rows), size) * saturate(counts, lengths[rows], _LENGTH_WEIGHT)
-        held[rows] += 1
-        if len(rows) <= _RARE:
-            rare[rows] = True
-        in_files = np.bincount(catalog.entry[rows], counts, entries).astype(np.float32)
-        weight = rarity(int(np.count_nonzero(in_files)), len(catalog.files))
-        file += weight * saturate(in_files, file_lengths, _LENGTH_WEIGHT)
-    distinctive, complete = rare | (2 * held > len(asked)), np.flatnonzero(held == max(len(asked), 1))
-    return _WordMatches(_scaled(chunk), _scaled(file)[catalog.entry], distinctive, complete)
-
-
-def _by_marks(catalog: Catalog, marks: list[str]) -> Scores:
-    score, size = np.zeros(len(catalog.live), np.float32), catalog.size
-    for mark in set(marks):
-        rows, _ = catalog.postings.holding(mark, catalog.live)
-        score[rows] += rarity(len(rows), size)
-    return _scaled(score)
-
-
-def _scaled(scores: Scores) -> Scores:
-    return scores / (scores.max() or 1)
+def _names(query: str) -> list[str]:
+    """The words that may name a definition. In a sentence, a plain word seldom means the function of that name."""
+    written = words(query)
+    return [word for at, word in enumerate(written) if len(written) <= 2 or _is_identifier(word, first=at == 0)]
 
 
 def _is_identifier(word: str, *, first: bool) -> bool:
     return "_" in word or any(letter.isupper() for letter in word[first:])
+
+
+def _related(catalog: Catalog, literal: Matches, near: Mask) -> Mask:
+    """When nothing is near in meaning the message is about something else, and a common word is not enough."""
+    unembedded, shares_a_word = catalog.unembedded, literal.chunk > 0
+    near = near & catalog.live & ~unembedded
+    return shares_a_word | near if near.any() else shares_a_word & (literal.distinctive | unembedded)
+
+
+def _in_conversation(earlier: Matches, query: str, score: Scores, related: Mask) -> tuple[Scores, Mask]:
+    """Favour the subject at hand, the more the less a message says itself.
+
+    Only a message that refers back is given chunks for the conversation's sake alone. For any other, the
+    conversation just decides between chunks that the message has found by itself.
+    """
+    at_hand = (earlier.chunk + earlier.file) / 2
+    weight = _CONVERSATION / (1 + len(set(terms(query))))
+    if refers_back(query):
+        return score + 2 * weight * at_hand, related | (earlier.distinctive & (at_hand > 0.5))
+    return score * (1 + _CONVERSATION_IN_DOUBT * weight * at_hand), related
 
 
 def _priors(asked: list[str]) -> Scores:
@@ -123,6 +124,8 @@ def _spread(catalog: Catalog, score: Scores, limit: int) -> list[int]:
     rows = best(score, max(_POOL, limit))
     left, entries = score[rows], catalog.entry[rows]
     kinds = catalog.kinds[entries]
+    if (kinds[: 4 * limit] == Kind.PROSE).all():
+        return [int(row) for row in rows[:limit]]
     picked = []
     for _ in range(min(limit, len(rows))):
         at = int(left.argmax())

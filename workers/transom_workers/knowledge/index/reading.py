@@ -13,11 +13,13 @@ from transom_workers.knowledge.documents.reader import read_document
 from transom_workers.knowledge.documents.records import Section
 from transom_workers.knowledge.index.chunking import Piece, cut
 from transom_workers.knowledge.index.exclusions import Exclusions
+from transom_workers.knowledge.index.kinds import is_prose
 from transom_workers.knowledge.index.sources import Source
 from transom_workers.knowledge.search import words
 from transom_workers.knowledge.search.bm25 import bag
+from transom_workers.knowledge.search.language import Language, language_of
 
-_VERSION = f"3.{words.VERSION}"
+_VERSION = f"4.{words.VERSION}"
 """Raise this when the same file would give other chunks or terms, or be refused. Vectors are kept."""
 _LONGEST_TITLE = 300
 
@@ -106,9 +108,12 @@ def _chunk(path: str, piece: Piece, part: Location | None) -> Chunk:
     title = " ".join(dict.fromkeys([path, *piece.within, *piece.names]))[:_LONGEST_TITLE]
     text = embedded_text(title, piece.text)
     stem = path.rpartition("/")[2].rsplit(".", 1)[0]
-    terms = [*words.terms(text), *map(name_term, piece.names), *map(path_term, words.terms(stem))]
+    terms = words.terms(text)
+    marks = [*words.pairs(terms), *map(name_term, piece.names), *map(path_term, words.terms(stem))]
+    if is_prose(path) and language_of(piece.text) is Language.OTHER:
+        terms += words.beginnings(terms)
     digest = _digest(text.encode())
-    return Chunk(piece.first_line, piece.last_line, piece.tokens, digest, bag(terms), title, piece.text, part)
+    return Chunk(piece.first_line, piece.last_line, piece.tokens, digest, bag(terms, marks), title, piece.text, part)
 
 
 def _digest(data: bytes) -> str:

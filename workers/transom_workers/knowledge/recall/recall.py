@@ -22,9 +22,10 @@ from transom_workers.knowledge.recall.lines import content, cost
 from transom_workers.knowledge.recall.ranking import rank
 from transom_workers.knowledge.recall.table import PassageTable
 from transom_workers.knowledge.search.bm25 import Rows
+from transom_workers.knowledge.search.dialogue import is_small_talk
 from transom_workers.knowledge.search.embedder import Embedder, NoEmbedder
 from transom_workers.knowledge.search.vectors import pack
-from transom_workers.knowledge.search.words import gist, is_small_talk
+from transom_workers.knowledge.search.words import gist
 
 MEMORY_BYTES = 150_000_000
 """Past this, the tables that were used longest ago are dropped. A conversation of 100,000 messages takes 70 MB."""

@@ -19,9 +19,12 @@ _SATURATION = 1.2
 _FULL_SEGMENT = 1_000_000
 
 
-def bag(terms: Iterable[str]) -> bytes:
-    """A row's terms, hashed and counted: the form in which they are stored and indexed."""
-    counts = Counter(map(_hash, terms))
+def bag(terms: Iterable[str], marks: Iterable[str] = ()) -> bytes:
+    """A row's terms, hashed and counted: the form in which they are stored and indexed.
+
+    Marks are found as terms are, but have no count, and so do not make the row longer.
+    """
+    counts = dict.fromkeys(map(_hash, marks), 0) | Counter(map(_hash, terms))
     return np.array([(term, min(count, 255)) for term, count in counts.items()], _ENTRY).tobytes()
 
 

@@ -1,36 +1,43 @@
 """Text in any script, as the terms that it is searched by."""
 
 import unicodedata
+from collections.abc import Sequence
 from functools import lru_cache
 from itertools import pairwise
+from zlib import crc32
 
 import regex
 from Stemmer import Stemmer
 
-from transom_workers.knowledge.search.lexicon import (
-    FUNCTION_WORDS,
-    SMALL_TALK,
-    TRAILING_SMALL_TALK,
-    UNSPACED_SMALL_TALK,
-)
+from transom_workers.knowledge.search.lexicon import FUNCTION_WORDS
 
-VERSION = 1
+VERSION = 2
 """Terms are stored. Raise this when the same text would give other terms, and they are made again."""
 
-_UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}ー\p{Hangul}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
+_UNSPACED_LETTERS = r"\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}\p{Tibetan}"
+_UNSPACED = rf"\p{{Han}}\p{{Hiragana}}\p{{Katakana}}ー\p{{Hangul}}{_UNSPACED_LETTERS}"
 _WORD = regex.compile(rf"[[{_UNSPACED}]&&\w]+|[\w--[{_UNSPACED}]]+", regex.V1)
 _IS_UNSPACED = regex.compile(f"[{_UNSPACED}]")
+_IS_UNSPACED_LETTER = regex.compile(f"[{_UNSPACED_LETTERS}]")
 _HAN = regex.compile(r"\p{Han}")
 _PART = regex.compile(r"\p{Lu}{2,}s(?!\p{Ll})|\p{Lu}+(?!\p{Ll})|\p{Lu}?[^\p{Lu}\d_]+|\d+")
 _CONTRACTION = regex.compile(r"(?<=\w)(?:n['’]t|['’](?:s|re|ve|ll|d|m))\b", regex.IGNORECASE)
 # Accents, vowel points, soft hyphens and joiners, which people leave out when they type. Indic vowel signs are letters.
 _OPTIONAL_MARKS = regex.compile("[\u00ad\u0300-\u036f\u0591-\u05c7\u0640\u064b-\u065f\u200c\u200d\ufe0f]")
 _COLOUR = regex.compile(r"\x1b\[[\d;]*m")
-_STEMMERS = {"LATIN": "english", "CYRILLIC": "russian", "GREEK": "greek", "ARABIC": "arabic", "DEVANAGARI": "hindi"}
-_LAUGHTER = regex.compile(r"a?(?:h[aeiu]|j[aei]|х[аи]){2,}[hjх]?|k{2,}")
-_DRAWN_OUT = regex.compile(r"(.)\1+")
-_IDLE = frozenset(_DRAWN_OUT.sub(r"\1", word) for word in SMALL_TALK)
-_UNSPACED_IDLE = regex.compile(r"\L<phrases>", phrases=UNSPACED_SMALL_TALK)
+_STEMMERS = {
+    "LATIN": "english",
+    "CYRILLIC": "russian",
+    "GREEK": "greek",
+    "ARABIC": "arabic",
+    "DEVANAGARI": "hindi",
+    "ARMENIAN": "armenian",
+    "TAMIL": "tamil",
+}
+# Letters that no decomposition takes apart. Turkish writes a dotless i as I, which would lower to a dotted one.
+_BARE_LETTERS = str.maketrans("ıłŁđĐøØ", "ilLdDoO")
+_BEGINNING = 5
+_PAIR_TERMS = 2**16
 _LONGEST_WORD = 80
 _LONGEST_QUERY = 2000
 
@@ -39,33 +46,30 @@ def words(text: str) -> list[str]:
     """Words as written, less their accents. In a script without spaces, a whole run is one word."""
     if not text.isascii():
         text = unicodedata.normalize("NFC", _OPTIONAL_MARKS.sub("", unicodedata.normalize("NFKD", text)))
+        text = text.translate(_BARE_LETTERS)
     found: list[str] = _WORD.findall(_CONTRACTION.sub("", _COLOUR.sub("", text)))
     return found
 
 
 def terms(text: str) -> list[str]:
-    """Stems, with `parseHTTPHeader` both whole and in parts, and pairs of characters where there are no spaces."""
+    """Stems, with `parseHTTPHeader` both whole and in parts, and runs of characters where there are no spaces."""
     found: list[str] = []
     for word in words(text):
         if not word.isascii() and _IS_UNSPACED.match(word):
-            # Pairs find words with no dictionary. One Han character is often a word too.
-            found += [a + b for a, b in pairwise(word)] + (_HAN.findall(word) if len(word) > 1 else [word])
+            found += _runs_of(word)
         else:
             found += _terms_of(word[:_LONGEST_WORD])
     return found
 
 
-def is_small_talk(text: str) -> bool:
-    """Whether there is nothing to look up: only greetings, thanks, assent, laughter and function words."""
-    chatting = False
-    for word in words(_UNSPACED_IDLE.sub(" ", text).casefold()):
-        if word in FUNCTION_WORDS:
-            chatting = word in ("you", "your") or (chatting and word in ("a", "been", "doing", "for", "the", "to"))
-        elif _is_idle(word) or (chatting and word in TRAILING_SMALL_TALK):
-            chatting = True
-        else:
-            return False
-    return True
+def beginnings(found: Sequence[str]) -> list[str]:
+    """Each term cut to its first letters, which strips the suffixes of any language about as well as its stemmer."""
+    return [f"{term[:_BEGINNING]}…" for term in found if not _IS_UNSPACED.match(term)]
+
+
+def pairs(found: Sequence[str]) -> list[str]:
+    """A term for each two that stand together. Unlike pairs may share one, or the index would hold millions."""
+    return [f"pair {crc32(f'{first} {second}'.encode()) % _PAIR_TERMS}" for first, second in pairwise(found)]
 
 
 def gist(query: str) -> str:
@@ -74,9 +78,12 @@ def gist(query: str) -> str:
     return query if len(query) <= _LONGEST_QUERY else f"{query[:half]}\n{query[-half:]}"
 
 
-def _is_idle(word: str) -> bool:
-    clipped = _DRAWN_OUT.sub(r"\1", word)
-    return word in SMALL_TALK or (clipped != word and clipped in _IDLE) or bool(_LAUGHTER.fullmatch(word))
+def _runs_of(unspaced: str) -> list[str]:
+    """Runs find words with no dictionary. One Han character is often a word; of Thai letters it takes three."""
+    found = [a + b for a, b in pairwise(unspaced)] or [unspaced]
+    if _IS_UNSPACED_LETTER.match(unspaced):
+        return found + [unspaced[start : start + 3] for start in range(len(unspaced) - 2)]
+    return found + _HAN.findall(unspaced) if len(unspaced) > 1 else found
 
 
 @lru_cache(maxsize=32_768)

@@ -1,0 +1,87 @@
+"""How well each chunk matches a query's words."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from transom_workers.knowledge.index.catalog import Catalog
+from transom_workers.knowledge.search.bm25 import Mask, Rows, Scores, rarity, saturate
+from transom_workers.knowledge.search.language import Language, language_of
+from transom_workers.knowledge.search.words import beginnings, terms
+
+RARE = 3
+"""A word is rare if no more chunks than this hold it."""
+_LENGTH_WEIGHT = 0.6
+_MOST_TERMS = 48
+
+
+@dataclass(frozen=True, slots=True)
+class Matches:
+    chunk: Scores
+    """Each row's BM25, scaled so that the best is 1."""
+    file: Scores
+    """The same for the whole file that each row is in."""
+    coverage: float
+    """The largest share of the query that one row holds, with rare words counting for more."""
+    distinctive: Mask
+    """The rows with most of the terms, or with one that few others have."""
+    complete: Rows
+    """The rows with every term."""
+    english: bool
+    """False if the best match is a text in another language, which the query is then taken to be in too."""
+
+
+def by_words(catalog: Catalog, query: str) -> Matches:
+    asked = list(dict.fromkeys(terms(query)))
+    if language_of(query) is not Language.ENGLISH:
+        # A few words do not show their language, but only text in other languages is indexed by beginnings.
+        cut = list(dict.fromkeys(beginnings(asked)))
+        if (foreign := by_marks(catalog, cut) > 0).any():
+            matches = _by_terms(catalog, asked + cut, english=False)
+            if foreign[matches.chunk.argmax()]:
+                return matches
+    return _by_terms(catalog, asked, english=True)
+
+
+def by_marks(catalog: Catalog, marks: Sequence[str]) -> Scores:
+    """For terms that count only by being there. Scaled so that the best row has 1."""
+    score, size = np.zeros(len(catalog.live), np.float32), catalog.size
+    for mark in set(marks[:_MOST_TERMS]):
+        rows, _ = catalog.postings.holding(mark, catalog.live)
+        score[rows] += rarity(len(rows), size)
+    return _scaled(score)
+
+
+def _by_terms(catalog: Catalog, asked: Sequence[str], *, english: bool) -> Matches:
+    postings = [catalog.postings.holding(term, catalog.live) for term in asked]
+    found = sorted((each for each in postings if len(each[0])), key=lambda each: len(each[0]))[:_MOST_TERMS]
+    size, entries = catalog.size, len(catalog.history)
+    chunk, file = np.zeros(len(catalog.live), np.float32), np.zeros(entries, np.float32)
+    covered, held, rare = np.zeros_like(chunk), np.zeros(len(chunk), np.int16), np.zeros(len(chunk), np.bool_)
+    lengths = catalog.postings.lengths * catalog.live
+    total = lengths.sum() or 1
+    file_lengths = (np.bincount(catalog.entry, lengths, entries) * len(catalog.files) / total).astype(np.float32)
+    lengths *= size / total
+    for rows, counts in found:
+        weight = rarity(len(rows), size)
+        chunk[rows] += weight * saturate(counts, lengths[rows], _LENGTH_WEIGHT)
+        covered[rows] += weight
+        held[rows] += 1
+        if len(rows) <= RARE:
+            rare[rows] = True
+        in_files = np.bincount(catalog.entry[rows], counts, entries).astype(np.float32)
+        file_weight = rarity(int(np.count_nonzero(in_files)), len(catalog.files))
+        file += file_weight * saturate(in_files, file_lengths, _LENGTH_WEIGHT)
+    return Matches(
+        _scaled(chunk),
+        _scaled(file)[catalog.entry],
+        coverage=float(covered.max()) / (sum(rarity(len(rows), size) for rows, _ in postings) or 1),
+        distinctive=rare | (2 * held > len(asked)),
+        complete=np.flatnonzero(held == max(len(asked), 1)),
+        english=english,
+    )
+
+
+def _scaled(scores: Scores) -> Scores:
+    return scores / (scores.max() or 1)
