@@ -1,6 +1,7 @@
 """A whole bot indexes a folder of mixed documents while someone chats with it, and is then restarted."""
 
 import asyncio
+import os
 import statistics
 import sys
 import tempfile
@@ -20,6 +21,13 @@ from transom_workers.knowledge.index import Index, sync
 from transom_workers.models import Models
 
 PARAGRAPHS = 8
+
+
+def _use_own_home(folder: Path) -> None:
+    """The run must not meet a real database, or that of an earlier run, whose messages it would seem to repeat."""
+    for name in [name for name in os.environ if name.startswith("TRANSOM_")]:
+        del os.environ[name]
+    os.environ["TRANSOM_HOME"] = str(folder / "home")
 
 
 def _write(folder: Path, count: int) -> None:
@@ -44,6 +52,7 @@ def _usage() -> tuple[float, float, float]:
 async def main(count: int) -> None:
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch)
+        _use_own_home(folder)
         _write(folder / "files", count)
         async with Provider() as provider, bot_on(folder, TelegramEmulator, provider) as bot:
             await bot.start()
