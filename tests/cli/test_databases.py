@@ -18,7 +18,7 @@ async def contents(url):
     store = Store(url)
     try:
         await store.open()
-        return await store.read(everything) | {"leases": []}
+        return await store.read(everything) | {"leases": [], "processes": []}
     finally:
         await store.aclose()
 

@@ -27,6 +27,7 @@ async def fill(bot, transom):
     provider.script(
         Call(("remember", {"text": MARKER}), ("schedule", {"text": MARKER, "cron": "0 9 1 1 *"})), Say("Noted.")
     )
+    await bot.ask("note this, and remind me", THEM)
     await bot.ask(f"my secret is {MARKER}", THEM, files=[File("notes.txt", "text/plain", MARKER.encode())])
     await bot.ask("the locker is 4417", OTHER)
     await bot.ask("the depot is in Leeds", OTHER, group)
