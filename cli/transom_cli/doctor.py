@@ -12,6 +12,7 @@ from transom.config.platforms import Platform
 from transom.config.schema import McpServer, Profile
 from transom.errors import ConfigError, RetryLater, TransomError
 from transom.logs import redact
+from transom.people import GUEST
 from transom.store import StoreUnavailable
 from transom.tasks import race
 from transom_cli import probes, wiring
@@ -69,6 +70,9 @@ def _checks(config: Config, role: Role) -> Iterator[tuple[str, _Check]]:
             yield name, partial(_platform, name, settings)
         if not config.platforms:
             yield "platforms", partial(_no_platform, role)
+        has_guests = GUEST in config.roles or any(table.has_guests for table in config.platforms.values())
+        if has_guests and config.context.rag.active:
+            yield "guests", partial(_guests, config)
     if role == "gateway":
         return
     yield "workspace", partial(_workspace, config)
@@ -178,8 +182,8 @@ async def _index(config: Config) -> str:
         return "off"
     from transom_cli.indexing import describe, open_index
 
-    if missing := [path for path in config.context.rag.index_paths if not os.access(path, os.R_OK)]:
-        raise ConfigError(f"{missing[0]} is missing or cannot be read. Correct index_paths under [context.rag].")
+    if missing := [path for path in config.context.rag.paths if not os.access(path, os.R_OK)]:
+        raise ConfigError(f"{missing[0]} is missing or cannot be read. Correct index_paths or the collection's paths.")
     try:
         async with open_index(config) as index:
             report = await index.status()
@@ -190,6 +194,19 @@ async def _index(config: Config) -> str:
     if report.embedder and report.embedded < report.chunks:
         raise _Caution(f"{describe(report)}. `transom index` finishes it, or says why it cannot.")
     return describe(report)
+
+
+async def _guests(config: Config) -> str:
+    """A guest can be in any allowed group, or be paired, so it is enough that a platform has them."""
+    rag = config.context.rag
+    restricted = [path for each in rag.collections if each.is_restricted for path in each.paths]
+    reachable = [str(path) for path in rag.paths if not any(map(path.is_relative_to, restricted))]
+    if not reachable:
+        return "reach only the collections that name them or their room"
+    raise _Caution(
+        f"A guest who may talk to the bot can read {', '.join(reachable)}. To close that, move it into "
+        '[[context.rag.collections]] with roles = ["member"], and list in its groups the channels that have no guests.'
+    )
 
 
 async def _sandbox(config: Config) -> str:

@@ -4,10 +4,14 @@ import sys
 from collections.abc import AsyncIterator, Callable, Iterator
 from contextlib import asynccontextmanager, contextmanager, suppress
 
+from transom.access import identify
 from transom.config import Config
-from transom.errors import ConfigError, TransomError
+from transom.config.keys import PLATFORMS
+from transom.errors import ConfigError, Refused, TransomError
+from transom.people import Person, Scope
 from transom_cli import wiring
 from transom_cli.console import counted, remark, say
+from transom_cli.people import parse_person
 from transom_workers.knowledge.index import Index, Progress, Report
 from transom_workers.knowledge.search.local import LocalEmbedder
 from transom_workers.models import Models
@@ -82,10 +86,38 @@ def _progress() -> Iterator[Callable[[Progress], None]]:
         yield lambda now: bars.update(tasks[now.stage], completed=now.done, total=now.total, visible=now.total > 0)
 
 
-async def look_up(config: Config, role: str, query: str) -> None:
+async def _identify(config: Config, written: str) -> Person:
+    if not (account := parse_person(written)):
+        raise ConfigError("--as takes a platform and a user id, such as slack:U0123. /whoami prints them.")
+    async with wiring.open_store(config) as store:
+        person = await store.read(identify, config, account.id)
+    if person.shut_out and not person.unverified:
+        raise Refused(f"{written} is in deny_from, and gets nothing.")
+    remark(f"Roles: {', '.join(sorted(person.roles)) or 'none'}")
+    if person.unverified:
+        remark("Note: their groups have not been looked up. Once they write to the bot, they may get more.")
+    return person
+
+
+async def _closed(config: Config, who: str | None, room: str | None) -> frozenset[str]:
+    """With nobody named, the operator is asking, who can read the files anyway."""
+    person = await _identify(config, who) if who is not None else Person("", "", frozenset())
+    if room is not None:
+        if room.partition(":")[0] not in PLATFORMS:
+            raise ConfigError("--in takes a platform and a channel's id, such as slack:C0123.")
+        return config.context.rag.closed_to(person, Scope(room, direct=False, group=room))
+    if who is None:
+        return frozenset()
+    if not person.may_dm:
+        remark("Note: they may not DM the bot yet. This is what they would get once they are let in.")
+    return config.context.rag.closed_to(person, Scope(person.id, direct=True))
+
+
+async def look_up(config: Config, role: str, query: str, person: str | None, room: str | None) -> None:
+    closed = await _closed(config, person, room)
     config, limit = _within_means(config, role)
     async with open_index(config, to_search=True) as index:
-        found = await index.search(query)
+        found = await index.search(query, closed=closed)
     for hit in found.hits:
         say(f"{hit.location} ({counted(hit.tokens, 'token')})")
         say("".join(f"    {line}\n" for line in hit.text.rstrip("\n").split("\n")))

@@ -204,11 +204,30 @@ def index(context: typer.Context, config: ConfigOption = None, role: RoleOption 
 
 
 @app.command()
-def search(context: typer.Context, query: list[str], config: ConfigOption = None, role: RoleOption = "all") -> None:
+def search(
+    context: typer.Context,
+    query: list[str],
+    config: ConfigOption = None,
+    role: RoleOption = "all",
+    person: Annotated[
+        str | None, typer.Option("--as", metavar="PERSON", help="As this person in a DM, such as slack:U0123.")
+    ] = None,
+    room: Annotated[
+        str | None, typer.Option("--in", metavar="ROOM", help="As anyone in this room, such as slack:C0123.")
+    ] = None,
+) -> None:
     """Show what the index would add to a message."""
     from transom_cli.indexing import look_up
 
-    _run(look_up(_for_operator(context, config, "gateway" if role == "gateway" else "worker"), role, " ".join(query)))
+    _run(
+        look_up(
+            _for_operator(context, config, "gateway" if role == "gateway" else "worker"),
+            role,
+            " ".join(query),
+            person,
+            room,
+        )
+    )
 
 
 @pairing.callback(invoke_without_command=True)

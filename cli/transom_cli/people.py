@@ -19,7 +19,7 @@ from transom_workers.workspace import Workspace
 _PERSON = re.compile(rf"({'|'.join(PLATFORMS)}|terminal)(?::|-user-)([\w-]+)", re.IGNORECASE | re.ASCII)
 
 
-def _person(text: str) -> Account | None:
+def parse_person(text: str) -> Account | None:
     """`telegram:1111`, or the scope that `/whoami` prints in a DM."""
     if not (match := _PERSON.fullmatch(text.strip())):
         return None
@@ -28,7 +28,7 @@ def _person(text: str) -> Account | None:
 
 
 def required_person(text: str) -> Account:
-    if (person := _person(text)) is None:
+    if (person := parse_person(text)) is None:
         raise Refused("Name the person as PLATFORM:USER_ID, such as telegram:1111. /whoami tells them their user id.")
     return person
 
@@ -69,7 +69,7 @@ def _revoke(tx: Tx, pairing: pairings.Pairing) -> None:
 
 
 async def revoke(config: Config, who: str) -> None:
-    person = _person(who)
+    person = parse_person(who)
     user, platform = (person.user, person.platform) if person else (who.strip(), None)
     async with wiring.open_store(config) as store:
         matches = [each for each in await store.read(pairings.listing, platform) if each.user == user]

@@ -120,6 +120,8 @@ class Ledger:
     notes: tuple[str, ...] = ()
     window_source: str = ""
     """Where `window` came from, in words for people."""
+    closed: frozenset[str] = frozenset()
+    """The collections that were kept out of the request. It is not shown to someone to whom more are closed."""
     extra_bytes: int = 0
 
     @property

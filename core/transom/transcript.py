@@ -53,6 +53,8 @@ class Message:
     """A model wrote this step with such text in its request."""
     sources: tuple[Source, ...] = ()
     """Those that a tool's result numbers, or that a model's message cites."""
+    collections: tuple[str, ...] = ()
+    """Those that a tool's result was taken from."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -76,6 +78,8 @@ class View:
     session: int
     only: str | None = None
     without: str | None = None
+    closed: frozenset[str] = frozenset()
+    """The collections that its reader may not use. What tools once took from them is withheld."""
 
 
 @dataclass(frozen=True, slots=True)

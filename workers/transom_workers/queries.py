@@ -5,11 +5,13 @@ import logging
 
 from transom.broker import WorkerQuery
 from transom.broker.queries import QueryResult
+from transom.codec import decode
 from transom.config import Config
 from transom.errors import Refused, TransomError
 from transom.ledger import Ledger
 from transom.logs import redact
 from transom.markdown import escape, fenced
+from transom.sources import Source
 from transom.text import excerpt
 from transom_workers.context.builder import Builder, Requester
 from transom_workers.context.extras import Lookups
@@ -30,7 +32,13 @@ class Queries:
         self._workspace = workspace
 
     async def answer(self, query: WorkerQuery) -> str:
-        texts = {"search": self._search, "skills": self._skills, "memory": self._memory, "forget": self._forget}
+        texts = {
+            "search": self._search,
+            "source": self._source,
+            "skills": self._skills,
+            "memory": self._memory,
+            "forget": self._forget,
+        }
         try:
             if query.task == "preview":
                 result = QueryResult(ledger=await self._preview(query))
@@ -58,6 +66,12 @@ class Queries:
         found = await self._lookups.search(query.argument, caller.view, caller.profile)
         chunks = [f"**{escape(hit.location)}** · {hit.tokens} tokens\n{fenced(hit.text)}" for hit in found.hits]
         return "\n\n".join([*(chunks or ["Nothing would be added for that."]), escape(found.note)]).strip()
+
+    async def _source(self, query: WorkerQuery) -> str:
+        source = decode(Source, query.argument)
+        if not await self._lookups.may_show(source, self._requester(query).caller.view):
+            raise Refused("That source is no longer indexed, or may no longer be read here.")
+        return f"{source.markdown}\n{fenced(source.text)}"
 
     async def _skills(self, query: WorkerQuery) -> str:
         skills = self._workspace.skills()

@@ -1,9 +1,11 @@
 """What the schema's types cannot say: keys that must agree, and text that must have a certain form."""
 
+import os
 import re
 import unicodedata
 from collections.abc import Iterable, Iterator
 from ipaddress import ip_network
+from pathlib import Path
 from urllib.parse import urlsplit
 from zoneinfo import available_timezones
 
@@ -39,7 +41,18 @@ _CLOCK = r"(?:[01]?\d|2[0-3]):[0-5]\d"
 
 def problems(config: Config) -> Problems:
     """Each fault, as its key and the rest of a sentence about it. Values are left out: one may be a misplaced key."""
-    for check in (_profiles, _references, _roles, _time, _addresses, _private_hosts, _mcp, _credentials, _platforms):
+    for check in (
+        _profiles,
+        _references,
+        _roles,
+        _collections,
+        _time,
+        _addresses,
+        _private_hosts,
+        _mcp,
+        _credentials,
+        _platforms,
+    ):
         yield from check(config)
 
 
@@ -117,6 +130,37 @@ def _role_lists(config: Config) -> Iterator[tuple[Key, Iterable[str]]]:
         yield ("tools", "mcp", n, "allow"), server.resource.roles or ()
     for tool, names in config.tools.roles.items():
         yield ("tools", "roles", tool), names
+    for n, collection in enumerate(config.context.rag.collections):
+        yield ("context", "rag", "collections", n, "roles"), collection.roles or ()
+
+
+def _collections(config: Config) -> Problems:
+    seen = set()
+    for n, collection in enumerate(config.context.rag.collections):
+        key = ("context", "rag", "collections", n)
+        if not collection.name.strip() or collection.name in seen:
+            yield (*key, "name"), "is empty, or the name of an earlier collection. Give it one of its own."
+        seen.add(collection.name)
+        if not collection.paths:
+            yield (*key, "paths"), "is empty. Name the collection's folders or files."
+        if collection.is_restricted and any(_is_shared(path, config.workspace) for path in collection.paths):
+            yield (
+                (*key, "paths"),
+                "covers skills or prompt files, which everyone can read. Give it a folder of its own.",
+            )
+        for m, group in enumerate(collection.groups or ()):
+            if not re.fullmatch(rf"(?:{'|'.join(PLATFORMS)}):[^\s:#/]+", group):
+                yield (*key, "groups", m), "must be a platform and a channel's id, such as slack:C0123."
+        yield from _url((*key, "url"), collection.url, _HTTP)
+        if collection.url and re.search("[{}]", collection.url.replace("{path}", "")):
+            yield (*key, "url"), "has braces that stand for nothing. Only {path} is filled in."
+
+
+def _is_shared(path: Path, workspace: Path) -> bool:
+    """Whether it holds something of the workspace that is read with no regard to collections."""
+    real, root, skills = (Path(os.path.realpath(each)) for each in (path, workspace, workspace / "skills"))
+    is_prompt_file = real.parent == root and real.suffix.lower() == ".md"
+    return is_prompt_file or root.is_relative_to(real) or skills.is_relative_to(real) or real.is_relative_to(skills)
 
 
 def _time(config: Config) -> Problems:

@@ -24,6 +24,8 @@ RELOADABLE = (
     "agents.defaults.profile",
     "context.compression.profile",
     "context.compression.model",
+    "context.rag.collections.*.roles",
+    "context.rag.collections.*.groups",
     "transcription.*",
     "heartbeat.profile",
     "tools.roles",

@@ -7,6 +7,7 @@ from typing import Annotated, Literal
 
 from pydantic import AliasChoices, BeforeValidator, Field, SecretStr
 
+from transom.config.collection import Collection
 from transom.config.platforms import Discord as Discord
 from transom.config.platforms import Platform
 from transom.config.platforms import Slack as Slack
@@ -167,9 +168,9 @@ class Recall(Table):
 
 class Rag(Table):
     enabled: bool = True
-    """Has an effect only when there are `index_paths`."""
+    """Has an effect only when there are `index_paths` or `collections`."""
     index_paths: tuple[Path, ...] = ()
-    """Folders and files to index. Everyone who may talk to the bot can read them."""
+    """Folders and files to index. Everyone who may talk to the bot can read them, unless a collection holds them."""
     profile: str | None = None
     """The profile whose server makes embeddings. Default: the local embedder."""
     model: str | None = None
@@ -178,10 +179,20 @@ class Rag(Table):
     """The most tokens in a chunk."""
     top_k: Count = 5
     """The most chunks in a request."""
+    collections: tuple[Collection, ...] = ()
+
+    @property
+    def paths(self) -> tuple[Path, ...]:
+        """All that is indexed."""
+        return (*self.index_paths, *(path for collection in self.collections for path in collection.paths))
 
     @property
     def active(self) -> bool:
-        return self.enabled and bool(self.index_paths)
+        return self.enabled and bool(self.paths)
+
+    def closed_to(self, person: Person, room: Scope) -> frozenset[str]:
+        """The collections that this person may not use there."""
+        return frozenset(each.name for each in self.collections if not may_use(person, room, each.resource))
 
 
 class Context(Table):

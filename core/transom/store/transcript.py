@@ -2,12 +2,13 @@
 
 import time
 from collections.abc import Collection, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from sqlalchemy import Integer, Row, Text, and_, bindparam, delete, func, insert, select, update
 
 from transom.codec import decode, encode
+from transom.sources import Source
 from transom.store import conversations, schema
 from transom.store.database import Tx
 from transom.store.sql import upsert
@@ -15,6 +16,7 @@ from transom.transcript import Message, Stored, Summary, View
 from transom.turns import Conversation
 
 _m, _r, _s, _p = schema.messages.c, schema.retractions.c, schema.summaries.c, schema.pins.c
+_WITHHELD, _WITHHELD_TOKENS = "[This result may no longer be read here.]", 10
 
 # Building a statement costs more than running it, so those of every turn are built once, and bound to a view.
 _CONVERSATION, _SESSION = bindparam("conversation", type_=schema.Id), bindparam("session", type_=Integer)
@@ -51,8 +53,13 @@ def bound(view: View) -> dict[str, object]:
     return {"conversation": view.conversation, "session": view.session, **profiles}
 
 
-def _stored(rows: Iterable[Row[*tuple[Any, ...]]]) -> list[Stored]:
-    return [Stored(id, turn, decode(Message, body), *rest) for id, turn, body, *rest in rows]
+def _stored(view: View, rows: Iterable[Row[*tuple[Any, ...]]]) -> list[Stored]:
+    found = [Stored(id, turn, decode(Message, body), *rest) for id, turn, body, *rest in rows]
+    return [each if view.closed.isdisjoint(each.message.collections) else _withheld(each) for each in found]
+
+
+def _withheld(result: Stored) -> Stored:
+    return replace(result, message=replace(result.message, text=_WITHHELD, sources=()), tokens=_WITHHELD_TOKENS)
 
 
 def append(
@@ -70,23 +77,23 @@ def messages(
     tx: Tx, view: View, *, after: int = 0, through: int | None = None, limit: int | None = None
 ) -> list[Stored]:
     query = _STORED.where(VISIBLE, _m.id > after).order_by(_m.id).limit(limit)
-    return _stored(tx.execute(query if through is None else query.where(_m.id <= through), bound(view)))
+    return _stored(view, tx.execute(query if through is None else query.where(_m.id <= through), bound(view)))
 
 
 def newest(tx: Tx, view: View, limit: int, *, after: int = 0) -> list[Stored]:
     """The last `limit` messages, oldest first."""
-    return _stored(tx.execute(_NEWEST, {**bound(view), "after": after, "limit": limit}))[::-1]
+    return _stored(view, tx.execute(_NEWEST, {**bound(view), "after": after, "limit": limit}))[::-1]
 
 
 def by_ids(tx: Tx, view: View, ids: Collection[int]) -> list[Stored]:
-    return _stored(tx.execute(_STORED.where(VISIBLE, _m.id.in_(ids)).order_by(_m.id), bound(view)))
+    return _stored(view, tx.execute(_STORED.where(VISIBLE, _m.id.in_(ids)).order_by(_m.id), bound(view)))
 
 
 def of_turn(tx: Tx, view: View, turn: int) -> list[Stored]:
     """The messages of the newest turn. Turns are written one after another, so it starts after any other's last."""
     session = (_m.conversation == view.conversation, _m.session == view.session)
     before = tx.scalar(select(_m.id).where(*session, _m.turn != turn).order_by(_m.id.desc()).limit(1))
-    return _stored(tx.execute(_STORED.where(*session, _m.id > (before or 0)).order_by(_m.id)))
+    return _stored(view, tx.execute(_STORED.where(*session, _m.id > (before or 0)).order_by(_m.id)))
 
 
 def last_turn(tx: Tx, view: View, person: str) -> list[Stored]:
@@ -94,6 +101,16 @@ def last_turn(tx: Tx, view: View, person: str) -> list[Stored]:
     session = (_m.conversation == view.conversation, _m.session == view.session)
     last = tx.execute(select(_m.turn, _m.person).where(*session).order_by(_m.id.desc()).limit(1)).first()
     return of_turn(tx, view, last.turn) if last and last.person == person else []
+
+
+def cited(tx: Tx, view: View, turn: int | None) -> list[Source]:
+    """What a turn of the conversation cited, in any session. With None, the view's newest turn."""
+    if turn is None:
+        turn = next((each.turn for each in newest(tx, view, 1)), 0)
+    rows = tx.execute(_STORED.where(_m.conversation == view.conversation, _m.turn == turn))
+    return [
+        source for each in _stored(view, rows) if each.message.role == "assistant" for source in each.message.sources
+    ]
 
 
 def retract(tx: Tx, conversation: int, turn: int) -> None:

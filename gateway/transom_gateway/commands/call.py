@@ -32,7 +32,9 @@ class Call:
 
     @property
     def view(self) -> View:
-        return self.config.view(self.conversation.id, self.conversation.session, self.inbound.options.profile)
+        here = self.conversation
+        closed = self.config.context.rag.closed_to(self.inbound.person, here.room)
+        return replace(self.config.view(here.id, here.session, self.inbound.options.profile), closed=closed)
 
     def saying(self, text: str) -> Inbound:
         return replace(self.inbound, event=replace(self.event, text=text, verbatim=()))

@@ -26,6 +26,7 @@ def whoami(tx: Tx, call: Call) -> Response:
         *_opened(call, "Profiles", {name: config.profile_resource(name) for name in config.profile_names}),
         *_opened(call, "Restricted tools", tools),
         *_opened(call, "MCP servers", {server.name: server.resource for server in config.tools.mcp}),
+        *_opened(call, "Collections here", {each.name: each.resource for each in config.context.rag.collections}),
         *_limits(call),
         f"Conversation: `{event.address.key}`",
         f"Scope of memory and files: `{call.conversation.scope}`",

@@ -1,6 +1,7 @@
 """Commands that look at the context, the spend or the workspace. None of them waits for a turn."""
 
 from dataclasses import replace
+from itertools import takewhile
 
 from transom.adapter import File
 from transom.broker import Broker, WorkerQuery
@@ -21,13 +22,19 @@ from transom_gateway.views.status import Status, status_text, usage_text
 
 CONTEXT_VIEWS = ("list", "detail", "diff", "map", "json", "raw")
 _INLINE_JSON_CHARS = 1800
-_QUERY_SECONDS = 20
+QUERY_SECONDS = 20
 _STATUS_SECONDS = 3
+
+
+async def _sent(store: Store, call: Call) -> list[Ledger]:
+    """The recent requests, newest first, back to one that could draw on a collection which is now closed here."""
+    recent, closed = await store.read(ledgers.recent, call.conversation), call.view.closed
+    return list(takewhile(lambda ledger: closed <= ledger.closed, recent))
 
 
 async def _ledger(store: Store, broker: Broker, call: Call, seconds: float) -> Ledger:
     """The last request; or, if there is none or a command has changed the context since, the next one."""
-    sent = await store.read(ledgers.recent, call.conversation)
+    sent = await _sent(store, call)
     if sent and not call.conversation.stale:
         return sent[0]
     try:
@@ -49,11 +56,11 @@ async def context(store: Store, broker: Broker, call: Call) -> Response:
     if view == "raw":
         return await _raw(store, call)
     if view == "diff":
-        sent = await store.read(ledgers.recent, call.conversation)
+        sent = await _sent(store, call)
         if len(sent) < 2:
             raise Refused("There is nothing to compare until this conversation has had two turns.")
         return Response(context_diff(sent[1], sent[0]))
-    ledger = await _ledger(store, broker, call, _QUERY_SECONDS)
+    ledger = await _ledger(store, broker, call, QUERY_SECONDS)
     if view == "map" and not in_terminal:
         return Response("", (File("context.png", "image/png", await in_slow_thread(context_picture, ledger)),))
     if view == "json":
@@ -68,7 +75,7 @@ async def _raw(store: Store, call: Call) -> Response:
     call.require_admin("see the raw request")
     body = await store.read(ledgers.request, call.conversation.id)
     # The last request outlives a /new, but then the session has no ledger.
-    if body is None or not await store.read(ledgers.recent, call.conversation):
+    if body is None or not await _sent(store, call):
         raise Refused("No request has been sent here yet. /context list shows what would be.")
     return Response(
         "The last request, exactly as it was sent:", (File("request.json", "application/json", body.encode()),)
@@ -138,5 +145,5 @@ async def forget(store: Store, broker: Broker, call: Call) -> Response:
 
 
 async def _from_a_worker(broker: Broker, query: WorkerQuery) -> Response:
-    result = await ask_worker(broker, query, _QUERY_SECONDS)
+    result = await ask_worker(broker, query, QUERY_SECONDS)
     return Response(result.text)

@@ -14,7 +14,7 @@ from transom.people import FOR_ADMINS, FOR_EVERYONE, Resource
 from transom.store import Store, Tx, audit
 from transom.text import excerpt
 from transom.turns import Inbound
-from transom_gateway.commands import console, directives, history, people, reports, steering
+from transom_gateway.commands import console, directives, history, people, reports, sources, steering
 from transom_gateway.commands.call import Call, Response
 from transom_gateway.commands.directives import CHOICES
 from transom_gateway.grammar import DEFAULT, Vocabulary
@@ -88,6 +88,7 @@ SECTIONS: dict[str, tuple[Command, ...]] = {
             private=True,
         ),
         Command("search", "What the indexed files hold on a subject", "<query>", report=reports.search),
+        Command("source", "The passage behind a citation", "<number>", report=sources.source, private=True),
         Command("whoami", "Your id and roles, and what they open", act=people.whoami),
         Command("console", "In a DM, a one-time link to the web console", act=console.console, choices=("end",)),
         Command("help", "This list", act=_help, aliases=("start", "commands"), private=True),

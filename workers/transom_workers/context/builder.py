@@ -68,7 +68,8 @@ class Requester:
     @classmethod
     def of(cls, config: Config, conversation: Conversation, inbound: Inbound, session: int, turn: int) -> "Requester":
         options, event = inbound.options, inbound.event
-        view = config.view(conversation.id, session, options.profile)
+        closed = config.context.rag.closed_to(inbound.person, conversation.room)
+        view = replace(config.view(conversation.id, session, options.profile), closed=closed)
         who = (conversation.scope, event.person, inbound.admin, conversation.direct)
         caller = Caller(
             view, *who, options.profile, options.timezone, turn, roles=inbound.roles, group=conversation.room.group
@@ -122,6 +123,7 @@ class Builder:
             images,
             # Everyone in a group can read its ledger, so these are for an admin in private.
             notes=tuple(self._toolbox.problems()) if caller.owner else (),
+            closed=caller.view.closed,
         )
         return request if history.whole else request.leaving_out(history.messages[0].id - 1)
 

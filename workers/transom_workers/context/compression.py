@@ -14,7 +14,7 @@ from transom.errors import Refused, RetryLater, TransomError
 from transom.store import Store, StoreUnavailable, cooldowns, leases, transcript
 from transom.tasks import Tasks, every, in_slow_thread
 from transom.transcript import Message, Stored, View
-from transom_workers import tokens
+from transom_workers import citations, tokens
 from transom_workers.budget import Budget
 from transom_workers.context.cut import compact_at
 from transom_workers.framing import frame, said
@@ -172,7 +172,8 @@ def _lines(messages: Sequence[Stored]) -> list[tuple[str, int]]:
     lines = []
     for stored in messages:
         message = stored.message
-        text = tokens.head(message.text, _RESULT_TOKENS) if message.role == "tool" else message.text
+        text = citations.without_numbers(message)
+        text = tokens.head(text, _RESULT_TOKENS) if message.role == "tool" else text
         files = [f"[attached {file.name}] {tokens.head(file.text, _RESULT_TOKENS)}" for file in message.attached]
         calls = [f"[called {call.name} {call.arguments[:300]}]" for call in message.calls]
         line = said(message.speaker or message.role, " ".join([*files, text, *calls]))

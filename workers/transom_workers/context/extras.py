@@ -9,6 +9,7 @@ from zoneinfo import ZoneInfo
 from transom.config import Config
 from transom.events import Remark
 from transom.ledger import Kind
+from transom.sources import Source
 from transom.store import Store, conversations, transcript
 from transom.transcript import Stored, View
 from transom_workers import citations, tokens
@@ -79,7 +80,13 @@ class Lookups:
     async def search(self, text: str, view: View, profile: str, earlier: str = "") -> Found:
         """With sharing off, what was said to one profile does not go to another's server to be embedded."""
         remote = self._context.sharing.enabled or self._context.rag.profile == profile
-        return await self._index.search(text, remote=remote, earlier=earlier)
+        return await self._index.search(text, remote=remote, closed=view.closed, earlier=earlier)
+
+    async def may_show(self, source: Source, view: View) -> bool:
+        """Whether a passage that was once cited may be read now. Its file may have been restricted or removed since."""
+        if not view.closed.isdisjoint(source.collections):
+            return False
+        return not source.path or await self._index.holds(source.path, view.closed)
 
     async def _recalled(self, query: Query, budget: int) -> Extras:
         room = budget - tokens.count_recurring(_HEADINGS["recalled"]) - 1
@@ -87,7 +94,7 @@ class Lookups:
         return Extras(_headed("recalled", _lines("recalled", found, query.timezone)))
 
     async def _shared(self, query: Query, budget: int) -> Extras:
-        others = View(query.view.conversation, query.view.session, without=query.profile)
+        others = replace(query.view, only=None, without=query.profile)
         newest = await self._store.read(transcript.newest, others, 50)
         newest = [each for each in newest if each.turn != query.replaced_turn]
         if not newest:

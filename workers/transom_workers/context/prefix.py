@@ -19,6 +19,7 @@ class Prefix:
     left_out_through: int
     notes: tuple[str, ...]
     thinking_after: int
+    closed: frozenset[str] = frozenset()
 
     @classmethod
     def of(cls, request: Request) -> "Prefix":
@@ -31,6 +32,7 @@ class Prefix:
             request.left_out_through,
             request.notes,
             request.thinking_after,
+            request.closed,
         )
 
     def applied_to(self, request: Request) -> Request:
@@ -43,4 +45,5 @@ class Prefix:
             left_out_through=self.left_out_through,
             notes=self.notes,
             thinking_after=self.thinking_after,
+            closed=self.closed,
         )

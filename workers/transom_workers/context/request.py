@@ -52,6 +52,8 @@ class Request:
     """The id of the newest message whose reasoning the server has refused to take back."""
     last_call: bool = False
     """The turn has used up its steps, so the model is told to answer without tools."""
+    closed: frozenset[str] = frozenset()
+    """The collections that were kept out of it."""
 
     @cached_property
     def _turn_as_sent(self) -> tuple[SentMessage, ...]:
@@ -122,6 +124,7 @@ class Request:
             reasoning=model.reasoning,
             notes=(*self.system.notes, *self.notes),
             window_source=model.window_source,
+            closed=self.closed,
             extra_bytes=self.extra_bytes,
         )
 

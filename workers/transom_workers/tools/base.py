@@ -60,6 +60,8 @@ class Output:
     """All of its text that is not the tool's own has been through `framing` already."""
     sources: tuple[Source, ...] = ()
     """What its text offers to be cited, as `Caller.numbering` numbered it."""
+    collections: frozenset[str] = frozenset()
+    """Those that it was taken from, so that it can be withheld from whoever loses the right to one."""
 
     @classmethod
     def error(cls, cause: str) -> "Output":

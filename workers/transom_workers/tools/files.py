@@ -74,27 +74,29 @@ class FileTools:
         return not self._paths.enters_prompt(caller, arguments["path"])
 
     async def _read(self, caller: Caller, arguments: Arguments) -> Output:
-        path = arguments["path"]
+        path, collections = arguments["path"], frozenset[str]()
         if not path.startswith(RESULT):
-            data = await asyncio.to_thread(self._bytes, caller, path)
+            data, collections = await asyncio.to_thread(self._bytes, caller, path)
             reader = read_source if arguments.get("raw_html") else read_text
             text = await isolated(caller.person, path, partial(reader, path, data))
         elif (stored := await self._results(caller, path.removeprefix(RESULT).strip())) is not None:
             text = stored
         else:
             raise Refused(f"{path} is not a result of this conversation, or it has expired.")
-        return Output(page(text, int(arguments.get("offset", 0)), self._page_chars) or f"{path} is empty.")
+        shown = page(text, int(arguments.get("offset", 0)), self._page_chars)
+        return Output(shown or f"{path} is empty.", collections=collections)
 
-    def _bytes(self, caller: Caller, path: str) -> bytes:
+    def _bytes(self, caller: Caller, path: str) -> tuple[bytes, frozenset[str]]:
+        """A file's contents, and the collections that hold it."""
         private = self._paths.private
         try:
             place = self._paths.to_read(caller, path)
             if not place.parts:
                 raise Refused(f"{path or '.'} is a folder. `list` shows what is in it.")
-            return place.folder.read(place.parts, never=private, limit=self._max_bytes)
+            return place.folder.read(place.parts, never=private, limit=self._max_bytes), place.collections
         except Refused as error:
             if indexed := self._paths.indexed(caller, path):
-                return indexed.folder.read(indexed.parts, never=private, limit=self._max_bytes)
+                return indexed.folder.read(indexed.parts, never=private, limit=self._max_bytes), indexed.collections
             if isinstance(error, Missing):
                 raise Missing(f"{path} does not exist. `list` shows what there is.") from None
             raise
@@ -133,14 +135,16 @@ class FileTools:
 
     def _list(self, caller: Caller, arguments: Arguments) -> Output:
         path = arguments.get("path", ".")
-        indexed = [f"{name} (indexed, read-only)" for name in self._paths.indexed_under(caller, path)]
+        indexed = self._paths.indexed_under(caller, path)
         try:
             lines = self._lines(caller, path)
         except Refused:
             if not indexed:
                 raise
             lines = []
-        return Output("\n".join(lines + indexed) or f"{path} is empty.")
+        lines += [f"{name} (indexed, read-only)" for name in sorted(indexed)]
+        collections = frozenset(name for place in indexed.values() for name in place.collections)
+        return Output("\n".join(lines) or f"{path} is empty.", collections=collections)
 
     def _lines(self, caller: Caller, path: str) -> list[str]:
         parts, place = self._paths.parts(caller, path), self._paths.to_read(caller, path)
@@ -161,7 +165,8 @@ class FileTools:
 
     def _send_file(self, caller: Caller, arguments: Arguments) -> Output:
         path = arguments["path"]
-        if not (data := self._bytes(caller, path)):
+        data, _ = self._bytes(caller, path)
+        if not data:
             raise Refused(f"{path} is empty, and chat platforms refuse empty files.")
         name = PurePosixPath(path.strip().replace("\\", "/")).name
         media_type, compression = mimetypes.guess_type(name)

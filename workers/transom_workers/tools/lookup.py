@@ -22,7 +22,8 @@ def search_tool(find: Callable[[str, View, str], Awaitable[Found]]) -> Tool:
         lines = [citations.HOW_TO_CITE if sources else "Nothing matches."]
         lines += [citations.framed(source, source=hit.location) for hit, source in sources.items()]
         lines += [f"({found.note})"] if found.note else []
-        return Output("\n\n".join(lines), framed=True, sources=tuple(sources.values()))
+        collections = frozenset(name for hit in found.hits for name in hit.collections)
+        return Output("\n\n".join(lines), framed=True, sources=tuple(sources.values()), collections=collections)
 
     return Tool(spec("search", "Search the indexed files.", "query"), search)
 
@@ -32,6 +33,8 @@ def recall_tool(recall: Recall) -> Tool:
         found = await recall.find(caller.view, arguments["query"], through=None, max_tokens=_RECALL_TOKENS)
         earlier = [each for each in found if each.turn != caller.turn]
         text = "\n".join(render(earlier, caller.timezone)) or "Nothing earlier in this conversation matches."
-        return Output(text, outside=any(each.message.holds_outside_text for each in earlier), framed=True)
+        outside = any(each.message.holds_outside_text for each in earlier)
+        collections = frozenset(name for each in earlier for name in each.message.collections)
+        return Output(text, outside=outside, framed=True, collections=collections)
 
     return Tool(spec("recall", "Search this conversation's earlier messages.", "query"), look_back)

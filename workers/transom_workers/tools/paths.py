@@ -10,6 +10,7 @@ from typing import Protocol
 from transom.config.schema import Config
 from transom.errors import Refused
 from transom.text import storable
+from transom_workers.knowledge.coverage import Collections
 from transom_workers.tools.base import Caller
 from transom_workers.workspace import Workspace
 from transom_workers.workspace.folder import Folder, Parts, spelled
@@ -19,7 +20,7 @@ from transom_workers.workspace.workspace import SCOPES
 
 
 class IndexedFiles(Protocol):
-    """The files of the RAG index, which everyone may read. Both methods are called from threads."""
+    """The files of the RAG index, whoever may read them. Both methods are called from threads."""
 
     def resolve(self, path: str) -> Path | None:
         """Where the file that the index calls `path` is, or None if it has no such file."""
@@ -34,6 +35,7 @@ class Place:
     parts: Parts
     scope: str | None
     """Whose files these are, and so whose lock guards them. None for the shared ones."""
+    collections: frozenset[str] = frozenset()
 
 
 def private_files(config: Config) -> tuple[Path, ...]:
@@ -48,7 +50,7 @@ class Paths:
     def __init__(self, config: Config, workspace: Workspace, indexed: IndexedFiles | None) -> None:
         self.private = private_files(config)
         self._workspace = workspace
-        self._index_paths = config.context.rag.index_paths
+        self._config = config
         self._indexed = indexed
 
     def to_read(self, caller: Caller, path: str) -> Place:
@@ -108,7 +110,10 @@ class Paths:
         return Place(own, parts, caller.scope)
 
     def indexed(self, caller: Caller, path: str) -> Place | None:
-        """An indexed file, unless the index has strayed into what is private."""
+        """An indexed file. One that the caller may not read is, to them, a file that is not there."""
+        return self._indexed_place(caller, path, Collections(self._config))
+
+    def _indexed_place(self, caller: Caller, path: str, collections: Collections) -> Place | None:
         found = self._indexed.resolve(path.strip().removeprefix("./")) if self._indexed else None
         if found is None:
             return None
@@ -116,23 +121,27 @@ class Paths:
         profile = _real(root / Folder(root).spelling(USER))
         if file.is_relative_to(_real(root / SCOPES)) or (file == profile and not caller.owner):
             return None
-        for top in map(_real, self._index_paths):
+        rag, holders = self._config.context.rag, frozenset(collections.of(file).collections)
+        if holders & rag.closed_to(caller.identity, caller.room):
+            return None
+        for top in map(_real, rag.paths):
             if file.is_relative_to(top):
                 base = top.parent if file == top else top
-                return Place(Folder(base), file.relative_to(base).parts, None)
+                return Place(Folder(base), file.relative_to(base).parts, None, holders)
         return None
 
-    def indexed_under(self, caller: Caller, path: str) -> list[str]:
-        """The names directly under a folder of the index, a folder's with a slash."""
+    def indexed_under(self, caller: Caller, path: str) -> dict[str, Place]:
+        """The names directly under a folder of the index, a folder's with a slash, each with one of its files."""
         folder = posixpath.normpath(path.strip())
         prefix = "" if folder == "." else folder.rstrip("/") + "/"
-        names: set[str] = set()
+        collections = Collections(self._config)
+        names: dict[str, Place] = {}
         for file in self._indexed.paths() if self._indexed else ():
             if file.startswith(prefix):
                 name = "".join(file.removeprefix(prefix).partition("/")[:2])
-                if name not in names and self.indexed(caller, file):
-                    names.add(name)
-        return sorted(names)
+                if name not in names and (place := self._indexed_place(caller, file, collections)):
+                    names[name] = place
+        return names
 
 
 def _prompt_file(parts: Parts) -> str | None:

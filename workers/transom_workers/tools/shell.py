@@ -97,7 +97,9 @@ def _sandbox(config: Config, mounts: Mapping[str, Path]) -> list[str]:
     line = [shutil.which("bwrap") or "bwrap", "--unshare-all", "--die-with-parent", "--new-session"]
     line += ["--cap-drop", "ALL", "--hostname", "sandbox", "--proc", "/proc", "--dev", "/dev", "--tmpfs", "/tmp"]
     visible = {path: Path(path) for path in (*_PROGRAMS, *_SETTINGS) if Path(path).exists()} | dict(mounts)
-    secrets = [path.resolve() for path in (*private_files(config), config.home, config.workspace) if path.exists()]
+    restricted = [path for each in config.context.rag.collections if each.is_restricted for path in each.paths]
+    hidden = (*private_files(config), config.home, config.workspace, *restricted)
+    secrets = [path.resolve() for path in hidden if path.exists()]
     for inside, source in visible.items():
         real = source.resolve()
         line += ["--bind" if inside == "/workspace" else "--ro-bind", str(real), inside]

@@ -33,7 +33,7 @@ async def chat(user: UserInput, agent: Agent, requests: ChatRequests, drafts: Dr
         news = [notice for notice in notices if _is_news(tx, turn, notice)]
         return wording.answer(turn, outcome, run.journal.unposted, news, compaction, cited)
 
-    await run.answer(last, reply)
+    await run.answer(last, reply, wording.source_buttons(turn, cited))
     if summary_job:
         requests.compressor.start(summary_job)
 

@@ -34,6 +34,7 @@ async def heartbeat(workspace: Workspace, agent: Agent, run: DurableTurn) -> Non
         return
     answer = outcome.steps[-1].answer.message
     text = answer.text
+    buttons = () if _is_quiet(text) else wording.source_buttons(journal.turn, answer.sources)
 
     def report(tx: Tx) -> str:
         cooldowns.clear(tx, "heartbeat", "")
@@ -43,7 +44,7 @@ async def heartbeat(workspace: Workspace, agent: Agent, run: DurableTurn) -> Non
         journal.append(tx, Message("assistant", text, sources=answer.sources), journal.turn.session)
         return wording.compose([text], list(wording.missing_parts(outcome.steps[-1])), cited=answer.sources)
 
-    await run.answer(outcome.steps[-1], report)
+    await run.answer(outcome.steps[-1], report, buttons)
 
 
 def failure_reply(tx: Tx, error: TransomError) -> str:

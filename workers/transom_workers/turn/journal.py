@@ -142,8 +142,10 @@ class Journal:
         if files and no_room:
             text, files = f"Error: nothing was sent. {no_room}", ()
         elif len(whole) > limit:
-            blob = "" if no_room else blobs.new_id()
-            hint = no_room or f'To go on, read "result:{blob}" with offset {limit}.'
+            # A copy of what a collection holds would outlast the right to read it.
+            not_kept = "To go on, read the file." if result.output.collections else no_room
+            blob = "" if not_kept else blobs.new_id()
+            hint = not_kept or f'To go on, read "result:{blob}" with offset {limit}.'
             text = f"{whole[:limit]}\n[Cut at {limit:,} of {len(whole):,} characters. {hint}]"
 
         def store_files(tx: Tx) -> None:
@@ -159,6 +161,7 @@ class Journal:
             call_id=result.call.id,
             holds_outside_text=result.output.outside,
             sources=result.output.sources,
+            collections=tuple(sorted(result.output.collections)),
         )
         await self.add(message, also=store_files)
         if files:

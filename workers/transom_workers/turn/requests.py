@@ -21,7 +21,8 @@ async def keeping_prefix(builder: Builder, journal: Journal, build: Build, model
     prefix = journal.prefix
     if prefix is None:
         return await build(model, limit)
-    if prefix.origin == model.origin and model.tools and limit is None:
+    lost_a_right = not journal.caller.view.closed <= prefix.closed
+    if not lost_a_right and prefix.origin == model.origin and model.tools and limit is None:
         with metrics.stage.labels("context").time():
             fresh = await builder.build(journal.requester, journal.history, model, journal.calibrations)
         request = prefix.applied_to(fresh)

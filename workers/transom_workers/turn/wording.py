@@ -5,6 +5,7 @@ import time
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 
+from transom.adapter import Button
 from transom.errors import TransomError
 from transom.events import Sender
 from transom.logs import redact
@@ -18,6 +19,7 @@ from transom_workers import citations
 from transom_workers.agent.loop import Answered, Step
 from transom_workers.agent.tool_calls import ApprovalNeeded
 
+_MOST_BUTTONS = 10
 _FENCE = re.compile(r"^(`{3,}(?!.*`)|~{3,})(.*)", re.MULTILINE)
 
 
@@ -50,6 +52,12 @@ def answer(
         return text
     quote = "\n".join(f"> {line}" for line in ["**Reasoning**", *escape(reasoning).splitlines()])
     return f"{quote}\n\n{text}"
+
+
+def source_buttons(turn: Turn, cited: Sequence[Source]) -> tuple[Button, ...]:
+    """One for each source that has no link to open."""
+    numbers = [source.number for source in cited if not source.url][:_MOST_BUTTONS]
+    return tuple(Button(f"Source {number}", f"/source {turn.id}.{number}", lasting=True) for number in numbers)
 
 
 def answer_notices(last: Step, options: Options, usual_efforts: Collection[str | None]) -> Iterator[Notice]:

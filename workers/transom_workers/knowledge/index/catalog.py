@@ -61,6 +61,11 @@ class Catalog:
                 live[entry.rows.start : entry.rows.stop] = False
         return replace(self, files=files, live=live)
 
+    def without_collections(self, names: frozenset[str]) -> "Catalog":
+        """Ranking takes every statistic from the live rows, so in this one those files bear on no score."""
+        held = [path for path, entry in self.files.items() if not names.isdisjoint(entry.source.coverage.collections)]
+        return self.without(held)
+
     def without_vectors(self) -> "Catalog":
         return replace(self, vectors=Vectors())
 

@@ -1,4 +1,4 @@
-"""What stays out of the index even when `index_paths` covers it. Everyone who may talk to the bot can read the rest."""
+"""What stays out of the index even when `index_paths` covers it."""
 
 import os
 import re

@@ -17,6 +17,7 @@ from transom_workers.knowledge.index.catalog import Catalog
 from transom_workers.knowledge.index.embedding import Embedding, WidthChanged
 from transom_workers.knowledge.index.ranking import Embedded, rank
 from transom_workers.knowledge.index.records import Found, Hit, Progress, Report, Skipped
+from transom_workers.knowledge.index.sources import Source
 from transom_workers.knowledge.index.sync import Synchronizer
 from transom_workers.knowledge.index.watch import watch
 from transom_workers.knowledge.search.dialogue import is_small_talk, refers_back
@@ -46,6 +47,8 @@ class Index:
         embedder, self._problem = _choose_embedder(config, models, local_embedder)
         self._embedding = Embedding(config, store, embedder) if embedder else None
         self._embedding_lock = asyncio.Lock()
+        self._narrowed: tuple[Catalog, dict[frozenset[str], Catalog]] = Catalog(), {}
+        """The newest catalog that was searched, and what is left of it for each kind of reader."""
         self._new_width = 0
         self._pruned_at = float("-inf")
         self._running = False
@@ -78,13 +81,24 @@ class Index:
         await self._open()
         return self._report()
 
-    async def search(self, query: str, *, top_k: int | None = None, remote: bool = True, earlier: str = "") -> Found:
-        """With `remote=False` the query is sent to no server. `earlier`, what a follow-up would be about, never is."""
+    async def search(
+        self,
+        query: str,
+        *,
+        top_k: int | None = None,
+        remote: bool = True,
+        earlier: str = "",
+        closed: frozenset[str] | None = None,
+    ) -> Found:
+        """With `remote=False` the query is sent to no server. `earlier`, what a follow-up would be about, never is.
+
+        The collections in `closed` are left out, and by default all that are restricted.
+        """
         query = gist(query)
         if not self._settings.active or (is_small_talk(query) and not (earlier and refers_back(query))):
             return Found()
         await self._open()
-        catalog, hits, embedded, problem = self._files.catalog, [], None, self._problem
+        catalog, hits, embedded, problem = await self._readable(closed), [], None, self._problem
         if catalog.size:
             try:
                 embedded = await self._embed_query(query, catalog, remote)
@@ -92,6 +106,11 @@ class Index:
                 problem = str(error)
             hits = await self._hits(catalog, query, embedded, top_k or self._settings.top_k, earlier)
         return Found(tuple(hits), self._note(catalog, problem, by_meaning=embedded is not None))
+
+    async def holds(self, path: str, closed: frozenset[str]) -> bool:
+        """Whether the file is indexed, and in none of these collections."""
+        await self._open()
+        return path in (await self._readable(closed)).files
 
     def resolve(self, path: str) -> Path | None:
         """The real file, if it is indexed and still as it was when it was checked for secrets."""
@@ -105,6 +124,19 @@ class Index:
 
     def paths(self) -> Sequence[str]:
         return sorted(self._files.catalog.files)
+
+    async def _readable(self, closed: frozenset[str] | None) -> Catalog:
+        if closed is None:
+            closed = frozenset(each.name for each in self._settings.collections if each.is_restricted)
+        whole = self._files.catalog
+        if not closed:
+            return whole
+        if self._narrowed[0] is not whole:
+            self._narrowed = whole, {}
+        known = self._narrowed[1]
+        if closed not in known:
+            known[closed] = await asyncio.to_thread(whole.without_collections, closed)
+        return known[closed]
 
     async def _open(self) -> None:
         """With no `run` behind it, as in a single command, the first use reads the files and the stored vectors."""
@@ -147,7 +179,7 @@ class Index:
         if outdated or len(chunks) < len(rows):
             self._files_changed.set()
         return [
-            _hit(catalog.entry_of(row).source.path, chunk, score)
+            _hit(catalog.entry_of(row).source, chunk, score)
             for row, score in rows.items()
             if (chunk := chunks.get(catalog.place(row)))
         ]
@@ -237,9 +269,21 @@ class Index:
         return Report(len(catalog.files), catalog.size, embedded, name, self._files.skipped, note)
 
 
-def _hit(path: str, chunk: index.Chunk, score: float) -> Hit:
+def _hit(file: Source, chunk: index.Chunk, score: float) -> Hit:
+    url = file.coverage.url
+    if url and "#" not in url and chunk.part and chunk.part.unit == "page":
+        url += f"#page={chunk.part.first}"  # A browser opens a PDF there.
     return Hit(
-        path, chunk.first_line, chunk.last_line, chunk.text, chunk.tokens, chunk.document_title, chunk.part, score
+        file.path,
+        chunk.first_line,
+        chunk.last_line,
+        chunk.text,
+        chunk.tokens,
+        chunk.document_title,
+        chunk.part,
+        score,
+        url,
+        file.coverage.collections,
     )
 
 

@@ -1,9 +1,9 @@
-"""Which files `index_paths` hold just now, and what they are called."""
+"""Which files `index_paths` and the collections hold just now, and what they are called."""
 
 import os
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from stat import S_ISDIR, S_ISLNK, S_ISREG
 
@@ -11,6 +11,7 @@ from pathspec import GitIgnoreSpec
 
 from transom.config.schema import Config
 from transom.text import decode_text, storable
+from transom_workers.knowledge.coverage import Collections, Coverage
 from transom_workers.knowledge.documents.reader import CONVERTED
 from transom_workers.knowledge.index.exclusions import Exclusions
 
@@ -32,6 +33,7 @@ class Source:
     """As shown to people and models."""
     file: Path
     stamp: Stamp
+    coverage: Coverage = field(default_factory=Coverage)
 
     def unchanged(self) -> bool:
         try:
@@ -54,12 +56,13 @@ class Scan:
 
 class Sources:
     def __init__(self, config: Config) -> None:
+        self._config = config
         self.exclusions = Exclusions(config)
         # Never the working directory: every worker has to give a file the same name.
         self._base = Path(os.path.normpath(config.folder))
         self._roots: dict[str, Path] = {}
         # The outermost first: a file that two of the paths cover is named by that one.
-        given = {Path(os.path.normpath(self._base / path)) for path in config.context.rag.index_paths}
+        given = {Path(os.path.normpath(self._base / path)) for path in config.context.rag.paths}
         for root in sorted(given, key=lambda root: (not root.is_relative_to(self._base), root.parts)):
             self._roots[self._name(root)] = root
 
@@ -78,6 +81,11 @@ class Sources:
                     pending += self._visit(scan, seen, root, path, file, ignores)
                 except OSError as error:
                     scan.skipped[path or "."] = f"cannot be read: {error.strerror}"
+        # Last, so that a folder which is renamed during the walk counts as missing, and not as open.
+        collections = Collections(self._config)
+        scan.sources = {path: replace(each, coverage=collections.of(each.file)) for path, each in scan.sources.items()}
+        for missing, folder in collections.stand_ins.items():
+            scan.skipped[str(missing)] = f"missing, so all of {folder} is restricted in its place"
         return scan
 
     def _visit(

@@ -1,10 +1,12 @@
 """Recalled messages as they stand in a request."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from datetime import date, datetime, tzinfo
 from zoneinfo import ZoneInfo
 
 from transom.transcript import Message, Stored
+from transom_workers.citations import without_numbers
 from transom_workers.framing import said
 from transom_workers.tokens import count
 
@@ -29,4 +31,6 @@ def content(message: Message) -> str:
 
 
 def _line(message: Message, day: date) -> str:
+    if message.sources:
+        message = replace(message, text=without_numbers(message))
     return f"{day.day} {MONTHS[day.month - 1]} {day.year} {said(message.speaker or message.role, content(message))}"
