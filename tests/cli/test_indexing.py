@@ -1,6 +1,7 @@
 import pytest
 
-from tests.support.bot import profile, write_config
+from tests.emulators.slack import SlackEmulator
+from tests.support.bot import platform_table, profile, write_config
 
 
 @pytest.fixture
@@ -49,3 +50,38 @@ async def test_a_new_process_searches_by_meaning_although_litellm_is_slow_to_loa
 async def test_with_nothing_to_index_the_key_is_named(transom, command):
     ran = await transom(*command)
     assert ran.code == 1 and "index_paths" in ran.err
+
+
+def company(folder, provider, index_paths, **tables):
+    (folder / "docs/pay").mkdir(parents=True, exist_ok=True)
+    (folder / "docs/pay/bands.md").write_text("Salary bands")
+    (folder / "docs/handbook.md").write_text("Salary day")
+    pay = {"name": "pay", "paths": ["docs/pay"], "roles": ["finance"], "groups": ["slack:C1"]}
+    tables["context"] = {"rag": {"index_paths": index_paths, "model": "none", "collections": [pay]}}
+    tables["roles"] = {"finance": {"members": ["slack:U1"]}}
+    write_config(folder / "transom.toml", {"profiles": [profile(provider)], **tables})
+
+
+@pytest.mark.parametrize(
+    ("options", "shown"),
+    [
+        ("", True),
+        ("--as slack:U1", True),
+        ("--as slack:U2", False),
+        ("--in slack:C1", True),
+        ("--as slack:U1 --in slack:C2", False),
+    ],
+)
+async def test_search_shows_what_a_person_or_a_room_would_get(transom, tmp_path, provider, options, shown):
+    company(tmp_path, provider, ["docs"])
+    ran = await transom("search", *options.split(), "salary")
+    assert "handbook" in ran.out and ("bands" in ran.out) == shown
+
+
+async def test_doctor_says_what_guests_can_read_and_how_to_close_it(transom, tmp_path, provider):
+    async with SlackEmulator() as slack:
+        company(tmp_path, provider, ["docs"], slack=platform_table(slack))
+        told = " ".join((await transom("doctor")).out.split())
+        assert f"can read {tmp_path}/docs. To close that" in told and 'roles = ["member"]' in told
+        company(tmp_path, provider, [], slack=platform_table(slack))
+        assert "ok guests" in " ".join((await transom("doctor")).out.split())

@@ -13,8 +13,8 @@ HOLD_A_LOCK = "flock lock sh -c 'touch started; sleep 600' & while [ ! -e starte
 
 @pytest.fixture
 async def sandboxed(tmp_path):
-    def build(**limits):
-        return Rig(tmp_path / "workspace", exec={"enabled": True, **limits})
+    def build(collections=(), **limits):
+        return Rig(tmp_path / "workspace", collections=collections, exec={"enabled": True, **limits})
 
     if problem := await sandbox_problem(build().config):
         pytest.skip(problem)
@@ -57,7 +57,9 @@ async def test_a_command_sees_no_secret_and_its_links_lead_nowhere(sandboxed, mo
 async def test_an_installation_in_a_system_folder_is_hidden(sandboxed, tmp_path, monkeypatch):
     monkeypatch.setattr(shell, "_PROGRAMS", (*shell._PROGRAMS, str(tmp_path)))
     (tmp_path / "program").write_text("visible")
-    rig = sandboxed()
+    (tmp_path / "pay").mkdir()
+    (tmp_path / "pay/bands").write_text(SECRET)
+    rig = sandboxed(collections=[{"name": "pay", "paths": [tmp_path / "pay"], "roles": ["admin"]}])
     (rig.folder(BOB) / "diary").write_text(SECRET)
     assert await rig(OWNER, "exec", command=f"find {tmp_path} -type f -exec cat {{}} +") == "Exit status 0.\nvisible"
 
