@@ -34,14 +34,14 @@ class Index:
 class Rig:
     """The worst layout: the config and the database are inside the workspace."""
 
-    def __init__(self, root, *, index=None, extra=(), **tools):
+    def __init__(self, root, *, index=None, collections=(), extra=(), **tools):
         self.root = root
         self.config = Config(
             home=root,
             source=root / "transom.toml",
             database_url=f"sqlite:///{root}/transom.db",
             agents={"defaults": {"workspace": root}},
-            context={"rag": {"index_paths": [index] if index else []}},
+            context={"rag": {"index_paths": [index] if index else [], "collections": collections}},
             limits={"max_attachment_mb": 1},
             tools=tools,
         )
