@@ -3,13 +3,13 @@
 import re
 import sys
 from collections.abc import Sequence
-from datetime import UTC, datetime
 from pathlib import Path
 
 from transom import logs
 from transom.config import Config, Role, load_config
 from transom.config.schema import Logging
 from transom.errors import ConfigError
+from transom.text import when as when
 
 _CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 
@@ -60,7 +60,3 @@ def table(rows: Sequence[Sequence[object]], indent: str = "") -> None:
 
 def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
-
-
-def when(at: float) -> str:
-    return f"{datetime.fromtimestamp(at, UTC):%Y-%m-%d %H:%M} UTC"

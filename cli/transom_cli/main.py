@@ -91,6 +91,29 @@ def serve(context: typer.Context, config: ConfigOption = None) -> None:
 
 
 @app.command()
+def web(context: typer.Context, config: ConfigOption = None) -> None:
+    """Serve with the console on, and print a link to it. Needs no config."""
+    from transom_cli import browser
+
+    browser.serve(_path(context, config))
+
+
+@app.command()
+def console(
+    context: typer.Context,
+    sign_out: Annotated[
+        str | None, typer.Option(metavar="PERSON", help="Instead, end the sessions of someone such as telegram:1111.")
+    ] = None,
+    config: ConfigOption = None,
+) -> None:
+    """Print a one-time link to a running console, as its owner."""
+    from transom_cli import browser, people
+
+    loaded = _for_operator(context, config)
+    _run(browser.sign_out(loaded, people.required_person(sign_out).id) if sign_out else browser.print_link(loaded))
+
+
+@app.command()
 def gateway(context: typer.Context, config: ConfigOption = None) -> None:
     """Receive and post messages. Needs redis_url."""
     from transom_cli import processes

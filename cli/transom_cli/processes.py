@@ -8,7 +8,7 @@ import resource
 import signal
 import sys
 import threading
-from collections.abc import Sequence
+from collections.abc import Awaitable, Callable, Sequence
 from contextlib import AsyncExitStack, suppress
 from typing import TYPE_CHECKING
 
@@ -35,8 +35,11 @@ _FILES = 10_240
 CLOSING_SECONDS = 15
 """How long a process has to end once its turns have had their time. Whatever hangs, it is gone after that."""
 
+Greeting = Callable[[Config, Store], Awaitable[None]]
+"""Called once the process is listening and its database is open."""
 
-def serve(config: Config, *, gateway: bool, worker: bool) -> None:
+
+def serve(config: Config, *, gateway: bool, worker: bool, greet: Greeting | None = None) -> None:
     if gateway != worker and config.redis_url is None:
         raise ConfigError(
             "The gateway and the workers talk through Redis, and there is no redis_url. "
@@ -63,7 +66,7 @@ def serve(config: Config, *, gateway: bool, worker: bool) -> None:
             asyncio.get_running_loop().add_signal_handler(number, on_signal)
         asyncio.get_running_loop().add_signal_handler(signal.SIGHUP, hangup.set)
         with suppress(asyncio.CancelledError):
-            await run(config, stopping, gateway=gateway, worker=worker, hangup=hangup)
+            await run(config, stopping, gateway=gateway, worker=worker, hangup=hangup, greet=greet)
 
     asyncio.run(until_signalled())
 
@@ -90,7 +93,13 @@ def _allow_many_sockets() -> None:
 
 
 async def run(
-    config: Config, stopping: asyncio.Event, *, gateway: bool, worker: bool, hangup: asyncio.Event | None = None
+    config: Config,
+    stopping: asyncio.Event,
+    *,
+    gateway: bool,
+    worker: bool,
+    hangup: asyncio.Event | None = None,
+    greet: Greeting | None = None,
 ) -> None:
     """When `stopping` is set the worker winds down first, so that the gateway can still post its last replies."""
     async with AsyncExitStack() as stack:
@@ -108,6 +117,8 @@ async def run(
         if stopping.is_set():
             return
         process.opened = True
+        if greet:
+            await greet(config, store)
         jobs: list[Job] = [Reloader(process).run(hangup or asyncio.Event())]
         if gateway:
             from transom_gateway.gateway import Gateway, run_gateways

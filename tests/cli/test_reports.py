@@ -10,7 +10,7 @@ from tests.core.store.rows import put
 from tests.emulators.provider import Call, Fail, Say
 from tests.support.bot import STRANGER, USER, profile
 from tests.support.waiting import until
-from transom_cli import export
+from transom import export
 
 HOSTILE = "# Not a heading\n````\n<script>x</script> [a](http://example.org)\n\tindented\u2028 é 东"
 

@@ -1,5 +1,6 @@
 """The console of a `Bot`, and people who visit it as a browser would."""
 
+import mimetypes
 import re
 from contextlib import AsyncExitStack
 from dataclasses import dataclass
@@ -11,6 +12,8 @@ from tests.support.servers import free_port
 from tests.support.waiting import until
 from transom.events import person_id
 from transom.store import sessions
+
+CHAT = "/chat/c0ffee"
 
 
 @dataclass
@@ -47,6 +50,22 @@ class Visitor:
 
     async def post(self, path, **options):
         return await self.request("POST", path, **options)
+
+    async def say(self, text, chat=CHAT, files=None, **fields):
+        form = aiohttp.FormData({"text": text, **fields}, default_to_multipart=True)
+        for name, data in (files or {}).items():
+            form.add_field("files", data, filename=name, content_type=mimetypes.guess_type(name)[0])
+        return await self.post(chat, data=form, headers={"Accept": "text/plain"})
+
+    async def ask(self, text, chat=CHAT, **options):
+        """Send a message on the Chat page, and return the text of the last answer once all is quiet."""
+        assert (await self.say(text, chat, **options)).status == 204
+
+        async def answers():
+            page = await self.get(chat)
+            return page.find("//*[@id='progress'][@hidden]") and page.texts("//article/div[@class='prose']")
+
+        return (await until(answers))[-1]
 
 
 class Console(AsyncExitStack):

@@ -15,10 +15,18 @@ OPEN_TO_STRANGERS = {
     "/metrics",
     "/sign-in/{token}",
     "/static/{name}",
-    "/{anything:.+}",
+    "/{anything}",
 }
 OPEN_TO_MEMBERS = {
     "/",
+    "/chat",
+    "/chat/{chat}",
+    "/chat/{chat}/events",
+    "/chat/{chat}/context",
+    "/chat/{chat}/files/{blob}",
+    "/conversations",
+    "/conversations/{id}",
+    "/conversations/{id}/export.{format}",
     "/sign-out",
 }
 
@@ -27,16 +35,17 @@ async def test_every_route_as_a_stranger_a_member_and_an_admin(console):
     """A route that is in neither list above must be for admins alone."""
     await console.start()
     routes = server.routes(SimpleNamespace(receives=True, config=console.bot.config))
-    assert {route.path for route in routes} >= OPEN_TO_STRANGERS | OPEN_TO_MEMBERS
+    paths = {route: re.sub(r":[^/]+\}", "}", route.path) for route in routes}
+    assert set(paths.values()) >= OPEN_TO_STRANGERS | OPEN_TO_MEMBERS
     stranger, member, admin = await console.stranger(), await console.visitor(USER), await console.visitor(ADMIN)
     for route in sorted(routes, key=lambda route: route.path == "/sign-out"):
         path = re.sub(r"\{[^/]+\}", "12345678", route.path)
         pages = [await each.request(route.method, path, allow_redirects=False) for each in (stranger, member, admin)]
         refusals = [page.status if page.status in (401, 403) else None for page in pages]
-        if route.path in OPEN_TO_STRANGERS:
+        if paths[route] in OPEN_TO_STRANGERS:
             assert refusals == [None, None, None], route
         else:
-            assert refusals == [401, None if route.path in OPEN_TO_MEMBERS else 403, None], route
+            assert refusals == [401, None if paths[route] in OPEN_TO_MEMBERS else 403, None], route
         assert all(page.status < 500 for page in pages), route
         if route.audience is not Audience.PROGRAMS:
             assert all("default-src 'none'" in page.headers["Content-Security-Policy"] for page in pages), route

@@ -41,9 +41,11 @@ class Watched:
 
 
 @asynccontextmanager
-async def running(folder, tables, **halves):
+async def running(folder, tables, http=None, **halves):
     watched, stopping = Watched(), asyncio.Event()
-    config = load_config(write_config(folder / "other.toml", tables | {"http": {"listen": watched.listen}}))
+    config = load_config(
+        write_config(folder / "other.toml", tables | {"http": {"listen": watched.listen} | (http or {})})
+    )
     task = asyncio.create_task(run(config, stopping, **halves))
     try:
         yield watched

@@ -68,11 +68,17 @@ class HttpAdapter:
         raise RetryLater("Transom is still starting. Try again in a moment.")
 
     async def offer(self, event: Event, files: Sequence[File] = ()) -> bool:
-        """Show a message and hand it to intake. Return whether an answer will follow. It can safely be repeated."""
+        """Show a message and hand it to intake. It can safely be repeated.
+
+        False if intake passed over it without a word, as it does past a limit. Then nothing of it is kept.
+        """
         host = self.host
-        event = await self._store.write(_keep, *storable_record((event, tuple(files))))
+        event, is_repeat = await self._store.write(_keep, *storable_record((event, tuple(files))))
+        is_taken = await host.accept(event) or is_repeat
+        if not is_taken:
+            await self._store.write(_discard, event)
         self._tell(event.address)
-        return await host.accept(event)
+        return is_taken
 
     @asynccontextmanager
     async def watch(self, address: Address) -> AsyncIterator[Watcher]:
@@ -119,15 +125,14 @@ class HttpAdapter:
             self._tell(to)
 
     async def delete(self, to: Address, message_id: str) -> None:
-        await self._store.write(lambda tx: posts.remove(tx, _conversation(tx, to), message_id))
-        self._tell(to)
+        """The gateway deletes only drafts and lines of progress, and neither is stored."""
 
     async def remove_buttons(self, to: Address, message_id: str) -> None:
         await self._store.write(lambda tx: posts.remove_buttons(tx, _conversation(tx, to), message_id))
         self._tell(to)
 
     async def typing(self, to: Address, message_id: str) -> None:
-        self._tell(to)
+        """A client sees from the inbox that an answer is coming."""
 
     async def download(self, attachment: Attachment, limit: int) -> bytes:
         conversation, _, blob = attachment.ref.partition(":")
@@ -145,10 +150,10 @@ def _conversation(tx: Tx, address: Address) -> int:
     return here.id
 
 
-def _keep(tx: Tx, event: Event, files: Sequence[File]) -> Event:
-    """A press of a button is not a message, and is not shown."""
+def _keep(tx: Tx, event: Event, files: Sequence[File]) -> tuple[Event, bool]:
+    """Return the event with its attachments, and whether it was here before. A button's press is not shown."""
     if event.synthetic:
-        return event
+        return event, False
     here = conversation_of(tx, event).id
     if earlier := posts.get(tx, here, event.id):
         kept = earlier.content.files
@@ -159,7 +164,14 @@ def _keep(tx: Tx, event: Event, files: Sequence[File]) -> Event:
         Attachment(each.name, each.media_type, len(file.data), f"{here}:{each.blob}")
         for each, file in zip(kept, files, strict=False)
     )
-    return replace(event, attachments=attachments)
+    return replace(event, attachments=attachments), earlier is not None
+
+
+def _discard(tx: Tx, event: Event) -> None:
+    here = conversations.find(tx, event.address)
+    if here and (kept := posts.get(tx, here.id, event.id)):
+        blobs.remove(tx, here.id, [file.blob for file in kept.content.files])
+        posts.remove(tx, here.id, event.id)
 
 
 def _put(tx: Tx, to: Address, message_id: str, post: Post) -> None:

@@ -7,6 +7,7 @@ from functools import partial
 
 from transom.broker import Broker
 from transom.config import Config
+from transom.people import OVER_HTTP
 from transom.store import Store, blobs
 from transom.tasks import race
 from transom.turns import Turn
@@ -38,6 +39,9 @@ from transom_workers.turn.user_input import UserInput
 from transom_workers.workspace import Workspace
 
 log = logging.getLogger(__name__)
+
+_HTTP_DRAFT_SECONDS = 0.1
+"""No platform limits how often these drafts are shown."""
 
 
 class Assistant:
@@ -72,7 +76,8 @@ class Assistant:
         journal = self._journal(turn, turn.session)
         user = UserInput(self._config, self._store, self._models, self._workspace, journal)
         requests = ChatRequests(self._builder, self._compressor, journal)
-        drafts = DraftStream(self._broker, journal, self._draft_interval)
+        is_over_http = journal.turn.conversation.address.platform in OVER_HTTP
+        drafts = DraftStream(self._broker, journal, _HTTP_DRAFT_SECONDS if is_over_http else self._draft_interval)
         sender = Sender(self._budget, self._builder, self._models, journal)
         agent = self._agent(journal, requests.build, partial(sender.send_with_ledger, on_text=drafts.show))
         work = partial(chat.chat, user, agent, requests, drafts)

@@ -182,6 +182,11 @@ def _addresses(config: Config) -> Problems:
         match = re.fullmatch(r"(?:[\w.-]+|\[[0-9A-Fa-f:.]+\]):([0-9]{1,5})", listen)
         if not match or int(match[1]) > 65535:
             yield ("http", "listen"), "must be host:port, such as 127.0.0.1:8787, or 0.0.0.0:8787 for every interface."
+    if config.http.console and listen is None:
+        yield ("http", "console"), 'needs listen, such as listen = "127.0.0.1:8787".'
+    yield from _url(("http", "public_url"), config.http.public_url, _HTTP)
+    if re.search(r"://.*(/.|[?#@])", config.http.public_url or ""):
+        yield ("http", "public_url"), "must end after its host or port. The console needs a host name of its own."
     target = config.heartbeat.deliver_to
     if target is not None and not re.fullmatch(rf"(?:{'|'.join(PLATFORMS)}|terminal):\S+", target):
         yield ("heartbeat", "deliver_to"), "must be a conversation as /whoami prints it, such as telegram:1111."

@@ -10,6 +10,8 @@ from transom.store import schema
 from transom.store.database import Tx
 from transom.transcript import Message
 
+HEARTBEAT_SESSION = 0
+
 _c, _m, _r = schema.conversations.c, schema.messages.c, schema.retractions.c
 _s, _p = schema.summaries.c, schema.pins.c
 
@@ -69,13 +71,14 @@ def find(tx: Tx, name: str) -> tuple[int, Address] | None:
     return (row.id, Address(row.platform, row.chat, row.thread)) if row else None
 
 
-def page(tx: Tx, conversation: int, after: Said | None, limit: int) -> list[Said]:
-    """Session by session, and in time order within each."""
+def page(tx: Tx, conversation: int, after: tuple[int, int], limit: int, *, person: str | None = None) -> list[Said]:
+    """Session by session, and in time order within each. `after` is a session and a message's id."""
     retracted = select(_r.turn).where(_r.conversation == conversation, _r.turn == _m.turn).exists()
     query = select(_m.id, _m.session, _m.turn, _m.person, _m.profile, _m.at, retracted, _m.body)
     query = query.where(_m.conversation == conversation).order_by(_m.session, _m.id).limit(limit)
-    if after:
-        query = query.where(tuple_(_m.session, _m.id) > (after.session, after.id))
+    query = query.where(tuple_(_m.session, _m.id) > after)
+    if person:
+        query = query.where(_m.person == person)
     return [
         Said(id, session, turn, person, profile, at, gone, decode(Message, body))
         for id, session, turn, person, profile, at, gone, body in tx.execute(query)

@@ -4,7 +4,7 @@ import time
 from collections.abc import Collection
 from secrets import token_hex
 
-from sqlalchemy import func, insert, select
+from sqlalchemy import delete, func, insert, select
 
 from transom.adapter import File
 from transom.errors import Refused
@@ -44,3 +44,7 @@ def get(tx: Tx, conversation: int, ids: Collection[str]) -> dict[str, File]:
         return {}
     query = select(_b.id, _b.name, _b.media_type, _b.data).where(_b.conversation == conversation, _b.id.in_(ids))
     return {id: File(*rest) for id, *rest in tx.execute(query)}
+
+
+def remove(tx: Tx, conversation: int, ids: Collection[str]) -> None:
+    tx.execute(delete(schema.blobs).where(_b.conversation == conversation, _b.id.in_(ids)))

@@ -41,6 +41,11 @@ def recent(tx: Tx, conversation: Conversation) -> list[Ledger]:
     return [replace(decode(Ledger, body), reported=reported, cached=cached) for body, reported, cached in rows]
 
 
+def last_sent_at(tx: Tx, conversation: int) -> float:
+    at: float | None = tx.scalar(select(func.max(_l.at)).where(_l.conversation == conversation))
+    return at or 0
+
+
 def request(tx: Tx, conversation: int) -> str | None:
     body: str | None = tx.scalar(select(_r.body).where(_r.conversation == conversation))
     return body

@@ -7,11 +7,12 @@ from sqlalchemy import delete, select, update
 
 from transom.adapter import Button
 from transom.codec import decode, encode
+from transom.events import Address
 from transom.store import schema
 from transom.store.database import Tx
 from transom.store.sql import upsert
 
-_p = schema.posts.c
+_c, _p = schema.conversations.c, schema.posts.c
 _POSTED = select(_p.id, _p.key, _p.at, _p.body)
 
 
@@ -42,6 +43,13 @@ class Posted:
     content: Content
 
 
+@dataclass(frozen=True, slots=True)
+class Chat:
+    thread: str
+    title: str
+    """What it began with."""
+
+
 def put(tx: Tx, conversation: int, key: str, content: Content) -> None:
     """Add a message, or write over the one with this key."""
     row = {"conversation": conversation, "key": key, "body": encode(content), "at": time.time()}
@@ -69,6 +77,15 @@ def latest(tx: Tx, conversation: int, limit: int, *, before: int | None = None) 
     query = _POSTED.filter_by(conversation=conversation).order_by(_p.id.desc()).limit(limit)
     rows = tx.execute(query if before is None else query.where(_p.id < before))
     return [_posted(*row) for row in rows][::-1]
+
+
+def chats(tx: Tx, beside: Address, limit: int) -> list[Chat]:
+    """The conversations of the person whose address this is, the most recently active first."""
+    first = select(_p.body).where(_p.conversation == _c.id).order_by(_p.id).limit(1).scalar_subquery()
+    query = select(_c.thread, first).where(_c.platform == beside.platform, _c.chat == beside.chat, _c.thread != "")
+    rows = tx.execute(query.order_by(_c.active_at.desc()).limit(limit))
+    openings = {thread: decode(Content, body) for thread, body in rows if body}
+    return [Chat(thread, each.text or ", ".join(file.name for file in each.files)) for thread, each in openings.items()]
 
 
 def _posted(id: int, key: str, at: float, body: str) -> Posted:

@@ -6,13 +6,13 @@ from sqlalchemy import ColumnElement, Table, delete, exists, select, tuple_
 
 from transom.config import Config
 from transom.store import inbox, schema, search_schema
+from transom.store.archive import HEARTBEAT_SESSION
 from transom.store.database import Tx
 
 USAGE_DAYS = 400
 BATCH = 2000
 
 _DAY = 86_400
-_HEARTBEAT_SESSION = 0
 # Rows that are large, or that take others with them.
 _SMALL_BATCHES = {schema.blobs: 20, schema.requests: 200, schema.conversations: 200}
 _OPEN = get_args(get_args(inbox.State)[0])
@@ -84,7 +84,7 @@ def _empty_since(time: float, heartbeat: str | None) -> ColumnElement[bool]:
 
 def _delete_heartbeats(tx: Tx, before: float) -> bool:
     """Their steps. What a heartbeat reported is in the conversation's own session, and stays."""
-    steps = select(_m.id).where(_m.conversation.in_(select(_c.id)), _m.session == _HEARTBEAT_SESSION)
+    steps = select(_m.id).where(_m.conversation.in_(select(_c.id)), _m.session == HEARTBEAT_SESSION)
     steps = steps.where(_m.at < before, _m.turn.not_in(_OPEN_TURNS)).limit(BATCH).with_for_update(skip_locked=True)
     turns = tx.scalars(delete(schema.messages).where(_m.id.in_(steps)).returning(_m.turn)).all()
     if turns:

@@ -4,7 +4,7 @@ import math
 from functools import cache
 from typing import Any
 
-from sqlalchemy import Connection, Double, Executable, Table, text
+from sqlalchemy import JSON, ColumnElement, Connection, Double, Executable, Table, Text, cast, func, text
 from sqlalchemy.dialects import postgresql, sqlite
 from sqlalchemy.ext.compiler import compiles
 from sqlalchemy.sql.expression import FunctionElement
@@ -36,6 +36,13 @@ def lift_deadlines(tx: Connection) -> None:
         tx.execute(text("SET LOCAL statement_timeout = 0"))
         connection: Any = tx.connection.driver_connection
         connection.patience = math.inf
+
+
+def json_text(tx: Connection, body: ColumnElement[str], key: str) -> ColumnElement[str]:
+    """One text field of a stored record."""
+    if tx.dialect.name == "sqlite":
+        return func.json_extract(body, f"$.{key}", type_=Text)
+    return func.json_extract_path_text(cast(body, JSON), key, type_=Text)
 
 
 def upsert(tx: Connection, table: Table) -> postgresql.Insert | sqlite.Insert:

@@ -32,7 +32,7 @@ async def _sent(store: Store, call: Call) -> list[Ledger]:
     return list(takewhile(lambda ledger: closed <= ledger.closed, recent))
 
 
-async def _ledger(store: Store, broker: Broker, call: Call, seconds: float) -> Ledger:
+async def current_ledger(store: Store, broker: Broker, call: Call, seconds: float) -> Ledger:
     """The last request; or, if there is none or a command has changed the context since, the next one."""
     sent = await _sent(store, call)
     if sent and not call.conversation.stale:
@@ -60,7 +60,7 @@ async def context(store: Store, broker: Broker, call: Call) -> Response:
         if len(sent) < 2:
             raise Refused("There is nothing to compare until this conversation has had two turns.")
         return Response(context_diff(sent[1], sent[0]))
-    ledger = await _ledger(store, broker, call, QUERY_SECONDS)
+    ledger = await current_ledger(store, broker, call, QUERY_SECONDS)
     if view == "map" and not in_terminal:
         return Response("", (File("context.png", "image/png", await in_slow_thread(context_picture, ledger)),))
     if view == "json":
@@ -85,7 +85,7 @@ async def _raw(store: Store, call: Call) -> Response:
 async def status(store: Store, broker: Broker, call: Call) -> Response:
     ledger, problem = None, ""
     try:
-        ledger = await _ledger(store, broker, call, _STATUS_SECONDS)
+        ledger = await current_ledger(store, broker, call, _STATUS_SECONDS)
     except RetryLater as error:
         problem = str(error)
 

@@ -2,13 +2,8 @@
 
 from aiohttp import web
 
-from transom_web.console import assets, signing_in
-from transom_web.console.rendering import render
+from transom_web.console import assets, chat, conversations, signing_in
 from transom_web.routing import Audience, Problem, Route, Visit
-
-
-async def _home(visit: Visit) -> web.Response:
-    return render(visit, "base.html")
 
 
 async def _missing(visit: Visit) -> web.Response:
@@ -16,7 +11,8 @@ async def _missing(visit: Visit) -> web.Response:
 
 
 ROUTES = (
-    Route("GET", "/", _home, Audience.SIGNED_IN, menu="Home"),
+    *chat.ROUTES,
+    *conversations.ROUTES,
     *signing_in.ROUTES,
     *assets.ROUTES,
     Route("GET", "/{anything:.+}", _missing, Audience.ANYONE),

@@ -7,12 +7,15 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from transom.events import split_person_id
-from transom.text import excerpt, storable
+from transom.text import excerpt, storable, when
 from transom_gateway.views.layout import percent
 from transom_web.console.assets import asset_url
 from transom_web.console.context_map import context_map
 from transom_web.console.markdown import to_html
 from transom_web.routing import ROUTES, Problem, Visit
+
+PICTURES = ("image/png", "image/jpeg", "image/gif", "image/webp")
+"""The only files that a browser is allowed to show. None of them can hold a script."""
 
 
 def render(visit: Visit, template: str, *, status: int = 200, **values: object) -> web.Response:
@@ -38,10 +41,8 @@ def problem_page(visit: Visit, problem: Problem) -> web.Response:
 
 def _when(at: float) -> Markup:
     """The script rewrites it in the reader's own zone."""
-    moment = datetime.fromtimestamp(at, UTC)
-    return Markup('<time datetime="{}">{}</time>').format(
-        moment.isoformat(timespec="seconds"), f"{moment:%Y-%m-%d %H:%M} UTC"
-    )
+    moment = datetime.fromtimestamp(at, UTC).isoformat(timespec="seconds")
+    return Markup('<time datetime="{}">{}</time>').format(moment, when(at))
 
 
 def _dollars(amount: float) -> str:
@@ -62,7 +63,7 @@ _TEMPLATES = Environment(
     lstrip_blocks=True,
     auto_reload=False,
 )
-_TEMPLATES.globals |= {"asset": asset_url, "lay_out_map": context_map, "percent": percent}
+_TEMPLATES.globals |= {"asset": asset_url, "lay_out_map": context_map, "percent": percent, "pictures": PICTURES}
 _TEMPLATES.filters |= {
     "markdown": to_html,
     "when": _when,

@@ -1,0 +1,134 @@
+"""The Conversations pages: the list, a transcript, and its export."""
+
+import re
+import time
+from collections.abc import AsyncIterator, Sequence
+from contextlib import suppress
+
+from aiohttp import web
+from markupsafe import Markup, escape
+
+from transom import export
+from transom.people import TERMINAL, WEB
+from transom.store import archive, browsing
+from transom.store.archive import HEARTBEAT_SESSION, Said, Summarised
+from transom.store.browsing import Filter, Position, Reader
+from transom.text import storable
+from transom_web.console import door
+from transom_web.console.reading import Reading, open_conversation, record
+from transom_web.console.rendering import render
+from transom_web.routing import ID, Audience, Problem, Route, Visit
+
+TRANSCRIPT_PAGE = 60
+
+_MAX_WORDS, _MAX_QUERY_CHARS = 8, 200
+_BEFORE_MATCH, _AFTER_MATCH = 40, 110
+_KINDS = {"direct": True, "group": False}
+_EXPORTS = {"md": export.as_markdown, "jsonl": export.as_jsonl}
+
+
+async def listing(visit: Visit) -> web.Response:
+    query, days = visit.request.query, visit.number("days")
+    reader = Reader(visit.person.id, oversees=visit.is_admin and query.get("whose") == "everyone")
+    wanted = Filter(
+        tuple(storable(query.get("q", ""))[:_MAX_QUERY_CHARS].split()[:_MAX_WORDS]),
+        storable(query.get("platform", "")),
+        _KINDS.get(query.get("kind", "")),
+        since=time.time() - days * 86_400 if days else 0,
+    )
+    after = _after(visit, r"([0-9]{1,12}(?:\.[0-9]+)?)_([0-9]{1,18})")
+    start = Position(float(after[1]), int(after[2])) if after else None
+    if reader.oversees:
+        await record(visit, "read", detail="a search of groups" if wanted.words else "the list of conversations")
+    found = await visit.store.read(browsing.page, reader, wanted, start)
+    platforms = (*visit.config.platforms, *visit.config.http.platforms, TERMINAL)
+    return render(
+        visit,
+        "conversations.html",
+        found=found,
+        wanted=wanted,
+        reader=reader,
+        next=found.next and f"{found.next.active_at}_{found.next.id}",
+        platforms={"": "Anywhere"} | {name: name.capitalize() for name in platforms} | {WEB: "Console"},
+        snippet=_snippet,
+        page_size=TRANSCRIPT_PAGE,
+    )
+
+
+def _after(visit: Visit, pattern: str) -> re.Match[str] | None:
+    if not (text := visit.request.query.get("after")):
+        return None
+    if match := re.fullmatch(pattern, text):
+        return match
+    raise Problem(400, "That address is damaged", "Open the page afresh.")
+
+
+def _snippet(text: str, words: Sequence[str]) -> Markup:
+    """The text around its first match, with every match marked."""
+    pattern, line = re.compile(f"({'|'.join(map(re.escape, words))})", re.IGNORECASE), " ".join(text.split())
+    first = match.start() if (match := pattern.search(line)) else 0
+    start, end = max(first - _BEFORE_MATCH, 0), first + _AFTER_MATCH
+    pieces = pattern.split(line[start:end])
+    marked = (Markup("<mark>{}</mark>").format(each) if n % 2 else escape(each) for n, each in enumerate(pieces))
+    return Markup("{}{}{}").format("…" if start else "", Markup().join(marked), "…" if end < len(line) else "")
+
+
+async def transcript(visit: Visit) -> web.Response:
+    reading = await open_conversation(visit, int(visit.request.match_info["id"]))
+    here = reading.conversation
+    after = _after(visit, r"([0-9]{1,9})_([0-9]{1,18})")
+    start = (int(after[1]), int(after[2])) if after else (HEARTBEAT_SESSION + 1, 0)
+    if reading.is_audited:
+        await record(visit, "read", place=here.address.key, detail="transcript")
+    said = await visit.store.read(archive.page, here.id, start, TRANSCRIPT_PAGE + 1, person=reading.only)
+    summaries = [each for each in await visit.store.read(archive.summaries, here.id) if not each.undone]
+    last = said[TRANSCRIPT_PAGE - 1] if len(said) > TRANSCRIPT_PAGE else None
+    return render(
+        visit,
+        "transcript.html",
+        reading=reading,
+        messages=list(filter(None, map(reading.shown, said[:TRANSCRIPT_PAGE]))),
+        summaries=list(filter(None, map(reading.shown, summaries))),
+        is_compacted=lambda each: _is_compacted(each, summaries),
+        next=last and f"{last.session}_{last.id}",
+    )
+
+
+def _is_compacted(said: Said, summaries: Sequence[Summarised]) -> bool:
+    """A summary that names a profile stands only for that profile's turns."""
+    return any(
+        each.session == said.session and said.id <= each.through and each.profile in ("", said.profile)
+        for each in summaries
+    )
+
+
+async def download(visit: Visit) -> web.StreamResponse:
+    reading = await open_conversation(visit, int(visit.request.match_info["id"]))
+    here, extension = reading.conversation, visit.request.match_info["format"]
+    if (write := _EXPORTS.get(extension)) is None:
+        raise Problem(404, "There is no such format", "Export as md or as jsonl.")
+    await record(visit, "export", place=here.address.key, detail=extension)
+    headers = {
+        "Content-Type": "text/plain; charset=utf-8",
+        "Content-Disposition": f'attachment; filename="conversation-{here.id}.{extension}"',
+    }
+    response = web.StreamResponse(headers=door.HEADERS | headers)
+    with suppress(ConnectionError):
+        await response.prepare(visit.request)
+        if visit.request.method != "HEAD":
+            async for text in write(here.address.key, _readable(visit, reading)):
+                await response.write(f"{text}\n".encode())
+    return response
+
+
+async def _readable(visit: Visit, reading: Reading) -> AsyncIterator[export.Item]:
+    async for item in export.items(visit.store, reading.conversation.id):
+        if shown := reading.shown(item):
+            yield shown
+
+
+ROUTES = (
+    Route("GET", "/conversations", listing, Audience.SIGNED_IN, menu="Conversations"),
+    Route("GET", f"/conversations/{ID}", transcript, Audience.SIGNED_IN),
+    Route("GET", f"/conversations/{ID}/export.{{format}}", download, Audience.SIGNED_IN),
+)
