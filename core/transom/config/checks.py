@@ -158,9 +158,11 @@ def _collections(config: Config) -> Problems:
 
 def _is_shared(path: Path, workspace: Path) -> bool:
     """Whether it holds something of the workspace that is read with no regard to collections."""
-    real, root, skills = (Path(os.path.realpath(each)) for each in (path, workspace, workspace / "skills"))
-    is_prompt_file = real.parent == root and real.suffix.lower() == ".md"
-    return is_prompt_file or root.is_relative_to(real) or skills.is_relative_to(real) or real.is_relative_to(skills)
+    real = Path(os.path.realpath(path))
+    # A skill may be a link to a folder elsewhere.
+    shared = (workspace / "skills", *workspace.glob("skills/*"), *workspace.glob("*.[Mm][Dd]"))
+    targets = (Path(os.path.realpath(each)) for each in shared)
+    return any(target.is_relative_to(real) or real.is_relative_to(target) for target in targets)
 
 
 def _time(config: Config) -> Problems:
