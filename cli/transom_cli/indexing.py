@@ -8,7 +8,8 @@ from transom.access import identify
 from transom.config import Config
 from transom.config.keys import PLATFORMS
 from transom.errors import ConfigError, Refused, TransomError
-from transom.people import Person, Scope
+from transom.people import GUEST, Person, Scope
+from transom.store import memberships
 from transom_cli import wiring
 from transom_cli.console import counted, remark, say
 from transom_cli.people import parse_person
@@ -91,11 +92,12 @@ async def _identify(config: Config, written: str) -> Person:
         raise ConfigError("--as takes a platform and a user id, such as slack:U0123. /whoami prints them.")
     async with wiring.open_store(config) as store:
         person = await store.read(identify, config, account.id)
+        looked_up = await store.read(memberships.get, account.id) is not None
     if person.shut_out and not person.unverified:
         raise Refused(f"{written} is in deny_from, and gets nothing.")
     remark(f"Roles: {', '.join(sorted(person.roles)) or 'none'}")
-    if person.unverified:
-        remark("Note: their groups have not been looked up. Once they write to the bot, they may get more.")
+    if not looked_up and (person.unverified or GUEST in person.roles):
+        remark("Note: the platform has not been asked about them. Once they write to the bot, they may get more.")
     return person
 
 
