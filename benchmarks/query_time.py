@@ -69,8 +69,10 @@ async def index_of(size: int, embedder: LocalEmbedder) -> None:
             await index.build()
             print(f"Index of {report.chunks:,} chunks; a restart loads it in {time.perf_counter() - start:.1f} s")
 
+            earlier = sentence(40)  # As in a chat, where the last exchange is searched for too.
+
             async def search(query: str) -> object:
-                found = await index.search(query)
+                found = await index.search(query, earlier=earlier)
                 assert not found.note, found.note
                 return found.hits
 

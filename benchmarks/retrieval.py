@@ -15,9 +15,11 @@ from pathlib import Path
 
 import numpy as np
 
-from benchmarks.lookups import scratch
+from benchmarks.lookups import looked_up, scratch, working_embedder
+from transom_workers.context.extras import Lookups
 from transom_workers.knowledge.documents.reader import read_text
 from transom_workers.knowledge.index import Index
+from transom_workers.knowledge.recall import Recall
 from transom_workers.knowledge.search.local import LocalEmbedder
 from transom_workers.models import Models
 
@@ -45,9 +47,9 @@ async def windows(index: Index, embedder: LocalEmbedder) -> Method:
     return find
 
 
-def searching(index: Index) -> Method:
+def searching(lookups: Lookups) -> Method:
     async def find(query: str) -> list[str]:
-        return [hit.path for hit in (await index.search(query, top_k=TOP_K)).hits]
+        return [each.source.path for each in await looked_up(lookups, query) if each.source]
 
     return find
 
@@ -63,23 +65,23 @@ def unpacked(sources: Path, name: str, into: Path) -> Path:
 
 
 async def main(queries: Path, sources: Path) -> None:
-    embedder = LocalEmbedder()
-    await embedder.embed(["Fail now if there is no embedder, so that no figure carries the wrong label."])
+    embedder = await working_embedder()
     results: dict[str, dict[str, list[bool]]] = defaultdict(dict)
     for file in sorted(queries.glob("*.json")):
         cases = json.loads(file.read_bytes())
         with tempfile.TemporaryDirectory() as folder:
             root = unpacked(sources, file.stem, Path(folder))
-            settings = {"source": root / "transom.toml", "context": {"rag": {"index_paths": [root]}}}
+            settings = {"source": root / "transom.toml", "context": {"rag": {"index_paths": [root], "top_k": TOP_K}}}
             async with scratch(**settings) as (config, store):
                 models = Models(config, print)
                 fused, by_words = Index(config, store, models, embedder), Index(config, store, models, None)
                 report = await fused.build()
                 print(f"{root.name}: {report.files} files, {report.chunks} chunks, {len(cases)} queries")
+                recall = Recall(config, store, None)
                 methods = {
                     "Baseline: embeddings of 12 lines": await windows(fused, embedder),
-                    "The index, by words only": searching(by_words),
-                    "The index": searching(fused),
+                    "The index, by words only": searching(Lookups(config, store, by_words, recall)),
+                    "The index": searching(Lookups(config, store, fused, recall)),
                 }
                 answers = [case["relevant"][0] for case in cases]
                 paths = [answer if isinstance(answer, str) else answer["path"] for answer in answers]

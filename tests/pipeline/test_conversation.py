@@ -94,6 +94,16 @@ async def test_the_clock_travels_with_the_newest_message_and_all_before_it_is_st
     assert '<passage cite="[1]" source="docs/b.md:1-1">\nInvoices' in after.last_user
 
 
+async def test_a_follow_up_is_searched_with_what_went_before(bot, provider, tmp_path):
+    (tmp_path / "docs").mkdir()
+    (tmp_path / "docs/sites.md").write_text("The Lisbon warehouse is managed by Marta Reis.")
+    await bot.start(context={"rag": {"index_paths": ["docs"], "model": "none"}})
+    await bot.indexed("Lisbon warehouse")
+    for text in ("where is the Lisbon warehouse?", "thanks", "who runs it?"):
+        await bot.ask(text)
+    assert ["Marta Reis" in each.last_user for each in provider.requests[-3:]] == [True, False, True]
+
+
 async def test_workspace_files_are_read_afresh_and_the_owners_file_is_private(bot, provider):
     await bot.start()
     await bot.ask("hi")

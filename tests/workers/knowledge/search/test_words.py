@@ -3,7 +3,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from transom_workers.knowledge.search.bm25 import bag
-from transom_workers.knowledge.search.dialogue import is_small_talk
+from transom_workers.knowledge.search.language import Language, language_of
 from transom_workers.knowledge.search.words import gist, terms
 
 
@@ -24,6 +24,8 @@ from transom_workers.knowledge.search.words import gist, terms
         ("cafe strasse", "Café an der Straße"),
         ("parse_http_header", "parseHTTPHeader()"),
         ("retrying header", "MAX_HEADERS_RETRIES"),
+        ("ısık", "IŞIK"),
+        ("lodz", "Łódź"),
         ("Ana", "Ana’s"),
         ("error", "\x1b[31mERROR\x1b[0m in a log"),
     ],
@@ -37,27 +39,18 @@ def test_vowel_signs_do_not_split_a_word():
 
 
 @pytest.mark.parametrize(
-    "text",
+    ("text", "language"),
     [
-        *(
-            "hi",
-            "Thanks a lot!",
-            "heyyy, how are you doing today?",
-            "ok 👩\u200d🔧",
-            "",
-            "hahaha",
-            "Good morning, everyone",
-        ),
-        *("see you tomorrow", "that's great, thank you", "你好", "谢谢你！", "Спасибо", "Danke schön", "¿Cómo estás?"),
+        ("Where is the café in São Paulo?", Language.ENGLISH),
+        ("Was ist in dem Lager an der Brücke?", Language.OTHER),
+        ("Gudang itu terletak di dekat pintu timur. " * 5, Language.OTHER),
+        ("session cookie signing", Language.UNKNOWN),
+        ("| Größe | 4 | 17 |", Language.UNKNOWN),
+        ("", Language.UNKNOWN),
     ],
 )
-def test_small_talk_is_recognised(text):
-    assert is_small_talk(text)
-
-
-@pytest.mark.parametrize("text", ["hi, where is the depot?", "who is on the team?", "when do we meet?", "东门", "col"])
-def test_a_question_is_not_small_talk(text):
-    assert not is_small_talk(text)
+def test_english_is_told_from_other_languages(text, language):
+    assert language_of(text) is language
 
 
 def test_a_long_query_keeps_both_its_ends():

@@ -12,7 +12,7 @@ from transom_workers.knowledge.search.words import beginnings, terms
 
 RARE = 3
 """A word is rare if no more chunks than this hold it."""
-_LENGTH_WEIGHT = 0.6
+_LENGTH_WEIGHT = 0.85
 _MOST_TERMS = 48
 
 

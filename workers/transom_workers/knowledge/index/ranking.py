@@ -22,7 +22,7 @@ _MEANING = (1.2, 0.4)
 """When no chunk holds any of the query, and when one holds all of it: embeddings matter most where words fail."""
 _MEANING_MISREAD = 0.15
 """From an embedder that does not know the language."""
-_CONVERSATION = 3.0
+_CONVERSATION = 6.0
 """For a message that refers back and has no word of its own. With n words it is divided by n + 1."""
 _CONVERSATION_IN_DOUBT = 0.25
 """The share of that for a message which may be on a new subject."""
@@ -69,16 +69,19 @@ def rank(catalog: Catalog, query: str, embedded: Embedded | None, limit: int, ea
             score += _MEANING_MISREAD * meaning
         else:
             score += np.interp(literal.coverage, (0, 1), _MEANING) * meaning
-            if is_remark(query) and cosines.max() < _RELATED_TO_REMARK and not catalog.unembedded.any():
-                return {}
-            related = _related(catalog, literal, cosines >= max(_RELATED, typical))
+            related = _related(catalog, query, literal, cosines, typical)
+
+    priors = _priors(asked)[catalog.kinds][catalog.entry]
+    own_best = best(score * priors * related, 1)
     if earlier:
         score, related = _in_conversation(by_words(catalog, earlier), query, score, related)
-    weighted = score * _priors(asked)[catalog.kinds][catalog.entry]
+    weighted = score * priors
     picked = _spread(catalog, weighted * related, limit)
-    # Text that is there is found, whatever the embedder makes of it.
-    if 0 < len(literal.complete) <= RARE and not np.isin(literal.complete, picked).any():
-        picked = [*picked[: limit - 1], int(literal.complete[score[literal.complete].argmax()])]
+    # The conversation must not hide a new subject, nor the embedder a text that is there word for word.
+    exact = literal.complete if len(literal.complete) <= RARE and (len(asked) > 1 or not is_remark(query)) else []
+    for rows in (own_best, exact):
+        if len(rows) and not np.isin(rows, picked).any():
+            picked = [*picked[: limit - 1], int(max(rows, key=lambda row: score[row]))]
     return {row: round(float(weighted[row]), 3) for row in picked}
 
 
@@ -92,11 +95,13 @@ def _is_identifier(word: str, *, first: bool) -> bool:
     return "_" in word or any(letter.isupper() for letter in word[first:])
 
 
-def _related(catalog: Catalog, literal: Matches, near: Mask) -> Mask:
+def _related(catalog: Catalog, query: str, literal: Matches, cosines: Scores, typical: float) -> Mask:
     """When nothing is near in meaning the message is about something else, and a common word is not enough."""
-    unembedded, shares_a_word = catalog.unembedded, literal.chunk > 0
-    near = near & catalog.live & ~unembedded
-    return shares_a_word | near if near.any() else shares_a_word & (literal.distinctive | unembedded)
+    unembedded, shares_a_word, remark = catalog.unembedded, literal.chunk > 0, is_remark(query)
+    near = (cosines >= max(_RELATED_TO_REMARK if remark else _RELATED, typical)) & catalog.live & ~unembedded
+    if near.any():
+        return np.logical_or(shares_a_word, near)
+    return np.logical_and(shares_a_word, unembedded if remark else unembedded | literal.distinctive)
 
 
 def _in_conversation(earlier: Matches, query: str, score: Scores, related: Mask) -> tuple[Scores, Mask]:
@@ -108,8 +113,8 @@ def _in_conversation(earlier: Matches, query: str, score: Scores, related: Mask)
     at_hand = (earlier.chunk + earlier.file) / 2
     weight = _CONVERSATION / (1 + len(set(terms(query))))
     if refers_back(query):
-        return score + 2 * weight * at_hand, related | (earlier.distinctive & (at_hand > 0.5))
-    return score * (1 + _CONVERSATION_IN_DOUBT * weight * at_hand), related
+        return score + np.float32(weight) * at_hand, related | (earlier.distinctive & (at_hand > 0.5))
+    return score * (1 + np.float32(_CONVERSATION_IN_DOUBT * weight) * at_hand), related
 
 
 def _priors(asked: list[str]) -> Scores:
