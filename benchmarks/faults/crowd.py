@@ -2,6 +2,7 @@
 
 import asyncio
 import random
+import re
 import time
 from collections import Counter, defaultdict
 from collections.abc import Callable
@@ -144,5 +145,7 @@ def _transcript(tx: Tx, address: Address) -> list[tuple[str, str]]:
 
 
 def _inbox(tx: Tx) -> dict[str, tuple[str, int]]:
+    """By key, less the bot's id that Telegram's keys hold: there is only one bot here."""
     columns = schema.inbox.c
-    return {key: (state, turn) for key, state, turn in tx.execute(select(columns.key, columns.state, columns.turn))}
+    rows = tx.execute(select(columns.key, columns.state, columns.turn))
+    return {re.sub(r"@\d+:", ":", key): (state, turn) for key, state, turn in rows}
