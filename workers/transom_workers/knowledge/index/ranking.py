@@ -8,7 +8,7 @@ from transom_workers.knowledge.index.catalog import Catalog
 from transom_workers.knowledge.index.kinds import Kind
 from transom_workers.knowledge.index.matching import RARE, Matches, by_marks, by_words
 from transom_workers.knowledge.index.reading import name_term, path_term
-from transom_workers.knowledge.search.bm25 import Mask, Scores
+from transom_workers.knowledge.search.bm25 import Mask, Rows, Scores
 from transom_workers.knowledge.search.dialogue import is_remark, refers_back
 from transom_workers.knowledge.search.vectors import Vector, best
 from transom_workers.knowledge.search.words import pairs, terms, words
@@ -23,7 +23,7 @@ _MEANING = (1.2, 0.4)
 _MEANING_MISREAD = 0.15
 """From an embedder that does not know the language."""
 _CONVERSATION = 6.0
-"""For a message that refers back and has no word of its own. With n words it is divided by n + 1."""
+"""For a message that refers back and has no word of its own. With n terms it is divided by n + 1."""
 _CONVERSATION_IN_DOUBT = 0.25
 """The share of that for a message which may be on a new subject."""
 
@@ -78,8 +78,7 @@ def rank(catalog: Catalog, query: str, embedded: Embedded | None, limit: int, ea
     weighted = score * priors
     picked = _spread(catalog, weighted * related, limit)
     # The conversation must not hide a new subject, nor the embedder a text that is there word for word.
-    exact = literal.complete if len(literal.complete) <= RARE and (len(asked) > 1 or not is_remark(query)) else []
-    for rows in (own_best, exact):
+    for rows in (own_best, _word_for_word(query, literal)):
         if len(rows) and not np.isin(rows, picked).any():
             picked = [*picked[: limit - 1], int(max(rows, key=lambda row: score[row]))]
     return {row: round(float(weighted[row]), 3) for row in picked}
@@ -93,6 +92,12 @@ def _names(query: str) -> list[str]:
 
 def _is_identifier(word: str, *, first: bool) -> bool:
     return "_" in word or any(letter.isupper() for letter in word[first:])
+
+
+def _word_for_word(query: str, literal: Matches) -> Rows:
+    """The rows with every term, if they are few. The one word of "you rock" is there by chance."""
+    by_chance = is_remark(query) and len(terms(query)) == 1
+    return np.zeros(0, np.intp) if by_chance or len(literal.complete) > RARE else literal.complete
 
 
 def _related(catalog: Catalog, query: str, literal: Matches, cosines: Scores, typical: float) -> Mask:
@@ -111,10 +116,10 @@ def _in_conversation(earlier: Matches, query: str, score: Scores, related: Mask)
     conversation just decides between chunks that the message has found by itself.
     """
     at_hand = (earlier.chunk + earlier.file) / 2
-    weight = _CONVERSATION / (1 + len(set(terms(query))))
+    bonus: Scores = (at_hand * _CONVERSATION / (1 + len(set(terms(query))))).astype(np.float32)
     if refers_back(query):
-        return score + np.float32(weight) * at_hand, related | (earlier.distinctive & (at_hand > 0.5))
-    return score * (1 + np.float32(_CONVERSATION_IN_DOUBT * weight) * at_hand), related
+        return score + bonus, related | (earlier.distinctive & (at_hand > 0.5))
+    return score + score * bonus * np.float32(_CONVERSATION_IN_DOUBT), related
 
 
 def _priors(asked: list[str]) -> Scores:
