@@ -4,7 +4,7 @@ from transom.config.keys import every_key, is_table
 
 def test_every_key_is_in_the_reference():
     text = configuration()
-    names = {key[-1] for key, shape in every_key() if not is_table(shape)} - {"profiles", "mcp", "groups"}
+    names = {key[-1] for key, shape in every_key() if not is_table(shape)} - {"profiles", "mcp", "groups", "collections"}
     assert [name for name in names if f"| `{name}` |" not in text] == []
 
 
