@@ -102,7 +102,7 @@ class _Resolver:
             return value
         text = self._expand(value, key)
         if not text and (value or shape in (Path, SecretStr)):
-            return None
+            return [] if is_list(shape) and _is_open_when_unset(key) else None
         if is_list(shape) and not is_table(item(shape)) and value.startswith("${"):
             parts = (part.strip().replace("${", "$${") for part in text.split(","))
             return self.resolve([part for part in parts if part], shape, key)
@@ -143,6 +143,11 @@ class _Resolver:
         source = self._raw.set_by(key)
         beside_file = self._raw.file or (source and source.file)
         return _absolute(text, self._dotenv.parent if beside_file else Path())
+
+
+def _is_open_when_unset(key: Key) -> bool:
+    """A list of who is admitted. A variable that was forgotten must admit nobody, and not everybody."""
+    return key[-1] in ("roles", "groups") or key[:2] == ("tools", "roles")
 
 
 def _absolute(text: str, base: Path) -> Path:

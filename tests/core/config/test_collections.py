@@ -30,7 +30,13 @@ def test_a_collection_that_would_not_do_what_it_says_is_refused(fault, tmp_path,
 
 @pytest.mark.parametrize(
     ("keys", "closed_in"),
-    [("", []), ('roles = ["member"]', [ROOM]), ('groups = ["slack:C1"]', [DM]), ("roles = []", [DM, ROOM])],
+    [
+        ("", []),
+        ('roles = ["member"]', [ROOM]),
+        ('groups = ["slack:C1"]', [DM]),
+        ("roles = []", [DM, ROOM]),
+        ('roles = "${UNSET:-}"', [DM, ROOM]),
+    ],
 )
 def test_either_list_closes_a_collection_to_all_that_it_does_not_name(load, keys, closed_in):
     rag = load(f'{PAY}paths = ["work/pay"]\n{keys}').context.rag
