@@ -7,7 +7,8 @@ from tests.support.bot import platform_table, profile, write_config
 @pytest.fixture
 def configure(tmp_path, provider):
     (tmp_path / "docs").mkdir()
-    (tmp_path / "docs/depot.md").write_text("# Depot\n\nThe depot code is QX-7731.\x1b[2J\n")
+    hours = "The gate opens at six in the morning, and is locked again after the last lorry has left."
+    (tmp_path / "docs/depot.md").write_text(f"# Depot\n\nThe depot code is QX-7731.\x1b[2J {hours}\n")
     (tmp_path / "docs/仓库.md").write_text("仓库在东门旁边\n", encoding="utf-16")
     (tmp_path / "docs/torn.pdf").write_bytes(b"%PDF-1.7 torn")
 

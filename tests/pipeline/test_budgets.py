@@ -27,9 +27,13 @@ async def test_a_person_is_stopped_at_their_limit_and_told_when_it_resets(bot, p
 
 async def test_calls_at_the_same_time_cannot_overspend(bot, provider, database_url):
     dear = profile(provider, input_usd_per_million=1000, output_usd_per_million=1000, max_output_tokens=100)
-    users = range(100, 110)
+    users = range(100, 111)
     table = {"allow_from": list(users)}
-    await bot.start(database_url=database_url, profiles=[dear], limits={"daily_usd": 4.2}, telegram=table)
+    await bot.start(database_url=database_url, profiles=[dear], telegram=table)
+    one_call = ((await bot.ledger(100))["total"] + 100) / 1000
+    limit = 4 * one_call  # A call reserves more than it is expected to cost, which leaves room for three.
+    await bot.start(limits={"daily_usd": limit})
+    users = users[1:]
     gate = asyncio.Event()
     provider.respond = lambda _: Say("word " * 99, gate=gate)
     for user in users:
@@ -38,7 +42,7 @@ async def test_calls_at_the_same_time_cannot_overspend(bot, provider, database_u
     gate.set()
     for user in users:
         await bot.chat.wait_posts(bot.chat.dm(user), 1)
-    assert provider.served == 3 and 3 < (await bot.store.read(spend.total)).usd <= 4.2
+    assert provider.served == 3 and 2 * one_call < (await bot.store.read(spend.total)).usd <= limit
 
 
 async def test_tool_loops_and_summaries_draw_on_the_same_budget(bot, provider):
