@@ -104,6 +104,32 @@ class Pace:
     """In place of `drafts`, between calls of `Streaming.stream`."""
 
 
+@dataclass(frozen=True, slots=True)
+class Bookmark:
+    """A place from which to go on reading a chat's history."""
+
+    thread: str = ""
+    cursor: str = ""
+    """The adapter's own. Empty at the start."""
+
+
+@dataclass(frozen=True, slots=True)
+class PastMessage:
+    remark: Remark
+    sent_at: float
+    from_me: bool = False
+    outside: bool = False
+    """Another bot wrote it, or it is a forward."""
+
+
+@dataclass(frozen=True, slots=True)
+class HistoryPage:
+    messages: tuple[PastMessage, ...]
+    """All in the bookmark's thread."""
+    more: tuple[Bookmark, ...] = ()
+    """The public threads that the page led to, and the next page."""
+
+
 class Host(Protocol):
     """What the gateway offers to a running adapter."""
 
@@ -220,6 +246,17 @@ class OpensThreads(Protocol):
 class OpensDirect(Protocol):
     async def open_direct(self, user: str) -> Address:
         """The bot's DM with someone who may never have written to it."""
+
+
+@runtime_checkable
+class ReadsHistory(Protocol):
+    """An adapter whose platform lets a bot read what was said before it listened."""
+
+    async def chats(self, allowed: Collection[str]) -> Mapping[str, tuple[str, ...]]:
+        """The chats that these entries of `allow_groups` admit, with their `Event.groups`. It makes no request."""
+
+    async def history(self, chat: str, bookmark: Bookmark, since: float) -> HistoryPage:
+        """What one request gives of the messages after a Unix time. The gateway keeps the bookmarks, and the pace."""
 
 
 @runtime_checkable

@@ -14,7 +14,9 @@ Kind = Literal[
     "results",
     "attachments",
     "clock",
+    "memory",
     "recalled",
+    "channel",
     "shared",
     "retrieved",
     "overheard",
@@ -24,7 +26,9 @@ Kind = Literal[
 ]
 State = Literal["ok", "truncated", "missing", "empty", "unreadable", "trimmed", "omitted"]
 
-VOLATILE: frozenset[Kind] = frozenset({"clock", "recalled", "shared", "retrieved", "overheard", "message", "framing"})
+VOLATILE: frozenset[Kind] = frozenset(
+    {"clock", "memory", "recalled", "channel", "shared", "retrieved", "overheard", "message", "framing"}
+)
 """What travels with the newest message, and so is never part of the cacheable prefix."""
 
 _SLOPES = (0.5, 2.0)

@@ -1,4 +1,4 @@
-"""What an answer can cite: a passage of an indexed file, or a result from the web."""
+"""What an answer can cite: a passage of an indexed file, a channel's message, or a result from the web."""
 
 from dataclasses import dataclass
 from urllib.parse import quote, urlsplit
@@ -26,6 +26,8 @@ class Source:
     """It compares only with the scores of the same search."""
     collections: tuple[str, ...] = ()
     """The name of each one that holds the file."""
+    message: int = 0
+    """For a channel's message, its id in channel memory. `text` is then empty, so that no copy outlasts it."""
 
     @property
     def markdown(self) -> str:

@@ -83,6 +83,8 @@ class Inbound:
     """What its sender is told with the answer, about what could not be read."""
     roles: frozenset[str] | None = None
     """Its sender's, when they were last identified: at intake, and again whenever a turn or a report starts."""
+    channel_memory: bool = False
+    """Its group has channel memory switched on."""
 
     @property
     def person(self) -> Person:

@@ -8,8 +8,10 @@ from typing import Annotated, ClassVar
 from pydantic import Field, SecretStr
 
 from transom.config.table import Table
-from transom.events import Event
+from transom.events import Address, Event
 from transom.options import Activation
+
+RememberDays = Annotated[int, Field(ge=0, le=36_500)]
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,6 +44,8 @@ class Group(Table):
     """On Discord, answer each question that is asked in a channel in a new thread under it."""
     daily_usd: Annotated[float, Field(gt=0)] | None = None
     """Dollars for the whole group, from midnight UTC. Each member's own limits hold as well."""
+    remember_days: RememberDays | None = None
+    """In place of `context.channels.remember_days`, for this group."""
 
 
 class Platform(Table):
@@ -73,6 +77,16 @@ class Platform(Table):
         """The narrowest key of `groups` that names the event's group."""
         ids = () if event.direct else (event.address.chat, *event.groups)
         return next((id for id in ids if id in self.groups), None)
+
+    def remember_days(self, ids: Sequence[str], default: int) -> int:
+        """For a group with these ids, narrowest first. A channel's table that is silent leaves it to its server's."""
+        settings = (self.groups[id].remember_days for id in ids if id in self.groups)
+        return next((days for days in settings if days is not None), default)
+
+    @staticmethod
+    def link(address: Address, groups: Sequence[str], message_id: str) -> str:
+        """Where a group's members can open one of its messages. Empty if the platform has no such address."""
+        return ""
 
     @classmethod
     def is_group(cls, entry: str) -> bool:
@@ -106,6 +120,11 @@ class Telegram(Platform):
     api_url: str = "https://api.telegram.org"
     """For a self-hosted Bot API server."""
 
+    @staticmethod
+    def link(address: Address, groups: Sequence[str], message_id: str) -> str:
+        supergroup = re.fullmatch("-100([0-9]{10,})", address.chat)
+        return f"https://t.me/c/{supergroup[1]}/{message_id}" if supergroup else ""
+
 
 class Discord(Platform):
     adapter = "transom_adapters.discord:DiscordAdapter"
@@ -124,6 +143,12 @@ class Discord(Platform):
     """The REST API."""
     gateway_url: str = "wss://gateway.discord.gg"
     """The event gateway."""
+
+    @staticmethod
+    def link(address: Address, groups: Sequence[str], message_id: str) -> str:
+        # The message that began a thread lies outside it.
+        channel = address.chat if address.thread in ("", message_id) else address.thread
+        return f"https://discord.com/channels/{groups[-1]}/{channel}/{message_id}" if groups else ""
 
 
 class Slack(Platform):
@@ -156,3 +181,8 @@ class Slack(Platform):
     @staticmethod
     def normalize_id(user: str) -> str:
         return user.upper()
+
+    @staticmethod
+    def link(address: Address, groups: Sequence[str], message_id: str) -> str:
+        in_thread = "" if address.thread in ("", message_id) else f"?thread_ts={address.thread}&cid={address.chat}"
+        return f"https://slack.com/archives/{address.chat}/p{message_id.replace('.', '')}{in_thread}"

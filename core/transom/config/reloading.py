@@ -26,6 +26,7 @@ RELOADABLE = (
     "context.compression.model",
     "context.rag.collections.*.roles",
     "context.rag.collections.*.groups",
+    "context.channels.remember_days",
     "transcription.*",
     "heartbeat.profile",
     "tools.roles",

@@ -9,7 +9,7 @@ from pydantic import AliasChoices, BeforeValidator, Field, SecretStr
 
 from transom.config.collection import Collection
 from transom.config.platforms import Discord as Discord
-from transom.config.platforms import Platform
+from transom.config.platforms import Platform, RememberDays
 from transom.config.platforms import Slack as Slack
 from transom.config.platforms import Telegram as Telegram
 from transom.config.table import Table
@@ -195,11 +195,17 @@ class Rag(Table):
         return frozenset(each.name for each in self.collections if not may_use(person, room, each.resource))
 
 
+class Channels(Table):
+    remember_days: RememberDays = 0
+    """For how long all that is said in an allowed group is kept, to be recalled and read there. 0 deletes it."""
+
+
 class Context(Table):
     compression: Compression = Field(default_factory=Compression)
     sharing: Sharing = Field(default_factory=Sharing)
     recall: Recall = Field(default_factory=Recall)
     rag: Rag = Field(default_factory=Rag)
+    channels: Channels = Field(default_factory=Channels)
 
 
 class Transcription(Table):

@@ -5,10 +5,10 @@ from pathlib import Path
 from sqlalchemy import Connection, inspect, text
 
 from transom.errors import ConfigError
-from transom.store import search_schema  # noqa: F401  (its tables join schema.metadata)
+from transom.store import channel_schema, search_schema  # noqa: F401  (their tables join schema.metadata)
 from transom.store.sql import lift_deadlines
 
-HEAD = "0009"
+HEAD = "0010"
 """The newest revision. Knowing it here spares an up-to-date start the import of Alembic."""
 
 _LOCK = int.from_bytes(b"transom")

@@ -15,7 +15,9 @@ _LISTED: tuple[Kind, ...] = (
     "summary",
     "pins",
     "retrieved",
+    "memory",
     "recalled",
+    "channel",
     "shared",
     "overheard",
 )

@@ -16,7 +16,9 @@ _QUALIFIERS: dict[Kind, str] = {
     "tools": "tool ",
     "prompt": "prompt: ",
     "skills": "skill ",
+    "memory": "older ",
     "recalled": "recalled ",
+    "channel": "channel: ",
     "shared": "shared ",
     "overheard": "overheard ",
 }

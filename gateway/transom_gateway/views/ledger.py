@@ -9,7 +9,16 @@ from transom.ledger import Entry, Kind, Ledger
 from transom_gateway.views.layout import RULE, apportion, aside, block, paragraphs, percent, row
 from transom_gateway.views.parts import BANDS, NAMES, heading, notes, of_kind, prefix, tokens
 
-_ONLY_WHEN_PRESENT: tuple[Kind, ...] = ("pins", "clock", "overheard", "message", "reasoning", "framing")
+_ONLY_WHEN_PRESENT: tuple[Kind, ...] = (
+    "pins",
+    "clock",
+    "memory",
+    "channel",
+    "overheard",
+    "message",
+    "reasoning",
+    "framing",
+)
 _COUNTED: tuple[Kind, ...] = ("tools", "skills", "pins", "history", "results", "attachments", "retrieved")
 _BAR_CELLS = 16
 _FREE = "⬜"

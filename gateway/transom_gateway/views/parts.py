@@ -18,7 +18,9 @@ NAMES: dict[Kind, str] = {
     "results": "Tool results",
     "attachments": "Attachments",
     "clock": "Clock",
+    "memory": "Older facts",
     "recalled": "Recalled",
+    "channel": "Channel memory",
     "shared": "Shared",
     "retrieved": "Retrieved",
     "overheard": "Overheard",
@@ -45,7 +47,9 @@ BANDS = (
     Band("Summary and pins", ("summary", "pins"), "🟫", "#c9a27e"),
     Band("Conversation", ("history", "message", "reasoning"), "🟨", "#fcd34d"),
     Band("Results and attachments", ("results", "attachments"), "🟧", "#fb923c"),
-    Band("Retrieved and recalled", ("retrieved", "recalled", "shared", "overheard"), "🟥", "#fb7185"),
+    Band(
+        "Retrieved and recalled", ("retrieved", "recalled", "memory", "channel", "shared", "overheard"), "🟥", "#fb7185"
+    ),
     Band("Clock and framing", ("clock", "framing"), "⬛", "#94a3b8"),
 )
 
