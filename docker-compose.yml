@@ -1,4 +1,4 @@
-# cp .env.example .env, fill it in, then: docker compose up -d --scale worker=4
+# cp .env.example .env, fill it in, then: docker compose up -d --build --scale worker=4
 # Each container is given its variables by name, so workers get no platform token and the gateway no model key.
 # An empty variable counts as unset. See docs/operations.md.
 name: transom
@@ -14,7 +14,7 @@ x-transom: &transom
     context: .
     dockerfile: deploy/Dockerfile
     args:
-      REQUIREMENTS: ${IMAGE_REQUIREMENTS:-runtime}
+      REQUIREMENTS: ${IMAGE_REQUIREMENTS:-local}
   init: true
   cap_drop: [ALL]
   security_opt: ["no-new-privileges:true"]
@@ -88,6 +88,8 @@ services:
   worker:
     <<: *transom
     command: [transom, worker]
+    # The name by which a worker reaches a model server on the host. Only Docker Desktop has it by itself.
+    extra_hosts: ["host.docker.internal:host-gateway"]
     environment:
       <<: *environment
       TRANSOM_ROLE: worker

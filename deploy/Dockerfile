@@ -5,8 +5,8 @@ FROM ${BASE} AS build
 ENV PIP_NO_CACHE_DIR=1 PIP_DISABLE_PIP_VERSION_CHECK=1 PIP_ROOT_USER_ACTION=ignore
 WORKDIR /source
 COPY requirements requirements
-# `local` adds the local embedder and the built-in model. Their weights are fetched on first use, into HF_HOME.
-ARG REQUIREMENTS=runtime
+# `runtime` leaves out the local embedder and the built-in model, whose weights are fetched on first use, into HF_HOME.
+ARG REQUIREMENTS=local
 # Each file lists everything. Without --no-deps, older pips resolve extras anew and then refuse them as unpinned.
 RUN pip install --no-deps --require-hashes -r requirements/build.txt \
     && python -m venv --without-pip /opt/transom \

@@ -8,7 +8,7 @@ from itertools import combinations
 import pytest
 import yaml
 
-from tests.deploy.compose import EXAMPLE, FILE, ROOT, filled_in, services
+from tests.deploy.compose import CONSOLE, EXAMPLE, FILE, ROOT, filled_in, services
 from transom.config import load_config
 from transom.config.schema import Workers
 
@@ -25,11 +25,12 @@ MODELS = {
 HANDOVER_SECONDS = 5
 
 
-def compose_config(tmp_path, env):
+def compose_config(tmp_path, env, *options):
     if not shutil.which("docker-compose"):
         pytest.skip("needs docker-compose on PATH: conda-forge has it, and no Docker engine is needed")
     (tmp_path / "env").write_text("".join(f"{name}='{value}'\n" for name, value in env.items()), encoding="utf-8")
-    command = [shutil.which("docker-compose"), "-f", FILE, "--env-file", tmp_path / "env", "config", "--format", "json"]
+    files = ["-f", FILE, *options, "--env-file", tmp_path / "env"]
+    command = [shutil.which("docker-compose"), *files, "config", "--format", "json"]
     return subprocess.run(command, env={"HOME": str(tmp_path)}, capture_output=True, encoding="utf-8", check=False)
 
 
@@ -46,13 +47,24 @@ def test_compose_accepts_the_file_and_reads_it_as_these_tests_do(tmp_path, every
         assert service["healthcheck"]["test"] == ours[name]["healthcheck"]["test"]
 
 
+def test_the_console_is_published_on_loopback_alone_and_needs_no_platform(tmp_path, monkeypatch):
+    gateway = json.loads(compose_config(tmp_path, filled_in(), "-f", CONSOLE).stdout)["services"]["gateway"]
+    assert [(port["host_ip"], port["published"]) for port in gateway["ports"]] == [("127.0.0.1", "8787")]
+
+    monkeypatch.chdir(tmp_path)
+    for name, value in (gateway["environment"] | {"TRANSOM_HOME": str(tmp_path)}).items():
+        monkeypatch.setenv(name, value)
+    http = load_config(role="gateway").http
+    assert (http.console, http.url) == (True, "http://localhost:8787")
+
+
 def test_compose_refuses_to_start_without_a_password(tmp_path):
     done = compose_config(tmp_path, EXAMPLE)
     assert done.returncode and "POSTGRES_PASSWORD" in done.stderr
 
 
 def test_the_example_names_exactly_the_variables_that_are_used():
-    assert set(re.findall(r"\$\{(\w+)", FILE.read_text())) == EXAMPLE.keys()
+    assert set(re.findall(r"\$\{(\w+)", FILE.read_text() + CONSOLE.read_text())) == EXAMPLE.keys()
     assert not any(EXAMPLE.values())
 
 

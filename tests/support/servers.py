@@ -80,8 +80,7 @@ class Postgres(Server):
     stop_signal = signal.SIGINT  # Its fast shutdown, which does not wait for clients.
 
     def __init__(self, *, durable=False):
-        debian = sorted(Path("/usr/lib/postgresql").glob("*/bin/initdb"))
-        initdb = debian[-1] if debian else shutil.which("initdb")
+        initdb = shutil.which("initdb") or max(Path("/usr/lib/postgresql").glob("*/bin/initdb"), default=None)
         if not initdb:
             raise NotInstalled("needs PostgreSQL: `apt-get install postgresql` or `brew install postgresql`")
         super().__init__()
