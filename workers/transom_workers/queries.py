@@ -1,4 +1,4 @@
-"""Answers to the gateway's commands that need the workspace, the index or the context builder."""
+"""Answers to the commands and pages that need the workspace, the index or the context builder."""
 
 import asyncio
 import logging
@@ -8,6 +8,7 @@ from transom.broker.queries import QueryResult
 from transom.codec import decode
 from transom.config import Config
 from transom.errors import Refused, TransomError
+from transom.knowledge import IndexStatus, Search, SearchResult, SkippedPage
 from transom.ledger import Ledger
 from transom.logs import redact
 from transom.markdown import escape, fenced
@@ -15,6 +16,8 @@ from transom.sources import Source
 from transom.text import excerpt
 from transom_workers.context.builder import Builder, Requester
 from transom_workers.context.extras import Lookups
+from transom_workers.knowledge import inspection
+from transom_workers.knowledge.index import Index
 from transom_workers.models import Models
 from transom_workers.workspace import Workspace
 
@@ -23,13 +26,14 @@ log = logging.getLogger(__name__)
 
 class Queries:
     def __init__(
-        self, config: Config, models: Models, builder: Builder, lookups: Lookups, workspace: Workspace
+        self, config: Config, models: Models, builder: Builder, lookups: Lookups, workspace: Workspace, index: Index
     ) -> None:
         self._config = config
         self._models = models
         self._builder = builder
         self._lookups = lookups
         self._workspace = workspace
+        self._index = index
 
     async def answer(self, query: WorkerQuery) -> str:
         texts = {
@@ -42,6 +46,10 @@ class Queries:
         try:
             if query.task == "preview":
                 result = QueryResult(ledger=await self._preview(query))
+            elif query.task == "index":
+                result = QueryResult(index=await self._index_status(query))
+            elif query.task == "passages":
+                result = QueryResult(passages=await self._passages(query))
             else:
                 result = QueryResult(await texts[query.task](query))
         except TransomError as error:
@@ -66,6 +74,14 @@ class Queries:
         found = await self._lookups.search(query.argument, caller.view, caller.profile)
         chunks = [f"**{escape(hit.location)}** · {hit.tokens} tokens\n{fenced(hit.text)}" for hit in found.hits]
         return "\n\n".join([*(chunks or ["Nothing would be added for that."]), escape(found.note)]).strip()
+
+    async def _index_status(self, query: WorkerQuery) -> IndexStatus:
+        page, closed = decode(SkippedPage, query.argument), self._requester(query).caller.view.closed
+        return await inspection.status(self._index, self._config.context.rag, closed, page)
+
+    async def _passages(self, query: WorkerQuery) -> SearchResult:
+        wanted, closed = decode(Search, query.argument), self._requester(query).caller.view.closed
+        return await inspection.search(self._index, self._config.context.rag, closed, wanted)
 
     async def _source(self, query: WorkerQuery) -> str:
         source = decode(Source, query.argument)

@@ -66,7 +66,7 @@ class Assistant:
         self._budget = Budget(config, store, self._models)
         self._builder = Builder(config, store, self._workspace, self._toolbox, lookups)
         self._compressor = Compressor(config, store, self._models, self._budget, self._recall)
-        self._queries = Queries(config, self._models, self._builder, lookups, self._workspace)
+        self._queries = Queries(config, self._models, self._builder, lookups, self._workspace, self._index)
 
     def turn(self, turn: Turn) -> DurableTurn:
         kinds = {"heartbeat": self._heartbeat, "compact": self._compaction}

@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 
 from transom.broker.protocol import Broker, WorkerQuery
 from transom.codec import decode, encode
+from transom.knowledge import IndexStatus, SearchResult
 from transom.ledger import Ledger
 
 
@@ -13,6 +14,8 @@ class QueryResult:
     """Markdown: the answer, or why there is none."""
     ledger: Ledger | None = None
     """The answer to a preview."""
+    index: IndexStatus | None = None
+    passages: SearchResult | None = None
 
     def encoded_for(self, query: WorkerQuery) -> str:
         if query.typed:

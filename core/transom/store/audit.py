@@ -4,9 +4,10 @@ import time
 from dataclasses import dataclass
 from typing import Literal
 
-from sqlalchemy import func, insert, select
+from sqlalchemy import ColumnElement, func, insert, or_, select
 
-from transom.events import Event
+from transom.config.keys import PLATFORMS
+from transom.events import Event, person_id
 from transom.store import names, schema
 from transom.store.database import Tx
 
@@ -25,6 +26,7 @@ Action = Literal[
     "export",
     "erasure",
     "read",
+    "search",
 ]
 
 OPERATOR = "operator"
@@ -59,6 +61,8 @@ class Filter:
     """`pairing` matches all four of its kind."""
     since: float | None = None
     before: float | None = None
+    platform: str | None = None
+    """Leave out what concerns only the other chat platforms."""
 
 
 def record(
@@ -103,6 +107,13 @@ def page(tx: Tx, wanted: Filter, *, after: int = 0, limit: int = 500, newest_fir
         query = query.where(_a.at >= wanted.since)
     if wanted.before is not None:
         query = query.where(_a.at < wanted.before)
+    if wanted.platform:
+        query = query.where(_concerns(wanted.platform) | ~or_(*map(_concerns, PLATFORMS)))
     if after:
         query = query.where(_a.id < after if newest_first else _a.id > after)
     return [Entry(*row) for row in tx.execute(query.order_by(_a.id.desc() if newest_first else _a.id).limit(limit))]
+
+
+def _concerns(platform: str) -> ColumnElement[bool]:
+    person = person_id(platform, "")
+    return _a.actor.startswith(person) | _a.subject.startswith(person) | _a.place.startswith(f"{platform}:")

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import asdict, dataclass, fields
 from typing import Any, Literal
 
-from sqlalchemy import ColumnElement, case, delete, func, select
+from sqlalchemy import ColumnElement, case, delete, func, null, select
 
 from transom.people import ADMIN, GUEST, MEMBER, Person, Scope
 from transom.store import names, schema
@@ -70,14 +70,15 @@ def breakdown(
     rows = select(*(role.label("role") if column is _c.role else column for column in _c))
     charged = rows.where(*_matching(wanted)).subquery()
     keys = [charged.c[dimension] for dimension in by]
-    name = func.coalesce(func.max(schema.names.c.name), "")
+    name = (
+        select(schema.names.c.name).filter_by(person=charged.c.person).scalar_subquery() if "person" in by else null()
+    )
     sums = {figure: func.sum(charged.c[figure]) for figure in _FIGURES}
     query = select(name, *keys, *sums.values()).select_from(charged).group_by(*keys)
-    query = query.outerjoin(schema.names, schema.names.c.person == charged.c.person)
     days = [charged.c.day] if "day" in by else []
     query = query.order_by(*days, sums["usd"].desc(), (sums["prompt"] + sums["output"]).desc(), *keys)
     return [
-        Line(dict(zip(by, values[: len(by)], strict=True)), name if "person" in by else "", _spend(values[len(by) :]))
+        Line(dict(zip(by, values[: len(by)], strict=True)), name or "", _spend(values[len(by) :]))
         for name, *values in tx.execute(query.limit(limit).offset(offset))
     ]
 

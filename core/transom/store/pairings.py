@@ -57,6 +57,12 @@ def listing(tx: Tx, platform: str | None = None) -> list[Pairing]:
     return [Pairing(*row) for row in tx.execute(query.filter_by(platform=platform) if platform else query)]
 
 
+def requests(tx: Tx, platform: str | None, offset: int, limit: int) -> list[Pairing]:
+    """A page of those who are waiting, the newest first."""
+    query = _PAIRINGS.where(_is_waiting()).order_by(_p.expires_at.desc(), _p.user).offset(offset).limit(limit)
+    return [Pairing(*row) for row in tx.execute(query.filter_by(platform=platform) if platform else query)]
+
+
 def waiting(tx: Tx, code: str, platform: str | None = None) -> Pairing | None:
     """The holder of a live code."""
     query = _PAIRINGS.where(_is_waiting(), _p.code == code.strip().strip("`").upper())

@@ -1,4 +1,4 @@
-"""The state of the queue as a whole, for `transom status` and `/metrics`. No query here reads finished turns' text."""
+"""The state of the queue as a whole, for `transom status`, `/metrics` and the console. It reads no text."""
 
 import time
 from dataclasses import dataclass
@@ -30,6 +30,9 @@ class Failure:
     address: Address
     at: float
     error: str
+    """It quotes nobody."""
+    conversation: int
+    direct: bool
 
 
 def ping(tx: Tx) -> None:
@@ -51,12 +54,15 @@ def queue(tx: Tx) -> QueueStats:
     )
 
 
-def failures(tx: Tx, limit: int) -> tuple[int, list[Failure]]:
-    """How many failed turns have not been pruned, and the newest of them."""
+def failures(tx: Tx, limit: int, before: int | None = None) -> tuple[int, list[Failure]]:
+    """How many failed turns have not been pruned, and the newest of them, or of those before a turn."""
     failed = (_i.state == "failed", _i.id == _i.turn)
-    query = select(_i.id, _c.platform, _c.chat, _c.thread, _i.at, _i.error).join(schema.conversations).where(*failed)
-    rows = tx.execute(query.order_by(_i.id.desc()).limit(limit))
-    newest = [Failure(id, Address(*address), at, error) for id, *address, at, error in rows]
+    turns = select(_i.id).where(*failed).order_by(_i.id.desc()).limit(limit)
+    if before:
+        turns = turns.where(_i.id < before)
+    query = select(_i.id, _c.platform, _c.chat, _c.thread, _i.at, _i.error, _i.conversation, _c.direct)
+    rows = tx.execute(query.join(schema.conversations).where(_i.id.in_(turns)).order_by(_i.id.desc()))
+    newest = [Failure(id, Address(platform, chat, thread), *rest) for id, platform, chat, thread, *rest in rows]
     return tx.execute(select(func.count()).where(*failed)).scalar_one(), newest
 
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 from numpy.typing import NDArray
 
+from transom.knowledge import Size
 from transom.store.index import Place
 from transom_workers.knowledge.index.kinds import kind
 from transom_workers.knowledge.index.sources import Source
@@ -44,6 +45,17 @@ class Catalog:
     def unembedded(self) -> Mask:
         """The live rows that have no vector."""
         return self.live & ~self.vectors.present(len(self.live))
+
+    def collection_sizes(self) -> dict[str, Size]:
+        members: dict[str, list[int]] = {}
+        for entry in self.files.values():
+            for name in entry.source.coverage.collections:
+                members.setdefault(name, []).append(entry.number)
+        sizes, embedded = {}, ~self.unembedded
+        for name, numbers in members.items():
+            rows = np.isin(self.entry, numbers)
+            sizes[name] = Size(len(numbers), int(rows.sum()), int((rows & embedded).sum()))
+        return sizes
 
     def entry_of(self, row: int) -> Entry:
         return self.history[int(self.entry[row])]

@@ -11,6 +11,7 @@ from pathlib import Path
 
 from transom.backoff import Backoff
 from transom.config.schema import Config
+from transom.knowledge import Size
 from transom.store import Store, StoreUnavailable, index, vectors
 from transom.tasks import wait_for
 from transom_workers.knowledge.index.catalog import Catalog
@@ -80,6 +81,10 @@ class Index:
         """How far the index is. Makes no embeddings, and downloads nothing."""
         await self._open()
         return self._report()
+
+    async def collection_sizes(self) -> dict[str, Size]:
+        """By name. One that holds no file is left out."""
+        return await asyncio.to_thread(self._files.catalog.collection_sizes)
 
     async def search(
         self,
@@ -266,7 +271,7 @@ class Index:
         embedded = catalog.size - int(catalog.unembedded.sum())
         name = self._embedding.embedder.name if self._embedding else ""
         note = self._note(catalog, self._problem, by_meaning=embedded > 0) if self._settings.active else ""
-        return Report(len(catalog.files), catalog.size, embedded, name, self._files.skipped, note)
+        return Report(len(catalog.files), catalog.size, embedded, name, self._files.skipped, note, self._files.unread)
 
 
 def _hit(file: Source, chunk: index.Chunk, score: float) -> Hit:

@@ -57,6 +57,8 @@ class Progress:
 class Skipped:
     path: str
     reason: str
+    collections: tuple[str, ...] = field(default=(), compare=False)
+    """Those that hold it. Its name is for their readers only."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -70,3 +72,5 @@ class Report:
     skipped: tuple[Skipped, ...] = ()
     """Not counting what git ignores."""
     note: str = ""
+    unread: int = 0
+    """Files that have been found, and not yet opened."""

@@ -14,6 +14,7 @@ from transom.text import decode_text, storable
 from transom_workers.knowledge.coverage import Collections, Coverage
 from transom_workers.knowledge.documents.reader import CONVERTED
 from transom_workers.knowledge.index.exclusions import Exclusions
+from transom_workers.knowledge.index.records import Skipped
 
 _NEVER_SOURCES = frozenset(
     {".git", ".hg", ".svn", ".tox", ".venv", ".mypy_cache", ".pytest_cache", ".ruff_cache", "__pycache__"}
@@ -45,13 +46,16 @@ class Source:
 @dataclass(slots=True)
 class Scan:
     sources: dict[str, Source] = field(default_factory=dict)
-    skipped: dict[str, str] = field(default_factory=dict)
+    skipped: dict[str, Skipped] = field(default_factory=dict)
     absent: list[str] = field(default_factory=list)
     """The index paths that this machine does not have."""
     folders: set[Path] = field(default_factory=set)
     """Where a change could alter the scan."""
     passed_over: set[Path] = field(default_factory=set)
     """Files there whose content is of no interest, such as a log or our own database."""
+
+    def skip(self, path: str, reason: str) -> None:
+        self.skipped[path or "."] = Skipped(path or ".", reason)
 
 
 class Sources:
@@ -68,6 +72,7 @@ class Sources:
 
     def scan(self) -> Scan:
         scan, seen = Scan(), set[Path]()
+        visited: dict[str, Path] = {}
         for name, given in self._roots.items():
             root = Path(os.path.realpath(given))
             if not os.path.lexists(root):
@@ -77,15 +82,18 @@ class Sources:
             pending = [(name, root, self._outer_ignores(root))]
             while pending:
                 path, file, ignores = pending.pop()
+                visited[path or "."] = file
                 try:
                     pending += self._visit(scan, seen, root, path, file, ignores)
                 except OSError as error:
-                    scan.skipped[path or "."] = f"cannot be read: {error.strerror}"
+                    scan.skip(path, f"cannot be read: {error.strerror}")
         # Last, so that a folder which is renamed during the walk counts as missing, and not as open.
         collections = Collections(self._config)
         scan.sources = {path: replace(each, coverage=collections.of(each.file)) for path, each in scan.sources.items()}
+        for path, each in scan.skipped.items():
+            scan.skipped[path] = replace(each, collections=collections.of(visited[path]).collections)
         for missing, folder in collections.stand_ins.items():
-            scan.skipped[str(missing)] = f"missing, so all of {folder} is restricted in its place"
+            scan.skip(str(missing), f"missing, so all of {folder} is restricted in its place")
         return scan
 
     def _visit(
@@ -100,7 +108,7 @@ class Sources:
                 scan.passed_over.add(file)
             return
         if reason := self.exclusions.for_path(file, root):
-            scan.skipped[path or "."] = reason
+            scan.skip(path, reason)
             scan.passed_over.add(file)
             return
         seen.add(file)
@@ -114,11 +122,11 @@ class Sources:
             # No link is followed. One that stays inside leads to a file that is judged under its own name.
             target = Path(os.path.realpath(file))
             if not any(target.is_relative_to(os.path.realpath(each)) for each in self._roots.values()):
-                scan.skipped[path] = "a link that leads outside index_paths"
+                scan.skip(path, "a link that leads outside index_paths")
         elif not S_ISREG(status.st_mode):
-            scan.skipped[path] = "not a regular file"
+            scan.skip(path, "not a regular file")
         elif status.st_size > megabytes * 1_000_000:
-            scan.skipped[path] = f"larger than {megabytes} MB; split it"
+            scan.skip(path, f"larger than {megabytes} MB; split it")
         else:
             scan.sources[path] = Source(path, file, _stamp(status))
 

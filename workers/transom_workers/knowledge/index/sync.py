@@ -89,9 +89,16 @@ class Synchronizer:
 
     @property
     def skipped(self) -> tuple[Skipped, ...]:
-        problems = {source.path: each.problem for source, each in self._readings.items() if each.problem}
-        reasons = self.scan.skipped | problems
-        return tuple(Skipped(*each) for each in sorted(reasons.items()))
+        problems = {
+            source.path: Skipped(source.path, each.problem, source.coverage.collections)
+            for source, each in self._readings.items()
+            if each.problem
+        }
+        return tuple(each for _, each in sorted((self.scan.skipped | problems).items()))
+
+    @property
+    def unread(self) -> int:
+        return max(len(self.scan.sources) - len(self._readings), 0)
 
     async def sync(self, progress: Callable[[Progress], None]) -> None:
         async with self._lock:

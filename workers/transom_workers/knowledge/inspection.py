@@ -1,0 +1,34 @@
+"""The index as an admin may see it. Being an admin opens no collection."""
+
+from transom.config.schema import Rag
+from transom.knowledge import CollectionStatus, IndexStatus, Search, SearchResult, Size, SkippedPage
+from transom.logs import redact
+from transom.people import Scope
+from transom_workers.knowledge.index import Index
+
+
+async def status(index: Index, rag: Rag, closed: frozenset[str], page: SkippedPage) -> IndexStatus:
+    report, sizes = await index.status(), await index.collection_sizes()
+    collections = [
+        CollectionStatus(each.name, each.roles, each.groups, sizes.get(each.name, Size()), each.name in closed)
+        for each in rag.collections
+    ]
+    named = [(each.path, each.reason) for each in report.skipped if closed.isdisjoint(each.collections)]
+    return IndexStatus(
+        Size(report.files, report.chunks, report.embedded),
+        report.unread,
+        report.embedder,
+        redact(report.note),
+        tuple(collections),
+        skipped=tuple(named[page.start : page.start + page.limit]),
+        skipped_in_all=len(report.skipped),
+        skipped_unnamed=len(report.skipped) - len(named),
+    )
+
+
+async def search(index: Index, rag: Rag, closed: frozenset[str], wanted: Search) -> SearchResult:
+    """Only what both the asker, to whom `closed` is closed, and the other person may read."""
+    theirs = rag.closed_to(wanted.person, Scope(wanted.person.id, direct=True))
+    found = await index.search(wanted.words, closed=closed | theirs)
+    passages = tuple(hit.source for hit in found.hits)
+    return SearchResult(passages, redact(found.note), tuple(sorted(theirs)), tuple(sorted(closed - theirs)))
