@@ -49,6 +49,22 @@ async def test_who_reads_what(console):
     ]
 
 
+async def test_what_came_from_a_collection_closes_with_it(console, tmp_path):
+    (tmp_path / "pay").mkdir()
+    (tmp_path / "pay" / "bands.md").write_text("# Salary bands\n\nThe top salary band is 91,000.")
+    rag = {"model": "none", "collections": [{"name": "pay", "paths": [tmp_path / "pay"], "roles": ["finance"]}]}
+    bot = (await console.start(context={"rag": rag}, roles={"finance": {"members": [f"telegram:{USER}"]}})).bot
+    await bot.indexed("salary band")
+    bot.provider.script(Call(("search", {"query": "salary band"})), Say("See the bands [1]."))
+    await bot.ask("What is the top salary band?")
+    ada, path = await console.visitor(USER), f"/conversations/{(await bot.conversation()).id}"
+    paths = (path, f"{path}/export.md", f"{path}/export.jsonl")
+    assert ["91,000" in (await ada.get(each)).html for each in paths] == [True] * 3
+    await console.start(roles={"finance": {"members": []}})
+    assert ["91,000" in (await ada.get(each)).html for each in paths] == [False] * 3
+    assert "See the bands" in (await ada.get(path)).text
+
+
 async def test_a_transcript_is_paged_and_marks_what_was_compacted(console, monkeypatch):
     monkeypatch.setattr(pages, "TRANSCRIPT_PAGE", 4)
     bot = (await console.start(context={"compression": {"keep_recent": 2}})).bot

@@ -11,6 +11,8 @@ from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass, field, replace
 
+from cachetools import TTLCache
+
 from transom.adapter import Chunk, File, Host, Pace, Post
 from transom.broker import Draft
 from transom.errors import Refused, RetryLater
@@ -18,10 +20,13 @@ from transom.events import Address, Attachment, Event, Remark, Sender, split_per
 from transom.people import Person
 from transom.store import Tx, blobs, conversations, posts
 from transom.store.posts import Content, PostedFile
-from transom.tasks import Tasks, wait_for
+from transom.tasks import wait_for
 from transom.text import storable_record
 from transom_gateway.settings import conversation_of
 from transom_web.process import Process
+
+_DRAFT_SECONDS = 60
+"""A running turn repeats its draft more often than this."""
 
 
 @dataclass(eq=False, slots=True)
@@ -47,8 +52,7 @@ class HttpAdapter:
         self._process = process
         self._store = process.store
         self._watchers: defaultdict[Address, set[Watcher]] = defaultdict(set)
-        self._listening: asyncio.Task[object] | None = None
-        self._tasks = Tasks()
+        self._drafts = TTLCache[Address, Draft](maxsize=1024, ttl=_DRAFT_SECONDS)
 
     def address(self, person: Person, conversation: str) -> Address:
         """A person has one chat here, with a thread for each conversation, so no name can reach another's."""
@@ -84,18 +88,24 @@ class HttpAdapter:
     async def watch(self, address: Address) -> AsyncIterator[Watcher]:
         watcher = Watcher()
         self._watchers[address].add(watcher)
-        self._listening = self._listening or self._tasks.start(self._process.broker.listen(Draft, self._on_draft))
         try:
             yield watcher
         finally:
             self._watchers[address].remove(watcher)
             if not self._watchers[address]:
                 del self._watchers[address]
-            if not self._watchers and self._listening:
-                self._listening.cancel()
-                self._listening = None
+
+    def last_draft(self, address: Address) -> Draft | None:
+        """For a client that comes in the middle of a turn. That turn may have ended since."""
+        return self._drafts.get(address)
+
+    async def hear_drafts(self) -> None:
+        """Until cancelled. Unlike `run`, this is for a standby too."""
+        await self._process.broker.listen(Draft, self._on_draft)
 
     def _on_draft(self, draft: Draft) -> None:
+        if draft.to.address.platform == self.name:
+            self._drafts[draft.to.address] = draft
         for watcher in self._watchers.get(draft.to.address, ()):
             watcher.draft = draft
             watcher.changed.set()

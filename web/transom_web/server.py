@@ -11,6 +11,7 @@ from aiohttp import web
 
 from transom.errors import ConfigError
 from transom.people import WEB
+from transom.tasks import Tasks
 from transom_web import health
 from transom_web.process import Process
 from transom_web.routing import ROUTES, Audience, Route, Visit
@@ -50,6 +51,9 @@ async def listening(address: str, process: Process) -> AsyncIterator[list["HttpA
         add(route.path, partial(_handle, route, process, adapters))
     runner = web.AppRunner(app, access_log=None, shutdown_timeout=0.5)
     await runner.setup()
+    tasks = Tasks()
+    for adapter in adapters.values():
+        tasks.start(adapter.hear_drafts())
     try:
         try:
             await web.TCPSite(runner, host.strip("[]"), int(port)).start()
@@ -64,6 +68,7 @@ async def listening(address: str, process: Process) -> AsyncIterator[list["HttpA
             log.info("The console is at %s.", process.config.http.url)
         yield list(adapters.values())
     finally:
+        await tasks.cancel()
         await runner.cleanup()
 
 

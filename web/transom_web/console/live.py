@@ -51,7 +51,9 @@ def look(tx: Tx, address: Address, before: int | None = None) -> ChatState:
 
 async def follow(visit: Visit, address: Address) -> web.StreamResponse:
     response = web.StreamResponse(headers=_HEADERS)
-    async with visit.adapters[WEB].watch(address) as watcher:
+    adapter = visit.adapters[WEB]
+    async with adapter.watch(address) as watcher:
+        watcher.draft = adapter.last_draft(address)
         # The page connects again by itself, and is then sent all that it shows.
         with suppress(ConnectionError, RetryLater):
             await response.prepare(visit.request)

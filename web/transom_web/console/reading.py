@@ -3,17 +3,22 @@
 from dataclasses import dataclass, replace
 
 from transom.export import Item
+from transom.people import Scope
+from transom.sources import Source
 from transom.store import Tx, audit, browsing
 from transom.store.archive import HEARTBEAT_SESSION, Pinned, Said
+from transom.transcript import Message
 from transom.turns import Conversation
 from transom_web.routing import Problem, Visit
 
-WITHHELD = "[Not shown: it may hold what others said.]"
+WITHHELD = "[Not shown: it may hold what you are not allowed to read.]"
 
 
 @dataclass(frozen=True, slots=True)
 class Reading:
     conversation: Conversation
+    closed: frozenset[str]
+    """The collections that the reader may not use, or that may not be used where this was said."""
     only: str | None = None
     """The one person whose turns may be read, when that is not all of them."""
     is_audited: bool = False
@@ -21,18 +26,26 @@ class Reading:
 
     def shown(self, item: Item) -> Item | None:
         """A heartbeat's steps are the operator's. What it reported is also among the conversation's own messages."""
-        if item.session == HEARTBEAT_SESSION:
+        is_theirs = isinstance(item, Said | Pinned) and item.person == self.only
+        if item.session == HEARTBEAT_SESSION or (self.only and not is_theirs):
             return None
-        if self.only is None:
-            return item
-        if not (isinstance(item, Said | Pinned) and item.person == self.only):
-            return None
-        if isinstance(item, Pinned):
-            return item
-        message = item.message
-        own_files = tuple(each for each in message.attached if not (each.speaker or each.user))
-        bare = replace(message, attached=own_files, reasoning="", thinking=())
-        return replace(item, message=replace(bare, text=WITHHELD, sources=()) if message.role == "tool" else bare)
+        return replace(item, message=self._readable(item.message)) if isinstance(item, Said) else item
+
+    def _readable(self, message: Message) -> Message:
+        """In a group, a result or a quotation may hold other people's turns."""
+        if message.role == "tool" and (self.only or self.closed.intersection(message.collections)):
+            return replace(message, text=WITHHELD, sources=())
+        if self.only:
+            own_files = tuple(each for each in message.attached if not (each.speaker or each.user))
+            message = replace(message, attached=own_files)
+        if self.only or self.closed:
+            message = replace(message, reasoning="")
+        return replace(message, sources=tuple(map(self._cited, message.sources)))
+
+    def _cited(self, source: Source) -> Source:
+        """Its title was part of the answer, but its passage was not."""
+        is_open = not source.collections or not self.closed.issuperset(source.collections)
+        return source if is_open else replace(source, text=WITHHELD)
 
 
 async def open_conversation(visit: Visit, id: int) -> Reading:
@@ -46,11 +59,13 @@ def _reading(tx: Tx, visit: Visit, id: int) -> Reading | None:
     here, person = browsing.conversation(tx, id), visit.person.id
     if here is None:
         return None
+    rag = visit.config.context.rag
+    closed = rag.closed_to(visit.person, here.room) | rag.closed_to(visit.person, Scope(person, direct=True))
     if here.direct:
-        return Reading(here) if here.scope == person else None
+        return Reading(here, closed) if here.scope == person else None
     if visit.is_admin:
-        return Reading(here, is_audited=True)
-    return Reading(here, only=person) if browsing.has_turn_of(tx, id, person) else None
+        return Reading(here, closed, is_audited=True)
+    return Reading(here, closed, only=person) if browsing.has_turn_of(tx, id, person) else None
 
 
 async def record(visit: Visit, action: audit.Action, *, place: str = "", detail: str = "") -> None:

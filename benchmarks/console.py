@@ -1,0 +1,102 @@
+"""Time the console's pages over HTTP, on a store that has grown full."""
+
+import argparse
+import asyncio
+import time
+from contextlib import ExitStack
+from pathlib import Path
+from statistics import median
+from tempfile import TemporaryDirectory
+
+import aiohttp
+from sqlalchemy import insert, text
+
+from benchmarks.speed.prose import prose
+from tests.support.servers import Postgres, free_port
+from transom.broker.local import LocalBroker
+from transom.codec import encode
+from transom.config import Config
+from transom.events import person_id
+from transom.store import Store, Tx, schema, sessions
+from transom.transcript import Message
+from transom_cli.process_state import ProcessState
+from transom_web.server import listening
+
+TARGET_MS = 300
+PEOPLE, MESSAGES_EACH, LONGEST = 100, 4, 20_000
+MEMBER, ADMIN = "1", "2"
+_BATCH = 2000
+_ROLES = ("user", "assistant")
+_BODIES = [encode(Message(_ROLES[n % 2], prose(n, 60 if n % 2 else 15))) for n in range(2000)]
+
+PAGES = {
+    "A member's list": (MEMBER, "/conversations"),
+    "Their search for a word that is nowhere": (MEMBER, "/conversations?q=zeppelin"),
+    "Everyone's list": (ADMIN, "/conversations?whose=everyone"),
+    "The same, halfway down": (ADMIN, "/conversations?whose=everyone&after={halfway}_0"),
+    "The same, with a filter that nothing meets": (ADMIN, "/conversations?whose=everyone&platform=discord"),
+    "A search of groups for a common word": (ADMIN, "/conversations?whose=everyone&q=function"),
+    "The same for a word that is nowhere": (ADMIN, "/conversations?whose=everyone&q=zeppelin"),
+    f"The middle of a transcript of {LONGEST:,} messages": (ADMIN, f"/conversations/1?after=1_{LONGEST // 2}"),
+    "A new chat": (MEMBER, "/chat"),
+}
+
+
+def seed(tx: Tx, first: int, last: int, now: float) -> None:
+    """One a minute, the first being the newest. Four in five are threads in groups, and the rest are DMs."""
+    conversations, messages = [], []
+    for id in range(first, last + 1):
+        person, direct, at = person_id("telegram", str(id % PEOPLE)), id % 5 == 0, now - 60 * id
+        place = {"platform": "telegram", "chat": str(id % PEOPLE), "thread": str(id), "direct": direct}
+        conversations.append({"id": id, **place, "scope": person if direct else "telegram-group", "active_at": at})
+        row = {"conversation": id, "session": 1, "turn": id, "person": person, "profile": "main", "tokens": 1, "at": at}
+        numbers = range(LONGEST if id == 1 else MESSAGES_EACH)
+        messages += [{**row, "body": _BODIES[(id * MESSAGES_EACH + n) % len(_BODIES)]} for n in numbers]
+    tx.execute(insert(schema.conversations), conversations)
+    tx.execute(insert(schema.messages), messages)
+
+
+async def measure(folder: Path, url: str, size: int, runs: int) -> None:
+    http = {"listen": f"127.0.0.1:{free_port()}", "console": True}
+    telegram = {"token": "unused", "admins": [ADMIN], "allow_from": [MEMBER]}
+    config = Config.model_validate({"home": folder, "database_url": url, "http": http, "telegram": telegram})
+    store, now = Store(url), time.time()
+    await store.open()
+    for first in range(1, size + 1, _BATCH):
+        await store.write(seed, first, min(first + _BATCH - 1, size), now)
+    if url.startswith("postgres"):  # As autovacuum would have by now.
+        await store.write(lambda tx: tx.execute(text("ANALYZE")))
+
+    process = ProcessState(config, store, LocalBroker(), asyncio.Event(), receives=True, works=False, opened=True)
+    print("| Page | Median | Slowest | CPU | Holds |\n|---|---|---|---|---|")
+    async with listening(http["listen"], process), aiohttp.ClientSession(config.http.url) as client:
+        for name, (user, path) in PAGES.items():
+            link = await store.write(sessions.new_link, sessions.Holder(person_id("telegram", user), "Someone"))
+            cookies = {"transom": await store.write(sessions.redeem, link, 3600)}
+            times, cpu_before = [], time.process_time()
+            for _ in range(runs):
+                began = time.perf_counter()
+                address = path.format(halfway=now - 30 * size)
+                async with client.get(address, cookies=cookies, raise_for_status=True) as response:
+                    await response.read()
+                times.append(1000 * (time.perf_counter() - began))
+            cpu = 1000 * (time.process_time() - cpu_before) / runs
+            holds = "Yes" if median(times) < TARGET_MS else "**No**"
+            print(f"| {name} | {median(times):.0f} ms | {max(times):.0f} ms | {cpu:.0f} ms | {holds} |", flush=True)
+    await store.aclose()
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--conversations", type=int, default=100_000)
+    parser.add_argument("--runs", type=int, default=9)
+    parser.add_argument("--postgres", action="store_true", help="on a server of its own, in place of SQLite")
+    options = parser.parse_args()
+    with ExitStack() as stack:
+        folder = Path(stack.enter_context(TemporaryDirectory()))
+        url = stack.enter_context(Postgres()).new_database() if options.postgres else f"sqlite:///{folder}/transom.db"
+        asyncio.run(measure(folder, url, options.conversations, options.runs))
+
+
+if __name__ == "__main__":
+    main()
