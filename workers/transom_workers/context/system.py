@@ -10,11 +10,16 @@ from pathlib import Path
 from transom_workers import tokens
 from transom_workers.context.parts import Part, part, size
 from transom_workers.models.records import Model, ToolSpec
-from transom_workers.workspace import PromptFile, Skill
+from transom_workers.workspace import PromptFile, Skill, memory
+from transom_workers.workspace.prompt_files import MEMORY
 
 SMALL_WINDOW = 4096
 _TOOLS_SHARE = 0.4
 _FILES_SHARE = 0.35
+FULL_MEMORY = (
+    "Not all of the memory fits in the prompt. The newest facts are always sent, an older one when it bears on the "
+    "message, and the model can look up the rest."
+)
 _CUT = "\n[… cut here to fit the model's window]"
 
 _RULES = """You are a helpful assistant in a chat. Write Markdown.
@@ -39,6 +44,12 @@ class System:
     schemas: tuple[Part, ...]
     sections: tuple[Part, ...]
     notes: tuple[str, ...]
+
+    @property
+    def partial_memory(self) -> str | None:
+        """What is sent of a memory that does not fit. None if it does."""
+        cut = (each.text for each in self.sections if _is_memory(each) and each.entry.state == "truncated")
+        return next(cut, None)
 
 
 def build_system(
@@ -66,6 +77,7 @@ def build_system(
         for entry in (each.entry for each in loaded)
         if entry.kind == "file" and entry.state == "truncated"
     ]
+    notes += [FULL_MEMORY for each in loaded if _is_memory(each) and each.entry.state == "truncated"]
     return System(tuple(specs), tuple(schemas), (*sections, *loaded), tuple(notes))
 
 
@@ -111,10 +123,18 @@ def _within(parts: list[Part], budget: int) -> list[Part]:
     return [_cut(each, budget // len(sizes)) for each in parts]
 
 
+def _is_memory(section: Part) -> bool:
+    return (section.entry.kind, section.entry.label) == ("file", MEMORY)
+
+
 def _cut(whole: Part, limit: int) -> Part:
     entry = whole.entry
     if entry.tokens <= limit:
         return whole
+    if _is_memory(whole):
+        heading, _, facts = whole.text.partition("\n")
+        newest = memory.newest(facts, limit - tokens.count_recurring(heading) - 2, tokens.count_recurring).rstrip()
+        return part("file", MEMORY, newest and f"{heading}\n{newest}", state="truncated", raw_chars=entry.raw_chars)
     start = tokens.head(whole.text, limit - tokens.count_recurring(_CUT) - 2)
     start = start.rpartition("\n")[0] if start.count("\n") > 1 else start
     return part(entry.kind, entry.label, start and start + _CUT, state="truncated", raw_chars=entry.raw_chars)

@@ -40,7 +40,12 @@ _WRITE = spec("write", "Create or replace a file in this chat's folder.", "path"
 _EDIT = spec("edit", "Replace text in a file. old must occur exactly once.", "path", "old", "new")
 _LIST = spec("list", "List a folder, by default this chat's.", path=STRING)
 _SEND_FILE = spec("send_file", "Post a file in the chat.", "path")
-_REMEMBER = spec("remember", "Save a lasting fact to memory, for later conversations.", "text")
+_REMEMBER = spec(
+    "remember",
+    "Save, update or forget a lasting fact. replaces: words of the old fact to remove. Empty text only forgets.",
+    "text",
+    replaces=STRING,
+)
 
 
 def _threaded(work: Callable[[Caller, Arguments], Output]) -> Callable[[Caller, Arguments], Awaitable[Output]]:
@@ -174,7 +179,11 @@ class FileTools:
         return Output(f"Posted {name} in the chat.", (file,))
 
     def _remember(self, caller: Caller, arguments: Arguments) -> Output:
-        self._workspace.remember(caller.scope, arguments["text"])
+        text = arguments["text"]
+        if old := arguments.get("replaces", "").strip():
+            gone = self._workspace.replace_fact(caller.scope, old, text)
+            return Output(f"{'Remembered, in place of' if text.strip() else 'Forgotten'}: {gone}")
+        self._workspace.remember(caller.scope, text)
         if self._workspace.files(caller.scope, caller.owner)[-1].state == "truncated":
-            return Output(f"Remembered. {MEMORY} no longer fits in the prompt: shorten it with edit.")
+            return Output(f"Remembered. {MEMORY} no longer fits in the prompt, so older facts are looked up.")
         return Output("Remembered.")

@@ -2,10 +2,15 @@
 
 import re
 import textwrap
+from collections.abc import Callable
+
+from transom.errors import Refused
+from transom.text import excerpt
 
 _BULLET = re.compile(r"(?:[-*+]|\d+[.)])[ \t]+")
 _ENTRY = re.compile(r"^(?!#+\s)[ \t]*\S.*(?:\n+[ \t]+\S.*)*\n?", re.MULTILINE)
 """A line that is not a heading, with the indented lines under it."""
+_OLDER = "[Truncated to the newest facts. For the others, read MEMORY.md.]\n"
 
 
 def _said(entry: str) -> str:
@@ -30,6 +35,50 @@ def with_entry(memory: str, text: str) -> str:
     return f"{memory.rstrip()}\n{entry}".lstrip("\n")
 
 
+def facts(memory: str) -> list[str]:
+    return [_said(entry) for entry in _ENTRY.findall(memory)]
+
+
+def newest(memory: str, room: int, size: Callable[[str], int] = len) -> str:
+    """The last entries that fit in `room`, under a line that says so. A very large one is passed over."""
+    left, kept = room - size(_OLDER), []
+    for entry in reversed(_ENTRY.findall(memory.removeprefix(_OLDER))):
+        line = entry.rstrip("\n") + "\n"
+        if (cost := size(line)) <= left:
+            kept.append(line)
+            left -= cost
+        elif cost <= room // 4:
+            break
+    return "".join([_OLDER, *reversed(kept)]) if left >= 0 else ""
+
+
+def replaced(memory: str, old: str, new: str) -> tuple[str, str]:
+    """Take out the one entry that `old` names, and add `new`, if any, as the newest. Also returns what went."""
+    entries, wanted = list(_ENTRY.finditer(memory)), _said(old)
+    named = [entry for entry in entries if _plain(_said(entry[0])) == _plain(wanted)] or _holding(entries, wanted)
+    matches = list(dict.fromkeys(_said(entry[0]) for entry in named))
+    if not matches:
+        raise Refused("No fact in memory has those words, so nothing changed. Copy them from MEMORY.md.")
+    if len(matches) > 1:
+        some = "; ".join(excerpt(each, 100) for each in matches[:5])
+        raise Refused(f"{len(matches)} facts have those words, so nothing changed. Give more of one: {some}")
+    rest = _less(memory, named)
+    return with_entry(rest, new) if new.strip() else rest, matches[0]
+
+
+def _holding(entries: list[re.Match[str]], text: str) -> list[re.Match[str]]:
+    """Whole words, so that "cat" spares "location". Scripts that put no spaces between words match anywhere."""
+    wanted = _plain(text)
+    words = re.compile(rf"(?<![a-z0-9]){re.escape(wanted)}(?![a-z0-9])" if wanted.isascii() else re.escape(wanted))
+    return [entry for entry in entries if wanted and words.search(_plain(_said(entry[0])))]
+
+
+def _less(memory: str, gone: list[re.Match[str]]) -> str:
+    for entry in reversed(gone):
+        memory = memory[: entry.start()] + memory[entry.end() :]
+    return memory
+
+
 def numbered(memory: str) -> str:
     """The text with each entry under the number that `without` takes."""
     numbers = iter(range(1, len(memory) + 1))
@@ -43,10 +92,5 @@ def without(memory: str, which: str) -> tuple[str, list[str]]:
     if wanted == "all":
         return "", [_said(entry[0]) for entry in entries]
     gone = [entry for number, entry in enumerate(entries, 1) if wanted == str(number)]
-    if wanted and not gone:
-        # Whole words, so that "cat" spares "location". Scripts that put no spaces between words match anywhere.
-        words = re.compile(rf"(?<![a-z0-9]){re.escape(wanted)}(?![a-z0-9])" if wanted.isascii() else re.escape(wanted))
-        gone = [entry for entry in entries if words.search(_plain(_said(entry[0])))]
-    for entry in reversed(gone):
-        memory = memory[: entry.start()] + memory[entry.end() :]
-    return memory, [_said(entry[0]) for entry in gone]
+    gone = gone or _holding(entries, which)
+    return _less(memory, gone), [_said(entry[0]) for entry in gone]

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from transom.ledger import State
 from transom.text import decode_text, storable
+from transom_workers.workspace import memory
 
 log = logging.getLogger(__name__)
 
@@ -40,6 +41,8 @@ def load(name: str, path: str, data: bytes | str, max_chars: int) -> PromptFile:
         return PromptFile(name, "", len(text), "empty")
     if len(text) <= max_chars:
         return PromptFile(name, text, len(text), "ok")
+    if name == MEMORY:  # It is meant to grow, and what is left out is looked up.
+        return PromptFile(name, memory.newest(text, max_chars), len(text), "truncated")
     log.warning(
         "%s has %d characters and is truncated to %d in the prompt. Shorten it or raise bootstrapMaxChars.",
         path,

@@ -127,6 +127,19 @@ class Workspace:
             name, before = self._memory(scope)
             self.folder(scope).write((name,), memory.with_entry(before, storable(text)).encode())
 
+    def replace_fact(self, scope: str, old: str, new: str) -> str:
+        """Put `new` in place of the one entry that has the words `old`, or with "" only remove that. Returns it."""
+        with self.locked(scope):
+            name, before = self._memory(scope)
+            after, gone = memory.replaced(before, old, storable(new))
+            self.folder(scope).write((name,), after.encode())
+            return gone
+
+    def facts_besides(self, scope: str, sent: str) -> tuple[str, ...]:
+        """The entries of a scope's memory that are not in the part of it that was sent."""
+        known = set(memory.facts(sent))
+        return tuple(fact for fact in memory.facts(storable(self._memory(scope)[1])) if fact not in known)
+
     def forget(self, scope: str, text: str) -> list[str]:
         """Remove "all", the entry with this number, or those that hold these words. Returns what was removed."""
         with self.locked(scope):
