@@ -43,8 +43,10 @@ def set_up(asked: Path | None) -> None:
     with asyncio.Runner() as runner:
         interview = _Interview(config, files, runner)
         try:
-            interview.platform()
+            added = interview.platform()
             interview.model()
+            if added:
+                interview.channel_memory()
         except NoAnswer:
             say("There are no more answers. Run `transom init` in a terminal to go on from here.")
     _next_steps(files, interview.notes, f" --config {shlex.quote(str(files.config))}" if asked else "")
@@ -58,7 +60,8 @@ class _Interview:
         self._asker = Asker()
         self.notes: list[str] = []
 
-    def platform(self) -> None:
+    def platform(self) -> bool:
+        """Whether one was added."""
         present = self._files.tables().keys() & PLATFORMS.keys()
         already = f" Set up already: {', '.join(sorted(present))}." if present else ""
         say(f"\nWhere will people talk to it?{already}")
@@ -67,6 +70,20 @@ class _Interview:
             say(f"[{name}] is in {self._files.config} already, and stays as it is.")
         elif name != "none":
             self._add_platform(name, PLATFORMS[name])
+        return name not in (*present, "none")
+
+    def channel_memory(self) -> None:
+        """It comes last and may go unanswered, so that a script of the first release's answers still fits."""
+        if "channels" in self._files.tables().get("context", {}):
+            return
+
+        def fault(text: str) -> str:
+            return "" if re.fullmatch("[0-9]{1,4}", text) else "Give a number of days, or 0 to leave it off."
+
+        say('\nIt can keep all that is said in its channels, to answer "what did I miss?". Tell their members first.')
+        with suppress(NoAnswer):
+            if days := int(self._asker.text("Days to remember channels for (0 is off)", "0", fault=fault)):
+                self._save("[context.channels]", {"remember_days": days}, {})
 
     def _add_platform(self, name: str, table: type[Platform]) -> None:
         guide = table.guide
@@ -160,7 +177,7 @@ class _Interview:
         say(f"  It works: {found}")
         return found
 
-    def _save(self, heading: str, keys: Mapping[str, str | list[str]], secrets: dict[str, str]) -> None:
+    def _save(self, heading: str, keys: Mapping[str, str | int | list[str]], secrets: dict[str, str]) -> None:
         self._files.add(heading, keys, secrets)
         say(f"Saved in {self._files.config}{f', with the secret in {self._files.dotenv}' if secrets else ''}.")
         for name, value in secrets.items():

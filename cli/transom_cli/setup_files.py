@@ -30,7 +30,7 @@ class SetupFiles:
         if not os.path.lexists(self.config):
             _append(self.config, _HEADER, mode=0o644)
 
-    def add(self, heading: str, keys: Mapping[str, str | list[str]], secrets: Mapping[str, str]) -> None:
+    def add(self, heading: str, keys: Mapping[str, str | int | list[str]], secrets: Mapping[str, str]) -> None:
         """Add a table, and first the secrets that it refers to."""
         saved = read_dotenv(self.dotenv)
         if new := {name: value for name, value in secrets.items() if saved.get(name, ("", 0))[0] != value}:

@@ -1,5 +1,8 @@
 """Who may talk, and how much."""
 
+from collections.abc import Sequence
+from dataclasses import replace
+
 from transom.access import identify, may_talk, wanted_groups
 from transom.config import Config
 from transom.config.platforms import Group, Platform
@@ -57,6 +60,9 @@ class Access:
         """The event's sender, with the roles that they have now."""
         return identify(tx, self._config, event.person, event.sender.name)
 
+    def shuts_out(self, tx: Tx, user: str) -> bool:
+        return identify(tx, self._config, person_id(self._platform, user)).shut_out
+
     def admits(self, person: Person, event: Event) -> bool:
         return may_talk(person, self.rules, event)
 
@@ -74,7 +80,16 @@ class Access:
     def inbound(self, person: Person, event: Event, options: Options, purpose: Purpose = "message") -> Inbound:
         """The event as it is stored, with its group's instructions as they are now."""
         notices = (_UNVERIFIED,) if person.unverified else ()
-        return Inbound(event, options, False, purpose, self.group(event).instructions, notices=notices).sent_by(person)
+        inbound = Inbound(event, options, False, purpose, self.group(event).instructions, notices=notices)
+        return replace(inbound.sent_by(person), channel_memory=bool(self.remember_days_at(event)))
+
+    def remember_days(self, ids: Sequence[str]) -> int:
+        """For how long channel memory keeps what is said in the group with these ids."""
+        return self.rules.remember_days(ids, self._config.context.channels.remember_days)
+
+    def remember_days_at(self, event: Event) -> int:
+        is_group = not event.direct and self._platform in self._config.platforms
+        return self.remember_days((event.address.chat, *event.groups)) if is_group else 0
 
     def group(self, event: Event) -> Group:
         """The narrowest table that names this group, or the defaults."""

@@ -19,6 +19,7 @@ from transom.store import Store, Tx, conversations, outbox
 from transom.tasks import Tasks, every, race
 from transom.turns import Destination
 from transom_gateway.access import Access
+from transom_gateway.channel_memory import ChannelMemory
 from transom_gateway.commands import table
 from transom_gateway.deferred import Deferred
 from transom_gateway.delivery.delivery import Delivery
@@ -63,6 +64,7 @@ class Gateway:
         self._access = Access(config, adapter.name, rates)
         self._intake = Intake(config, store, self._access)
         self._directory = Directory(store, adapter, self._access)
+        self._channel_memory = ChannelMemory(store, adapter, self._access, self._directory)
         self._notices = AdminNotices(store, adapter, self._access, config.limits)
         self._scheduler = Scheduler(config, store, self._access, self._place, self._directory)
         self._leadership = Leadership(store, self._place, holder, config.workers.lease_seconds)
@@ -97,6 +99,8 @@ class Gateway:
                     every(_SWEEP_SECONDS, self._refresh_a_member),
                     every(_SWEEP_SECONDS, self._remove_spent),
                     every(_SWEEP_SECONDS, self._watch_spend),
+                    every(_SWEEP_SECONDS, self._channel_memory.follow_config),
+                    every(_SWEEP_SECONDS, self._fill_in_channels),
                 )
                 if receiving.done():
                     return receiving.result()
@@ -248,6 +252,10 @@ class Gateway:
             if not self._scheduler.is_behind:
                 return
             await asyncio.sleep(_NEXT_BATCH_SECONDS)
+
+    async def _fill_in_channels(self) -> None:
+        await self._connected.wait()
+        await self._channel_memory.fill_in()
 
     async def _watch_spend(self) -> None:
         await self._connected.wait()

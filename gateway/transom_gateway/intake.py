@@ -14,7 +14,7 @@ from transom.errors import Forbidden, Refused, RetryLater
 from transom.events import UNKNOWN_KIND, Address, Event
 from transom.options import Options
 from transom.people import Person
-from transom.store import Store, Tx, audit, blobs, conversations, inbox, outbox, pairings, questions
+from transom.store import Store, Tx, audit, blobs, channels, conversations, inbox, outbox, pairings, questions
 from transom.store.questions import Question
 from transom.text import storable_record
 from transom.turns import Destination, Inbound, reply_to
@@ -25,7 +25,7 @@ from transom_gateway.commands.call import Call, Response
 from transom_gateway.commands.directives import adjust, bad_value, check_profile
 from transom_gateway.grammar import Adjust, BadValue, ForOtherBot, Invoke, Parsed, Prose, Unknown, parse
 from transom_gateway.rates import PerMinute
-from transom_gateway.remarks import as_remark
+from transom_gateway.remarks import as_remark, remember
 from transom_gateway.settings import Settings, conversation_of
 
 log = logging.getLogger(__name__)
@@ -126,10 +126,14 @@ class Intake:
         may_join = isinstance(parsed, Prose) and (for_us or event.forwarded) and not _is_only_unreadable(event)
         if depth and may_join and not batch and (earlier := companion(tx, here, event)):
             batch, restarts = questions.gather_again(tx, questions.take_back(tx, earlier)), bool(earlier.turn)
+        days = self._access.remember_days_at(event)
         if not (batch or for_us):
+            remember(tx, here, event, days)
             conversations.heard(tx, here.id, event, joined=here.joined)
             conversations.overhear(tx, here.id, as_remark(event), event.person)
             return IntakeResult("overheard")
+        if days and isinstance(parsed, Prose):
+            remember(tx, here, event, days, settings.options(person, parsed.overrides).profile)
         result = self._respond(tx, person, settings, parsed, depth, batch)
         conversations.heard(tx, here.id, event, joined=here.joined or result.outcome in ("queued", "preparing"))
         return replace(result, enqueue=True, stop=True) if restarts else result
@@ -137,6 +141,7 @@ class Intake:
     def _edit(self, tx: Tx, event: Event) -> IntakeResult:
         """A command is run once, as it was first sent. So only questions change, and only into other questions."""
         conversations.reword_overheard(tx, event.address, as_remark(event))
+        channels.reword(tx, event.address, event.id, as_remark(event).text)
         question = questions.find(tx, inbox.key(event.address, event.id, event.bot_id))
         parsed, person = self._parse(event), self._access.person(tx, event)
         if not (question and isinstance(parsed, Prose) and self._access.admits(person, event)):
@@ -368,6 +373,7 @@ def _digest(event: Event) -> str:
 
 def _delete(tx: Tx, address: Address, message_id: str) -> IntakeResult:
     conversations.forget_overheard(tx, address, message_id)
+    channels.remove(tx, address, message_id)
     question = questions.find(tx, inbox.key(address, message_id))
     if question is None or question.inbound is None:
         return IntakeResult("ignored")

@@ -60,7 +60,8 @@ async def test_someone_who_does_not_know_their_id_gets_from_init_to_an_answer(tr
 
 async def test_a_second_run_adds_a_platform_and_discord_gets_its_invite_link(transom):
     async with SlackEmulator() as slack, DiscordEmulator() as discord:
-        ran = await transom("init", input=lines("3", *tokens(slack), "U01234567", "auto"), **servers(slack))
+        ran = await transom("init", input=lines("3", *tokens(slack), "U01234567", "auto", "30"), **servers(slack))
+        assert load_config().context.channels.remember_days == 30
         [manifest] = re.findall(r"^/.*manifest\.yaml$", ran.out, re.MULTILINE)
         assert "socket_mode_enabled" in Path(manifest).read_text()
         ran = await transom("init", input=lines("Discord", *tokens(discord), "42", ""), **servers(discord))

@@ -50,7 +50,7 @@ class DiscordEmulator(RestApi):
         metadata = {
             "archived": archived,
             "auto_archive_duration": 1440,
-            "archive_timestamp": "2026-01-01T00:00:00+00:00",
+            "archive_timestamp": datetime.now(UTC).isoformat(),
         }
         thread = {"id": message_id, "type": 11, "guild_id": SERVER, "parent_id": group.chat, "name": "thread"}
         thread |= {"owner_id": self.user_id(1), "message_count": 0, "member_count": 1, "thread_metadata": metadata}

@@ -73,6 +73,7 @@ class RestApi(Gateway):
             ("GET", "/applications/{application}/commands", self._get_commands),
             ("PUT", "/applications/{application}/commands", self._put_commands),
             ("GET", "/channels/{channel}", self._get_channel),
+            ("GET", "/channels/{channel}/threads/archived/public", self._list_archived_threads),
             ("POST", "/channels/{channel}/typing", self._trigger_typing),
             ("GET", "/channels/{channel}/messages", self._get_messages),
             ("POST", "/channels/{channel}/messages", self._create_message),
@@ -229,6 +230,25 @@ class RestApi(Gateway):
         if "after" in params:
             return [message for message in held if int(message["id"]) > int(params["after"])][:limit][::-1]
         return [message for message in held if int(message["id"]) < int(params.get("before", 2**63))][-limit:][::-1]
+
+    def _list_archived_threads(self, params: Json) -> Json:
+        """Public ones, the last to be archived first. `before` is a time, and not an id."""
+        if not self.may_read_history:
+            raise ApiError(403, 50001, "Missing Access", staged=True)
+        limit = int(params.get("limit", 50))
+        _require(2 <= limit <= 100, "limit")
+        _require("T" in params.get("before", "T"), "before")
+        before = datetime.fromisoformat(params.get("before", "9999-01-01T00:00:00+00:00"))
+
+        def archived_at(thread: Json) -> datetime:
+            return datetime.fromisoformat(thread["thread_metadata"]["archive_timestamp"])
+
+        public = [
+            each for each in self.channels.values() if (each.get("parent_id"), each["type"]) == (params["channel"], 11)
+        ]
+        found = [each for each in public if each["thread_metadata"]["archived"] and archived_at(each) < before]
+        found.sort(key=archived_at, reverse=True)
+        return {"threads": found[:limit], "members": [], "has_more": len(found) > limit}
 
     def _get_message(self, params: Json, *, staged: bool = True) -> Json:
         if message := self.messages[params["channel"]].get(params["message"]):

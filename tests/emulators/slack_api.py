@@ -404,6 +404,10 @@ def _page(messages: list[Json], params: Json) -> Json:
     oldest, latest = params.get("oldest", "0"), params.get("latest", "9")
     ends = (oldest, latest) if params.get("inclusive") in ("1", "true") else ()
     inside = [message for message in messages if oldest < message["ts"] < latest or message["ts"] in ends]
+    if params.get("cursor") and not params["cursor"].replace(".", "", 1).isdecimal():
+        raise ApiError("invalid_cursor")
+    if not oldest.replace(".", "", 1).isdecimal():
+        raise ApiError("invalid_ts_oldest")
     start = next((index for index, message in enumerate(inside) if message["ts"] == params.get("cursor")), 0)
     end = start + min(int(params.get("limit", 100)), 100)
     hidden = () if params.get("include_all_metadata") in ("1", "true") else ("metadata",)

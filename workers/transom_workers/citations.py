@@ -44,7 +44,7 @@ class Numbering:
 
 
 def _passage(source: Source) -> object:
-    return source.path, source.where, source.url, source.text
+    return source.path, source.where, source.url, source.text, source.message
 
 
 def framed(numbered: Source, **labels: str) -> str:

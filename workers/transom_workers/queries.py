@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+from contextlib import suppress
 
 from transom.broker import WorkerQuery
 from transom.broker.queries import QueryResult
@@ -16,6 +17,7 @@ from transom.sources import Source
 from transom.text import excerpt
 from transom_workers.context.builder import Builder, Requester
 from transom_workers.context.extras import Lookups
+from transom_workers.context.system import FULL_MEMORY
 from transom_workers.knowledge import inspection
 from transom_workers.knowledge.index import Index
 from transom_workers.models import Models
@@ -87,7 +89,9 @@ class Queries:
         source = decode(Source, query.argument)
         if not await self._lookups.may_show(source, self._requester(query).caller.view):
             raise Refused("That source is no longer indexed, or may no longer be read here.")
-        return f"{source.markdown}\n{fenced(source.text)}"
+        if (text := await self._lookups.text_of(source, query.conversation.scope)) is None:
+            raise Refused("That message has since been changed or deleted, or is no longer remembered.")
+        return f"{source.markdown}\n{fenced(text)}"
 
     async def _skills(self, query: WorkerQuery) -> str:
         skills = self._workspace.skills()
@@ -99,7 +103,12 @@ class Queries:
 
     async def _memory(self, query: WorkerQuery) -> str:
         memory = await asyncio.to_thread(self._workspace.memory, query.conversation.scope)
-        return fenced(memory) if memory else "Nothing is remembered here yet. Ask me to remember something."
+        if not memory:
+            return "Nothing is remembered here yet. Ask me to remember something."
+        is_full = False
+        with suppress(TransomError):  # The entries can be shown while no model can be had.
+            is_full = FULL_MEMORY in (await self._preview(query)).notes
+        return f"{FULL_MEMORY}\n{fenced(memory)}" if is_full else fenced(memory)
 
     async def _forget(self, query: WorkerQuery) -> str:
         removed = await asyncio.to_thread(self._workspace.forget, query.conversation.scope, query.argument)

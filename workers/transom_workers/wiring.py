@@ -9,7 +9,7 @@ from transom.broker import Broker
 from transom.config import Config
 from transom.people import OVER_HTTP
 from transom.store import Store, blobs
-from transom.tasks import race
+from transom.tasks import every, race
 from transom.turns import Turn
 from transom_workers import tokens
 from transom_workers.agent.loop import Agent, Build, Send
@@ -20,10 +20,12 @@ from transom_workers.context.compression import Compressor
 from transom_workers.context.extras import Lookups
 from transom_workers.knowledge.index import Index
 from transom_workers.knowledge.recall import Recall
+from transom_workers.knowledge.recall.channel import ChannelRecall
 from transom_workers.knowledge.search.local import LocalEmbedder
 from transom_workers.models import Models
 from transom_workers.queries import Queries
 from transom_workers.tools import Caller, Toolbox
+from transom_workers.tools.channel import ChannelReader
 from transom_workers.tools.lookup import recall_tool, search_tool
 from transom_workers.tools.schedule import cancel_reminder_tool, schedule_tool
 from transom_workers.turn import chat, compaction, heartbeat
@@ -39,6 +41,8 @@ from transom_workers.turn.user_input import UserInput
 from transom_workers.workspace import Workspace
 
 log = logging.getLogger(__name__)
+
+_INDEX_CHANNELS_SECONDS = 2
 
 _HTTP_DRAFT_SECONDS = 0.1
 """No platform limits how often these drafts are shown."""
@@ -57,11 +61,16 @@ class Assistant:
         embedder = LocalEmbedder()
         self._index = Index(config, store, self._models, embedder)
         self._recall = Recall(config, store, embedder)
+        self._channel_recall = ChannelRecall(config, store, self._recall)
         lookups = Lookups(config, store, self._index, self._recall)
 
         indexed = self._index if config.context.rag.active else None
         tools = [*([search_tool(lookups.search)] if indexed else []), recall_tool(self._recall)]
-        tools += [schedule_tool(store), cancel_reminder_tool(store)]
+        tools += [
+            schedule_tool(store),
+            cancel_reminder_tool(store),
+            ChannelReader(config, store, self._channel_recall).tool,
+        ]
         self._toolbox = Toolbox(config, self._workspace, extra=tools, indexed=indexed, results=self._full_result)
         self._budget = Budget(config, store, self._models)
         self._builder = Builder(config, store, self._workspace, self._toolbox, lookups)
@@ -117,7 +126,8 @@ class Assistant:
 
     async def run(self) -> None:
         """Keep the index current and the tools connected, and answer the gateway's queries, until cancelled."""
-        await race(self._follow_files(), self._toolbox.run(), self._broker.answer(self._queries.answer))
+        indexing = every(_INDEX_CHANNELS_SECONDS, self._channel_recall.index)
+        await race(self._follow_files(), indexing, self._toolbox.run(), self._broker.answer(self._queries.answer))
 
     async def prepare_for(self, config: Config) -> None:
         await self._models.prepare_for(config)

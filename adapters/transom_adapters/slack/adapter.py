@@ -1,11 +1,11 @@
 """The Slack adapter."""
 
 import logging
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 
 from yarl import URL
 
-from transom.adapter import Chunk, File, Host, Pace, Post, Stream
+from transom.adapter import Bookmark, Chunk, File, HistoryPage, Host, Pace, Post, Stream
 from transom.config.schema import Slack
 from transom.errors import ConfigError, Refused
 from transom.events import Address, Attachment, Event, Remark
@@ -14,6 +14,7 @@ from transom_adapters.connections import open_file, read_capped
 from transom_adapters.lanes import Lanes
 from transom_adapters.markup import for_slack
 from transom_adapters.slack.api import Api, Rejected, missing_scopes
+from transom_adapters.slack.history import read_history
 from transom_adapters.slack.inbound import PLATFORM, STUB, Identity, Reader, attachment_of
 from transom_adapters.slack.members import Members
 from transom_adapters.slack.messages import Messages
@@ -151,6 +152,12 @@ class SlackAdapter:
         else:
             messages = await self._api.history(channel, thread, latest=None if event.id.startswith("!") else event.id)
         return [said for message in messages if (said := await reader.remark(message))]
+
+    async def chats(self, allowed: Collection[str]) -> Mapping[str, tuple[str, ...]]:
+        return {channel: (channel,) for channel in allowed}
+
+    async def history(self, chat: str, bookmark: Bookmark, since: float) -> HistoryPage:
+        return await read_history(self._api, self._reader or await self._identify(), chat, bookmark, since)
 
     async def _identify(self) -> Reader:
         async with self._api.attempt() as web:

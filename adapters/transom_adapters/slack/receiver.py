@@ -161,12 +161,16 @@ class Receiver:
 
     async def _follow(self, channel: str, change: Json) -> None:
         now, before = change.get("message", change), change.get("previous_message", {})
-        if not isinstance(self._host, FollowsChanges) or self._reader.is_mine(before):
+        if not isinstance(self._host, FollowsChanges):
             return
         # A root that is deleted while it has replies is changed into a tombstone.
         if handling(now.get("subtype")) is Handling.DELETION:
             await self._host.deleted(Address(PLATFORM, channel), change.get("deleted_ts") or now["ts"])
-        elif _was_edited(before, now) and (event := await self._reader.message(channel, now, self._commands)):
+        elif (
+            not self._reader.is_mine(before)
+            and _was_edited(before, now)
+            and (event := await self._reader.message(channel, now, self._commands))
+        ):
             await self._host.edited(event)
 
 

@@ -13,7 +13,8 @@ from sqlalchemy import ColumnElement, Select, Table, delete, func, select, updat
 from transom.codec import decode, decode_or_none, encode
 from transom.errors import RetryLater
 from transom.events import Remark, credit, person_id
-from transom.store import audit, charges, conversations, inbox, leases, schema, search_schema
+from transom.store import audit, channel_schema, charges, conversations, inbox, leases, schema, search_schema
+from transom.store.channels import ASSISTANT
 from transom.store.database import Tx
 from transom.store.sql import NOW, lift_deadlines
 from transom.transcript import Attached, Message
@@ -28,6 +29,7 @@ _WHOLE_RESULT = re.compile(r"result:(\w+)")
 
 _b = schema.blobs.c
 _c, _i, _m, _h = schema.conversations.c, schema.inbox.c, schema.messages.c, schema.overheard.c
+_said, _channels = channel_schema.messages.c, channel_schema.channels.c
 _OWNED = (schema.pins, schema.overheard, schema.reminders, schema.blobs, schema.inbox, schema.outbox, schema.usage)
 _PERSONAL = (schema.budgets, schema.memberships, schema.console_sessions, schema.names)
 
@@ -71,6 +73,7 @@ def holdings(tx: Tx, person: Account) -> Holdings:
         count(schema.messages, _m.person == person.id, _m.conversation.in_(_groups(person))),
         sum(count(table, table.c.person == person.id) for table in (*_OWNED, *_PERSONAL, schema.charges))
         + count(schema.conversations, _is_their_dm(person))
+        + count(channel_schema.messages, _said.person == person.id)
         + count(schema.pairings, _is_their_pairing(person)),
         _names(tx, person),
     )
@@ -94,6 +97,7 @@ def erase(tx: Tx, person: Account, also_called: Iterable[str] = ()) -> Holdings:
         tx.execute(later.where(schema.summaries.c.through >= first))
     touched = {conversation for conversation, _ in changed}
     touched |= _erase_records(tx, person, names) | _erase_waiting_quotes(tx, person, names)
+    touched |= _erase_channel_memory(tx, person, names)
     _erase_requests(tx, person, touched)
 
     summarising = {int(name.partition(":")[0]) for name in leases.live(tx, leases.SUMMARY)}
@@ -135,6 +139,7 @@ def _tidy(name: str) -> str:
 def _names(tx: Tx, person: Account) -> frozenset[str]:
     names = {*tx.scalars(select(_h.speaker).where(_h.person == person.id))}
     names |= {*tx.scalars(select(schema.pairings.c.name).where(_is_their_pairing(person)))}
+    names |= {*tx.scalars(select(_said.speaker).filter_by(person=person.id).distinct())} - {ASSISTANT}
     spoken = select(_m.body).where(_m.person == person.id, _m.conversation.in_(_groups(person)))
     for speaker in {decode(Message, body).speaker for body in tx.scalars(spoken)}:
         names |= {speaker, re.sub(r" \([^()]*\)$", "", speaker)}  # With the handle, and without.
@@ -224,6 +229,16 @@ def _erase_records(tx: Tx, person: Account, names: Collection[str]) -> set[int]:
         if settings.pop(conversations.timezone_key(person.id), None):
             conversations.configure(tx, id, settings)
     return touched
+
+
+def _erase_channel_memory(tx: Tx, person: Account, names: Collection[str]) -> set[int]:
+    """Their messages, the answers to them, and what others forwarded. Return the conversations in those scopes."""
+    on_platform = _said.channel.in_(select(_channels.id).filter_by(platform=person.platform))
+    forwards = [_said.outside & on_platform & _said.text.contains(credit(name), autoescape=True) for name in names]
+    changed: set[int] = set()
+    for theirs in (_said.person == person.id, *forwards):
+        changed.update(tx.scalars(delete(channel_schema.messages).where(theirs).returning(_said.channel)))
+    return set(tx.scalars(select(_c.id).where(_c.scope.in_(select(_channels.scope).where(_channels.id.in_(changed))))))
 
 
 def _erase_waiting_quotes(tx: Tx, person: Account, names: Collection[str]) -> set[int]:

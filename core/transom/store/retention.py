@@ -5,7 +5,7 @@ from typing import get_args
 from sqlalchemy import ColumnElement, Table, delete, exists, select, tuple_
 
 from transom.config import Config
-from transom.store import inbox, schema, search_schema
+from transom.store import channels, inbox, schema, search_schema
 from transom.store.archive import HEARTBEAT_SESSION
 from transom.store.database import Tx
 
@@ -50,7 +50,13 @@ def prune(tx: Tx, config: Config, now: float) -> bool:
         search_schema.passages: _of_closed_sessions(now - _DAY),
         schema.conversations: _empty_since(queue, config.heartbeat.deliver_to),
     }
-    return any([_delete_heartbeats(tx, queue), *(_delete(tx, table, where) for table, where in expired.items())])
+    return any(
+        [
+            _delete_heartbeats(tx, queue),
+            channels.prune(tx, now),
+            *(_delete(tx, table, where) for table, where in expired.items()),
+        ]
+    )
 
 
 def _unmentioned() -> ColumnElement[bool]:

@@ -9,7 +9,7 @@ from sqlalchemy import Integer, Row, Text, and_, bindparam, delete, func, insert
 
 from transom.codec import decode, encode
 from transom.sources import Source
-from transom.store import conversations, schema
+from transom.store import conversations, schema, search_schema
 from transom.store.database import Tx
 from transom.store.sql import upsert
 from transom.transcript import Message, Stored, Summary, View
@@ -17,6 +17,7 @@ from transom.turns import Conversation
 
 _m, _r, _s, _p = schema.messages.c, schema.retractions.c, schema.summaries.c, schema.pins.c
 _WITHHELD, _WITHHELD_TOKENS = "[This result may no longer be read here.]", 10
+_DROPPED, _DROPPED_TOKENS = "[This result is not kept. Call the tool again if you need it.]", 16
 
 # Building a statement costs more than running it, so those of every turn are built once, and bound to a view.
 _CONVERSATION, _SESSION = bindparam("conversation", type_=schema.Id), bindparam("session", type_=Integer)
@@ -111,6 +112,19 @@ def cited(tx: Tx, view: View, turn: int | None) -> list[Source]:
     return [
         source for each in _stored(view, rows) if each.message.role == "assistant" for source in each.message.sources
     ]
+
+
+def drop_results(tx: Tx, view: View, turn: int, tool: str) -> None:
+    """Take the text out of what a tool gave the newest turn, where it was a copy that must not outlast its source."""
+    asked: set[str] = set()
+    for each in of_turn(tx, view, turn):
+        if each.message.calls:
+            asked = {call.id for call in each.message.calls if call.name == tool}
+        elif each.message.call_id in asked:
+            dropped = Message("tool", _DROPPED, call_id=each.message.call_id)
+            change = update(schema.messages).where(_m.id == each.id)
+            tx.execute(change.values(body=encode(dropped), tokens=_DROPPED_TOKENS))
+            tx.execute(delete(search_schema.passages).filter_by(message=each.id))
 
 
 def retract(tx: Tx, conversation: int, turn: int) -> None:

@@ -11,7 +11,7 @@ from transom.ledger import Ledger
 from transom.markdown import fenced
 from transom.store import Store, Tx, cooldowns, inbox, ledgers, marks, spend, transcript
 from transom.tasks import in_slow_thread
-from transom_gateway.access import TERMINAL
+from transom_gateway.access import TERMINAL, Access
 from transom_gateway.commands.call import Call, Response
 from transom_gateway.commands.directives import choose
 from transom_gateway.views.detail import context_detail
@@ -99,6 +99,7 @@ async def status(store: Store, broker: Broker, call: Call) -> Response:
             spend.total(tx, conversation=here.id, session=here.session),
             inbox.depth(tx, here.id),
             cooldowns.running(tx, "profile"),
+            Access(call.config, here.address.platform).remember_days_at(call.event),
         )
 
     return Response(status_text(await store.read(look)))

@@ -16,7 +16,7 @@ from transom.backoff import Backoff
 from transom.broker import Draft
 from transom.errors import ConfigError, Refused, RetryLater
 from transom.markdown import escape
-from transom.store import Store, Tx, blobs, controls, inbox, outbox, questions
+from transom.store import Store, Tx, blobs, channels, controls, inbox, outbox, questions
 from transom.store.outbox import Pending
 from transom.turns import Destination, Reply
 from transom_gateway.delivery.pacing import Pacer
@@ -325,6 +325,10 @@ def _posted(to: Destination, pending: Pending, post: Post, message_id: str, done
             controls.spend_replies(tx, to.conversation)
         if any(not button.lasting for button in post.buttons):
             controls.add(tx, to.conversation, message_id, pending.turn, "reply")
+        reply = pending.reply
+        asks_for_a_tap = reply.retryable or any(not button.lasting for button in reply.buttons)
+        if not (to.direct or reply.only_for or asks_for_a_tap):
+            channels.add_answer(tx, to, pending.turn, message_id, post.content.plain, reply.person)
     done(tx)
 
 

@@ -23,10 +23,11 @@ class Status:
     depth: QueueDepth
     cooling: Mapping[str, float]
     """The seconds that are left, by profile."""
+    remember_days: int = 0
 
 
 def status_text(status: Status) -> str:
-    sections = (_window(status), _settings(status.settings), _activity(status))
+    sections = (_window(status), _settings(status.settings, status.remember_days), _activity(status))
     return "\n\n".join("\n".join(lines) for lines in sections)
 
 
@@ -52,10 +53,13 @@ def _window(status: Status) -> Iterator[str]:
                 yield f"⚠️ {escape(each)} failed, and is cooling down for {seconds:.0f} s more"
 
 
-def _settings(settings: Settings) -> Iterator[str]:
+def _settings(settings: Settings, days: int) -> Iterator[str]:
     names = ("model", "think", "verbose", "reasoning", "queue", "usage", "timezone")
     for name in names if settings.event.direct else (*names, "activation"):
         yield settings.describe(name)
+    if not settings.event.direct:
+        kept = f"**on**, for {days} {'day' if days == 1 else 'days'}" if days else "**off**"
+        yield f"Channel memory: {kept}"
 
 
 def _activity(status: Status) -> Iterator[str]:

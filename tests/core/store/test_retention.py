@@ -48,6 +48,9 @@ def one_of_each(tx, at):
     put(tx, "pairings", expires_at=at + 3600)
     put(tx, "chunks", document=put(tx, "documents"))
     put(tx, "embeddings")
+    said = put(tx, "channel_messages", channel=put(tx, "channels", days=0 if at == LONG_AGO else 30), at=at)
+    put(tx, "channel_passages", message=said)
+    put(tx, "channel_terms", message=said)
 
 
 async def test_every_table_but_the_transcript_is_bounded(store):

@@ -1,5 +1,6 @@
 """From the store and the workspace to a request that fits its model."""
 
+import asyncio
 import socket
 import time
 from collections.abc import Mapping, Sequence
@@ -74,7 +75,7 @@ class Requester:
         caller = Caller(
             view, *who, options.profile, options.timezone, turn, roles=inbound.roles, group=conversation.room.group
         )
-        return cls(conversation, inbound, caller, time.time())
+        return cls(conversation, inbound, replace(caller, channel_memory=inbound.channel_memory), time.time())
 
 
 class Builder:
@@ -156,8 +157,15 @@ class Builder:
                 history.replaced_turn,
                 caller.numbering,
                 subject_at_hand([each.message for each in history.messages if each.turn != caller.turn]),
+                caller.scope if caller.channel_memory else "",
+                await self._older_facts(caller, request),
             )
         )
+
+    async def _older_facts(self, caller: Caller, request: Request) -> tuple[str, ...]:
+        if (sent := request.system.partial_memory) is None:
+            return ()
+        return await asyncio.to_thread(self._workspace.facts_besides, caller.scope, sent)
 
     async def preview(self, requester: Requester, model: Model) -> Request:
         """What would be sent, before there is a message to send it with."""

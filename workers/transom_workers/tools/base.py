@@ -30,6 +30,8 @@ class Caller:
     """As in `Scope`."""
     numbering: Numbering = field(default_factory=Numbering, compare=False)
     """Numbers whatever is found for this turn."""
+    channel_memory: bool = False
+    """It is switched on in their group."""
 
     @property
     def identity(self) -> Person:
@@ -85,6 +87,8 @@ class Tool:
     """Where a call goes, if the model chooses that. After outside text, a new address waits for the asker's tap."""
     audited_as: Literal["exec", "mcp"] | None = None
     """Each call is entered in the audit log before it runs."""
+    applies: Callable[[Caller], bool] = lambda caller: True
+    """Where it could do nothing it is not offered, and costs no tokens."""
 
 
 def always(caller: Caller, arguments: Mapping[str, Any]) -> bool:

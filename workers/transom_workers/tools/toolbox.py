@@ -77,7 +77,7 @@ class Toolbox:
         return [problem for problem in found if problem]
 
     def tools(self, caller: Caller) -> tuple[Tool, ...]:
-        return tuple(tool for resource, tool in self._gated() if caller.may_use(resource))
+        return tuple(tool for resource, tool in self._gated() if caller.may_use(resource) and tool.applies(caller))
 
     def check(self, caller: Caller, call: ToolCall) -> tuple[Tool, Mapping[str, Any]]:
         """The tool and the arguments of a call that may go ahead. A refusal is worded for the model."""

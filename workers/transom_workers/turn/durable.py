@@ -10,7 +10,7 @@ from transom.adapter import Button
 from transom.broker import Broker, Ready
 from transom.errors import Forbidden, Refused, TransomError
 from transom.logs import redact
-from transom.store import StoreUnavailable, Tx, approvals, audit, claims, inbox, outbox, prefixes, transcript
+from transom.store import StoreUnavailable, Tx, approvals, audit, channels, claims, inbox, outbox, prefixes, transcript
 from transom.transcript import Message
 from transom.turns import reply_to
 from transom_workers import citations
@@ -132,6 +132,8 @@ class DurableTurn:
         def write(tx: Tx) -> bool:
             if self.journal.prefix or outcome != "done":  # A turn that is stopped may not have loaded its prefix.
                 prefixes.remove(tx, turn)
+            if turn.lead.channel_memory:
+                transcript.drop_results(tx, self.journal.caller.view, turn.id, channels.TOOL)
             said = reply_to(turn.messages[-1].event, reply(tx), buttons=buttons)
             said = replace(said, mention=wording.mentioned(turn.lead), retryable=retryable)
             outbox.add(tx, turn.conversation.id, said, turn.id)

@@ -3,7 +3,7 @@
 import asyncio
 import time
 from collections import OrderedDict
-from collections.abc import Sequence
+from collections.abc import Awaitable, Callable, Collection, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import datetime
@@ -37,6 +37,9 @@ _PREPARE_EVERY = 60
 _SHORTEST_LINE = 10
 _MOST_CANDIDATES = 5000
 
+Read = Callable[[Collection[int]], Awaitable[list[Stored]]]
+"""Gives those of the messages with these ids that are still there."""
+
 
 @dataclass(slots=True)
 class _Cached:
@@ -54,8 +57,9 @@ class Recall:
     def __init__(self, config: Config, store: Store, local_embedder: Embedder | None) -> None:
         self._store = store
         self._zone = ZoneInfo(config.agents.defaults.timezone)
-        self._embedder = local_embedder if config.context.recall.embeddings else None
-        self._version = f"{passages.VERSION} {self._embedder.name if self._embedder else ''}"
+        self.embedder = local_embedder if config.context.recall.embeddings else None
+        self.recipe = f"{passages.VERSION} {self.embedder.name if self.embedder else ''}"
+        """How passages are cut and embedded. Stored ones are of use only if they were made the same way."""
         self._cache: OrderedDict[View, _Cached] = OrderedDict()
         self._tasks = Tasks()
         self.nbytes = 0
@@ -79,20 +83,32 @@ class Recall:
         table = cached.table
         if not (size := table.count_through(through)):
             return []
-        cues = read_cues(query, table.speakers, datetime.now(self._zone))
-        vector = None
-        if self._embedder and table.vectors.width:
-            with suppress(NoEmbedder):  # The embedder logs why.
-                vector = await self._embedder.embed_query(cues.topic)
-        limit = min(max_tokens // _SHORTEST_LINE + 20, _MOST_CANDIDATES)
-        order = await asyncio.to_thread(rank, table, size, cues, vector, limit)
-        found = await self._pack(view, table, order, max_tokens, overhead)
+
+        async def read(ids: Collection[int]) -> list[Stored]:
+            return await self._store.read(transcript.by_ids, view, ids)
+
+        found = await self.choose(table, size, query, read, max_tokens, overhead)
         # The worker that compacted may have died, or have had no embedder.
         overdue = time.monotonic() - cached.prepared_at > _PREPARE_EVERY and not cached.preparing.locked()
-        if overdue and self._embedder and not table.vectors.present(size).all():
+        if overdue and self.embedder and not table.vectors.present(size).all():
             cached.prepared_at = time.monotonic()
             self._tasks.start(self.prepare(view, through))
         return found
+
+    async def choose(
+        self, table: PassageTable, size: int, query: str, read: Read, max_tokens: int, overhead: int = 0
+    ) -> list[Stored]:
+        """Rank and pack the first `size` rows of any table: a view's, a channel's candidates, or a memory's facts."""
+        if not size:
+            return []
+        cues = read_cues(query, table.speakers, datetime.now(self._zone))
+        vector = None
+        if self.embedder and table.vectors.width:
+            with suppress(NoEmbedder):  # The embedder logs why.
+                vector = await self.embedder.embed_query(cues.topic)
+        limit = min(max_tokens // _SHORTEST_LINE + 20, _MOST_CANDIDATES)
+        order = await asyncio.to_thread(rank, table, size, cues, vector, limit)
+        return await self._pack(read, table, order, max_tokens, overhead)
 
     async def prepare(self, view: View, through: int | None) -> None:
         """Store the terms and vectors of the view's messages, so that no worker has to make them during a turn."""
@@ -102,17 +118,17 @@ class Recall:
             while ids := await self._store.read(vectors.message_ids, view, cached.saved, through, _PAGE):
                 _, new = await self._passages(view, ids)
                 if new:
-                    await self._store.write(vectors.save_passages, self._version, new)
+                    await self._store.write(vectors.save_passages, self.recipe, new)
                 cached.saved = ids[-1]
-            if self._embedder:
+            if self.embedder:
                 with suppress(NoEmbedder):
-                    await self._embed(self._embedder, view, cached, through)
+                    await self._embed(self.embedder, view, cached, through)
             cached.prepared_at = time.monotonic()
 
     async def aclose(self) -> None:
         await self._tasks.cancel()
 
-    async def _pack(self, view: View, table: PassageTable, order: Rows, budget: int, overhead: int) -> list[Stored]:
+    async def _pack(self, read: Read, table: PassageTable, order: Rows, budget: int, overhead: int) -> list[Stored]:
         """The table may be out of date. Only what the store returns now is used, at the size that it has."""
         candidates = table.rows[order][["message", "start", "stop", "tokens"]].tolist()
         messages: dict[int, Stored] = {}
@@ -126,7 +142,7 @@ class Recall:
                     left -= tokens + overhead
             if not (unread := spans.keys() - asked):
                 break
-            messages |= {each.id: each for each in await self._store.read(transcript.by_ids, view, unread)}
+            messages |= {each.id: each for each in await read(unread)}
             asked |= unread
         found = []
         for id, parts in spans.items():
@@ -154,7 +170,7 @@ class Recall:
 
     async def _passages(self, view: View, ids: Sequence[int]) -> tuple[list[Passage], list[Passage]]:
         """Those that the store has, and those that had to be made."""
-        stored = await self._store.read(vectors.passages, self._version, ids)
+        stored = await self._store.read(vectors.passages, self.recipe, ids)
         if not (missing := set(ids) - {passage.message for passage in stored}):
             return stored, []
         messages = await self._store.read(transcript.by_ids, view, missing)
@@ -165,12 +181,12 @@ class Recall:
         lacking = np.unique(cached.table.rows["message"][:size][~cached.table.vectors.present(size)])[::-1]
         for start in range(0, len(lacking), _BATCH):
             ids = lacking[start : start + _BATCH].tolist()
-            made = await self._store.read(vectors.passages, self._version, ids)
+            made = await self._store.read(vectors.passages, self.recipe, ids)
             texts = {each.id: content(each.message) for each in await self._store.read(transcript.by_ids, view, ids)}
             if bare := [each for each in made if not each.vector and each.message in texts]:
                 embedded = await embedder.embed([texts[each.message][each.start : each.stop] for each in bare])
                 new = [each._replace(vector=pack(vector)) for each, vector in zip(bare, embedded, strict=True)]
-                await self._store.write(vectors.save_passages, self._version, new)
+                await self._store.write(vectors.save_passages, self.recipe, new)
                 made += new
             async with cached.changing:
                 await asyncio.to_thread(cached.table.add_vectors, made)

@@ -28,6 +28,11 @@ def bag(terms: Iterable[str], marks: Iterable[str] = ()) -> bytes:
     return np.array([(term, min(count, 255)) for term, count in counts.items()], _ENTRY).tobytes()
 
 
+def hashes(bag: bytes) -> list[int]:
+    """The terms of a bag, for an index that is kept elsewhere."""
+    return list(map(int, np.frombuffer(bag, _ENTRY)["term"]))
+
+
 def _hash(term: str) -> int:
     return crc32(term.encode())
 
