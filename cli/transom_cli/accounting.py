@@ -16,7 +16,7 @@ from transom.access import identify
 from transom.config import Config
 from transom.errors import Refused
 from transom.events import person_id, split_person_id
-from transom.people import OVER_HTTP
+from transom.people import HOOK, OVER_HTTP
 from transom.store import Tx, audit, charges
 from transom.store.charges import Dimension, Line
 from transom.store.spend import Spend
@@ -147,7 +147,7 @@ def _id(person: str | None) -> str | None:
     if person is None or person in (audit.OPERATOR, audit.SYSTEM, charges.ERASED):
         return person
     platform, _, user = person.partition(":")
-    return person_id(platform, user) if user and platform in OVER_HTTP else required_person(person).id
+    return person_id(platform, user) if user and platform in (*OVER_HTTP, HOOK) else required_person(person).id
 
 
 def _label(id: str) -> str:

@@ -8,6 +8,7 @@ import resource
 import signal
 import sys
 import threading
+import time
 from collections.abc import Awaitable, Callable, Sequence
 from contextlib import AsyncExitStack, suppress
 from typing import TYPE_CHECKING
@@ -17,11 +18,13 @@ from transom.adapter import Adapter
 from transom.broker.local import LocalBroker
 from transom.config import Config
 from transom.config.keys import PLATFORMS
-from transom.errors import ConfigError
-from transom.people import OVER_HTTP
-from transom.store import Store
+from transom.errors import ConfigError, Refused
+from transom.events import Address
+from transom.people import OVER_HTTP, TERMINAL
+from transom.store import Store, conversations, inbox
 from transom.tasks import Job, race
 from transom_cli import wiring
+from transom_cli.console import counted
 from transom_cli.process_state import ProcessState
 from transom_cli.reloading import Reloader
 
@@ -150,17 +153,20 @@ async def _settle_memory(worker: "Worker") -> None:
 def chat(config: Config) -> None:
     logs.configure(config, file=config.home / "chat.log")
     with wiring.take_seat(config.home, "terminal") as seat, suppress(KeyboardInterrupt):
-        asyncio.run(_chat(config, seat))
+        failed = asyncio.run(_chat(config, seat))
+        if failed and not sys.stdin.isatty():
+            raise Refused(f"{counted(failed, 'turn')} failed. The cause is in the reply.")
 
 
-async def _chat(config: Config, seat: wiring.Seat) -> None:
-    """Always in one process. Each terminal that is open at the same time has a conversation of its own."""
+async def _chat(config: Config, seat: wiring.Seat) -> int:
+    """Return how many turns failed. Each terminal that is open at the same time has a conversation of its own."""
     from transom_adapters.terminal import TerminalAdapter
     from transom_gateway.gateway import Gateway
     from transom_workers.wiring import Assistant
     from transom_workers.worker import Worker
 
-    broker, place = LocalBroker(), f"terminal:{seat.number}"
+    broker, address, began = LocalBroker(), Address(TERMINAL, str(seat.number)), time.time()
+    place = address.key
     adapter = TerminalAdapter(config.home / "history", config.home / "files", str(seat.number))
     async with wiring.open_store(config) as store:
         assistant = Assistant(config, store, broker, lambda text: print(text, file=sys.stderr), _TERMINAL_DRAFT_SECONDS)
@@ -173,3 +179,5 @@ async def _chat(config: Config, seat: wiring.Seat) -> None:
             await Gateway(config, store, broker, adapter, holder=seat.holder, place=place).run()
 
         await race(talk(), worker.run(asyncio.Event()), _settle_memory(worker))
+        here = await store.read(conversations.find, address)
+        return await store.read(inbox.failed_turns, here.id, began) if here else 0

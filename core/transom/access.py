@@ -6,15 +6,17 @@ from transom.config import Config
 from transom.config.keys import PLATFORMS
 from transom.config.platforms import Platform
 from transom.events import Event, person_id, split_person_id
-from transom.people import ADMIN, GUEST, HEARTBEAT, MEMBER, TERMINAL, Membership, Person
+from transom.people import ADMIN, GUEST, HEARTBEAT, HOOK, MEMBER, TERMINAL, Membership, Person
 from transom.store import Tx, memberships, pairings, platform_rules
 
 
 def identify(tx: Tx, config: Config, id: str, name: str = "") -> Person:
-    """The person behind an id. It only reads. Someone from no chat platform, such as a hook, starts as a guest."""
+    """The person behind an id. It only reads. Someone from no chat platform starts as a guest."""
     platform, user = split_person_id(id)
     if platform == TERMINAL:
         return Person(id, name, config.role_names - {GUEST}, may_dm=True)
+    if platform == HOOK:
+        return _hook(config, id, name)
     rules = rules_of(tx, config, platform) or Platform()
     found = Membership() if user == HEARTBEAT else memberships.get(tx, id)
     person = _person(config, rules, id, name, found)
@@ -49,6 +51,16 @@ def wanted_groups(config: Config, platform: str, rules: Platform) -> frozenset[s
     in_roles = (entry for role in config.roles.values() for entry in role.members_on(platform))
     entries = (*rules.admins, *rules.allow_from, *rules.deny_from, *in_roles)
     return frozenset(entry for entry in entries if _is_group(platform, entry))
+
+
+def _hook(config: Config, id: str, name: str) -> Person:
+    """The config lets it in by naming it, even where it delivers to someone's DM."""
+    if (hook := config.http.hook(split_person_id(id)[1])) is None:
+        return Person(id, name, frozenset(), shut_out=True)
+    listed_in = {role for role, table in config.roles.items() if hook.name in table.members_on(HOOK)}
+    roles = {*hook.roles, *listed_in}
+    standing = MEMBER if roles & {ADMIN, MEMBER} else GUEST
+    return Person(id, name, frozenset({*roles, standing}), may_dm=True)
 
 
 def _is_group(platform: str, entry: str) -> bool:

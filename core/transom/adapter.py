@@ -13,6 +13,7 @@ from typing import Protocol, runtime_checkable
 
 from transom.events import Address, Attachment, Event, Remark, Sender
 from transom.people import Membership
+from transom.programs import Result
 
 
 @dataclass(frozen=True, slots=True)
@@ -64,6 +65,8 @@ class Post:
     """It is not worth a notification, where a bot can say so."""
     turn: int = 0
     """The turn whose reply it is part of, or 0."""
+    result: Result | None = None
+    """On the first part of a reply to a program that is waiting for it."""
 
 
 @dataclass(frozen=True, slots=True)

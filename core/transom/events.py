@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+from transom.programs import Program
+
 UNKNOWN_KIND = "an unknown kind of message"
 """For `Event.unreadable`, when a message holds nothing that its adapter knows."""
 
@@ -111,6 +113,7 @@ class Event:
     """The quotations after the first, on a platform where a message can have several."""
     account: str = ""
     """The sender's person id, where they have come in by another way than their platform, such as the console."""
+    program: Program | None = None
 
     @property
     def quotations(self) -> tuple[Remark, ...]:

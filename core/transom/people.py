@@ -8,8 +8,11 @@ TERMINAL = "terminal"
 """The platform of whoever runs the bot, who has every role."""
 WEB = "web"
 """The platform of the console's chats."""
-OVER_HTTP = (WEB,)
+API = "api"
+OVER_HTTP = (WEB, API)
 """Platforms that have no table in the config, and no people of their own."""
+HOOK = "hook"
+"""In place of a platform in the id under which a webhook has its rights and its budget."""
 HEARTBEAT = "heartbeat"
 """The user id under which a heartbeat runs in a group."""
 

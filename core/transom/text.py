@@ -4,6 +4,7 @@ import re
 import sys
 from dataclasses import fields, is_dataclass, replace
 from datetime import UTC, datetime
+from hashlib import sha256
 from typing import Any, TypeVar
 
 T = TypeVar("T")
@@ -37,6 +38,11 @@ def storable_record(record: T) -> T:
         value = replace(value, **{field.name: storable_record(getattr(value, field.name)) for field in fields(value)})
     cleaned: T = value
     return cleaned
+
+
+def digest(text: str) -> str:
+    """What is stored or compared in place of a secret."""
+    return sha256(storable(text).encode()).hexdigest()
 
 
 def excerpt(text: str, length: int = 60) -> str:

@@ -7,8 +7,10 @@ from typing import Literal
 from transom.adapter import Button
 from transom.events import Address, Event, Sender
 from transom.ledger import Calibration
+from transom.markdown import escape
 from transom.options import Options
 from transom.people import ADMIN, Person, Scope, built_in_roles
+from transom.programs import Result
 
 Purpose = Literal["message", "command", "compact", "retry", "reminder", "heartbeat"]
 
@@ -137,9 +139,17 @@ class Reply:
     """The one person to notify."""
     retryable: bool = False
     """It tells of a failure, and gets a Retry button where a button can be removed again."""
+    result: Result | None = None
+    """The same for a program that is waiting for it."""
 
 
 def reply_to(event: Event, text: str, *, blobs: tuple[str, ...] = (), buttons: tuple[Button, ...] = ()) -> Reply:
     """In a group an answer points at its question; in a DM that would be clutter."""
     target = "" if event.direct or event.synthetic else event.id
-    return Reply(text, blobs, buttons, target, event.reply_token, person=event.person)
+    result = Result(event.id, text) if event.program and event.program.waits else None
+    return Reply(text, blobs, buttons, target, event.reply_token, person=event.person, result=result)
+
+
+def hook_refusal(event: Event, cause: str) -> str:
+    name = escape(event.sender.name)
+    return f"⚠️ {name} is going unanswered, and I will say so only once an hour. {escape(cause)}"

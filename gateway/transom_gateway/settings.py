@@ -91,6 +91,7 @@ class Settings:
         # An admin's choice does not lock the others out.
         if not may_use(person, self.conversation.room, self.config.profile_resource(values["model"])):
             values["model"] = self.default("model").value
+        values |= self.event.program.overrides if self.event.program else {}
         values |= {name: self.default(name).value if value == DEFAULT else value for name, value in overrides}
         return Options(values.pop("model"), **values)
 

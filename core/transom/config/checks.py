@@ -50,6 +50,7 @@ def problems(config: Config) -> Problems:
         _addresses,
         _private_hosts,
         _mcp,
+        _hooks,
         _credentials,
         _platforms,
     ):
@@ -89,6 +90,7 @@ def _references(config: Config) -> Problems:
     }
     for n, profile in enumerate(config.profiles):
         references |= {("profiles", n, "fallbacks", m): name for m, name in enumerate(profile.fallbacks)}
+    references |= {("http", "hooks", n, "profile"): hook.profile for n, hook in enumerate(config.http.hooks)}
     for platform, table in config.platforms.items():
         references |= {(platform, "groups", id_, "profile"): group.profile for id_, group in table.groups.items()}
     names = config.profile_names
@@ -128,6 +130,8 @@ def _role_lists(config: Config) -> Iterator[tuple[Key, Iterable[str]]]:
         yield ("profiles", n, "roles"), profile.roles or ()
     for n, server in enumerate(config.tools.mcp):
         yield ("tools", "mcp", n, "allow"), server.resource.roles or ()
+    for n, hook in enumerate(config.http.hooks):
+        yield ("http", "hooks", n, "roles"), hook.roles
     for tool, names in config.tools.roles.items():
         yield ("tools", "roles", tool), names
     for n, collection in enumerate(config.context.rag.collections):
@@ -184,8 +188,9 @@ def _addresses(config: Config) -> Problems:
         match = re.fullmatch(r"(?:[\w.-]+|\[[0-9A-Fa-f:.]+\]):([0-9]{1,5})", listen)
         if not match or int(match[1]) > 65535:
             yield ("http", "listen"), "must be host:port, such as 127.0.0.1:8787, or 0.0.0.0:8787 for every interface."
-    if config.http.console and listen is None:
-        yield ("http", "console"), 'needs listen, such as listen = "127.0.0.1:8787".'
+    for served in ("console", "api", "hooks"):
+        if getattr(config.http, served) and listen is None:
+            yield ("http", served), 'needs listen, such as listen = "127.0.0.1:8787".'
     yield from _url(("http", "public_url"), config.http.public_url, _HTTP)
     if re.search(r"://.*(/.|[?#@])", config.http.public_url or ""):
         yield ("http", "public_url"), "must end after its host or port. The console needs a host name of its own."
@@ -250,9 +255,23 @@ def _mcp(config: Config) -> Problems:
             yield key, "needs either `command` (a program to start) or `url` (an HTTP server), and not both."
 
 
+def _hooks(config: Config) -> Problems:
+    for n, hook in enumerate(config.http.hooks):
+        key = ("http", "hooks", n)
+        if not re.fullmatch(r"[A-Za-z0-9_-]+", hook.name):
+            yield (*key, "name"), "goes into its address, so it may hold only ASCII letters, digits, _ and -."
+        elif config.http.hook(hook.name) is not hook:
+            yield (*key, "name"), "is the name of an earlier hook. Rename one of them."
+        if not re.fullmatch(rf"(?:{'|'.join(PLATFORMS)}):\S+", hook.deliver_to):
+            yield (*key, "deliver_to"), "must be a conversation as /whoami prints it, such as slack:C0123."
+        elif config.platforms and hook.deliver_to.partition(":")[0] not in config.platforms:
+            yield (*key, "deliver_to"), "is on a platform that is not configured. Add its table, or name another."
+
+
 def _credentials(config: Config) -> Problems:
     """A token with a line break in it would be quoted in full by the HTTP client that refuses it."""
     tables: dict[Key, dict[str, object]] = {("profiles", n): dict(each) for n, each in enumerate(config.profiles)}
+    tables |= {("http", "hooks", n): dict(each) for n, each in enumerate(config.http.hooks)}
     tables["tools", "web_search"] = dict(config.tools.web_search)
     tables |= {(name,): dict(table) for name, table in config.platforms.items()}
     for key, table in tables.items():

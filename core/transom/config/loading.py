@@ -74,6 +74,11 @@ def _leave_out(values: dict[str, Any], role: Role) -> None:
     if role in ("worker", "chat"):
         for platform in PLATFORMS:
             values.pop(platform, None)
+        # A hook's rights and budget are needed, but only a gateway checks its secret.
+        hooks = http.get("hooks") if isinstance(http := values.get("http"), dict) else None
+        for hook in hooks if isinstance(hooks, list) else ():
+            if isinstance(hook, dict):
+                hook["secret"] = "only-a-gateway-has-this"
     elif role == "gateway":
         if isinstance(tools := values.get("tools"), dict):
             tools.pop("mcp", None)
@@ -185,7 +190,7 @@ def _explain(error: ErrorDetails) -> str:
     match error["type"]:
         case "missing":
             return f"is missing. Add it to its table, or set {variable(key)}."
-        case "tuple_type" if key[-1] in ("profiles", "mcp"):
+        case "tuple_type" if key[-1] in ("profiles", "hooks", "mcp"):
             return f"must be a list of tables. Start each with [[{dotted(key)}]], in double brackets."
         case "tuple_type":
             return 'must be a list. Put it in brackets: ["one", "two"].'

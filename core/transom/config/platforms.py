@@ -57,6 +57,8 @@ class Platform(Table):
     chat_pattern: ClassVar[str] = ".+"
     """What the id of a group matches."""
     has_guests: ClassVar[bool] = False
+    dm_has_users_id: ClassVar[bool] = False
+    """The chat id of a DM is the id of its user."""
 
     admins: tuple[str, ...] = ()
     """User ids that may DM the bot and run admin commands."""
@@ -109,6 +111,7 @@ class Platform(Table):
 
 class Telegram(Platform):
     adapter = "transom_adapters.telegram:TelegramAdapter"
+    dm_has_users_id = True
     guide = Guide(
         "Send /newbot to @BotFather (https://t.me/BotFather), and copy the token.",
         [Token("token", "Bot token", "TELEGRAM_BOT_TOKEN")],

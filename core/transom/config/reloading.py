@@ -29,6 +29,7 @@ RELOADABLE = (
     "context.channels.remember_days",
     "transcription.*",
     "heartbeat.profile",
+    "http.hooks.*.*",
     "tools.roles",
     "tools.mcp.*.allow",
     "retention.audit_days",

@@ -8,6 +8,7 @@ from typing import Annotated, Literal
 from pydantic import AliasChoices, BeforeValidator, Field, SecretStr
 
 from transom.config.collection import Collection
+from transom.config.hook import DEFAULT_DAILY_TOKENS, Hook
 from transom.config.platforms import Discord as Discord
 from transom.config.platforms import Platform, RememberDays
 from transom.config.platforms import Slack as Slack
@@ -18,9 +19,11 @@ from transom.events import split_person_id
 from transom.options import Effort, QueueMode
 from transom.people import (
     ADMIN,
+    API,
     FOR_ADMINS,
     FOR_EVERYONE,
     GUEST,
+    HOOK,
     MEMBER,
     TERMINAL,
     WEB,
@@ -336,6 +339,16 @@ class Limits(Table):
     daily_usd: Amount | None = None
     """Dollars for everyone together, from midnight UTC."""
 
+    def for_hook(self, hook: Hook) -> "Limits":
+        """Nobody watches a hook, so it always has a budget, in tokens because a model may have no known price."""
+        rate = self.messages_per_minute if hook.messages_per_minute is None else hook.messages_per_minute
+        changes = {
+            "messages_per_minute": rate,
+            "daily_tokens_per_user": hook.daily_tokens or self.daily_tokens_per_user or DEFAULT_DAILY_TOKENS,
+            "daily_usd_per_user": hook.daily_usd or self.daily_usd_per_user,
+        }
+        return self.model_copy(update=changes)
+
 
 class Workers(Table):
     concurrency: Count = 256
@@ -361,13 +374,19 @@ class Retention(Table):
 
 class Http(Table):
     listen: str | None = None
-    """`host:port` for `/healthz`, `/readyz`, `/metrics` and the console. Default: off."""
+    """`host:port` for `/healthz`, `/readyz`, `/metrics`, the console, the API and hooks. Default: off."""
     public_url: str | None = None
     """The address that browsers use, such as `https://bot.example.org`. Default: from `listen`."""
     console: bool = False
     """Serve the web console."""
     session_days: Annotated[float, Field(gt=0, le=365)] = 7
     """How long someone stays signed in to the console."""
+    api: bool = False
+    """Serve `/v1/models` and `/v1/chat/completions` to holders of a key."""
+    hooks: tuple[Hook, ...] = ()
+
+    def hook(self, name: str) -> Hook | None:
+        return next((each for each in self.hooks if each.name == name), None)
 
     @property
     def url(self) -> str:
@@ -385,7 +404,7 @@ class Http(Table):
     @property
     def platforms(self) -> tuple[str, ...]:
         """Those of `people.OVER_HTTP` that are on."""
-        return (WEB,) if self.console else ()
+        return tuple(name for name, is_on in ((WEB, self.console), (API, self.api)) if is_on)
 
 
 class Logging(Table):
@@ -468,14 +487,17 @@ class Config(Table):
 
     def limits_for(self, person: Person) -> Limits:
         """`[limits]`, with the most generous of what the person's roles set in its place."""
-        if split_person_id(person.id)[0] == TERMINAL:  # Having every role must not bring a role's narrower limit.
+        platform, user = split_person_id(person.id)
+        if platform == TERMINAL:  # Having every role must not bring a role's narrower limit.
             return self.limits
         roles = [self.roles[name] for name in person.roles if name in self.roles]
         changes = {}
         for key in ("daily_usd_per_user", "daily_tokens_per_user", "messages_per_minute"):
             if values := [value for role in roles if (value := getattr(role, key)) is not None]:
                 changes[key] = 0 if 0 in values else max(values)
-        return self.limits.model_copy(update=changes) if changes else self.limits
+        limits = self.limits.model_copy(update=changes) if changes else self.limits
+        hook = self.http.hook(user) if platform == HOOK else None
+        return limits.for_hook(hook) if hook else limits
 
     def may_use(self, profile: str, admin: bool) -> bool:
         """Kept for programs written against the first release. Ask `people.may_use`."""

@@ -11,7 +11,7 @@ import logging
 import time
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, get_args
 
 from sqlalchemy import ColumnElement, bindparam, func, insert, literal_column, select, update
 
@@ -142,6 +142,19 @@ def state(tx: Tx, id: int) -> State | None:
     return found
 
 
+def outcome(tx: Tx, id: int) -> tuple[Outcome | None, str]:
+    """How a row has ended, if it has, and the cause of a failure. One that was erased counts as stopped."""
+    row = tx.execute(select(_i.state, _i.error).where(_i.id == id)).first()
+    if row is None:
+        return "stopped", ""
+    return (row.state if row.state in get_args(Outcome) else None), row.error
+
+
+def failed_turns(tx: Tx, conversation: int, since: float) -> int:
+    failed = (_i.conversation == conversation, _i.state == "failed", _i.at >= since)
+    return tx.execute(select(func.count(_i.turn.distinct())).where(*failed)).scalar_one()
+
+
 def inbound(tx: Tx, id: int) -> Inbound | None:
     """None once the row is finished."""
     return decode_or_none(Inbound, tx.scalar(select(_i.body).where(_i.id == id)) or "")
@@ -200,8 +213,10 @@ def close_command(tx: Tx, id: int) -> bool:
     return tx.execute(update(schema.inbox).where(*still).values(state="done", body="")).rowcount > 0
 
 
-def stop(tx: Tx, conversation: int, *, person: str | None = None, turn: int | None = None) -> int:
-    """Mark everyone's open messages, one person's or one turn's, to end unanswered. Return how many that is.
+def stop(
+    tx: Tx, conversation: int, *, person: str | None = None, turn: int | None = None, row: int | None = None
+) -> int:
+    """Mark everyone's open messages, one person's, one turn's or just one, to end unanswered. Return how many.
 
     Workers close them, so that each is written to the transcript in its place.
     """
@@ -210,6 +225,8 @@ def stop(tx: Tx, conversation: int, *, person: str | None = None, turn: int | No
         mine.append(_i.person == person)
     if turn is not None:
         mine.append(_i.turn == turn)
+    if row is not None:
+        mine.append(_i.id == row)
     marked = tx.execute(update(schema.inbox).where(*mine).values(stop=True)).rowcount
     parked = (_i.state == "parked", _i.conversation == conversation, _i.stop)
     tx.execute(update(schema.inbox).where(*parked).values(state="running"))

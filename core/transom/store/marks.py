@@ -17,3 +17,8 @@ def is_first(tx: Tx, conversation: int, kind: Kind, subject: str, seconds: float
         index_elements=schema.marks.primary_key.columns, set_={"until": until}, where=schema.marks.c.until < NOW
     )
     return tx.execute(marked.returning(schema.marks.c.kind)).first() is not None
+
+
+def is_first_refusal(tx: Tx, conversation: int, hook: str) -> bool:
+    """A storm may meet a hook's rate limit and then its budget. The people there are told once an hour, of either."""
+    return is_first(tx, conversation, "notice", hook, 3600)

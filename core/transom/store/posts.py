@@ -8,6 +8,7 @@ from sqlalchemy import delete, select, update
 from transom.adapter import Button
 from transom.codec import decode, encode
 from transom.events import Address
+from transom.programs import Result
 from transom.store import schema
 from transom.store.database import Tx
 from transom.store.sql import upsert
@@ -32,6 +33,7 @@ class Content:
     buttons: tuple[Button, ...] = ()
     turn: int = 0
     """The turn that it is the reply of, or 0."""
+    result: Result | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,6 +62,14 @@ def put(tx: Tx, conversation: int, key: str, content: Content) -> None:
 def get(tx: Tx, conversation: int, key: str) -> Posted | None:
     row = tx.execute(_POSTED.filter_by(conversation=conversation, key=key)).first()
     return _posted(*row) if row else None
+
+
+def result(tx: Tx, conversation: int, call: str) -> Result | None:
+    """What the call with this id has been answered."""
+    asked = select(_p.id).filter_by(conversation=conversation, key=call).correlate(None).scalar_subquery()
+    later = select(_p.body).where(_p.conversation == conversation, _p.id > asked)
+    results = [decode(Content, body).result for body in tx.scalars(later)]
+    return next((each for each in results if each and each.call == call), None)
 
 
 def remove(tx: Tx, conversation: int, key: str) -> None:

@@ -2,7 +2,6 @@
 
 import time
 from dataclasses import dataclass
-from hashlib import sha256
 from secrets import token_urlsafe
 from typing import Literal
 
@@ -10,7 +9,7 @@ from sqlalchemy import ColumnElement, delete, insert, select
 
 from transom.store import schema
 from transom.store.database import Tx
-from transom.text import storable
+from transom.text import digest
 
 LINK_MINUTES = 10
 
@@ -46,7 +45,7 @@ def holder(tx: Tx, token: str) -> Holder | None:
 
 
 def end(tx: Tx, token: str) -> None:
-    tx.execute(delete(schema.console_sessions).where(_s.digest == _digest(token)))
+    tx.execute(delete(schema.console_sessions).where(_s.digest == digest(token)))
 
 
 def end_all(tx: Tx, person: str) -> int:
@@ -57,7 +56,7 @@ def end_all(tx: Tx, person: str) -> int:
 
 def _issue(tx: Tx, kind: _Kind, holder: Holder, seconds: float) -> str:
     token = token_urlsafe(32)
-    row = {"digest": _digest(token), "kind": kind, "person": holder.person, "name": holder.name}
+    row = {"digest": digest(token), "kind": kind, "person": holder.person, "name": holder.name}
     tx.execute(insert(schema.console_sessions), {**row, "expires_at": time.time() + seconds})
     return token
 
@@ -68,8 +67,4 @@ def _holder(tx: Tx, kind: _Kind, token: str) -> Holder | None:
 
 
 def _is_live(kind: _Kind, token: str) -> ColumnElement[bool]:
-    return (_s.digest == _digest(token)) & (_s.kind == kind) & (_s.expires_at > time.time())
-
-
-def _digest(token: str) -> str:
-    return sha256(storable(token).encode()).hexdigest()
+    return (_s.digest == digest(token)) & (_s.kind == kind) & (_s.expires_at > time.time())

@@ -110,6 +110,8 @@ def _add(tx: Tx, caller: Caller, text: str, cron: str, due: float) -> int:
         raise Refused(f"There are {MAX_REMINDERS} reminders here already. The user can cancel some with /schedules.")
     if (asked := inbox.inbound(tx, caller.turn)) is None or asked.purpose in ("reminder", "heartbeat"):
         raise Refused("Only a person's own message can set a reminder.")
+    if asked.event.program:
+        raise Refused("A reminder could not be delivered to a program. The user can set one in a chat.")
     event = replace(asked.event, text=text, attachments=(), payload="", reply_token="", verbatim=())
     event = replace(event, quoted=None, also_quoted=(), forwarded=False, forwarded_from="", forwarded_user="")
     inbound = Inbound(event, asked.options, asked.admin, "reminder", asked.instructions)

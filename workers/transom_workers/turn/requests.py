@@ -44,6 +44,9 @@ class ChatRequests:
         self.compacted = False
         self._builder = builder
         self._journal = journal
+        program = journal.turn.lead.event.program
+        # A summary would be paid for and never used again where the caller sends the history each time.
+        self._may_compact = not (program and program.is_stateless)
         # Looked up once for each model, however often its request is built.
         self._extras: dict[str, Extras] = {}
 
@@ -52,7 +55,8 @@ class ChatRequests:
         limit, overflowed = overflow_limit or model.usable, overflow_limit is not None
         with metrics.stage.labels("context").time():
             request = await self._build(model)
-        if (overflowed or request.estimate > limit) and self._builder.compact_at(model) and not self.compacted:
+        may_compact = self._may_compact and self._builder.compact_at(model) and not self.compacted
+        if (overflowed or request.estimate > limit) and may_compact:
             cut = plan_cut(request, self.compressor.keep_recent)
             if cut.messages and (overflowed or cut.floor <= limit):
                 await self._compact(model, cut.through)
@@ -66,7 +70,9 @@ class ChatRequests:
         request, answer, history = last.request, last.answer.message, self._journal.history
         notices = [Notice(LEFT_OUT, standing=True)] if request.left_out_through else []
         threshold, size = self._builder.compact_at(request.model), tokens.weigh(answer)
-        if not threshold or not (request.left_out_through or request.estimate + size > threshold):
+        if not (threshold and self._may_compact) or not (
+            request.left_out_through or request.estimate + size > threshold
+        ):
             return None, notices
 
         keep_recent = self.compressor.keep_recent

@@ -4,6 +4,7 @@ import asyncio
 import json
 import time
 from collections.abc import Callable
+from dataclasses import replace
 
 from transom import metrics
 from transom.errors import ConfigError, Refused, RetryLater
@@ -44,8 +45,11 @@ class Sender:
 
     async def _reserve(self, request: Request) -> Permit:
         caller = self._journal.caller
+        prompt, program = request.prompt(), self._journal.turn.lead.event.program
+        if program and program.max_output:
+            prompt = replace(prompt, max_output=min(prompt.max_output, program.max_output))
         return await self._budget.reserve(
-            caller.view, caller.identity, caller.room, request.model, request.prompt(), request.estimate
+            caller.view, caller.identity, caller.room, request.model, prompt, request.estimate
         )
 
     async def _call_keeping_partial(self, request: Request, permit: Permit, on_text: Callable[[str], None]) -> Step:

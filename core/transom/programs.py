@@ -1,0 +1,76 @@
+"""What a program sends beside its text, and the result that it gets where a person would get a worded reply."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from transom.options import Effort
+from transom.sources import Source
+
+FailureKind = Literal["refused", "forbidden", "too_large", "rate", "budget", "unavailable", "stopped", "broken"]
+Finish = Literal["stop", "length", "content_filter"]
+
+
+@dataclass(frozen=True, slots=True)
+class Earlier:
+    """A message of a history that the program keeps itself."""
+
+    role: Literal["user", "assistant"]
+    text: str
+    files: tuple[str, ...] = ()
+    """The names of those of the event's attachments that came with it."""
+
+
+@dataclass(frozen=True, slots=True)
+class Program:
+    """Marks an event as sent by a program: an API client, a hook or `transom ask`."""
+
+    waits: bool = True
+    """It waits for a `Result`. A hook does not, and people read its answer."""
+    conversing: bool = False
+    """It has a lasting conversation, which is compacted, and in which commands and directives work."""
+    profile: str | None = None
+    think: Effort | None = None
+    max_output: int | None = None
+    instructions: str = ""
+    history: tuple[Earlier, ...] = ()
+
+    @property
+    def is_stateless(self) -> bool:
+        return self.waits and not self.conversing
+
+    @property
+    def overrides(self) -> dict[str, str]:
+        """By the names of their directives. Each call gets a turn of its own, and interrupts no other."""
+        wanted = {"model": self.profile, "think": self.think, "queue": "followup"}
+        return {name: value for name, value in wanted.items() if value}
+
+
+@dataclass(frozen=True, slots=True)
+class Failure:
+    kind: FailureKind
+    message: str
+    retry_after: int = 0
+    """Seconds after which the same call could succeed, where that is known."""
+
+
+@dataclass(frozen=True, slots=True)
+class Usage:
+    """Over all the steps of a turn."""
+
+    prompt: int = 0
+    output: int = 0
+    cached: int = 0
+    usd: float = 0
+
+
+@dataclass(frozen=True, slots=True)
+class Result:
+    call: str
+    """The id of the event that it answers."""
+    text: str = ""
+    """What the model or a command wrote, with no notice or footer."""
+    finish: Finish = "stop"
+    sources: tuple[Source, ...] = ()
+    notices: tuple[str, ...] = ()
+    usage: Usage = Usage()
+    failure: Failure | None = None
