@@ -3,6 +3,7 @@
 import secrets
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from io import StringIO
 
 from transom.text import storable
 from transom.transcript import Message, ToolCall
@@ -16,7 +17,11 @@ _WHY_EMPTY: dict[str, Kind] = {"length": "exhausted", "content_filter": "filtere
 MAX_KEPT_CALLS = 32
 """More than may run in a step, so that the model learns from their errors that it asked for too many."""
 MAX_CHARS = 1_000_000
-"""Of an answer's text and its calls' arguments. Only a server that ignores the output limit gets this far."""
+"""Of an answer's text, reasoning and calls. Only a server that ignores the output limit gets this far."""
+
+_SHOWN_BY_THE_PIECE = 8000
+_GROWTH_TO_SHOW = 0.03
+"""Working out what may be shown reads all the text. So a long one is shown only when it has grown by this share."""
 
 
 @dataclass(slots=True)
@@ -24,8 +29,12 @@ class _Call:
     index: int
     id: str
     name: str = ""
-    arguments: str = ""
+    pieces: list[str] = field(default_factory=list)
     extra: Json = field(default_factory=dict)
+
+    @property
+    def arguments(self) -> str:
+        return "".join(self.pieces)
 
 
 class Draft:
@@ -33,6 +42,8 @@ class Draft:
         self._on_text = on_text
         self._tools = tools
         self._text = ""
+        self._unread = StringIO()
+        """What has come since `_text` was last brought up to date."""
         self._shown = ""
         self._calls: list[_Call] = []
         self._reasoning = replay.Collector()
@@ -43,7 +54,7 @@ class Draft:
     @property
     def is_full(self) -> bool:
         """Whether the rest of the stream is to be left unread."""
-        return len(self._calls) > MAX_KEPT_CALLS or self._chars > MAX_CHARS
+        return len(self._calls) > MAX_KEPT_CALLS or self._chars + self._reasoning.chars > MAX_CHARS
 
     def add(self, event: StreamEvent) -> None:
         match event:
@@ -65,9 +76,10 @@ class Draft:
         if self._finish_reason in ("", "error"):
             raise Failure("cut")
         filtered = self._finish_reason == "content_filter"
+        self._catch_up()
         tagged, text = self._split()
         written = text_calls.read(text, self._tools)
-        asked_for = self._calls or [_Call(0, "", *call) for call in written.calls]
+        asked_for = self._calls or [_Call(0, "", name, [arguments]) for name, arguments in written.calls]
         # A filter may have stopped the model half-way through its calls, so none of them is run.
         calls = {} if filtered else _by_id(asked_for[:MAX_KEPT_CALLS])
         if not (written.text.strip() or calls):
@@ -87,7 +99,13 @@ class Draft:
 
     def _add_text(self, piece: str) -> None:
         self._chars += len(piece)
-        self._text += storable(piece)
+        self._unread.write(storable(piece))
+        if self._unread.tell() > (len(self._text) - _SHOWN_BY_THE_PIECE) * _GROWTH_TO_SHOW:
+            self._catch_up()
+
+    def _catch_up(self) -> None:
+        self._text += self._unread.getvalue()
+        self._unread = StringIO()
         if self._on_text and (shown := text_calls.visible(reasoning.visible(self._text))) != self._shown:
             self._shown = shown
             self._on_text(shown)
@@ -98,7 +116,8 @@ class Draft:
             self._calls.append(call := _Call(delta.index, delta.id))
         call.name = call.name or delta.name
         self._chars += len(delta.arguments)
-        call.arguments += delta.arguments
+        if delta.arguments:
+            call.pieces.append(delta.arguments)
         call.extra |= delta.extra
 
     def _split(self) -> tuple[str, str]:
@@ -113,7 +132,9 @@ def _begins_another(delta: CallDelta, call: _Call) -> bool:
     """Some servers send every parallel call whole, under one index or none, and Gemini at times with no id."""
     if not (delta.name and call.name):
         return False
-    return delta.id != call.id if delta.id else delta.arguments.startswith("{") and call.arguments.endswith("}")
+    if delta.id:
+        return delta.id != call.id
+    return delta.arguments.startswith("{") and bool(call.pieces) and call.pieces[-1].endswith("}")
 
 
 def _by_id(calls: Sequence[_Call]) -> dict[str, _Call]:

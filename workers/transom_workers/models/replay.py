@@ -28,14 +28,18 @@ class Collector:
     """Joins the pieces in which a stream delivers it."""
 
     def __init__(self) -> None:
-        self._texts: dict[str, str] = {}
-        self._details: list[Json] = []
+        self.chars = 0
+        """Of the plain text, which servers also send beside the other forms."""
+        self._texts: dict[str, list[str]] = {}
+        self._details: list[tuple[Json, list[str]]] = []
+        """Each with the pieces of its text."""
         self._signed: list[Json] = []
-        self._unsigned = ""
+        self._unsigned: list[str] = []
 
     def add(self, fields: Json) -> None:
         if name := next((name for name in TEXT_FIELDS if name in fields), None):
-            self._texts[name] = self._texts.get(name, "") + fields[name]
+            self._texts.setdefault(name, []).append(fields[name])
+            self.chars += len(fields[name])
         for detail in fields.get("reasoning_details", ()):
             self._add_detail(detail)
         for block in fields.get("thinking_blocks", ()):
@@ -44,29 +48,33 @@ class Collector:
     @property
     def text(self) -> str:
         """What people can read of it."""
-        details = (detail.get(_DETAIL_TEXT.get(detail.get("type", ""), "")) for detail in self._details)
-        return storable("".join(self._texts.values()) or "\n\n".join(filter(None, details)))
+        plain = "".join(map("".join, self._texts.values()))
+        details = ("".join(pieces) for _, pieces in self._details)
+        return storable(plain or "\n\n".join(filter(None, details)))
 
     def blocks(self, call_fields: dict[str, Json]) -> tuple[Json, ...]:
         """`call_fields` has what each call carried, by its id."""
         blocks = [*self._signed, *({"type": "call", "id": id, "fields": fields} for id, fields in call_fields.items())]
         if self._details:
-            blocks.append({"type": "message", "fields": {"reasoning_details": self._details}})
+            details = [_with_text(detail, pieces) for detail, pieces in self._details]
+            blocks.append({"type": "message", "fields": {"reasoning_details": details}})
         elif self._texts and not blocks:
             # Beside anything that is signed, the plain text is only a copy to show.
-            blocks.append({"type": "message", "fields": {name: storable(text) for name, text in self._texts.items()}})
+            texts = {name: storable("".join(pieces)) for name, pieces in self._texts.items()}
+            blocks.append({"type": "message", "fields": texts})
         return tuple(blocks)
 
     def _add_detail(self, detail: Json) -> None:
         """OpenRouter sends a detail's text in pieces, and then its signature, all under one index."""
-        last = self._details[-1] if self._details else {}
+        last, pieces = self._details[-1] if self._details else ({}, [])
         key = _DETAIL_TEXT.get(detail.get("type", ""))
         same = all(last.get(name) == detail.get(name) for name in ("type", "index"))
+        new = [detail[key]] if key and detail.get(key) else []
         if key and same and not last.get("signature"):
-            text = (last.get(key) or "") + (detail.get(key) or "")
-            last |= {name: value for name, value in detail.items() if value} | {key: text}
+            last |= {name: value for name, value in detail.items() if value} | {key: ""}
+            pieces += new
         else:
-            self._details.append(dict(detail))
+            self._details.append((dict(detail), new))
 
     def _add_block(self, block: Json) -> None:
         """Claude's text arrives in pieces and its signature last. Only signed or redacted blocks can be sent back."""
@@ -74,12 +82,16 @@ class Collector:
             self._signed.append({"type": "redacted_thinking", "data": block["data"]})
         elif block.get("signature"):
             # litellm repeats the whole text beside the signature for some providers, and none of it for others.
-            last = block.get("thinking") or ""
-            text = last if last.startswith(self._unsigned) else self._unsigned + last
+            earlier, last = "".join(self._unsigned), block.get("thinking") or ""
+            text = last if last.startswith(earlier) else earlier + last
             self._signed.append({"type": "thinking", "thinking": text, "signature": block["signature"]})
-            self._unsigned = ""
+            self._unsigned = []
         else:
-            self._unsigned += block.get("thinking") or ""
+            self._unsigned.append(block.get("thinking") or "")
+
+
+def _with_text(detail: Json, pieces: Sequence[str]) -> Json:
+    return detail | {_DETAIL_TEXT[detail["type"]]: "".join(pieces)} if pieces else detail
 
 
 def restore(entry: Json, blocks: Sequence[Json]) -> None:

@@ -1,0 +1,21 @@
+from transom_workers.models import draft
+from transom_workers.models.backend import Finish, ReasoningDelta, TextDelta
+from transom_workers.models.draft import Draft
+
+
+def test_a_long_answer_is_shown_in_ever_larger_steps_and_whole_at_its_end():
+    shown = []
+    answer = Draft(lambda text: shown.append(len(text)))
+    for _ in range(20_000):
+        answer.add(TextDelta("ten chars "))
+    answer.add(Finish("stop"))
+    assert answer.finish("a model").message.text == "ten chars " * 20_000
+    assert shown[:3] == [10, 20, 30] and shown[-1] == 200_000
+    assert sum(shown) < 100 * 200_000
+
+
+def test_reasoning_that_never_ends_fills_the_draft(monkeypatch):
+    monkeypatch.setattr(draft, "MAX_CHARS", 10)
+    answer = Draft()
+    answer.add(ReasoningDelta({"reasoning_content": "and so on, "}))
+    assert answer.is_full
