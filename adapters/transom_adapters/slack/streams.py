@@ -5,6 +5,7 @@ from cachetools import LRUCache
 from transom.adapter import Stream
 from transom.errors import Refused, RetryLater, TransomError
 from transom.events import Address
+from transom.tasks import in_slow_thread
 from transom_adapters.markup.slack import slack_chunks
 from transom_adapters.markup.slack_markdown import settled
 from transom_adapters.refusals import Refusals
@@ -28,7 +29,7 @@ class Streams:
     async def extend(self, to: Address, message_id: str, stream: Stream, team: str) -> str:
         if not (stream.asker or is_direct(to.chat)):
             raise Refused("In a channel, Slack streams only an answer to someone.")
-        chunks = slack_chunks(stream.markdown[:_MOST_CHARACTERS])
+        chunks = await in_slow_thread(slack_chunks, stream.markdown[:_MOST_CHARACTERS])
         if len(chunks) > 1:
             raise Refused("The answer has outgrown one message.")
         text = settled(chunks[0].markdown) if chunks else ""

@@ -21,6 +21,7 @@ from transom.adapter import Button, Chunk, File, FollowsChanges, Host, MenuItem,
 from transom.config.schema import Telegram
 from transom.errors import ConfigError, Refused, RetryLater, TransomError
 from transom.events import Address, Attachment, Event, Remark, Sender
+from transom.tasks import in_slow_thread
 from transom_adapters.connections import check_size
 from transom_adapters.lanes import persist
 from transom_adapters.markup import for_telegram
@@ -135,7 +136,7 @@ class TelegramAdapter:
 
     async def stream(self, to: Address, message_id: str, stream: Stream) -> str:
         """A draft is no message: it goes when the answer is sent. Of a long answer it shows the end."""
-        chunks = await asyncio.to_thread(for_telegram, stream.markdown)
+        chunks = await in_slow_thread(for_telegram, stream.markdown)
         draft_id = zlib.crc32(stream.key.encode()) // 2 or 1
         show = partial(self._bot.send_message_draft, int(to.chat), draft_id, message_thread_id=_topic(to))
         try:

@@ -8,7 +8,7 @@ from tests.emulators import discord_text, slack_text
 from tests.emulators.telegram_text import read_text
 from transom.markdown import escape
 from transom_adapters.markup import for_discord, for_slack, for_telegram
-from transom_adapters.markup.parse import parse
+from transom_adapters.markup.parse import MOST_MARKS, parse
 from transom_adapters.markup.runs import text_of
 from transom_adapters.markup.slack_markdown import settled
 
@@ -169,3 +169,9 @@ def test_each_platform_counts_in_its_own_unit():
 def test_telegram_gets_no_more_styles_than_it_honours():
     sent = [read_text(chunk.markup, "HTML") for chunk in for_telegram("@name " * 250)]
     assert sum(len(message.entities) for message in sent) == 250
+
+
+def test_past_the_most_marks_the_rest_is_shown_as_written():
+    rest = "![" * MOST_MARKS + " **late**\n- item"
+    runs = parse(f"**early**\n{rest}")
+    assert runs[0].bold and text_of(runs) == f"early\n{rest}"

@@ -6,6 +6,7 @@ from functools import partial
 from transom.adapter import File
 from transom.errors import Refused, TransomError
 from transom.store import blobs
+from transom.tasks import in_slow_thread
 from transom.transcript import Attached
 from transom.turns import Upload
 from transom_workers import tokens
@@ -63,7 +64,7 @@ async def _read(upload: Upload, file: File | None, models: Models, model: Model,
             await _see(upload, file, model, person, read)
         elif file.media_type.startswith("audio/"):
             heard = f"[Transcript of what {upload.speaker or 'the user'} said]\n{await models.transcribe(file)}"
-            _keep(file.name, open_text(heard, room), read)
+            _keep(file.name, await in_slow_thread(open_text, heard, room), read)
         elif file.media_type.startswith("video/") and not file.name.endswith((".ts", ".mts")):  # Those are TypeScript.
             raise Refused("I cannot watch video. Send a still, or describe it.")
         else:

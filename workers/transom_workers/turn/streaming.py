@@ -14,6 +14,8 @@ from transom_workers.turn import wording
 from transom_workers.turn.journal import Journal
 
 SLOW_SECONDS = 10.0
+MAX_DRAFT_CHARS = 50_000
+"""Each draft is sent and rendered whole, and no platform posts more than this as messages."""
 
 
 class DraftStream:
@@ -60,7 +62,8 @@ class DraftStream:
         turn, event = self._journal.turn, self._journal.turn.messages[-1].event
         # A deferred native command is answered once, and only a new message notifies whom it mentions.
         comes_whole = turn.lead.event.reply_token or wording.mentioned(turn.lead)
-        text = "" if comes_whole else "\n\n".join(filter(None, [*self._journal.unposted, self._text]))
+        said = [] if comes_whole else [*self._journal.unposted, self._text]
+        text = "\n\n".join(filter(None, said))[:MAX_DRAFT_CHARS]
         target = reply_to(event, "").reply_to
         return Draft(turn.conversation.destination, turn.id, text, target, event.sender.id, self._activity(), slow)
 
