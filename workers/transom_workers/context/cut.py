@@ -16,6 +16,7 @@ _RECENT_SHARE = 1 / 3
 _LAST_EXCHANGE = 2
 _WORTH_MESSAGES = 10
 _WORTH_SHARE = 1 / 3
+_LEAST_SHARE = 1 / 6
 _PARTS = {
     "tools": "the tool schemas",
     "prompt": "the base prompt",
@@ -50,11 +51,15 @@ class CutPlan:
     """The largest part of that, in words."""
 
     def is_worthwhile(self, threshold: int, summarised: bool) -> bool:
-        """When it cannot get under the threshold, it is done once and then only for a real gain."""
+        """After the first summary it takes a real gain, or a request near the threshold would start one each turn."""
         if not self.messages or self.before <= threshold:
             return False
-        gain = self.messages >= _WORTH_MESSAGES and self.before - self.floor >= self.before * _WORTH_SHARE
-        return self.floor < threshold or not summarised or gain
+        if not summarised:
+            return True
+        freed = 1 - self.floor / self.before
+        if self.floor < threshold:
+            return freed >= _LEAST_SHARE
+        return self.messages >= _WORTH_MESSAGES and freed >= _WORTH_SHARE
 
 
 def _room_for_recent(request: Request) -> int:
