@@ -7,7 +7,7 @@ import time
 import pytest
 
 from tests.emulators.provider import Call, Fail, Hang, Say
-from tests.support.bot import ADMIN, OTHER, profile
+from tests.support.bot import ADMIN, OTHER, USER, profile
 from tests.support.waiting import until
 from transom.store import reminders, spend
 from transom_gateway.access import Access
@@ -62,13 +62,27 @@ async def test_a_reminder_arrives_even_when_the_model_fails(bot, provider):
     assert bot.texts()[-1].startswith("⏰ call the bank")
 
 
-async def test_a_reminder_dies_with_its_owners_access(bot):
+@pytest.mark.parametrize("lists", [{"allow_from": []}, {"deny_from": [USER]}], ids=str)
+async def test_a_reminder_dies_with_its_owners_access(bot, lists):
     await bot.start()
     await remind(bot, cron="0 9 * * *")
-    await bot.start(telegram={"allow_from": []})
+    await bot.start(telegram=lists)
     await scheduler(bot).tick(time.time() + 48 * HOUR)
     await bot.settled()
     assert bot.texts() == ["Will do."] and await bot.store.read(reminders.of, (await bot.conversation()).id) == []
+
+
+async def test_deny_from_ends_a_reminder_in_a_group_that_is_still_allowed(bot, provider):
+    await bot.start()
+    group = bot.chat.group(1)
+    provider.script(Call(("schedule", {"text": "stand up", "cron": "0 9 * * *"})), Say("Will do."))
+    await bot.ask("remind me", at=group)
+    here = await bot.conversation(group)
+    assert len(await bot.store.read(reminders.of, here.id)) == 1
+    await bot.start(telegram={"deny_from": [USER]})
+    await scheduler(bot).tick(time.time() + 48 * HOUR)
+    await bot.settled(group)
+    assert bot.texts(group) == ["Will do."] and await bot.store.read(reminders.of, here.id) == []
 
 
 @pytest.mark.parametrize(

@@ -85,3 +85,22 @@ async def test_in_a_group_only_an_admin_removes_what_belongs_to_others(bot):
     assert "Unpinned" in await bot.ask("/unpin one", USER, group)
     assert "Unpinned" in await bot.ask("/unpin two", ADMIN, group)
     assert "Only an admin" not in await bot.ask("/forget all")
+
+
+async def test_a_groups_dollar_limit_is_not_passed_by_a_model_with_no_price(bot, provider):
+    group = bot.chat.group(1)
+    await bot.start(telegram={"groups": {group.chat: {"daily_usd": 1}}})
+    assert "price of" in await bot.ask("hello", at=group) and not provider.requests
+    assert await bot.ask("hello") == "re: hello"
+
+
+async def test_a_members_chat_still_compacts_when_the_summaries_profile_is_for_admins(bot, provider):
+    await bot.start(
+        profiles=[profile(provider), profile(provider, "scribe", admin_only=True)],
+        context={"compression": {"profile": "scribe", "keep_recent": 1}},
+    )
+    for person, summariser in ((USER, "main-model"), (ADMIN, "scribe-model")):
+        await bot.ask("hello", person)
+        provider.script(Say("Summary."))
+        assert "Compacted" in await bot.ask("/compact", person)
+        assert provider.requests[-1].model == summariser

@@ -8,7 +8,7 @@ from math import inf
 from transom import metrics
 from transom.access import rules_of
 from transom.config.schema import Config, Limits
-from transom.errors import ConfigError, Forbidden, RetryLater
+from transom.errors import ConfigError, Forbidden, Refused, RetryLater
 from transom.people import Person, Scope
 from transom.store import Store, Tx, charges, conversations, spend
 from transom.store.spend import EVERYONE, Spend
@@ -88,6 +88,11 @@ class Budget:
         """`size` is the prompt's expected tokens."""
         limits = self._config.limits_for(person)
         groups = {} if room.direct else await self._store.read(self._group_limits, view.conversation)
+        if groups and model.prices is None:  # A worker loads no platform's table, so it could not say this at start.
+            raise Refused(
+                f"This group has a dollar limit, but the price of {model.name} is not known. "
+                "An admin can state input_usd_per_million and output_usd_per_million in its profile."
+            )
         if not (limits.daily_tokens_per_user or limits.daily_usd_per_user or limits.daily_usd or groups):
             return Permit(view, person, room, model, prompt, size, None)
         expected = int(size * _MISCOUNT)
