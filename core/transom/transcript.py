@@ -55,6 +55,8 @@ class Message:
     """Those that a tool's result numbers, or that a model's message cites."""
     collections: tuple[str, ...] = ()
     """Those that a tool's result was taken from."""
+    failed: bool = False
+    """A tool's result is an error."""
 
 
 @dataclass(frozen=True, slots=True)

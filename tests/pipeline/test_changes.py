@@ -97,6 +97,7 @@ async def test_a_deleted_message_goes_unanswered_and_reaches_no_later_request(bo
     await bot.waiting(2)
     await bot.chat.delete(bot.dm, waiting)
     await bot.chat.delete(bot.dm, running)
+    assert "was deleted" in await bot.ask("/retry")
     assert await bot.ask("hello") == "re: hello"
     assert len(provider.requests) == 2 and await bot.history() == [("user", "hello"), ("assistant", "re: hello")]
 
@@ -213,3 +214,13 @@ async def test_a_long_answer_stays_among_the_comments(bot, provider):
     await bot.ask("explain", at=group, reply_to=article)
     threads = [bot.chat.messages[group.chat, post.id].get("message_thread_id") for post in bot.chat.posts(group)]
     assert threads == [int(article)] * 2
+
+
+@ALL
+async def test_every_part_of_a_long_answer_stays_in_its_thread(bot, provider):
+    group = bot.chat.group(1)
+    thread = bot.chat.thread(group, 42)
+    provider.script(Say("word " * 3000))
+    await bot.ask("explain", at=thread)
+    parts = bot.texts(thread)
+    assert len(parts) > 1 and sum(part.count("word") for part in parts) == 3000 and not bot.texts(group)

@@ -17,6 +17,8 @@ from transom.turns import Inbound
 
 _i, _m = schema.inbox.c, schema.messages.c
 _COPIED = ("conversation", "key", "session", "person", "body", "digest", "stop")
+_BY_NOTHING = -1
+"""What replaces the turn of a message that was deleted."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -96,10 +98,33 @@ def release_key(tx: Tx, id: int) -> None:
 
 
 def replace_turn(tx: Tx, question: Question, *, by: int) -> None:
-    transcript.retract(tx, question.conversation, question.turn)
-    tx.execute(update(schema.inbox).where(_i.id == question.turn).values(replaced_by=by))
+    supersede(tx, question.conversation, question.turn, by=by)
     if not tx.scalar(select(schema.outbox.c.id).filter_by(conversation=question.conversation, turn=question.turn)):
         pass_answer_on(tx, question.turn)
+
+
+def supersede(tx: Tx, conversation: int, turn: int, *, by: int) -> None:
+    """Take a turn out of the context, and note which one asks its questions from now on."""
+    transcript.retract(tx, conversation, turn)
+    tx.execute(update(schema.inbox).where(_i.id == turn).values(replaced_by=by))
+
+
+def is_superseded(tx: Tx, turn: int) -> bool:
+    return bool(tx.scalar(select(_i.replaced_by).where(_i.id == turn)))
+
+
+def answering_turn(tx: Tx, question: Question) -> int:
+    """The turn that holds a question now: its own, or that of its last `/retry`."""
+    turn = question.turn
+    while (later := tx.scalar(select(_i.replaced_by).where(_i.id == turn)) or 0) > turn:
+        turn = later
+    return turn
+
+
+def forget_answered(tx: Tx, question: Question) -> None:
+    """Keep a deleted question, and what answered it, out of later requests."""
+    supersede(tx, question.conversation, answering_turn(tx, question), by=_BY_NOTHING)
+    conversations.set_stale(tx, question.conversation)
 
 
 def note_answer(tx: Tx, turn: int, message_id: str, *, first: bool) -> None:

@@ -101,7 +101,7 @@ def _results(messages: list[Message]) -> Iterator[tuple[Message, ToolCall, Messa
 
 def _may_echo(call: ToolCall, result: Message, address: str) -> bool:
     """Whether a result may merely hand the model's own words back: errors and empty searches quote their call."""
-    if call.name == "recall" or result.text.startswith("Error: "):
+    if call.name == "recall" or result.failed:
         return True
     try:
         written = json.dumps(json.loads(call.arguments or "{}", strict=False), ensure_ascii=False)

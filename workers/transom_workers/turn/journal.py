@@ -11,7 +11,19 @@ from transom.codec import decode, encode
 from transom.config import Config
 from transom.errors import Refused
 from transom.sources import Source
-from transom.store import Store, Tx, approvals, blobs, claims, conversations, ledgers, outbox, prefixes, transcript
+from transom.store import (
+    Store,
+    Tx,
+    approvals,
+    blobs,
+    claims,
+    conversations,
+    ledgers,
+    outbox,
+    prefixes,
+    questions,
+    transcript,
+)
 from transom.transcript import Message, Stored
 from transom.turns import Reply, Turn
 from transom_workers import citations, tokens
@@ -19,6 +31,7 @@ from transom_workers.agent.loop import Step
 from transom_workers.agent.tool_calls import ToolResult
 from transom_workers.context.builder import History, Requester, load_history
 from transom_workers.context.prefix import Prefix
+from transom_workers.tools import Output
 
 T = TypeVar("T")
 
@@ -99,9 +112,9 @@ class Journal:
     async def reload(self, window: int) -> None:
         self._stored = await self._store.read(load_history, self.caller.view, window)
 
-    def retry(self, questions: Sequence[Stored]) -> None:
+    def retry(self, asked: Sequence[Stored]) -> None:
         """Ask an earlier turn's messages again. That turn is retracted only once a model has answered this one."""
-        self._retried = questions
+        self._retried = asked
 
     async def write(self, change: Callable[[Tx], T]) -> T:
         def fenced(tx: Tx) -> T:
@@ -137,10 +150,10 @@ class Journal:
         """A long result is cut, and kept whole for `read`. Its files are posted at once."""
         here, person = self.turn.conversation, self.caller.person
         whole, files, limit = result.output.text, result.output.files, self._max_result_chars
-        text, blob = whole, ""
+        text, blob, failed = whole, "", result.output.failed
         no_room = await self._quota_problem(files, whole if len(whole) > limit else "")
         if files and no_room:
-            text, files = f"Error: nothing was sent. {no_room}", ()
+            text, files, failed = Output.error(f"nothing was sent. {no_room}").text, (), True
         elif len(whole) > limit:
             # A copy of what a collection holds would outlast the right to read it.
             not_kept = "To go on, read the file." if result.output.collections else no_room
@@ -162,6 +175,7 @@ class Journal:
             holds_outside_text=result.output.outside,
             sources=result.output.sources,
             collections=tuple(sorted(result.output.collections)),
+            failed=failed,
         )
         await self.add(message, also=store_files)
         if files:
@@ -184,7 +198,7 @@ class Journal:
         if usage and ledgers.confirm(tx, self.turn, usage.prompt, usage.cache_read):
             conversations.calibrate(tx, conversation, self.calibrations | step.request.learned_from(usage))
         if self._retried:
-            transcript.retract(tx, conversation, self._retried[0].turn)
+            questions.supersede(tx, conversation, self._retried[0].turn, by=self.turn.id)
             for question in self._retried:
                 self.append(tx, question.message)
 

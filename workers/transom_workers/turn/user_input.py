@@ -6,7 +6,7 @@ from dataclasses import replace
 from transom.config import Config
 from transom.errors import Refused
 from transom.events import Event, Remark, person_id
-from transom.store import Store, Tx, blobs, claims, transcript
+from transom.store import Store, Tx, blobs, claims, questions, transcript
 from transom.transcript import Attached, Message, Stored
 from transom.turns import Inbound
 from transom_workers.context.parts import NO_TEXT
@@ -119,11 +119,13 @@ class UserInput:
     async def _last_questions(self) -> list[Stored]:
         caller = self._caller
         last = await self._store.read(transcript.last_turn, caller.view, caller.person)
-        if not (questions := [each for each in last if each.message.role == "user"]):
+        if not (asked := [each for each in last if each.message.role == "user"]):
             raise Refused("There is nothing to retry: the last message here is not one of yours.")
+        if await self._store.read(questions.is_superseded, last[0].turn):
+            raise Refused("There is nothing to retry: your last message here was deleted.")
         if last[0].profile != caller.profile and not self._sharing:
             raise Refused(f"That message was for {last[0].profile}, and profiles share nothing here. Send it again.")
-        return questions
+        return asked
 
 
 def _credited(kind: str, remark: Remark) -> Attached:
