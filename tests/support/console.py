@@ -12,6 +12,7 @@ from tests.support.servers import free_port
 from tests.support.waiting import until
 from transom.events import person_id
 from transom.store import sessions
+from transom_cli.browser import OWNER
 
 CHAT = "/chat/c0ffee"
 
@@ -102,6 +103,13 @@ class Console(AsyncExitStack):
 
     async def visitor(self, user, url=None):
         """Someone who has signed in."""
+        return await self._signed_in(await self.link(user), url)
+
+    async def owner(self):
+        """Whoever has run `transom console`."""
+        return await self._signed_in(f"/sign-in/{await self.bot.store.write(sessions.new_link, OWNER)}")
+
+    async def _signed_in(self, link, url=None):
         visitor = await self.stranger(url)
-        assert (await visitor.post(await self.link(user), allow_redirects=False)).status == 303
+        assert (await visitor.post(link, allow_redirects=False)).status == 303
         return visitor

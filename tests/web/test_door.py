@@ -28,6 +28,7 @@ OPEN_TO_MEMBERS = {
     "/conversations/{id}",
     "/conversations/{id}/export.{format}",
     "/sign-out",
+    "/spend",
 }
 
 

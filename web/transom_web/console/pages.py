@@ -2,7 +2,7 @@
 
 from aiohttp import web
 
-from transom_web.console import assets, chat, conversations, signing_in
+from transom_web.console import assets, chat, conversations, knowledge, people, signing_in, spend, status
 from transom_web.routing import Audience, Problem, Route, Visit
 
 
@@ -13,6 +13,10 @@ async def _missing(visit: Visit) -> web.Response:
 ROUTES = (
     *chat.ROUTES,
     *conversations.ROUTES,
+    *knowledge.ROUTES,
+    *people.ROUTES,
+    *spend.ROUTES,
+    *status.ROUTES,
     *signing_in.ROUTES,
     *assets.ROUTES,
     Route("GET", "/{anything:.+}", _missing, Audience.ANYONE),

@@ -1,0 +1,58 @@
+"""What the admins' pages share: how far an admin's say reaches, naming a person, and lists in pages."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Generic, TypeVar
+
+from transom.config.keys import PLATFORMS
+from transom.config.platforms import Platform
+from transom.events import person_id, split_person_id
+from transom.people import TERMINAL
+from transom.text import storable
+from transom_web.routing import Problem, Visit
+
+T = TypeVar("T")
+
+PAGE = 25
+
+_MAX_FIELD_CHARS = 500
+_ACCOUNT = re.compile(r"([a-z]{1,20}):([\w.-]{1,100})", re.ASCII | re.IGNORECASE)
+
+
+def own_platform(visit: Visit) -> str | None:
+    """An admin has a say over the people of their own platform. None for the terminal's owner, who has one on all."""
+    platform, _ = split_person_id(visit.person.id)
+    return None if platform == TERMINAL else platform
+
+
+def oversees(visit: Visit, person: str) -> bool:
+    return visit.is_admin and own_platform(visit) in (None, split_person_id(person)[0])
+
+
+def field(visit: Visit, name: str) -> str:
+    """What was typed into a search form."""
+    return storable(visit.request.query.get(name, ""))[:_MAX_FIELD_CHARS].strip()
+
+
+def named_person(visit: Visit) -> str | None:
+    """The id of whoever the query's `person` names."""
+    if not (written := field(visit, "person")):
+        return None
+    if not (match := _ACCOUNT.fullmatch(written)):
+        raise Problem(
+            400, "That names nobody", "Write a platform and a user id, such as slack:U0123. People lists them."
+        )
+    platform = match[1].lower()
+    return person_id(platform, PLATFORMS.get(platform, Platform).normalize_id(match[2]))
+
+
+@dataclass(frozen=True, slots=True)
+class Paged(Generic[T]):
+    rows: Sequence[T]
+    has_more: bool
+
+
+def paged(found: Sequence[T], size: int = PAGE) -> Paged[T]:
+    """Ask the store for one row more than a page holds: that one tells whether another page follows."""
+    return Paged(found[:size], len(found) > size)

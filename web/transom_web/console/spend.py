@@ -1,0 +1,96 @@
+"""The Spend page: the bill by day, and broken down. An admin sees everyone's, and anyone else their own."""
+
+from dataclasses import dataclass
+from datetime import date, timedelta
+from functools import partial
+
+from aiohttp import web
+
+from transom.access import identify
+from transom.config import Config
+from transom.people import Person
+from transom.store import Tx, charges, names
+from transom.store.charges import Dimension, Line
+from transom.store.spend import Spend, today
+from transom_web.console.charts import column_chart
+from transom_web.console.oversight import PAGE, field, named_person, oversees, paged
+from transom_web.console.rendering import render
+from transom_web.routing import Audience, Problem, Route, Visit
+
+PERIODS = {"": "Past 30 days", "7": "Past 7 days", "90": "Past 90 days", "this": "This month", "last": "Last month"}
+
+_EPOCH = date(1970, 1, 1)
+_DIMENSIONS: tuple[Dimension, ...] = ("person", "group", "profile", "role", "day")
+
+
+@dataclass(frozen=True, slots=True)
+class Day:
+    date: date
+    spend: Spend
+
+
+async def show(visit: Visit) -> web.Response:
+    whose, days, start = _whose(visit), _days(field(visit, "period")), visit.number("after") or 0
+    dimensions = [each for each in _DIMENSIONS if not (whose and each in ("person", "role"))]
+    by = next((each for each in dimensions if each == field(visit, "by")), dimensions[0])
+    wanted = charges.Filter(whose, days[0], days[-1])
+
+    daily = {line.keys["day"]: line.spend for line in await visit.store.read(_lines, visit.config, "day", wanted)}
+    series = [Day(_date(day), daily.get(day, Spend())) for day in days]
+    total = sum(daily.values(), Spend())
+    lines = await visit.store.read(_lines, visit.config, by, wanted, limit=PAGE + 1, offset=start)
+    # A local model has no price, and a chart of its dollars would be empty.
+    unit = "usd" if total.usd else "tokens"
+    return render(
+        visit,
+        "spend.html",
+        person=await visit.store.read(_person, visit.config, whose) if whose else None,
+        shows_rights=whose == visit.person.id or oversees(visit, whose or ""),
+        periods=PERIODS,
+        total=total,
+        today=await visit.store.read(charges.total, charges.Filter(whose, today(), today())),
+        series=series,
+        unit=unit,
+        chart=column_chart([getattr(day.spend, unit) for day in series]),
+        dimensions=dimensions,
+        by=by,
+        lines=paged(lines),
+        next=start + PAGE,
+        date_of=_date,
+    )
+
+
+def _whose(visit: Visit) -> str | None:
+    """None for everyone's."""
+    named = named_person(visit)
+    if visit.is_admin:
+        return named
+    if named not in (None, visit.person.id):
+        raise Problem(403, "That is someone else's spend", "Only admins see other people's. Spend shows your own.")
+    return visit.person.id
+
+
+def _days(period: str) -> range:
+    if period not in PERIODS:
+        raise Problem(400, "There is no such period", "Open Spend afresh, and choose one from its list.")
+    if period not in ("this", "last"):
+        return range(today() - int(period or 30) + 1, today() + 1)
+    last = today() if period == "this" else today() - _date(today()).day
+    return range(last - _date(last).day + 1, last + 1)
+
+
+def _date(day: int) -> date:
+    return _EPOCH + timedelta(days=day)
+
+
+def _lines(
+    tx: Tx, config: Config, by: Dimension, wanted: charges.Filter, *, limit: int | None = None, offset: int = 0
+) -> list[Line]:
+    return charges.breakdown(tx, [by], wanted, partial(identify, tx, config), limit=limit, offset=offset)
+
+
+def _person(tx: Tx, config: Config, id: str) -> Person:
+    return identify(tx, config, id, names.of(tx, [id]).get(id, ""))
+
+
+ROUTES = (Route("GET", "/spend", show, Audience.SIGNED_IN, menu="Spend"),)

@@ -1,0 +1,72 @@
+"""The Health pages: what runs, what waits, what failed or was marked 👎, and the audit log."""
+
+from dataclasses import dataclass
+from typing import get_args
+
+from aiohttp import web
+
+from transom.logs import redact
+from transom.store import audit, names, stats
+from transom.store.stats import QueueStats
+from transom_web.console.oversight import field, named_person, own_platform, paged
+from transom_web.console.rendering import render
+from transom_web.routing import Route, Visit
+
+FAILURES_PAGE, AUDIT_PAGE = 10, 50
+
+
+@dataclass(frozen=True, slots=True)
+class PlatformStatus:
+    name: str
+    gateway: str
+    """The process that serves it. Empty if none does."""
+    is_ours: bool
+    """That is this process. Of another's connection nothing is known but that it holds the lease."""
+    problem: str
+
+
+async def overview(visit: Visit) -> web.Response:
+    queue = await visit.store.read(stats.queue)
+    failed, failures = await visit.store.read(stats.failures, FAILURES_PAGE + 1, visit.number("after"))
+    return render(
+        visit,
+        "health.html",
+        queue=queue,
+        platforms=_platforms(visit, queue),
+        failed=failed,
+        failures=paged(failures, FAILURES_PAGE),
+        redact=redact,
+    )
+
+
+def _platforms(visit: Visit, queue: QueueStats) -> list[PlatformStatus]:
+    here = {gateway.name: gateway for gateway in visit.process.gateways}
+    found = []
+    for name in sorted({*visit.config.platforms, *here, *queue.gateways}):
+        lease, gateway = queue.gateways.get(name), here.get(name)
+        is_standing_by = gateway is not None and gateway.is_ready and bool(gateway.problem)
+        ours = None if is_standing_by else gateway
+        problem = redact(ours.problem or "") if ours else ""
+        found.append(PlatformStatus(name, lease.holder if lease else "", ours is not None, problem))
+    return found
+
+
+async def audit_log(visit: Visit) -> web.Response:
+    wanted = audit.Filter(named_person(visit), field(visit, "action"), platform=own_platform(visit))
+    after = visit.number("after") or 0
+    entries = await visit.store.read(audit.page, wanted, after=after, limit=AUDIT_PAGE + 1, newest_first=True)
+    kinds = sorted({action.partition(".")[0] for action in get_args(audit.Action)})
+    return render(
+        visit,
+        "audit.html",
+        wanted=wanted,
+        entries=paged(entries, AUDIT_PAGE),
+        names=await visit.store.read(names.of, {entry.subject for entry in entries}),
+        actions={"": "Any action"} | {kind: kind for kind in kinds},
+    )
+
+
+ROUTES = (
+    Route("GET", "/health", overview, menu="Health"),
+    Route("GET", "/health/audit", audit_log),
+)
