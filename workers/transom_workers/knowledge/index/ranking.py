@@ -9,7 +9,7 @@ from transom_workers.knowledge.index.kinds import Kind
 from transom_workers.knowledge.index.matching import RARE, Matches, by_marks, by_words
 from transom_workers.knowledge.index.reading import name_term, path_term
 from transom_workers.knowledge.search.bm25 import Mask, Rows, Scores
-from transom_workers.knowledge.search.dialogue import is_remark, refers_back
+from transom_workers.knowledge.search.dialogue import is_remark, refers_back, subject_words
 from transom_workers.knowledge.search.vectors import Vector, best
 from transom_workers.knowledge.search.words import pairs, terms, words
 
@@ -96,7 +96,7 @@ def _is_identifier(word: str, *, first: bool) -> bool:
 
 def _word_for_word(query: str, literal: Matches) -> Rows:
     """The rows with every term, if they are few. The one word of "you rock" is there by chance."""
-    by_chance = is_remark(query) and len(terms(query)) == 1
+    by_chance = is_remark(query) and len(subject_words(query)) < 2
     return np.zeros(0, np.intp) if by_chance or len(literal.complete) > RARE else literal.complete
 
 

@@ -24,15 +24,25 @@ _ANSWER_CHARACTERS = 200
 
 def is_small_talk(text: str) -> bool:
     """Whether there is nothing to look up: only greetings, thanks, assent, laughter and function words."""
+    written = words(_UNSPACED_IDLE.sub(" ", text).casefold())
+    is_question = bool(_QUESTION_MARK.search(text) or lexicon.QUESTION_WORDS.intersection(written))
     chatting = False
-    for word in words(_UNSPACED_IDLE.sub(" ", text).casefold()):
+    for word in written:
         if word in lexicon.FUNCTION_WORDS:
-            chatting = word in ("you", "your") or (chatting and word in lexicon.LINKING_WORDS)
+            # "How are you doing today?" runs on, but "hi, who is on the team?" starts afresh.
+            runs_on = chatting and (word in lexicon.LINKING_WORDS or not is_question)
+            chatting = runs_on or word in ("you", "your") or (word in ("it", "that") and not is_question)
         elif _is_idle(word) or (chatting and word in lexicon.TRAILING_SMALL_TALK):
             chatting = True
         else:
             return False
     return True
+
+
+def subject_words(text: str) -> list[str]:
+    """Those that small talk does not use."""
+    empty = lexicon.FUNCTION_WORDS | lexicon.TRAILING_SMALL_TALK | lexicon.CHATTY_WORDS
+    return [word for word in words(text.casefold()) if word not in empty and not _is_idle(word)]
 
 
 def is_remark(text: str) -> bool:

@@ -38,8 +38,8 @@ UNSPACED_PRONOUNS = _listed("它 他们 她 那里 那边 这个 那个 それ �
 CHATTY_WORDS = _listed("i me my you your we us let that this it all so too here just")
 """With `SMALL_TALK`, the signs that a short statement is a remark and not a search by keywords."""
 
-LINKING_WORDS = _listed("a an are been doing for is it me my on so that the this to very was")
-"""Small talk runs on over these: "thanks for the help"."""
+LINKING_WORDS = _listed("a been doing for the to")
+"""Even in a question, small talk runs on over these."""
 
 SMALL_TALK = _listed("""
     hi hello hey heya hiya howdy yo sup greetings morning bye goodbye goodnight cya see later take welcome
@@ -72,7 +72,7 @@ TRAILING_SMALL_TALK = _listed("""
     afternoon evening night day today tonight weekend tomorrow soon now back care talk meet sense mind worries problem
     news point question answer reply response stuff thing advice patience time luck birthday holiday trip lunch week
     monday tuesday wednesday thursday friday saturday sunday quick fast clear easy best bad earlier around course
-    por tu su ayuda pour votre ton aide c est fur die deine hilfe wochenende за помощь
+    por tu su de fin semana ayuda pour votre ton aide c est fur die deine hilfe wochenende за помощь
     job work works help one idea everyone all folks guys team mate buddy friend man dude bot morgen tag abend nacht
 """)
 """Small talk in "good job" and "see you tomorrow", but a subject in "who is on the team?"."""
