@@ -23,6 +23,8 @@ _EPISODE = np.hanning(19).astype(np.float32)
 _NEARBY = (np.hanning(11) / 5).astype(np.float32)
 
 _LENGTH_WEIGHT = 0.5
+_RARITY_POWER = 1.7
+"""Above BM25's 1: a passage is read with its neighbours, and between them they hold every common word."""
 _NAME_WEIGHT = 0.2
 _RELATED = 0.2
 """The cosine below which the local embedder sees nothing in common."""
@@ -74,8 +76,8 @@ def rank(table: PassageTable, size: int, cues: Cues, query: Vector | None, limit
         + _prior(table, rows, cues)
     )
     related = (episode > 0) | (_spread(cosines[rows] >= _RELATED, _EXCHANGE) > 0) | (dated[rows] > 0)
-    # Odds for each token fill a budget best. A longer passage is likelier to be needed, but not in proportion.
-    worth = (odds / passages["tokens"] ** 0.8 * related).astype(np.float32)
+    # Odds for each token fill a budget best.
+    worth = (odds / passages["tokens"] * related).astype(np.float32)
     ranked = best(worth, 4 * limit)
     if not cues.about_answer:
         ranked = _take_turns(ranked, worth[ranked], passages["message"][ranked])
@@ -134,7 +136,7 @@ def _terms(table: PassageTable, among: Mask, cues: Cues) -> list[_Term]:
     for term, weight in weights.items():
         rows, counts = table.postings.holding(term, among)
         if len(rows):
-            found.append(_Term(weight * rarity(len(rows), size), rows, counts))
+            found.append(_Term(weight * rarity(len(rows), size) ** _RARITY_POWER, rows, counts))
     return sorted(found, key=lambda term: -term.weight)[:_MOST_TERMS]
 
 
