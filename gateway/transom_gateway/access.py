@@ -80,7 +80,8 @@ class Access:
     def inbound(self, person: Person, event: Event, options: Options, purpose: Purpose = "message") -> Inbound:
         """The event as it is stored, with its group's instructions as they are now."""
         notices = (_UNVERIFIED,) if person.unverified else ()
-        inbound = Inbound(event, options, False, purpose, self.group(event).instructions, notices=notices)
+        instructions = self.group(event).instructions or (event.program.instructions if event.program else "")
+        inbound = Inbound(event, options, False, purpose, instructions, notices=notices)
         return replace(inbound.sent_by(person), channel_memory=bool(self.remember_days_at(event)))
 
     def remember_days(self, ids: Sequence[str]) -> int:

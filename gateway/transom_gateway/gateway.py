@@ -158,6 +158,10 @@ class Gateway:
         self._connected.set()
 
     async def accept(self, event: Event) -> bool:
+        return (await self.take(event)).to is not None
+
+    async def take(self, event: Event) -> IntakeResult:
+        """`accept`, for a way in that tells its caller what became of the event."""
         if self._intake.is_ignored(event):
             result = IntakeResult("ignored")
         else:
@@ -169,7 +173,7 @@ class Gateway:
                 result = await self._intake.take(event)
             self._follow_up(event, result)
         metrics.messages.labels(self.name, result.outcome).inc()
-        return result.to is not None
+        return result
 
     async def edited(self, event: Event) -> None:
         if not self._intake.is_ignored(event):
@@ -181,7 +185,7 @@ class Gateway:
             self._tasks.start(self._directory.refresh_all(expired))
 
     async def _look_up_sender(self, event: Event) -> None:
-        if not event.sender.is_bot:
+        if not (event.sender.is_bot or event.account):
             await self._directory.refresh(event.sender.id, is_waiting=event.direct or event.addressed)
 
     async def _refresh_a_member(self) -> None:

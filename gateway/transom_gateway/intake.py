@@ -10,14 +10,16 @@ from weakref import WeakValueDictionary
 
 from transom import metrics
 from transom.config import Config
+from transom.config.schema import Limits
 from transom.errors import Forbidden, Refused, RetryLater
 from transom.events import UNKNOWN_KIND, Address, Event
 from transom.options import Options
 from transom.people import Person
-from transom.store import Store, Tx, audit, blobs, channels, conversations, inbox, outbox, pairings, questions
+from transom.programs import Failure, FailureKind
+from transom.store import Store, Tx, audit, blobs, channels, conversations, inbox, marks, outbox, pairings, questions
 from transom.store.questions import Question
 from transom.text import storable_record
-from transom.turns import Destination, Inbound, reply_to
+from transom.turns import Destination, Inbound, hook_refusal, reply_to
 from transom_gateway.access import Access
 from transom_gateway.batches import batch_to_join, companion
 from transom_gateway.commands import table
@@ -33,6 +35,8 @@ log = logging.getLogger(__name__)
 _UNVERIFIED = "I could not check whether you have access, so I did not answer. Try again in a minute, or tell an admin."
 _UNREADABLE = "⚠️ I could not take that message in. The gateway's log has the cause; try it in another form."
 
+_Limit = Literal["rate", "size", "backlog"]
+
 
 @dataclass(frozen=True, slots=True)
 class IntakeResult:
@@ -46,6 +50,8 @@ class IntakeResult:
     stop: bool = False
     pairing: pairings.Pairing | None = None
     """A request that the admins should hear of."""
+    failure: Failure | None = None
+    """Why a program's event was declined. Nothing of it is stored, so it can be sent again."""
 
 
 class Intake:
@@ -200,6 +206,9 @@ class Intake:
         except Refused as refusal:
             if isinstance(refusal, Forbidden):
                 audit.record_event(tx, "refused", event, detail=refusal.reason)
+            if event.program:
+                kind: FailureKind = "forbidden" if isinstance(refusal, Forbidden) else "refused"
+                return _decline_program(tx, call, Failure(kind, str(refusal)))
             result = Response(str(refusal))
         if isinstance(result, Response):
             return _answer(tx, call, result)
@@ -211,7 +220,8 @@ class Intake:
         return self._queue(tx, call, result, depth, batch, digest=_digest(event) if prose else "")
 
     def _parse(self, event: Event) -> Parsed:
-        if event.forwarded or len(event.text) > self._config.limits.max_message_chars:
+        is_plain = event.forwarded or (event.program and not event.program.conversing)
+        if is_plain or len(event.text) > self._config.limits.max_message_chars:
             return Prose(event.text)
         vocabulary = table.vocabulary(self._config.profile_names)
         parsed = parse(event.text, vocabulary, bot_name=event.bot_name, verbatim=event.verbatim)
@@ -266,17 +276,15 @@ class Intake:
         row = inbox.add(tx, here, inbound, "waiting", behind=bool(depth), digest=digest)
         return IntakeResult("queued", here.destination, row, enqueue=interrupts or not depth, stop=interrupts)
 
-    def _decline(self, tx: Tx, call: Call, reason: Literal["rate", "size", "backlog"]) -> IntakeResult:
+    def _decline(self, tx: Tx, call: Call, reason: _Limit) -> IntakeResult:
         limits = self._config.limits_for(call.inbound.person)
-        notices = {
-            "rate": f"That is more than {limits.messages_per_minute} messages in a minute, so I am skipping the "
-            "extra ones. Wait a minute, then send them again.",
-            "size": f"I skip messages of more than {limits.max_message_chars:,} characters. Send a shorter one.",
-            "backlog": "Too many messages are waiting, so I am skipping new ones. Send yours again in a minute.",
-        }
+        failure = _past_limit(limits, reason)
+        if call.event.program:
+            audit.record(tx, "refused", call.event.person, place=call.event.address.platform, detail=f"{reason} limit")
+            return _decline_program(tx, call, failure)
         if self._notices.allows(f"{reason}:{call.event.person}:{call.conversation.id}", call.event):
             audit.record_event(tx, "refused", call.event, detail=f"{reason} limit")
-            return replace(_answer(tx, call, Response(notices[reason])), outcome="declined")
+            return replace(_answer(tx, call, Response(failure.message)), outcome="declined")
         inbox.add(tx, call.conversation, call.inbound, "done")
         return IntakeResult("declined")
 
@@ -308,6 +316,30 @@ class Intake:
         if not ((event.direct or event.addressed) and is_admitted) or inbox.seen(tx, event):
             return IntakeResult("ignored")
         return _notify(tx, event, _UNREADABLE)
+
+
+def _past_limit(limits: Limits, limit: _Limit) -> Failure:
+    rate = (
+        f"That is more than {limits.messages_per_minute} messages in a minute, so I am skipping the extra ones. "
+        "Wait a minute, then send them again."
+    )
+    size = f"I skip messages of more than {limits.max_message_chars:,} characters. Send a shorter one."
+    backlog = "Too many messages are waiting, so I am skipping new ones. Send yours again in a minute."
+    failures = {
+        "rate": Failure("rate", rate, retry_after=60),
+        "size": Failure("too_large", size),
+        "backlog": Failure("rate", backlog, retry_after=60),
+    }
+    return failures[limit]
+
+
+def _decline_program(tx: Tx, call: Call, failure: Failure) -> IntakeResult:
+    """The caller is told every time. The people who read a hook's answers are told now and then."""
+    event, here = call.event, call.conversation
+    if event.program and not event.program.waits and marks.is_first_refusal(tx, here.id, event.person):
+        outbox.add(tx, here.id, reply_to(event, hook_refusal(event, failure.message)))
+        return IntakeResult("declined", here.destination, failure=failure)
+    return IntakeResult("declined", failure=failure)
 
 
 def _why_turned_away(person: Person, event: Event) -> str:

@@ -15,15 +15,17 @@ from cachetools import TTLCache
 
 from transom.adapter import Chunk, File, Host, Pace, Post
 from transom.broker import Draft
-from transom.errors import Refused, RetryLater
+from transom.errors import Refused
 from transom.events import Address, Attachment, Event, Remark, Sender, split_person_id
 from transom.people import Person
 from transom.store import Tx, blobs, conversations, posts
 from transom.store.posts import Content, PostedFile
 from transom.tasks import wait_for
 from transom.text import storable_record
+from transom_gateway.gateway import Gateway
+from transom_gateway.intake import IntakeResult
 from transom_gateway.settings import conversation_of
-from transom_web.process import Process
+from transom_web.process import Process, gateway_of
 
 _DRAFT_SECONDS = 60
 """A running turn repeats its draft more often than this."""
@@ -65,24 +67,26 @@ class HttpAdapter:
         return Event(id, address, sender, text, time.time(), direct=True, topic=True, account=person.id)
 
     @property
-    def host(self) -> Host:
-        for gateway in self._process.gateways:
-            if gateway.name == self.name:
-                return gateway
-        raise RetryLater("Transom is still starting. Try again in a moment.")
+    def host(self) -> Gateway:
+        return gateway_of(self._process, self.name)
 
     async def offer(self, event: Event, files: Sequence[File] = ()) -> bool:
         """Show a message and hand it to intake. It can safely be repeated.
 
         False if intake passed over it without a word, as it does past a limit. Then nothing of it is kept.
         """
+        taken = await self.take(event, files)
+        return taken.to is not None or taken.outcome == "duplicate"
+
+    async def take(self, event: Event, files: Sequence[File] = ()) -> IntakeResult:
+        """`offer`, with all that intake has to say."""
         host = self.host
         event, is_repeat = await self._store.write(_keep, *storable_record((event, tuple(files))))
-        is_taken = await host.accept(event) or is_repeat
-        if not is_taken:
+        taken = await host.take(event)
+        if not (taken.to or is_repeat):
             await self._store.write(_discard, event)
         self._tell(event.address)
-        return is_taken
+        return taken
 
     @asynccontextmanager
     async def watch(self, address: Address) -> AsyncIterator[Watcher]:
@@ -186,7 +190,7 @@ def _discard(tx: Tx, event: Event) -> None:
 
 def _put(tx: Tx, to: Address, message_id: str, post: Post) -> None:
     here, part = _conversation(tx, to), post.content
-    content = Content(from_bot=True, buttons=post.buttons, turn=post.turn)
+    content = Content(from_bot=True, buttons=post.buttons, turn=post.turn, result=post.result)
     if isinstance(part, File):
         file = PostedFile(part.name, part.media_type, blobs.put(tx, here, to.chat, part))
         posts.put(tx, here, message_id, replace(content, files=(file,)))

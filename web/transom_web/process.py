@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Protocol
 
 from transom.broker import Broker
 from transom.config import Config
+from transom.errors import RetryLater
 from transom.store import Store
 
 if TYPE_CHECKING:
@@ -26,3 +27,10 @@ class Process(Protocol):
 
     @property
     def worker_started(self) -> bool: ...
+
+
+def gateway_of(process: Process, platform: str) -> "Gateway":
+    for gateway in process.gateways:
+        if gateway.name == platform:
+            return gateway
+    raise RetryLater("Transom is still starting. Try again in a moment.")

@@ -31,7 +31,7 @@ _b = schema.blobs.c
 _c, _i, _m, _h = schema.conversations.c, schema.inbox.c, schema.messages.c, schema.overheard.c
 _said, _channels = channel_schema.messages.c, channel_schema.channels.c
 _OWNED = (schema.pins, schema.overheard, schema.reminders, schema.blobs, schema.inbox, schema.outbox, schema.usage)
-_PERSONAL = (schema.budgets, schema.memberships, schema.console_sessions, schema.names)
+_PERSONAL = (schema.budgets, schema.memberships, schema.console_sessions, schema.api_keys, schema.names)
 
 _Session = tuple[int, int]
 """A conversation, and the number of one of its sessions."""

@@ -347,3 +347,13 @@ posts = _numbered(
     UniqueConstraint("conversation", "key", name="posts_key"),
     Index("posts_conversation", "conversation", "id"),
 )
+
+api_keys = _numbered(
+    "api_keys",
+    _column("digest", Text),
+    _column("person", Text),
+    _column("label", Text),
+    _column("ending", Text),
+    _column("at", Double),
+    UniqueConstraint("digest", name="api_keys_digest"),
+)

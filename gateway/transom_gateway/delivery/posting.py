@@ -174,6 +174,7 @@ class Poster:
             only_for=reply.only_for,
             mention=reply.mention if first else None,
             turn=pending.turn,
+            result=reply.result if first else None,
         )
 
     async def _render(self, markdown: str) -> list[Chunk]:

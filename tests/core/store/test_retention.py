@@ -12,7 +12,7 @@ DAY = 86_400
 NOW = time.time()
 LONG_AGO = NOW - 500 * DAY
 TRANSCRIPT = {"conversations", "messages", "retractions", "summaries", "pins"}
-ENDED_BY_THEIR_OWNER = {"outbox", "reminders", "platform_rules", "documents", "chunks", "embeddings"}
+ENDED_BY_THEIR_OWNER = {"api_keys", "outbox", "reminders", "platform_rules", "documents", "chunks", "embeddings"}
 
 
 def configured(**tables):
@@ -42,6 +42,7 @@ def one_of_each(tx, at):
     put(tx, "processes", until=at)
     put(tx, "memberships", expires_at=at)
     put(tx, "platform_rules")
+    put(tx, "api_keys", at=at)
     put(tx, "leases", until=at)
     put(tx, "cooldowns", until=at)
     put(tx, "marks", conversation=here, until=at)

@@ -68,7 +68,9 @@ def build_system(
         sections.append(part("prompt", "Tool list", "\n".join(["## Tools", *lines])))
     sections.append(part("prompt", "Runtime", _runtime(model, where)))
     if where.instructions:
-        sections.append(part("prompt", "Group instructions", f"## This group\n{where.instructions}"))
+        # Outside a group, only a client of the API brings any.
+        label, title = ("System messages", "From the user") if where.direct else ("Group instructions", "This group")
+        sections.append(part("prompt", label, f"## {title}\n{where.instructions}"))
     # A skill is of use only to a model that can read it.
     listed = _skills(skills) if any(spec.name == "read" for spec in specs) else []
     loaded = _within([*map(_file, files), *listed], int(model.usable * _FILES_SHARE))
