@@ -18,7 +18,7 @@ from transom.errors import Refused
 from transom.events import person_id, split_person_id
 from transom.people import HOOK, OVER_HTTP
 from transom.store import Tx, audit, charges
-from transom.store.charges import Dimension, Line
+from transom.store.charges import Dimension, Subtotal
 from transom.store.spend import Spend
 from transom_cli import wiring
 from transom_cli.console import counted, printable, remark, say, table
@@ -96,7 +96,7 @@ def _audit_row(entry: audit.Entry) -> Row:
 async def show_spend(config: Config, person: str | None, by: Sequence[str], period: Period, format: Format) -> None:
     dimensions, wanted = _dimensions(by), charges.Filter(_id(person), period.first, period.last)
 
-    def read(tx: Tx) -> list[Line]:
+    def read(tx: Tx) -> list[Subtotal]:
         return charges.breakdown(tx, dimensions, wanted, partial(identify, tx, config))
 
     async with wiring.open_store(config) as store:
@@ -120,7 +120,7 @@ def _dimensions(by: Sequence[str]) -> list[Dimension]:
     return cast("list[Dimension]", list(dict.fromkeys(words)))
 
 
-def _spend_row(line: Line) -> Row:
+def _spend_row(line: Subtotal) -> Row:
     row = {"name": line.name, **_figures(line.spend)}
     for dimension, value in line.keys.items():
         if dimension == "day":

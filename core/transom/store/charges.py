@@ -29,7 +29,7 @@ class Filter:
 
 
 @dataclass(frozen=True, slots=True)
-class Line:
+class Subtotal:
     keys: dict[Dimension, Any]
     """A DM's group is empty, and so is the profile of what the first release stored. A day is counted from 1970."""
     name: str
@@ -61,7 +61,7 @@ def breakdown(
     *,
     limit: int | None = None,
     offset: int = 0,
-) -> list[Line]:
+) -> list[Subtotal]:
     """The costliest first, within each day if that is asked for.
 
     The first release recorded no roles. Its spend goes by those that `identify` gives a person's id now.
@@ -78,7 +78,7 @@ def breakdown(
     days = [charged.c.day] if "day" in by else []
     query = query.order_by(*days, sums["usd"].desc(), (sums["prompt"] + sums["output"]).desc(), *keys)
     return [
-        Line(dict(zip(by, values[: len(by)], strict=True)), name or "", _spend(values[len(by) :]))
+        Subtotal(dict(zip(by, values[: len(by)], strict=True)), name or "", _spend(values[len(by) :]))
         for name, *values in tx.execute(query.limit(limit).offset(offset))
     ]
 

@@ -9,7 +9,7 @@ from tests.workers.models.conftest import READ, ask
 from transom.config.schema import Profile
 from transom.transcript import Message, ToolCall
 from transom_workers.models.backend import CallDelta, Finish
-from transom_workers.models.draft import Draft
+from transom_workers.models.partial_answer import PartialAnswer
 from transom_workers.models.routes import Route
 from transom_workers.models.traits import describe
 from transom_workers.models.wire import body
@@ -54,7 +54,7 @@ def test_the_stable_marker_stays_before_new_text_that_was_merged_into_its_messag
 
 
 def test_calls_sent_under_one_index_or_without_ids_stay_apart():
-    draft = Draft()
+    draft = PartialAnswer()
     draft.add(CallDelta(0, "a", "read", '{"n":'))
     draft.add(CallDelta(0, arguments="1}"))
     draft.add(CallDelta(0, "b", "read", '{"n":2}'))

@@ -8,8 +8,8 @@ from dataclasses import dataclass, replace
 from transom.transcript import Message
 from transom_workers.models import wire
 from transom_workers.models.backend import ChatBackend
-from transom_workers.models.draft import Draft
 from transom_workers.models.failures import Failure
+from transom_workers.models.partial_answer import PartialAnswer
 from transom_workers.models.records import Answer, Model, Prompt, ToolSpec, Usage
 from transom_workers.models.registry import KnownModel
 from transom_workers.models.traits import Window
@@ -76,16 +76,16 @@ class Attempt:
         return answer
 
     async def _send(self, model: Model, prompt: Prompt) -> Answer:
-        draft = Draft(self.on_text, prompt.tools if model.tools else ())
+        answer = PartialAnswer(self.on_text, prompt.tools if model.tools else ())
         # Built anew each time, because litellm changes what it is given.
         body = wire.body(model, prompt)
         async with aclosing(self.backend.stream(model, body)) as events:
             async for event in events:
                 self.on_progress()
-                draft.add(event)
-                if draft.is_full:
+                answer.add(event)
+                if answer.is_full:
                     break
-        return draft.finish(model.origin)
+        return answer.finish(model.origin)
 
     async def _learn_from(self, failure: Failure, model: Model) -> None:
         if failure.window:

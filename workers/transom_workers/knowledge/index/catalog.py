@@ -9,14 +9,14 @@ from numpy.typing import NDArray
 from transom.knowledge import Size
 from transom.store.index import Place
 from transom_workers.knowledge.index.kinds import kind
-from transom_workers.knowledge.index.sources import Source
+from transom_workers.knowledge.index.sources import SourceFile
 from transom_workers.knowledge.search.bm25 import Mask, Postings
 from transom_workers.knowledge.search.vectors import Vectors
 
 
 @dataclass(frozen=True, slots=True)
 class Entry:
-    source: Source
+    source: SourceFile
     key: str
     number: int
     """Its position in `Catalog.history`."""
@@ -81,7 +81,9 @@ class Catalog:
     def without_vectors(self) -> "Catalog":
         return replace(self, vectors=Vectors())
 
-    def including(self, keys: Mapping[Source, str], outlines: Mapping[str, Sequence[tuple[str, bytes]]]) -> "Catalog":
+    def including(
+        self, keys: Mapping[SourceFile, str], outlines: Mapping[str, Sequence[tuple[str, bytes]]]
+    ) -> "Catalog":
         """With these files in place of any earlier versions."""
         touched: dict[str, Entry] = {}
         added: list[Entry] = []

@@ -18,7 +18,7 @@ from transom_workers.knowledge.index.catalog import Catalog
 from transom_workers.knowledge.index.embedding import Embedding, WidthChanged
 from transom_workers.knowledge.index.ranking import Embedded, rank
 from transom_workers.knowledge.index.records import Found, Hit, Progress, Report, Skipped
-from transom_workers.knowledge.index.sources import Source
+from transom_workers.knowledge.index.sources import SourceFile
 from transom_workers.knowledge.index.sync import Synchronizer
 from transom_workers.knowledge.index.watch import watch
 from transom_workers.knowledge.search.dialogue import is_small_talk, refers_back
@@ -274,7 +274,7 @@ class Index:
         return Report(len(catalog.files), catalog.size, embedded, name, self._files.skipped, note, self._files.unread)
 
 
-def _hit(file: Source, chunk: index.Chunk, score: float) -> Hit:
+def _hit(file: SourceFile, chunk: index.Chunk, score: float) -> Hit:
     url = file.coverage.url
     if url and "#" not in url and chunk.part and chunk.part.unit == "page":
         url += f"#page={chunk.part.first}"  # A browser opens a PDF there.

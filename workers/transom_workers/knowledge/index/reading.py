@@ -14,7 +14,7 @@ from transom_workers.knowledge.documents.records import Section
 from transom_workers.knowledge.index.chunking import Piece, cut
 from transom_workers.knowledge.index.exclusions import Exclusions
 from transom_workers.knowledge.index.kinds import is_prose
-from transom_workers.knowledge.index.sources import Source
+from transom_workers.knowledge.index.sources import SourceFile
 from transom_workers.knowledge.search import words
 from transom_workers.knowledge.search.bm25 import bag
 from transom_workers.knowledge.search.language import Language, language_of
@@ -33,12 +33,12 @@ class Reading:
     """Set unless the store has it already."""
 
 
-def stamp(source: Source, exclusions: Exclusions, chunk_size: int) -> str:
+def stamp(source: SourceFile, exclusions: Exclusions, chunk_size: int) -> str:
     """While this stays the same, `read` would give the same, so the file need not be opened."""
     return _digest(f"{_VERSION} {chunk_size} {exclusions.fingerprint} {source.stamp} {source.path}".encode())
 
 
-def read(source: Source, stored: Container[str], exclusions: Exclusions, chunk_size: int) -> Reading:
+def read(source: SourceFile, stored: Container[str], exclusions: Exclusions, chunk_size: int) -> Reading:
     path = source.path
     try:
         data = _bytes(source)
@@ -96,7 +96,7 @@ def path_term(term: str) -> str:
     return f"path {term}"
 
 
-def _bytes(source: Source) -> bytes:
+def _bytes(source: SourceFile) -> bytes:
     # Since the scan it may have become a link, or a pipe that would never end.
     flags = getattr(os, "O_NOFOLLOW", 0) | getattr(os, "O_NONBLOCK", 0)
     with open(source.file, "rb", opener=lambda path, mode: os.open(path, mode | flags)) as file:

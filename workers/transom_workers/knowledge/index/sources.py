@@ -29,7 +29,7 @@ _Ignores = tuple[tuple[Path, GitIgnoreSpec], ...]
 
 
 @dataclass(frozen=True, slots=True)
-class Source:
+class SourceFile:
     path: str
     """As shown to people and models."""
     file: Path
@@ -45,7 +45,7 @@ class Source:
 
 @dataclass(slots=True)
 class Scan:
-    sources: dict[str, Source] = field(default_factory=dict)
+    sources: dict[str, SourceFile] = field(default_factory=dict)
     skipped: dict[str, Skipped] = field(default_factory=dict)
     absent: list[str] = field(default_factory=list)
     """The index paths that this machine does not have."""
@@ -128,7 +128,7 @@ class Sources:
         elif status.st_size > megabytes * 1_000_000:
             scan.skip(path, f"larger than {megabytes} MB; split it")
         else:
-            scan.sources[path] = Source(path, file, _stamp(status))
+            scan.sources[path] = SourceFile(path, file, _stamp(status))
 
     def _name(self, root: Path) -> str:
         if root.is_relative_to(self._base):

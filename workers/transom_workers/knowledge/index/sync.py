@@ -20,7 +20,7 @@ from transom_workers.knowledge.index.catalog import Catalog
 from transom_workers.knowledge.index.exclusions import Exclusions
 from transom_workers.knowledge.index.reading import Reading
 from transom_workers.knowledge.index.records import Progress, Skipped
-from transom_workers.knowledge.index.sources import Scan, Source, Sources
+from transom_workers.knowledge.index.sources import Scan, SourceFile, Sources
 
 _BATCH_FILES = 200
 _BATCH_CHUNKS = 1000
@@ -33,7 +33,7 @@ _OWNER = "the index"
 class _Batch:
     """Files that are stored, and become searchable, together."""
 
-    readings: dict[Source, Reading] = field(default_factory=dict)
+    readings: dict[SourceFile, Reading] = field(default_factory=dict)
     new: list[Document] = field(default_factory=list)
     stamps: dict[str, str] = field(default_factory=dict)
     """By key, for the files that had to be opened."""
@@ -55,7 +55,7 @@ class _Reader:
         for key, known in stored.items():
             self._by_path[known.path][key] = known
 
-    async def read_into(self, batch: _Batch, source: Source) -> None:
+    async def read_into(self, batch: _Batch, source: SourceFile) -> None:
         versions = self._by_path[source.path]
         stamp = reading.stamp(source, self._exclusions, self._chunk_size)
         if key := next((key for key, known in versions.items() if known.stamp == stamp), ""):
@@ -83,7 +83,7 @@ class Synchronizer:
         self._store = store
         self._config = config
         self._sources: Sources | None = None
-        self._readings: dict[Source, Reading] = {}
+        self._readings: dict[SourceFile, Reading] = {}
         self._served: set[str] = set()
         self._lock = asyncio.Lock()
 
@@ -131,11 +131,11 @@ class Synchronizer:
         async with self._lock:
             self.catalog = self.catalog.without_vectors()
 
-    def _failed(self, source: Source) -> bool:
+    def _failed(self, source: SourceFile) -> bool:
         """Such a file is tried again when it changes, or after a restart."""
         return source in self._readings and not self._readings[source].key
 
-    def _compare(self, stored: Mapping[str, Known]) -> tuple[list[Source], list[str]]:
+    def _compare(self, stored: Mapping[str, Known]) -> tuple[list[SourceFile], list[str]]:
         """The files to read, and the paths whose entries no longer hold."""
         sources = self.scan.sources
         self._readings = {

@@ -37,7 +37,7 @@ class _Call:
         return "".join(self.pieces)
 
 
-class Draft:
+class PartialAnswer:
     def __init__(self, on_text: Callable[[str], None] | None = None, tools: Sequence[ToolSpec] = ()) -> None:
         self._on_text = on_text
         self._tools = tools

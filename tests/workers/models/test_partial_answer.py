@@ -1,11 +1,11 @@
-from transom_workers.models import draft
+from transom_workers.models import partial_answer
 from transom_workers.models.backend import Finish, ReasoningDelta, TextDelta
-from transom_workers.models.draft import Draft
+from transom_workers.models.partial_answer import PartialAnswer
 
 
 def test_a_long_answer_is_shown_in_ever_larger_steps_and_whole_at_its_end():
     shown = []
-    answer = Draft(lambda text: shown.append(len(text)))
+    answer = PartialAnswer(lambda text: shown.append(len(text)))
     for _ in range(20_000):
         answer.add(TextDelta("ten chars "))
     answer.add(Finish("stop"))
@@ -15,7 +15,7 @@ def test_a_long_answer_is_shown_in_ever_larger_steps_and_whole_at_its_end():
 
 
 def test_reasoning_that_never_ends_fills_the_draft(monkeypatch):
-    monkeypatch.setattr(draft, "MAX_CHARS", 10)
-    answer = Draft()
+    monkeypatch.setattr(partial_answer, "MAX_CHARS", 10)
+    answer = PartialAnswer()
     answer.add(ReasoningDelta({"reasoning_content": "and so on, "}))
     assert answer.is_full
