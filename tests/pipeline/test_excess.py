@@ -4,7 +4,7 @@ from tests.emulators.provider import Call, Rules, Say, reference_count
 from tests.support.bot import OTHER, USER, profile
 from transom.ledger import extra_bytes
 from transom_workers.agent.tool_calls import MAX_CALLS
-from transom_workers.models import draft
+from transom_workers.models import partial_answer
 
 
 async def test_of_thousands_of_calls_in_a_step_few_are_kept_and_the_model_is_told(bot, provider):
@@ -12,12 +12,12 @@ async def test_of_thousands_of_calls_in_a_step_few_are_kept_and_the_model_is_tol
     provider.script(Call(*[("list", {})] * 3000), Say("Done."))
     assert await bot.ask("look everywhere") == "Done."
     results = [text for role, text in await bot.history() if role == "tool"]
-    assert len(results) == draft.MAX_KEPT_CALLS
+    assert len(results) == partial_answer.MAX_KEPT_CALLS
     assert sum(f"At most {MAX_CALLS} calls" not in text for text in results) == MAX_CALLS
 
 
 async def test_an_answer_that_never_ends_is_cut_off(bot, provider, monkeypatch):
-    monkeypatch.setattr(draft, "MAX_CHARS", 1000)
+    monkeypatch.setattr(partial_answer, "MAX_CHARS", 1000)
     await bot.start()
     provider.script(Say("and on " * 1000, chunks=100))
     answer = await bot.ask("go on")
