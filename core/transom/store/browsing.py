@@ -1,7 +1,7 @@
 """Finding conversations for one reader, a page at a time."""
 
 import time
-from collections.abc import Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 
 from sqlalchemy import ColumnElement, and_, exists, func, or_, select, tuple_
@@ -19,7 +19,7 @@ PAGE = 25
 SEARCH_SECONDS = 0.15
 """A search reads conversations from the newest back, and after this long reports how far it has come."""
 
-_SEARCH_BATCH = 500
+_SEARCH_BATCH = 250
 _c, _m = schema.conversations.c, schema.messages.c
 
 
@@ -83,7 +83,7 @@ def page(tx: Tx, reader: Reader, wanted: Filter, after: Position | None) -> Page
     else:
         found = _candidates(tx, reader, wanted, after, PAGE + 1)
         last = found[PAGE - 1] if len(found) > PAGE else None
-    return Page([_listed(tx, reader, each.id, matches.get(each.id)) for each in found[:PAGE]], last)
+    return Page(_listed(tx, reader, [each.id for each in found[:PAGE]], matches), last)
 
 
 def _candidates(tx: Tx, reader: Reader, wanted: Filter, after: Position | None, limit: int) -> list[Position]:
@@ -141,29 +141,38 @@ def _spellings(word: str) -> set[str]:
     return {word} if word.isascii() else {word, word.lower(), word.capitalize(), word.upper()}
 
 
-def _listed(tx: Tx, reader: Reader, id: int, match: int | None) -> Listed:
-    name = select(schema.names.c.name).where(schema.names.c.person == _c.scope).scalar_subquery()
-    row = tx.execute(select(schema.conversations, name.label("name")).where(_c.id == id)).one()
-    counted = [_m.conversation == id, _m.session > HEARTBEAT_SESSION]
+def _listed(tx: Tx, reader: Reader, ids: Sequence[int], matches: Mapping[int, int]) -> list[Listed]:
+    counted = [_m.conversation == _c.id, _m.session > HEARTBEAT_SESSION]
     if not reader.oversees:
         counted.append(_m.person == reader.person)
-    is_readable = not row.direct or row.scope == reader.person
-    return Listed(
-        id,
-        Address(row.platform, row.chat, row.thread),
-        row.direct,
-        row.scope,
-        row.name or "",
-        row.active_at,
-        tx.execute(select(func.count()).where(*counted)).scalar_one(),
-        _first(tx, *counted) if is_readable else None,
-        _first(tx, _m.id == match) if match else None,
-    )
+    name = select(schema.names.c.name).where(schema.names.c.person == _c.scope).scalar_subquery()
+    size = select(func.count()).where(*counted).scalar_subquery()
+    first = select(_m.id).where(*counted).order_by(_m.session, _m.id).limit(1).scalar_subquery()
+    query = select(schema.conversations, name.label("name"), size.label("size"), first.label("first"))
+    rows = tx.execute(query.where(_c.id.in_(ids)).order_by(_c.active_at.desc(), _c.id.desc())).all()
+
+    opening = _quotes(tx, [row.first for row in rows if not row.direct or row.scope == reader.person])
+    match = _quotes(tx, [matches[id] for id in ids if id in matches])
+    return [
+        Listed(
+            row.id,
+            Address(row.platform, row.chat, row.thread),
+            row.direct,
+            row.scope,
+            row.name or "",
+            row.active_at,
+            row.size,
+            opening.get(row.id),
+            match.get(row.id),
+        )
+        for row in rows
+    ]
 
 
-def _first(tx: Tx, *conditions: ColumnElement[bool]) -> Quote | None:
-    row = tx.execute(select(_m.id, _m.session, _m.body).where(*conditions).order_by(_m.session, _m.id).limit(1)).first()
-    return Quote(row.id, row.session, decode(Message, row.body).text) if row else None
+def _quotes(tx: Tx, messages: Collection[int]) -> dict[int, Quote]:
+    """By conversation."""
+    rows = tx.execute(select(_m.conversation, _m.id, _m.session, _m.body).where(_m.id.in_(messages)))
+    return {row.conversation: Quote(row.id, row.session, decode(Message, row.body).text) for row in rows}
 
 
 def conversation(tx: Tx, id: int) -> Conversation | None:

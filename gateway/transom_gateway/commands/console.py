@@ -22,8 +22,9 @@ def console(tx: Tx, call: Call) -> Response:
     if event.account:  # Or a session could renew itself for ever, and a key could become a session.
         raise Refused("Ask for a link in your DM with me on your chat platform, or run `transom console`.")
     token = sessions.new_link(tx, sessions.Holder(event.person, event.sender.name))
+    # Written out, since a platform may decline to link a local address, which can then still be copied.
     return Response(
-        f"[Open the console]({http.sign_in_url(token)})\n\n"
-        f"The link signs you in once, within {sessions.LINK_MINUTES} minutes. Do not pass it on. "
+        f"<{http.sign_in_url(token)}>\n\n"
+        f"This link signs you in to the console once, within {sessions.LINK_MINUTES} minutes. Do not pass it on. "
         "`/console end` signs you out everywhere."
     )

@@ -1,6 +1,5 @@
 """The Chat page: showing a conversation, and taking what is sent from it."""
 
-import asyncio
 import re
 from contextlib import suppress
 from dataclasses import replace
@@ -15,12 +14,13 @@ from transom.errors import RetryLater
 from transom.events import Address
 from transom.people import WEB
 from transom.store import Tx, blobs, conversations, posts
+from transom.tasks import in_slow_thread
 from transom.turns import Inbound
 from transom_gateway.commands import reports, table
 from transom_gateway.commands.call import Call
 from transom_gateway.settings import Settings
 from transom_web.console import live
-from transom_web.console.rendering import PICTURES, fragment, redirect, render
+from transom_web.console.rendering import PICTURES, fragment, redirect, render_aside
 from transom_web.routing import Audience, Problem, Route, Visit
 
 _CHAT = "/chat/{chat:[0-9a-f]+}"
@@ -50,7 +50,7 @@ async def page(visit: Visit) -> web.Response:
     state = await visit.store.read(live.look, address, before)
     chats = await visit.store.read(posts.chats, address, _LISTED_CHATS)
     commands = [item for item in table.menu(visit.config) if visit.may_use(table.COMMANDS[item.name].resource)]
-    return render(
+    return await render_aside(
         visit,
         "chat.html",
         address=address,
@@ -98,7 +98,7 @@ async def _form(visit: Visit) -> list[tuple[str, object]]:
 
 async def _file(upload: web.FileField) -> File:
     with upload.file:
-        return File(upload.filename, upload.content_type, await asyncio.to_thread(upload.file.read))
+        return File(upload.filename, upload.content_type, await in_slow_thread(upload.file.read))
 
 
 def _check_size(visit: Visit, text: str, files: list[File]) -> None:

@@ -16,7 +16,7 @@ from transom.store.browsing import Filter, Position, Reader
 from transom.text import storable
 from transom_web.console import door
 from transom_web.console.reading import Reading, open_conversation, record
-from transom_web.console.rendering import render
+from transom_web.console.rendering import render, render_aside
 from transom_web.routing import ID, Audience, Problem, Route, Visit
 
 TRANSCRIPT_PAGE = 60
@@ -83,7 +83,7 @@ async def transcript(visit: Visit) -> web.Response:
     said = await visit.store.read(archive.page, here.id, start, TRANSCRIPT_PAGE + 1, person=reading.only)
     summaries = [each for each in await visit.store.read(archive.summaries, here.id) if not each.undone]
     last = said[TRANSCRIPT_PAGE - 1] if len(said) > TRANSCRIPT_PAGE else None
-    return render(
+    return await render_aside(
         visit,
         "transcript.html",
         reading=reading,

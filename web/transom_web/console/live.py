@@ -5,6 +5,7 @@ import json
 import time
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
 
 from aiohttp import web
 
@@ -14,6 +15,7 @@ from transom.events import Address
 from transom.people import WEB
 from transom.store import Tx, conversations, inbox, ledgers, outbox, posts
 from transom.store.posts import Posted
+from transom.tasks import in_slow_thread
 from transom_web.adapter import Watcher
 from transom_web.console import door
 from transom_web.console.markdown import to_html
@@ -96,7 +98,7 @@ class _Feed:
             self._watcher.draft = None
 
         for post in changed:
-            html = await asyncio.to_thread(fragment, "chat_post.html", post=post, address=self._address)
+            html = await in_slow_thread(partial(fragment, "chat_post.html", post=post, address=self._address))
             await self._send("post", id=post.id, html=html)
         if new.context_version != old.context_version:
             await self._send("context")
@@ -108,7 +110,7 @@ class _Feed:
         progress = (self._state.is_busy or draft is not None, draft)
         if progress != self._progress:
             self._progress = progress
-            html = await asyncio.to_thread(to_html, draft.text) if draft else ""
+            html = await in_slow_thread(to_html, draft.text) if draft else ""
             await self._send("progress", busy=progress[0], html=html, activity=draft.activity if draft else "")
 
     async def _send(self, event: str, **values: object) -> None:

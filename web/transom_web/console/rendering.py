@@ -1,12 +1,14 @@
 """Templates, and what they can use. Whatever a template is given is escaped."""
 
 from datetime import UTC, datetime
+from functools import partial
 
 from aiohttp import web
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from transom.events import split_person_id
+from transom.tasks import in_slow_thread
 from transom.text import excerpt, storable, when
 from transom_gateway.views.layout import percent
 from transom_web.console.assets import asset_url
@@ -22,6 +24,11 @@ def render(visit: Visit, template: str, *, status: int = 200, **values: object) 
     menu = [route for route in visit.request.app[ROUTES] if route.menu and route.admits(visit)]
     html = fragment(template, visit=visit, menu=menu, **values)
     return web.Response(text=html, status=status, content_type="text/html")
+
+
+async def render_aside(visit: Visit, template: str, **values: object) -> web.Response:
+    """For a page with much Markdown, which would hold up every chat on the event loop."""
+    return await in_slow_thread(partial(render, visit, template, status=200, **values))
 
 
 def fragment(template: str, **values: object) -> str:
