@@ -10,7 +10,7 @@ from transom.access import identify
 from transom.config import Config
 from transom.people import Person
 from transom.store import Tx, charges, names
-from transom.store.charges import Dimension, Line
+from transom.store.charges import Dimension, Subtotal
 from transom.store.spend import Spend, today
 from transom_web.console.charts import column_chart
 from transom_web.console.oversight import PAGE, field, named_person, oversees, paged
@@ -85,7 +85,7 @@ def _date(day: int) -> date:
 
 def _lines(
     tx: Tx, config: Config, by: Dimension, wanted: charges.Filter, *, limit: int | None = None, offset: int = 0
-) -> list[Line]:
+) -> list[Subtotal]:
     return charges.breakdown(tx, [by], wanted, partial(identify, tx, config), limit=limit, offset=offset)
 
 
