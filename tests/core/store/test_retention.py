@@ -11,7 +11,7 @@ from transom_workers.turn import heartbeat
 DAY = 86_400
 NOW = time.time()
 LONG_AGO = NOW - 500 * DAY
-TRANSCRIPT = {"conversations", "messages", "retractions", "summaries", "pins"}
+TRANSCRIPT = {"conversations", "messages", "retractions", "summaries", "pins", "posts"}
 ENDED_BY_THEIR_OWNER = {"api_keys", "outbox", "reminders", "platform_rules", "documents", "chunks", "embeddings"}
 
 
@@ -27,7 +27,7 @@ async def pruned(store, **tables):
 
 def one_of_each(tx, at):
     here, day = put(tx, "conversations", joined=True, session=2, active_at=NOW), int(at // DAY)
-    for name in ("ledgers", "requests", "overheard", "blobs", "outbox", "summaries"):
+    for name in ("ledgers", "requests", "overheard", "blobs", "outbox", "summaries", "posts"):
         put(tx, name, conversation=here, at=at)
     for name in ("pins", "reminders", "retractions"):
         put(tx, name, conversation=here)
@@ -40,6 +40,7 @@ def one_of_each(tx, at):
     put(tx, "charges", day=day, person=put(tx, "names"))
     put(tx, "audit", at=at, actor=put(tx, "names"))
     put(tx, "processes", until=at)
+    put(tx, "console_sessions", expires_at=at + 60)
     put(tx, "memberships", expires_at=at)
     put(tx, "platform_rules")
     put(tx, "api_keys", at=at)
