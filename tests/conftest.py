@@ -7,6 +7,7 @@ from tests.emulators.provider import Provider
 from tests.emulators.telegram import TelegramEmulator
 from tests.support.bot import bot_on
 from tests.support.process import Processes
+from tests.support.programs import Programs
 from tests.support.servers import NotInstalled, Postgres, Redis
 from transom.store import Store
 
@@ -100,6 +101,13 @@ async def provider():
 async def bot(tmp_path, provider):
     """On Telegram, and not yet started."""
     async with bot_on(tmp_path, TelegramEmulator, provider) as made:
+        yield made
+
+
+@pytest.fixture
+async def programs(bot):
+    """The bot with its API on, and not yet started."""
+    async with Programs(bot) as made:
         yield made
 
 

@@ -18,6 +18,8 @@ Half = Literal["all", "gateway", "worker"]
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 pairing = typer.Typer(rich_markup_mode=None)
 app.add_typer(pairing, name="pairing")
+keys = typer.Typer(rich_markup_mode=None)
+app.add_typer(keys, name="keys")
 
 ConfigOption = Annotated[
     Path | None,
@@ -52,6 +54,14 @@ def _for_operator(context: typer.Context, path: Path | None, role: "Role | None"
     return load(_path(context, path), role)
 
 
+def _with_platforms(context: typer.Context, path: Path | None) -> "Config":
+    """With the platforms' lists where this machine has their tokens. Elsewhere the database has a copy of them."""
+    try:
+        return _for_operator(context, path, "gateway")
+    except ConfigError:
+        return _for_operator(context, path)
+
+
 def _run(command: Coroutine[Any, Any, T]) -> T:
     import asyncio
 
@@ -76,10 +86,44 @@ def transom(
 
 @app.command()
 def chat(context: typer.Context, config: ConfigOption = None) -> None:
-    """Chat in this terminal. Piped input is one message a line."""
+    """Chat in this terminal. Piped input is one message a line.
+
+    With piped input, the exit status is 1 if a turn has failed.
+    """
     from transom_cli import processes
 
     processes.chat(_load(context, config, "chat"))
+
+
+@app.command()
+def ask(
+    context: typer.Context,
+    text: Annotated[list[str] | None, typer.Argument(help="The question. Default: what is piped in.")] = None,
+    file: Annotated[list[Path] | None, typer.Option("--file", "-f", help="A file to read. It can be repeated.")] = None,
+    profile: Annotated[str | None, typer.Option(help="Default: the default profile.")] = None,
+    as_json: Annotated[bool, typer.Option("--json", help="Print the answer, sources and usage as JSON.")] = False,
+    config: ConfigOption = None,
+) -> None:
+    """Ask one question, and print the answer.
+
+    Piped input is read as a file. No server is needed. The exit status is 1 if the turn fails.
+    """
+    from transom_cli import scripting
+
+    scripting.ask(_load(context, config, "chat"), " ".join(text or ()), file or (), profile, as_json=as_json)
+
+
+@app.command()
+def send(
+    context: typer.Context,
+    conversation: Annotated[str, typer.Argument(help="As /whoami prints it, such as slack:C0123.")],
+    text: Annotated[list[str] | None, typer.Argument(help="Markdown. Default: what is piped in.")] = None,
+    config: ConfigOption = None,
+) -> None:
+    """Post a message to a conversation, with no model call."""
+    from transom_cli import scripting
+
+    _run(scripting.send(_with_platforms(context, config), conversation, " ".join(text or ())))
 
 
 @app.command()
@@ -286,6 +330,46 @@ def pairing_revoke(
     from transom_cli.people import revoke
 
     _run(revoke(_for_operator(context, config), person))
+
+
+@keys.callback(invoke_without_command=True)
+def keys_by_default(context: typer.Context, config: ConfigOption = None) -> None:
+    """Create, list or revoke keys to the API."""
+    if context.invoked_subcommand is None:
+        keys_list(context, config)
+
+
+@keys.command("create")
+def keys_create(
+    context: typer.Context,
+    person: Annotated[str, typer.Argument(help="PLATFORM:USER_ID, such as telegram:1111.")],
+    label: Annotated[str, typer.Option(help="What it is for.")] = "",
+    config: ConfigOption = None,
+) -> None:
+    """Print a new key, once. It has this person's rights and budget."""
+    from transom_cli.keys import create
+
+    _run(create(_with_platforms(context, config), person, label))
+
+
+@keys.command("list")
+def keys_list(context: typer.Context, config: ConfigOption = None) -> None:
+    """Show who has keys."""
+    from transom_cli.keys import list_keys
+
+    _run(list_keys(_for_operator(context, config)))
+
+
+@keys.command("revoke")
+def keys_revoke(
+    context: typer.Context,
+    key: Annotated[str, typer.Argument(help="Its number, the key itself, or PLATFORM:USER_ID for all of theirs.")],
+    config: ConfigOption = None,
+) -> None:
+    """Make a key useless at once."""
+    from transom_cli.keys import revoke
+
+    _run(revoke(_for_operator(context, config), key))
 
 
 @app.command()

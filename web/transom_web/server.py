@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 from aiohttp import web
 
 from transom.errors import ConfigError
-from transom.people import WEB
+from transom.people import API, WEB
 from transom.tasks import Tasks
 from transom_web import health
 from transom_web.process import Process
@@ -24,6 +24,14 @@ log = logging.getLogger(__name__)
 
 def routes(process: Process) -> tuple[Route, ...]:
     found = [*health.ROUTES]
+    if process.receives and process.config.http.api:
+        from transom_web.api.routes import ROUTES as API_ROUTES
+
+        found += API_ROUTES
+    if process.receives and process.config.http.hooks:
+        from transom_web import hooks
+
+        found += hooks.ROUTES
     if process.receives and process.config.http.console:
         from transom_web.console import pages
 
@@ -66,6 +74,8 @@ async def listening(address: str, process: Process) -> AsyncIterator[list["HttpA
         log.info("Health checks and metrics are at http://%s:%d.", host, runner.addresses[0][1])
         if WEB in adapters:
             log.info("The console is at %s.", process.config.http.url)
+        if API in adapters:
+            log.info("The API is at %s/v1.", process.config.http.url)
         yield list(adapters.values())
     finally:
         await tasks.cancel()

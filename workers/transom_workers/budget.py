@@ -28,6 +28,10 @@ class OverBudget(Forbidden):
     pass
 
 
+def seconds_until_reset() -> int:
+    return int((spend.today() + 1) * 86_400 - time.time())
+
+
 @dataclass(frozen=True, slots=True)
 class _Reservation:
     day: int
@@ -167,7 +171,7 @@ class Budget:
             allowances[name] = min(affordable(limit, spend.drawn(tx, day, group)[1]), allowances.get(name, inf))
         tightest = min(allowances, key=allowances.__getitem__)
         if allowances[tightest] < min(_SHORTEST_ANSWER, output):
-            hours, minutes = divmod(int((day + 1) * 86_400 - time.time()) // 60 + 1, 60)
+            hours, minutes = divmod(seconds_until_reset() // 60 + 1, 60)
             refusal = f"That would go over {tightest}. It resets at 00:00 UTC, in {hours} h {minutes} min."
             raise OverBudget(refusal, tightest.replace("your ", "their "))
         output = int(min(output, allowances[tightest]))

@@ -8,7 +8,7 @@ from transom.errors import Refused, TransomError
 from transom.store import blobs
 from transom.tasks import in_slow_thread
 from transom.transcript import Attached
-from transom.turns import Upload
+from transom.turns import Inbound, Upload
 from transom_workers import tokens
 from transom_workers.context.parts import enclosed
 from transom_workers.isolation.pool import isolated
@@ -36,6 +36,16 @@ class ReadFiles:
 
 def as_text(name: str, text: str) -> Attached:
     return Attached(name, tokens.count(enclosed(name, text)) + 1, text)
+
+
+def fit_payload(inbound: Inbound, model: Model) -> Inbound:
+    """Like files, a hook's payload gets half of the window."""
+    if not inbound.event.payload:
+        return inbound
+    read = ReadFiles()
+    _keep("The payload", open_text(inbound.event.payload, model.usable // 2), read)
+    event = replace(inbound.event, payload=read.attached[0].text)
+    return replace(inbound, event=event, notices=(*inbound.notices, *read.notices))
 
 
 async def read_uploads(

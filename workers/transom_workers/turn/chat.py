@@ -5,7 +5,7 @@ from transom.store import Tx, marks
 from transom.turns import Turn
 from transom_workers.agent.loop import Agent
 from transom_workers.agent.tool_calls import ApprovalNeeded
-from transom_workers.turn import wording
+from transom_workers.turn import results, wording
 from transom_workers.turn.durable import DurableTurn
 from transom_workers.turn.journal import Journal
 from transom_workers.turn.requests import ChatRequests
@@ -33,7 +33,8 @@ async def chat(user: UserInput, agent: Agent, requests: ChatRequests, drafts: Dr
         news = [notice for notice in notices if _is_news(tx, turn, notice)]
         return wording.answer(turn, outcome, run.journal.unposted, news, compaction, cited)
 
-    await run.answer(last, reply, wording.source_buttons(turn, cited))
+    result = results.answered(turn, outcome, run.journal.unposted, notices, cited)
+    await run.answer(last, reply, wording.source_buttons(turn, cited), result)
     if summary_job:
         requests.compressor.start(summary_job)
 

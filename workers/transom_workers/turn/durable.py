@@ -10,14 +10,27 @@ from transom.adapter import Button
 from transom.broker import Broker, Ready
 from transom.errors import Forbidden, Refused, TransomError
 from transom.logs import redact
-from transom.store import StoreUnavailable, Tx, approvals, audit, channels, claims, inbox, outbox, prefixes, transcript
+from transom.programs import Result
+from transom.store import (
+    StoreUnavailable,
+    Tx,
+    approvals,
+    audit,
+    channels,
+    claims,
+    inbox,
+    marks,
+    outbox,
+    prefixes,
+    transcript,
+)
 from transom.transcript import Message
-from transom.turns import reply_to
+from transom.turns import hook_refusal, reply_to
 from transom_workers import citations
 from transom_workers.agent.loop import Step
 from transom_workers.agent.tool_calls import ApprovalNeeded, open_calls
 from transom_workers.budget import OverBudget
-from transom_workers.turn import wording
+from transom_workers.turn import results, wording
 from transom_workers.turn.journal import UNKNOWN_OUTCOME, Journal
 from transom_workers.turn.user_input import unread
 
@@ -48,15 +61,17 @@ class DurableTurn:
             await self.fail(error)
         except Exception:
             log.exception("The turn failed.")
-            await self.fail(Refused(BROKEN.format(self.journal.turn.id)))
+            await self.fail(results.Broken(BROKEN.format(self.journal.turn.id)))
 
-    async def answer(self, step: Step, reply: ReplyText, buttons: tuple[Button, ...] = ()) -> None:
+    async def answer(
+        self, step: Step, reply: ReplyText, buttons: tuple[Button, ...] = (), result: Result | None = None
+    ) -> None:
         def write(tx: Tx) -> str:
             self.journal.settle(tx, step)
             self.journal.append(tx, step.answer.message)
             return reply(tx)
 
-        await self._commit("done", write, buttons=buttons)
+        await self._commit("done", write, buttons=buttons, result=result)
         if self.log_answers:
             log.info("The answer: %s", step.answer.message.text)
 
@@ -81,6 +96,8 @@ class DurableTurn:
     async def fail(self, error: TransomError) -> None:
         turn, cause = self.journal.turn, redact(str(error))
         log.warning("The turn failed: %s", cause)
+        event = turn.lead.event
+        is_hook = event.program is not None and not event.program.waits
         # What was refused once would be refused in every later request. But a budget comes back, and the steps
         # taken before it ran out have had their effects.
         out_of_budget_midway = isinstance(error, OverBudget) and self.journal.steps
@@ -94,11 +111,16 @@ class DurableTurn:
             elif self.journal.partial and self.journal.messages:
                 partial = Message("assistant", self.journal.partial)
                 self.journal.append(tx, citations.citing(partial, self.journal.caller.numbering.sources))
+            if is_hook and isinstance(error, Forbidden):
+                is_news = marks.is_first_refusal(tx, turn.conversation.id, event.person)
+                return hook_refusal(event, cause) if is_news else ""
             return self.failure_reply(tx, error)
 
         # A retry that was refused would be refused again, if only because there is nothing to retry.
         retryable = turn.lead.purpose == "message" or (turn.lead.purpose == "retry" and not isinstance(error, Refused))
-        await self._commit("failed", write, cause, retryable=retryable)
+        await self._commit(
+            "failed", write, cause, retryable=retryable and not is_hook, result=results.failed(turn, error)
+        )
 
     async def stop(self) -> None:
         """The gateway has told the user already."""
@@ -126,6 +148,7 @@ class DurableTurn:
         *,
         retryable: bool = False,
         buttons: tuple[Button, ...] = (),
+        result: Result | None = None,
     ) -> None:
         turn = self.journal.turn
 
@@ -136,6 +159,8 @@ class DurableTurn:
                 transcript.drop_results(tx, self.journal.caller.view, turn.id, channels.TOOL)
             said = reply_to(turn.messages[-1].event, reply(tx), buttons=buttons)
             said = replace(said, mention=wording.mentioned(turn.lead), retryable=retryable)
+            if said.result and result:  # A program is waiting, and gets more than the reply's text.
+                said = replace(said, result=result)
             outbox.add(tx, turn.conversation.id, said, turn.id)
             return claims.finish(tx, turn, outcome, error)
 

@@ -131,6 +131,13 @@ class Journal:
         added = await self.write(change)
         self._stored = replace(self._stored, messages=sorted([*self._stored.messages, added], key=lambda each: each.id))
 
+    def append_history(self, tx: Tx, messages: Sequence[Message]) -> None:
+        """What a program says was said before. Its turns never ran here, so they are numbered back from this one."""
+        turn = -sum(message.role == "user" for message in messages) - 1
+        for message in messages:
+            turn += message.role == "user"
+            self.append(tx, message, turn=turn)
+
     async def add_step(self, step: Step) -> None:
         prefix = Prefix.of(step.request)
 
@@ -202,10 +209,10 @@ class Journal:
             for question in self._retried:
                 self.append(tx, question.message)
 
-    def append(self, tx: Tx, message: Message, session: int | None = None) -> Stored:
+    def append(self, tx: Tx, message: Message, session: int | None = None, turn: int = 0) -> Stored:
         """The profile recorded is the one that was asked for, even when a fallback answered."""
         caller, size = self.caller, tokens.weigh(message)
         view = caller.view if session is None else replace(caller.view, session=session)
         return transcript.append(
-            tx, view, message, turn=self.turn.id, tokens=size, profile=caller.profile, person=caller.person
+            tx, view, message, turn=turn or self.turn.id, tokens=size, profile=caller.profile, person=caller.person
         )

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from transom.broker import Broker, Draft
+from transom.people import API
 from transom.tasks import wait_for
 from transom.text import excerpt
 from transom.turns import reply_to
@@ -14,6 +15,8 @@ from transom_workers.turn import wording
 from transom_workers.turn.journal import Journal
 
 SLOW_SECONDS = 10.0
+_API_SECONDS = 0.1
+"""Between drafts for the API, which has no platform's limits to keep to."""
 MAX_DRAFT_CHARS = 50_000
 """Each draft is sent and rendered whole, and no platform posts more than this as messages."""
 
@@ -24,7 +27,7 @@ class DraftStream:
     def __init__(self, broker: Broker, journal: Journal, interval: float) -> None:
         self._broker = broker
         self._journal = journal
-        self._interval = interval
+        self._interval = _API_SECONDS if journal.turn.conversation.address.platform == API else interval
         self._text = ""
         self._text_began = 0.0
         self._changed = asyncio.Event()
@@ -65,7 +68,8 @@ class DraftStream:
         said = [] if comes_whole else [*self._journal.unposted, self._text]
         text = "\n\n".join(filter(None, said))[:MAX_DRAFT_CHARS]
         target = reply_to(event, "").reply_to
-        return Draft(turn.conversation.destination, turn.id, text, target, event.sender.id, self._activity(), slow)
+        asker = "" if event.account else event.sender.id  # The platform does not know a hook.
+        return Draft(turn.conversation.destination, turn.id, text, target, asker, self._activity(), slow)
 
     def _activity(self) -> str:
         if names := dict.fromkeys(each.call.name for each in open_calls(self._journal.messages)):

@@ -6,13 +6,14 @@ from dataclasses import replace
 from transom.config import Config
 from transom.errors import Refused
 from transom.events import Event, Remark, person_id
+from transom.programs import Earlier
 from transom.store import Store, Tx, blobs, claims, questions, transcript
 from transom.transcript import Attached, Message, Stored
 from transom.turns import Inbound
 from transom_workers.context.parts import NO_TEXT
 from transom_workers.framing import name
 from transom_workers.models import Models
-from transom_workers.turn.attachments import ReadFiles, as_text, read_uploads
+from transom_workers.turn.attachments import ReadFiles, as_text, fit_payload, read_uploads
 from transom_workers.turn.journal import Journal
 from transom_workers.turn.wording import Notice
 from transom_workers.workspace import Workspace
@@ -91,11 +92,14 @@ class UserInput:
 
     async def _add(self, messages: Sequence[Inbound], absorbed: Sequence[int] = ()) -> None:
         here = self._turn.conversation
-        read = ReadFiles()
+        read, model = ReadFiles(), self._models.get(self._caller.profile)
         if uploads := [upload for each in messages for upload in each.uploads]:
             files = await self._store.read(blobs.get, here.id, [upload.blob for upload in uploads])
-            model = self._models.get(self._caller.profile)
             read = await read_uploads(uploads, files, self._models, model, self._caller.person)
+        messages = [fit_payload(each, model) for each in messages]
+        program = messages[0].event.program
+        history = [_earlier(each, read.attached) for each in (program.history if program else ())]
+        own_files = [file for file in read.attached if not any(file in each.attached for each in history)]
         words = _words(messages)
         attached = [*words.attached]
         if skill := messages[0].skill:
@@ -103,6 +107,7 @@ class UserInput:
             attached.append(as_text(found.location, found.body))
 
         def also(tx: Tx) -> None:
+            self._journal.append_history(tx, history)
             if absorbed:
                 claims.absorb(tx, self._turn, absorbed)
             for each in read.attached:
@@ -110,9 +115,11 @@ class UserInput:
                     owner = person_id(here.address.platform, each.user) if each.user else self._caller.person
                     blobs.put(tx, here.id, owner, image, each.blob)
 
-        outside = words.holds_outside_text or bool(read.attached)
-        message = replace(words, attached=(*attached, *read.attached), holds_outside_text=outside)
+        outside = words.holds_outside_text or bool(own_files)
+        message = replace(words, attached=(*attached, *own_files), holds_outside_text=outside)
         await self._journal.add(message, also=also)
+        if history:
+            await self._journal.reload(model.window)
         from_gateway = [notice for each in messages for notice in each.notices]
         self.notices += tuple(map(Notice, [*from_gateway, *read.notices]))
 
@@ -126,6 +133,11 @@ class UserInput:
         if last[0].profile != caller.profile and not self._sharing:
             raise Refused(f"That message was for {last[0].profile}, and profiles share nothing here. Send it again.")
         return asked
+
+
+def _earlier(said: Earlier, files: Sequence[Attached]) -> Message:
+    attached = tuple(file for file in files if file.name in said.files)
+    return Message(said.role, said.text or NO_TEXT, attached=attached, holds_outside_text=bool(attached))
 
 
 def _credited(kind: str, remark: Remark) -> Attached:

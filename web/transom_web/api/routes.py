@@ -1,0 +1,115 @@
+"""The API's routes, and whom a key lets in."""
+
+import re
+from dataclasses import replace
+from secrets import token_hex
+from typing import Any
+
+from aiohttp import web
+
+from transom.access import identify
+from transom.config import Config
+from transom.events import split_person_id
+from transom.people import API, Person
+from transom.store import Tx, audit, keys, memberships
+from transom.tasks import in_slow_thread
+from transom.text import excerpt
+from transom_web.api import request, response
+from transom_web.calls import calling
+from transom_web.programs import HttpError, bearer_token, read_body, with_json_errors
+from transom_web.routing import Audience, Route, Visit
+
+CONVERSATION_HEADER = "X-Transom-Conversation"
+
+_CONVERSATION_NAME = re.compile(r"[!-~]{1,128}")
+_BODY_TIMES_ATTACHMENT = 2
+"""Room for the largest image in base64, and the text around it."""
+
+
+async def _with_key(visit: Visit) -> Visit:
+    """The key is looked up for each request, so that revoking it or a role takes effect at once."""
+    person = await visit.store.read(_holder, visit.config, bearer_token(visit.request))
+    if person is None:
+        advice = "Send one as `Authorization: Bearer KEY`. Whoever runs Transom makes it with `transom keys create`."
+        raise HttpError(401, "invalid_api_key", f"The key is missing, wrong or revoked. {advice}")
+    if person.unverified:
+        await visit.store.write(memberships.request, person.id)
+    if person.unverified and not person.may_dm:
+        raise HttpError(503, "unavailable", "Your access is being checked with your chat platform.", retry_after=2)
+    if not person.may_dm:
+        await visit.store.write(audit.record, "refused", person.id, place=API, detail="not let in")
+        raise HttpError(403, "forbidden", "This key's holder may not talk to the bot in private. Ask an admin.")
+    return replace(visit, signed_in=person)
+
+
+def _holder(tx: Tx, config: Config, secret: str) -> Person | None:
+    key = keys.find(tx, secret)
+    return key and identify(tx, config, key.person, key.name or ":".join(split_person_id(key.person)))
+
+
+def _usable_profiles(visit: Visit) -> list[str]:
+    return [name for name in visit.config.profile_names if visit.may_use(visit.config.profile_resource(name))]
+
+
+def _model(name: str) -> dict[str, Any]:
+    return {"id": name, "object": "model", "created": 0, "owned_by": "transom"}
+
+
+def _no_such_model(visit: Visit, name: str) -> HttpError:
+    text = f"There is no model `{excerpt(name)}`. You can use: {', '.join(_usable_profiles(visit))}."
+    return HttpError(404, "model_not_found", text, param="model")
+
+
+@with_json_errors
+async def list_models(visit: Visit) -> web.Response:
+    profiles = _usable_profiles(await _with_key(visit))
+    return web.json_response({"object": "list", "data": [_model(name) for name in profiles]})
+
+
+@with_json_errors
+async def get_model(visit: Visit) -> web.Response:
+    visit, name = await _with_key(visit), visit.request.match_info["name"]
+    if name not in _usable_profiles(visit):
+        raise _no_such_model(visit, name)
+    return web.json_response(_model(name))
+
+
+@with_json_errors
+async def complete(visit: Visit) -> web.StreamResponse:
+    visit = await _with_key(visit)
+    http, limits, adapter = visit.request, visit.config.limits, visit.adapters[API]
+    conversation = _named_conversation(http)
+    most = int(limits.max_attachment_mb * _BODY_TIMES_ATTACHMENT * 2**20)
+    data = await read_body(http, most, "limits.max_attachment_mb")
+    asked = await in_slow_thread(lambda: request.parse(data, limits, conversing=bool(conversation)))
+    if asked.model not in visit.config.profile_names:
+        raise _no_such_model(visit, asked.model)
+
+    id = token_hex(8)
+    event = adapter.event(visit.person, conversation or f"call-{id}", id, asked.text)
+    event = replace(event, unattended=True, program=asked.program)
+    respond = response.streamed if asked.stream else response.whole
+    async with calling(visit.process, adapter, event, asked.images) as call:
+        return await respond(http, asked, call)
+
+
+def _named_conversation(http: web.Request) -> str:
+    name = http.headers.get(CONVERSATION_HEADER, "")
+    if name and not _CONVERSATION_NAME.fullmatch(name):
+        text = f"{CONVERSATION_HEADER} must be at most 128 ASCII characters, with no spaces."
+        raise HttpError(400, "invalid_value", text, param=CONVERSATION_HEADER)
+    return name
+
+
+@with_json_errors
+async def _missing(visit: Visit) -> web.Response:
+    raise HttpError(404, "unknown_url", "Transom serves GET /v1/models and POST /v1/chat/completions.")
+
+
+ROUTES = (
+    Route("GET", "/v1/models", list_models, Audience.PROGRAMS),
+    Route("GET", "/v1/models/{name:.+}", get_model, Audience.PROGRAMS),
+    Route("POST", "/v1/chat/completions", complete, Audience.PROGRAMS),
+    Route("GET", "/v1/{anything:.*}", _missing, Audience.PROGRAMS),
+    Route("POST", "/v1/{anything:.*}", _missing, Audience.PROGRAMS),
+)

@@ -1,0 +1,120 @@
+"""One call from a program that waits: handing it to intake, following its turn, and stopping it if the caller goes."""
+
+import asyncio
+import time
+from collections.abc import AsyncIterator, Sequence
+from contextlib import asynccontextmanager, suppress
+from dataclasses import dataclass
+from typing import Any
+
+from transom.adapter import File
+from transom.broker import Stop
+from transom.errors import RetryLater
+from transom.events import Event
+from transom.programs import Failure, Result
+from transom.sources import Source
+from transom.store import Store, StoreUnavailable, Tx, inbox, outbox, posts
+from transom_web.adapter import HttpAdapter, Watcher
+from transom_web.process import Process
+
+_LOOK_SECONDS = 0.5
+"""Between looks at the store, for what another process has posted."""
+_STOPPED = Failure("stopped", "The turn was stopped before it had answered.")
+
+
+class Failed(Exception):
+    def __init__(self, failure: Failure) -> None:
+        super().__init__(failure.message)
+        self.failure = failure
+
+
+@dataclass(slots=True)
+class Call:
+    id: str
+    conversation: int
+    turn: int
+    store: Store
+    watcher: Watcher
+    result: Result | None = None
+
+    async def drafts(self) -> AsyncIterator[str]:
+        """All of the answer so far, at each change and at least every half second, until `answer` is there."""
+        look_at = 0.0
+        while True:
+            if self.watcher.posted or time.monotonic() >= look_at:
+                self.watcher.posted = False
+                with suppress(StoreUnavailable):  # The turn outlasts that, so its caller can too.
+                    self.result = await self.store.read(self._look)
+                if self.result:
+                    return
+                look_at = time.monotonic() + _LOOK_SECONDS
+            draft = self.watcher.draft
+            yield draft.text if draft and draft.turn == self.turn else ""
+            await self.watcher.wait(look_at - time.monotonic())
+
+    @property
+    def answer(self) -> Result:
+        assert self.result, "The turn has not ended."
+        if self.result.failure:
+            raise Failed(self.result.failure)
+        return self.result
+
+    def _look(self, tx: Tx) -> Result | None:
+        # In the order in which an answer moves, so that it is seen somewhere.
+        outcome, error = inbox.outcome(tx, self.turn)
+        is_delivered = outcome is not None and outbox.next_for(tx, self.conversation) is None
+        result = posts.result(tx, self.conversation, self.id) if outcome else None
+        if not (result or is_delivered):
+            return None
+        if outcome == "stopped":
+            return Result(self.id, failure=_STOPPED)
+        if outcome == "failed" and not (result and result.failure):
+            return Result(self.id, failure=Failure("broken", error))
+        return result or Result(self.id)
+
+
+@asynccontextmanager
+async def calling(process: Process, adapter: HttpAdapter, event: Event, files: Sequence[File]) -> AsyncIterator[Call]:
+    """`Failed` if intake declines it. Whoever leaves before the result is there stops the turn."""
+    async with adapter.watch(event.address) as watcher:
+        taken = await adapter.take(event, files)
+        if taken.to is None:
+            raise Failed(taken.failure or Failure("broken", "That could not be taken in. The log has the cause."))
+        call = Call(event.id, taken.to.conversation, taken.row, process.store, watcher)
+        try:
+            yield call
+        finally:
+            if call.result is None:
+                await asyncio.shield(_stop(process, call))
+
+
+async def _stop(process: Process, call: Call) -> None:
+    with suppress(RetryLater):
+        if await process.store.write(inbox.stop, call.conversation, row=call.turn):
+            await process.broker.publish(Stop(call.conversation))
+
+
+def details(result: Result) -> dict[str, Any]:
+    """All of an answer but its text, as JSON. The names of the counts are OpenAI's."""
+    usage = result.usage
+    return {
+        "usage": {
+            "prompt_tokens": usage.prompt,
+            "completion_tokens": usage.output,
+            "total_tokens": usage.prompt + usage.output,
+            "prompt_tokens_details": {"cached_tokens": usage.cached},
+        },
+        "sources": [_source(each) for each in result.sources],
+        "notices": list(result.notices),
+    }
+
+
+def _source(source: Source) -> dict[str, Any]:
+    return {
+        "number": source.number,
+        "title": source.title,
+        "path": source.path,
+        "where": str(source.where or ""),
+        "url": source.url,
+        "text": source.text,
+    }
