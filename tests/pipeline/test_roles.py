@@ -4,10 +4,12 @@ import asyncio
 import sys
 
 from tests.emulators.provider import Call, Fail, Say
-from tests.support.bot import ADMIN, OTHER, USER, profile
+from tests.support.bot import ADMIN, OTHER, USER, profile, write_config
 from tests.support.waiting import until
 from tests.workers.tools import mcp_server
+from transom.config import load_config
 from transom.config.checks import BUILT_IN_TOOLS
+from transom_cli import processes
 
 FINANCE = {"finance": {"members": [f"telegram:{USER}"]}}
 
@@ -43,6 +45,9 @@ async def test_no_route_takes_an_outsider_to_a_teams_profile_tools_or_server(bot
     await bot.ask("hello", USER, group)
     last = provider.requests[-1]
     assert last.model == "costly-model" and "schedule" in last.tools and any("sums" in each for each in last.tools)
+    detail = await bot.ask("/context detail", OTHER, group)
+    assert "restricted tool 1" in detail and "sums" not in detail
+    assert "sums" in await bot.ask("/context detail")
     shown = await bot.ask("/whoami")
     assert all(line in shown for line in ("Roles: finance, member", "Profiles: main, costly", "MCP servers: sums"))
 
@@ -104,3 +109,36 @@ async def test_a_members_chat_still_compacts_when_the_summaries_profile_is_for_a
         provider.script(Say("Summary."))
         assert "Compacted" in await bot.ask("/compact", person)
         assert provider.requests[-1].model == summariser
+
+
+async def test_a_member_cannot_empty_a_groups_memory_with_a_common_word(bot, provider):
+    await bot.start()
+    group = bot.chat.group(1)
+    facts = [("remember", {"text": f"the {thing} is blue"}) for thing in ("door", "van", "logo")]
+    provider.script(Call(*facts), Say("Noted."))
+    await bot.ask("keep these", USER, group)
+    assert "matches 3 entries" in await bot.ask("/forget the", OTHER, group)
+    assert "the van is blue" in await bot.ask("/forget van", OTHER, group)
+    assert (await bot.ask("/forget the", ADMIN, group)).count("is blue") == 2
+
+
+async def test_whoami_on_a_gateway_of_its_own_asks_a_worker_for_the_servers(bot, redis_url):
+    server = {"name": "sums", "command": sys.executable, "allow": ["finance"]}
+    tables = bot.tables | {"redis_url": redis_url, "roles": FINANCE, "tools": {"enabled": False, "mcp": [server]}}
+    path, stopping = write_config(bot.folder / "transom.toml", tables), asyncio.Event()
+    async with asyncio.TaskGroup() as both:
+        for role in ("gateway", "worker"):
+            config = load_config(path, role=role)
+            both.create_task(processes.run(config, stopping, gateway=role == "gateway", worker=role == "worker"))
+        await bot.chat.receiving.wait()
+
+        async def names_the_server():  # The worker may still be starting.
+            count = len(bot.texts()) + 1
+            await bot.say("/whoami")
+            return "MCP servers: sums" in (await bot.chat.wait_posts(bot.dm, count))[-1].text
+
+        await until(names_the_server)
+        await bot.say("/whoami", OTHER)
+        (outsiders,) = await bot.chat.wait_posts(bot.chat.dm(OTHER), 1)
+        stopping.set()
+    assert "Roles: member" in outsiders.text and "sums" not in outsiders.text

@@ -13,6 +13,7 @@ from transom.knowledge import IndexStatus, Search, SearchResult, SkippedPage
 from transom.ledger import Ledger
 from transom.logs import redact
 from transom.markdown import escape, fenced
+from transom.people import FOR_ADMINS
 from transom.sources import Source
 from transom.text import excerpt
 from transom_workers.context.builder import Builder, Requester
@@ -44,6 +45,7 @@ class Queries:
             "skills": self._skills,
             "memory": self._memory,
             "forget": self._forget,
+            "servers": self._servers,
         }
         try:
             if query.task == "preview":
@@ -93,6 +95,10 @@ class Queries:
             raise Refused("That message has since been changed or deleted, or is no longer remembered.")
         return f"{source.markdown}\n{fenced(text)}"
 
+    async def _servers(self, query: WorkerQuery) -> str:
+        caller = self._requester(query).caller
+        return ", ".join(escape(each.name) for each in self._config.tools.mcp if caller.may_use(each.resource))
+
     async def _skills(self, query: WorkerQuery) -> str:
         skills = self._workspace.skills()
         lines = [f"- **{escape(skill.name)}**: {escape(excerpt(skill.description, 200))}" for skill in skills.found]
@@ -111,7 +117,10 @@ class Queries:
         return f"{FULL_MEMORY}\n{fenced(memory)}" if is_full else fenced(memory)
 
     async def _forget(self, query: WorkerQuery) -> str:
-        removed = await asyncio.to_thread(self._workspace.forget, query.conversation.scope, query.argument)
+        caller = self._requester(query).caller
+        # Or a common word would do what `/forget all` may not.
+        only_one = not (caller.direct or caller.may_use(FOR_ADMINS))
+        removed = await asyncio.to_thread(self._workspace.forget, caller.scope, query.argument, only_one=only_one)
         if not removed:
             raise Refused("Nothing in memory matches that. /memory lists the entries.")
         return "\n".join(["Forgotten:", *(f"- {escape(entry)}" for entry in removed)])

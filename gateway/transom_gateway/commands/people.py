@@ -1,20 +1,41 @@
 """Commands about who is talking, and who may."""
 
+from dataclasses import replace
+
 from transom.access import access_left
-from transom.errors import Refused
+from transom.broker import Broker, WorkerQuery
+from transom.broker.queries import ask_worker
+from transom.errors import Refused, RetryLater
 from transom.events import person_id, split_person_id
 from transom.markdown import escape
 from transom.people import ADMIN, TERMINAL, Resource
-from transom.store import Tx, audit, pairings
+from transom.store import Store, Tx, audit, pairings
+from transom.turns import Inbound
 from transom_gateway.commands.call import Call, Response
 
 _LISTED_WAITING = 50
+_WORKER_SECONDS = 2
 _NO_SUCH_CODE = (
     "That code is unknown, decided or has expired. After an hour, they get a new one by writing to me again."
 )
 
 
-def whoami(tx: Tx, call: Call) -> Response:
+def whoami(tx: Tx, call: Call) -> Response | Inbound:
+    config = call.config
+    if config.redis_url and not config.tools.mcp:  # A gateway that runs apart from its workers loads no MCP servers.
+        return replace(call.saying("whoami"), purpose="command")
+    return _describe(call, _opened(call, "MCP servers", {each.name: each.resource for each in config.tools.mcp}))
+
+
+async def whoami_with_a_worker(store: Store, broker: Broker, call: Call) -> Response:
+    try:
+        answer = await ask_worker(broker, WorkerQuery("servers", call.conversation, call.inbound), _WORKER_SECONDS)
+    except RetryLater:
+        return _describe(call, ["MCP servers: unknown, since no worker answered"])
+    return _describe(call, [f"MCP servers: {answer.text}"] if answer.text else [])
+
+
+def _describe(call: Call, servers: list[str]) -> Response:
     event, config, person = call.event, call.config, call.inbound.person
     tools = {name: config.tools.resource(name) for name in config.tools.roles}
     if config.tools.exec.enabled:
@@ -25,7 +46,7 @@ def whoami(tx: Tx, call: Call) -> Response:
         f"Roles: {escape(', '.join(sorted(person.roles)))}",
         *_opened(call, "Profiles", {name: config.profile_resource(name) for name in config.profile_names}),
         *_opened(call, "Restricted tools", tools),
-        *_opened(call, "MCP servers", {server.name: server.resource for server in config.tools.mcp}),
+        *servers,
         *_opened(call, "Collections here", {each.name: each.resource for each in config.context.rag.collections}),
         *_limits(call),
         f"Conversation: `{event.address.key}`",

@@ -32,7 +32,7 @@ class Command:
     act: Callable[[Tx, Call], Response | Inbound] | None = None
     """Runs in the transaction that stores the message, and so exactly once. An `Inbound` goes on to a worker."""
     report: Callable[[Store, Broker, Call], Awaitable[Response]] | None = None
-    """Runs after the acknowledgement, because it may have to ask a worker."""
+    """Runs after the acknowledgement, because it may have to ask a worker. Beside an `act`, only if that asks."""
     choices: tuple[str, ...] = ()
     aliases: tuple[str, ...] = ()
     admin: bool = False
@@ -89,7 +89,9 @@ SECTIONS: dict[str, tuple[Command, ...]] = {
         ),
         Command("search", "What the indexed files hold on a subject", "<query>", report=reports.search),
         Command("source", "The passage behind a citation", "<number>", report=sources.source, private=True),
-        Command("whoami", "Your id and roles, and what they open", act=people.whoami),
+        Command(
+            "whoami", "Your id and roles, and what they open", act=people.whoami, report=people.whoami_with_a_worker
+        ),
         Command("console", "In a DM, a one-time link to the web console", act=console.console, choices=("end",)),
         Command("help", "This list", act=_help, aliases=("start", "commands"), private=True),
     ),

@@ -3,8 +3,9 @@
 import asyncio
 import socket
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Container, Mapping, Sequence
 from dataclasses import dataclass, replace
+from itertools import count
 
 from transom.config import Config
 from transom.ledger import Calibration, State
@@ -18,7 +19,7 @@ from transom_workers.context.extras import Extras, Lookups, Query, clock
 from transom_workers.context.images import newest_images
 from transom_workers.context.parts import Part, part, say, subject
 from transom_workers.context.request import Request
-from transom_workers.context.system import Environment, build_system
+from transom_workers.context.system import Environment, System, build_system
 from transom_workers.framing import escape, frame
 from transom_workers.knowledge.search.dialogue import subject_at_hand
 from transom_workers.models.records import Model
@@ -110,6 +111,8 @@ class Builder:
             self._workspace.skills().found,
             self._workspace.files(caller.scope, caller.owner),
         )
+        if not caller.direct:
+            system = _unnamed(system, self._toolbox.restricted_server_tools())
         images = await self._images(caller.view, history.messages) if model.vision else {}
         said = say(history.messages, images, caller.turn)
         request = Request(
@@ -175,6 +178,15 @@ class Builder:
     async def _images(self, view: View, messages: Sequence[Stored]) -> dict[str, bytes]:
         ids = [file.blob for stored in messages for file in stored.message.attached if file.blob]
         return await self._store.read(newest_images, view.conversation, ids) if ids else {}
+
+
+def _unnamed(system: System, tools: Container[str]) -> System:
+    """Everyone in a group can read its ledger, so these tools are counted there without their names."""
+    schemas, numbers = [], count(1)
+    for schema in system.schemas:
+        label = f"restricted tool {next(numbers)}" if schema.entry.label in tools else schema.entry.label
+        schemas.append(replace(schema, entry=replace(schema.entry, label=label)))
+    return replace(system, schemas=tuple(schemas))
 
 
 def _name(inbound: Inbound) -> list[Part]:

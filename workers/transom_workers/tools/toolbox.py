@@ -79,6 +79,11 @@ class Toolbox:
     def tools(self, caller: Caller) -> tuple[Tool, ...]:
         return tuple(tool for resource, tool in self._gated() if caller.may_use(resource) and tool.applies(caller))
 
+    def restricted_server_tools(self) -> set[str]:
+        """The names of the MCP tools that not everyone has."""
+        restricted = (server for server in self._servers if server.config.resource != FOR_EVERYONE)
+        return {tool.spec.name for server in restricted for tool in server.tools}
+
     def check(self, caller: Caller, call: ToolCall) -> tuple[Tool, Mapping[str, Any]]:
         """The tool and the arguments of a call that may go ahead. A refusal is worded for the model."""
         tools = {tool.spec.name: tool for tool in self.tools(caller)}

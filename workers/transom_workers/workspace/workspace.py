@@ -140,11 +140,16 @@ class Workspace:
         known = set(memory.facts(sent))
         return tuple(fact for fact in memory.facts(storable(self._memory(scope)[1])) if fact not in known)
 
-    def forget(self, scope: str, text: str) -> list[str]:
+    def forget(self, scope: str, text: str, *, only_one: bool = False) -> list[str]:
         """Remove "all", the entry with this number, or those that hold these words. Returns what was removed."""
         with self.locked(scope):
             name, before = self._memory(scope)
             after, removed = memory.without(before, text)
+            if only_one and len(removed) > 1:
+                raise Refused(
+                    f"That matches {len(removed)} entries, and only an admin can remove several at once. "
+                    "Give one's number in /memory."
+                )
             if after != before:
                 self.folder(scope).write((name,), after.encode())
             return removed
