@@ -38,12 +38,12 @@ async def test_an_admin_sees_the_index_and_no_more_of_it_than_they_may_read(cons
     assert first.texts("//*[@aria-label='Collections']//tbody/tr/td[3]") == ["1", "1"]
     assert first.texts("//*[@aria-label='Collections']//td[1]") == ["payClosed to you", "ops"]
     assert [*first.texts("//td/bdi"), *second.texts("//td/bdi")] == [f"docs/keys/{n:02}.pem" for n in range(26)]
-    assert "closed to you: 1 file" in first.text and not second.find("//a[@rel='next']")
+    assert "closed to you hold 1 more" in first.text and not second.find("//a[@rel='next']")
 
     async def search(person):
         page = await admin.get("/knowledge/search", params={"q": "salary bands", "person": person})
         assert "zebra" not in page.html and "91,000" not in page.html and not page.find("//main//script")
-        return page, set(page.texts("//article//p/bdi"))
+        return page, set(page.texts("//article//span/bdi"))
 
     assert (await search(""))[1] == {"docs/handbook.md", "docs/ops/rota.md"}
     assert (await search(f"telegram:{OTHER}"))[1] == {"docs/handbook.md"}

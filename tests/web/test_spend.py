@@ -44,8 +44,9 @@ async def test_an_admin_sees_everyones_spend_and_a_member_their_own(console, mon
 
     own = await member.get("/spend?by=person")
     assert rows(own) == [("telegram:-100", "$4.00"), ("Direct messages", "$2.00")]
-    assert "of 9,000 tokens a day" in own.text and "Bo" not in own.text
+    assert "100 tokens · Budget: 9,000 tokens" in own.text and "Bo" not in own.text
     assert (await member.get(f"/spend?person=telegram:{OTHER}")).status == 403
+    assert not (await admin.get("/spend?after=500")).find("//tbody/tr")
     assert "Nothing was spent" in (await admin.get(f"/spend?person=telegram:{OTHER}")).text
     assert [(await admin.get(f"/spend?{each}")).status for each in ("period=3", "after=-1")] == [400, 400]
 

@@ -29,5 +29,9 @@ function enhance(root) {
   if (navigator.clipboard) root.querySelectorAll(".prose pre > code:last-child").forEach(addCopyButton);
 }
 
+// On a phone the navigation scrolls sideways, and the current page could be out of sight.
+const here = document.querySelector(".top nav [aria-current]");
+if (here) here.parentElement.scrollLeft = here.offsetLeft + here.offsetWidth / 2 - innerWidth / 2;
+
 enhance(document);
 document.addEventListener("inserted", (event) => enhance(event.target));
