@@ -76,7 +76,8 @@ class Requester:
         caller = Caller(
             view, *who, options.profile, options.timezone, turn, roles=inbound.roles, group=conversation.room.group
         )
-        return cls(conversation, inbound, replace(caller, channel_memory=inbound.channel_memory), time.time())
+        caller = replace(caller, channel_memory=inbound.channel_memory, name=event.sender.name)
+        return cls(conversation, inbound, caller, time.time())
 
 
 class Builder:

@@ -32,10 +32,12 @@ class Caller:
     """Numbers whatever is found for this turn."""
     channel_memory: bool = False
     """It is switched on in their group."""
+    name: str = ""
+    """The person's display name."""
 
     @property
     def identity(self) -> Person:
-        return Person(self.person, "", built_in_roles(self.admin) if self.roles is None else self.roles)
+        return Person(self.person, self.name, built_in_roles(self.admin) if self.roles is None else self.roles)
 
     @property
     def room(self) -> Scope:
