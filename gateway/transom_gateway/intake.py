@@ -182,13 +182,14 @@ class Intake:
     ) -> IntakeResult:
         here = settings.conversation
         latest = questions.latest(tx, here.id, settings.event.person)
-        if not (latest and question.turn and latest.turn == question.turn and question.session == here.session):
+        turn = questions.answering_turn(tx, question)
+        if not (latest and turn and latest.turn == turn and question.session == here.session):
             return IntakeResult("ignored")
         questions.release_key(tx, question.id)
         result = self._respond(tx, person, settings, parsed, inbox.depth(tx, here.id), "")
         # An answer to several messages still stands for the others, so the new one is posted after it.
         if result.outcome in ("queued", "preparing") and questions.is_alone(tx, question):
-            questions.replace_turn(tx, question, by=result.row)
+            questions.replace_turn(tx, replace(question, turn=turn), by=result.row)
         return result
 
     def _respond(
@@ -407,7 +408,11 @@ def _delete(tx: Tx, address: Address, message_id: str) -> IntakeResult:
     conversations.forget_overheard(tx, address, message_id)
     channels.remove(tx, address, message_id)
     question = questions.find(tx, inbox.key(address, message_id))
-    if question is None or question.inbound is None:
+    if question is None:
+        return IntakeResult("ignored")
+    if question.inbound is None:
+        if question.turn and question.digest:  # Tidying a command away undoes nothing.
+            questions.forget_answered(tx, question)
         return IntakeResult("ignored")
     questions.withdraw(tx, questions.take_back(tx, question))
     here = conversations.get(tx, question.conversation)

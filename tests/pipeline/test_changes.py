@@ -224,3 +224,27 @@ async def test_every_part_of_a_long_answer_stays_in_its_thread(bot, provider):
     await bot.ask("explain", at=thread)
     parts = bot.texts(thread)
     assert len(parts) > 1 and sum(part.count("word") for part in parts) == 3000 and not bot.texts(group)
+
+
+@THREADED
+async def test_a_deleted_question_leaves_the_context_with_its_answer_even_after_a_retry(bot, provider):
+    older = await answered(bot, "my pin is 4417")
+    await answered(bot, "hello")
+    await bot.chat.delete(bot.dm, await answered(bot, "!retry"))
+    latest = await answered(bot, "my password is Wren")
+    await answered(bot, "!retry")
+    for question in (older, latest):
+        await bot.chat.delete(bot.dm, question)
+    assert "was deleted" in await bot.ask("!retry")
+    await bot.ask("bye")
+    sent = provider.requests[-1].text
+    assert "re: hello" in sent and "4417" not in sent and "Wren" not in sent
+
+
+@on(TelegramEmulator)
+async def test_a_question_can_still_be_edited_after_a_retry(bot):
+    question = await answered(bot, "2+2?")
+    await bot.ask("/retry")
+    await bot.chat.edit(bot.dm, question, "3+3?")
+    await shows(bot, "re: 2+2?", "re: 3+3?")
+    assert await bot.history() == [("user", "3+3?"), ("assistant", "re: 3+3?")]
