@@ -246,6 +246,12 @@ class OpensThreads(Protocol):
 
 
 @runtime_checkable
+class HasPrivateThreads(Protocol):
+    async def is_private(self, thread: Address) -> bool:
+        """As `Event.private_thread` would say of it. `Refused` if the bot cannot see the thread."""
+
+
+@runtime_checkable
 class OpensDirect(Protocol):
     async def open_direct(self, user: str) -> Address:
         """The bot's DM with someone who may never have written to it."""

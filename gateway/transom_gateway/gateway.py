@@ -8,7 +8,7 @@ from contextlib import suppress
 from dataclasses import replace
 
 from transom import metrics
-from transom.adapter import Adapter, MenuItem, OpensThreads, Pace
+from transom.adapter import Adapter, HasPrivateThreads, MenuItem, OpensThreads, Pace
 from transom.backoff import Backoff
 from transom.broker import Broker, Draft, Ready, Stop
 from transom.config import Config
@@ -18,6 +18,7 @@ from transom.logs import turn_id
 from transom.store import Store, Tx, conversations, outbox
 from transom.tasks import Tasks, every, race
 from transom.turns import Destination
+from transom_gateway import private_threads
 from transom_gateway.access import Access
 from transom_gateway.channel_memory import ChannelMemory
 from transom_gateway.commands import table
@@ -35,6 +36,7 @@ from transom_gateway.scheduling import Scheduler
 log = logging.getLogger(__name__)
 
 _SWEEP_SECONDS = 1
+_OLD_THREADS_SECONDS = 60
 _NEXT_BATCH_SECONDS = 0.1
 _FAREWELL_SECONDS = 3
 _CATCH_UP_CONVERSATIONS = 500
@@ -99,6 +101,7 @@ class Gateway:
                     every(_SWEEP_SECONDS, self._refresh_a_member),
                     every(_SWEEP_SECONDS, self._remove_spent),
                     every(_SWEEP_SECONDS, self._watch_spend),
+                    every(_OLD_THREADS_SECONDS, self._set_private_threads_apart),
                     every(_SWEEP_SECONDS, self._channel_memory.follow_config),
                     every(_SWEEP_SECONDS, self._fill_in_channels),
                 )
@@ -260,6 +263,11 @@ class Gateway:
     async def _fill_in_channels(self) -> None:
         await self._connected.wait()
         await self._channel_memory.fill_in()
+
+    async def _set_private_threads_apart(self) -> None:
+        await self._connected.wait()
+        if isinstance(self._adapter, HasPrivateThreads):
+            await private_threads.set_apart(self._store, self._adapter, self.name)
 
     async def _watch_spend(self) -> None:
         await self._connected.wait()

@@ -8,7 +8,9 @@ from tests.emulators.discord import DiscordEmulator
 from tests.emulators.discord_gateway import SERVER
 from tests.emulators.provider import Call, Say
 from tests.support.bot import ADMIN, bot_on
-from transom.store import conversations
+from tests.support.waiting import until
+from transom.store import conversations, transcript
+from transom.transcript import View
 from transom_gateway.access import Access
 from transom_gateway.scheduling import Scheduler
 
@@ -39,6 +41,27 @@ async def test_a_private_thread_keeps_its_memory_to_itself(discord, provider, st
     await discord.ask("what do you know?", at=channel)
     assert "layoffs" not in provider.requests[-1].text
     assert shared in (await discord.ask("/whoami", at=discord.chat.thread(channel, 1))).split()
+
+
+async def test_an_old_private_thread_is_set_apart_before_anyone_writes_there(discord):
+    await discord.start()
+    channel = discord.chat.group(1)
+    threads = {kind: discord.chat.thread(channel, n) for n, kind in enumerate(("public", "private"), 1)}
+    discord.chat.channels[threads["private"].thread]["type"] = PRIVATE_THREAD
+
+    def store_as_the_first_release(tx):
+        for kind, address in threads.items():
+            here = conversations.enter(tx, address, f"discord-group-{channel.chat}", False)
+            transcript.pin(tx, View(here.id, here.session), f"a {kind} plan", profile="main", person="discord:1")
+
+    async def all_are_sorted():
+        return not await discord.store.read(conversations.unsorted_threads, "discord")
+
+    await discord.store.write(store_as_the_first_release)
+    await discord.start()
+    await until(all_are_sorted)
+    pins = await discord.ask("!pins", at=channel)
+    assert "a public plan" in pins and "private" not in pins
 
 
 async def test_context_raw_does_not_show_the_conversation_before_new(bot):

@@ -17,7 +17,7 @@ from transom_adapters.connections import Shared, open_file, proxy_for, read_capp
 from transom_adapters.discord.client import NO_INTENT, Rejected, attempt, log_in
 from transom_adapters.discord.commands import Placeholders, sync_menu
 from transom_adapters.discord.history import admitted_chats, read_history
-from transom_adapters.discord.inbound import PLATFORM, channel_id, remark
+from transom_adapters.discord.inbound import PLATFORM, channel_id, place_of, remark
 from transom_adapters.discord.members import membership
 from transom_adapters.discord.outbound import has_room_for_mention, parameters
 from transom_adapters.discord.receiver import Receiver
@@ -121,6 +121,10 @@ class DiscordAdapter:
             if error.code != _THREAD_EXISTS:
                 return event.address
         return Address(PLATFORM, channel, event.id)
+
+    async def is_private(self, thread: Address) -> bool:
+        async with self._client.use() as client, attempt():
+            return place_of(await client.fetch_channel(channel_id(thread))).private_thread
 
     async def open_direct(self, user: str) -> Address:
         async with self._client.use() as client, attempt():

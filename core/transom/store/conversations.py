@@ -107,6 +107,17 @@ def enter(tx: Tx, address: Address, scope: str, direct: bool, *, private: bool =
     return from_row(row)
 
 
+def unsorted_threads(tx: Tx, platform: str) -> list[Conversation]:
+    """Those that may be private without our knowing: no message has come since that was first recorded."""
+    query = select(schema.conversations).filter_by(platform=platform, direct=False, private=False, groups="")
+    return [from_row(row) for row in tx.execute(query.where(_c.thread != "").order_by(_c.active_at.desc()))]
+
+
+def mark_public(tx: Tx, id: int) -> None:
+    """Its chat is the one group that it is known to be in, until its next message names them all."""
+    tx.execute(update(schema.conversations).where(_c.id == id, _c.groups == "").values(groups=_c.chat))
+
+
 def heard(tx: Tx, id: int, event: Event, *, joined: bool) -> None:
     latest = {} if event.synthetic else {"last_message": event.id}
     groups = " ".join(event.groups)
