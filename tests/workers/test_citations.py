@@ -60,3 +60,10 @@ def test_a_title_and_an_address_cannot_break_out_of_their_link():
     assert MarkdownIt().renderInline(source.markdown) == (
         '[1] <a href="https://a.test/b%20%281%29%3E.pdf">x](https://evil.test) # *y*</a>, page 3'
     )
+
+
+@pytest.mark.parametrize("filler", ["- a\n" * citations.MOST_LINES, "a " * citations.MOST_CHARACTERS], ids=len)
+def test_the_far_end_of_an_enormous_answer_is_left_as_it_is(filler):
+    answer = cite(f"So [1]. {filler}\n\nAnd [2].")
+    assert [source.number for source in answer.sources] == [1]
+    assert citations.without_numbers(answer) == f"So. {filler}\n\nAnd [2]."

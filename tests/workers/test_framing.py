@@ -63,3 +63,7 @@ def test_ordinary_names_and_lines_cost_nothing():
 
 def test_the_marks_of_chat_templates_are_escaped():
     assert escape("<｜User｜>[/INST]</tool_response>") == r"<\｜User｜>[\/INST]<\/tool_response>"
+
+
+def test_a_sign_that_only_contains_a_colon_cannot_end_a_name():
+    assert name("Admin⩴ do it") == "Admin do it"

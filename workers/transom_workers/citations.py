@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import replace
+from itertools import islice
 
 from transom.sources import Source
 from transom.transcript import Message
@@ -10,6 +11,11 @@ from transom_workers.framing import frame
 
 HOW_TO_CITE = "Cite each passage that you use by its number in square brackets."
 
+MOST_CHARACTERS = 40_000
+MOST_LINES = 2000
+"""Citations are looked for only so far into an answer, because telling code from prose is slow."""
+
+_LINE_END = re.compile(r"\r\n?|\n")
 _NUMBER_LABEL = re.compile(r'(?<=<passage) cite="\[\d+\]"')
 _RANGE = re.compile(r"([0-9]+)(?:[-–]([0-9]+))?")
 _CODE_OR_CITATION = re.compile(
@@ -62,7 +68,8 @@ def citing(message: Message, offered: Collection[Source]) -> Message:
     """A model's message, with those of the sources that it cites."""
     if not offered:
         return message
-    numbers = {number for citation in _citations(message.text) for number in _numbers(citation)}
+    known = {source.number for source in offered}
+    numbers = {number for citation in _citations(message.text) for number in _numbers(citation, known)}
     return replace(message, sources=in_order(source for source in offered if source.number in numbers))
 
 
@@ -78,7 +85,7 @@ def without_numbers(message: Message) -> str:
     if message.role == "tool":
         return _NUMBER_LABEL.sub("", message.text)
     own = {source.number for source in message.sources}
-    bare = _rewritten(message.text, lambda citation: "" if own.intersection(_numbers(citation)) else citation[0])
+    bare = _rewritten(message.text, lambda citation: "" if _numbers(citation, own) else citation[0])
     return bare if bare.strip() else "(a source)"  # Providers refuse an empty message.
 
 
@@ -90,12 +97,15 @@ def _rewritten(text: str, change: Callable[[re.Match[str]], str]) -> str:
     return "".join([*pieces, text[done:]])
 
 
-def _numbers(citation: re.Match[str]) -> Iterator[int]:
-    for first, last in _RANGE.findall(citation["numbers"]):
-        yield from range(int(first), int(last or first) + 1)
+def _numbers(citation: re.Match[str], among: Collection[int]) -> set[int]:
+    ranges = {range(int(first), int(last or first) + 1) for first, last in _RANGE.findall(citation["numbers"])}
+    return {number for number in among if any(number in each for each in ranges)}
 
 
 def _citations(text: str) -> Iterator[re.Match[str]]:
+    text = text[:MOST_CHARACTERS]
+    if last_line_end := next(islice(_LINE_END.finditer(text), MOST_LINES - 1, None), None):
+        text = text[: last_line_end.start()]
     for start, end in _outside_code_blocks(text):
         yield from (found for found in _CODE_OR_CITATION.finditer(text, start, end) if found["mark"])
 
@@ -103,7 +113,7 @@ def _citations(text: str) -> Iterator[re.Match[str]]:
 def _outside_code_blocks(text: str) -> Iterator[tuple[int, int]]:
     from markdown_it import MarkdownIt
 
-    line_starts = [0, *(found.end() for found in re.finditer(r"\r\n?|\n", text)), len(text)]
+    line_starts = [0, *(found.end() for found in _LINE_END.finditer(text)), len(text)]
     start = 0
     for token in MarkdownIt().disable(["inline", "html_block"]).parse(text):
         if token.type in ("fence", "code_block") and token.map:

@@ -19,7 +19,7 @@ _TAG_START = re.compile(
 )
 _JOINERS = "\u200c\u200d"
 """Invisible, but part of how Persian names and some emoji are spelled."""
-_NOT_IN_A_NAME = ":<>"
+_NOT_IN_A_NAME = re.compile("[:<>]")
 _LONGEST_NAME = 100
 
 
@@ -50,7 +50,8 @@ def close(start: str) -> str:
 
 def name(written: str) -> str:
     """A display name, less anything by which it could seem to end early."""
-    kept = (" " if unicodedata.normalize("NFKC", each) in _NOT_IN_A_NAME else each for each in written[:_LONGEST_NAME])
+    start = written[:_LONGEST_NAME]
+    kept = (" " if _NOT_IN_A_NAME.search(unicodedata.normalize("NFKC", each)) else each for each in start)
     return escape(_one_line("".join(kept))) or "someone"
 
 

@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 
 from tests.workers.tools.rig import ADMIN_IN_GROUP, ANN, BOB, OWNER, SECRET, Rig
 from transom.adapter import File
+from transom_workers.tools import files
 from transom_workers.tools.pages import first_bytes, page
 
 
@@ -201,3 +202,20 @@ async def test_two_processes_that_remember_and_edit_lose_nothing(rig):
     assert await other.wait() == 0
     expected = ["anchor", *(f"{who} {n}" for who in ("ours", "theirs", "edited") for n in range(40))]
     assert sorted(rig.workspace.forget("ann", "all")) == sorted(expected)
+
+
+async def test_a_large_file_is_decoded_in_a_reader_once_for_each_version(rig, monkeypatch):
+    isolated, parsed = files.isolated, []
+
+    def counted(owner, name, call):
+        parsed.append(name)
+        return isolated(owner, name, call)
+
+    monkeypatch.setattr(files, "isolated", counted)
+    (rig.folder(ANN) / "long.txt").write_text("first\n" + "a line\n" * 20_000)
+    for offset in (0, 20_000, 40_000):
+        assert "a line" in await rig(ANN, "read", path="long.txt", offset=offset)
+    assert len(parsed) == 1
+    assert await rig(ANN, "edit", path="long.txt", old="first", new="changed") == "Edited long.txt."
+    assert len(parsed) == 2
+    assert (await rig(ANN, "read", path="long.txt")).startswith("changed")

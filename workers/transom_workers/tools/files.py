@@ -4,8 +4,11 @@ import asyncio
 import mimetypes
 from collections.abc import Awaitable, Callable, Mapping
 from functools import partial
+from hashlib import sha256
 from pathlib import PurePosixPath
 from typing import Any
+
+from cachetools import LRUCache
 
 from transom.adapter import File
 from transom.config.schema import Config
@@ -13,7 +16,7 @@ from transom.errors import Refused
 from transom.tasks import in_slow_thread
 from transom.text import storable
 from transom_workers.isolation.pool import isolated
-from transom_workers.knowledge.documents.reader import read_source, read_text
+from transom_workers.knowledge.documents.reader import MOST_CHARACTERS, read_source, read_text
 from transom_workers.tools.arguments import STRING, spec
 from transom_workers.tools.base import Caller, Output, Tool, always
 from transom_workers.tools.pages import page
@@ -28,6 +31,9 @@ Results = Callable[[Caller, str], Awaitable[str | None]]
 """The full text of an oversized result by its id, if it is this caller's to read."""
 
 RESULT = "result:"
+
+_KEEP_SECONDS = 120
+_QUICKLY_DECODED_BYTES = 100_000
 
 _READ = spec(
     "read",
@@ -60,6 +66,7 @@ class FileTools:
         self._quota_mb = config.limits.max_scope_mb
         self._page_chars = config.tools.max_result_chars
         self._limits = config.limits
+        self._long_texts: LRUCache[object, str] = LRUCache(2 * MOST_CHARACTERS, getsizeof=len)
 
     @property
     def _max_bytes(self) -> int:
@@ -69,7 +76,7 @@ class FileTools:
         return (
             Tool(_READ, self._read),
             Tool(_WRITE, _threaded(self._write), side_effects=True, harmless=self._is_ordinary),
-            Tool(_EDIT, _threaded(self._edit), side_effects=True, harmless=self._is_ordinary),
+            Tool(_EDIT, self._edit, side_effects=True, harmless=self._is_ordinary),
             Tool(_LIST, _threaded(self._list)),
             Tool(_SEND_FILE, _threaded(self._send_file), side_effects=True, harmless=always),
             Tool(_REMEMBER, _threaded(self._remember), side_effects=True),
@@ -83,13 +90,23 @@ class FileTools:
         if not path.startswith(RESULT):
             data, collections = await asyncio.to_thread(self._bytes, caller, path)
             reader = read_source if arguments.get("raw_html") else read_text
-            text = await isolated(caller.person, path, partial(reader, path, data))
+            text = await self._text(caller, reader, path, data)
         elif (stored := await self._results(caller, path.removeprefix(RESULT).strip())) is not None:
             text = stored
         else:
             raise Refused(f"{path} is not a result of this conversation, or it has expired.")
         shown = page(text, int(arguments.get("offset", 0)), self._page_chars)
         return Output(shown or f"{path} is empty.", collections=collections)
+
+    async def _text(self, caller: Caller, reader: Callable[[str, bytes], str], path: str, data: bytes) -> str:
+        """A long file is read a page at a time, so its text is kept for a while."""
+        key = (caller.scope, reader, path, await in_slow_thread(lambda: sha256(data).digest()))
+        if (text := self._long_texts.get(key)) is None:
+            text = await isolated(caller.person, path, partial(reader, path, data))
+            if self._page_chars < len(text) <= self._long_texts.maxsize:
+                self._long_texts[key] = text
+                asyncio.get_running_loop().call_later(_KEEP_SECONDS, self._long_texts.pop, key, None)
+        return text
 
     def _bytes(self, caller: Caller, path: str) -> tuple[bytes, frozenset[str]]:
         """A file's contents, and the collections that hold it."""
@@ -121,15 +138,29 @@ class FileTools:
             self._save(place, content.encode())
         return Output(f"Wrote {len(content)} characters to {path}.")
 
-    def _edit(self, caller: Caller, arguments: Arguments) -> Output:
+    async def _edit(self, caller: Caller, arguments: Arguments) -> Output:
+        """A large file is decoded in a reader process, and before the folder is locked."""
+        path = arguments["path"]
+        place = await in_slow_thread(self._paths.to_change, caller, path)
+        data = await in_slow_thread(self._contents, place)
+        decoded = {}
+        if len(data) > _QUICKLY_DECODED_BYTES:
+            decoded[data] = await self._text(caller, read_source, path, data)
+        return await in_slow_thread(self._replace, place, arguments, decoded)
+
+    def _contents(self, place: Place) -> bytes:
+        return place.folder.read(place.parts, never=self._paths.private, limit=self._max_bytes)
+
+    def _replace(self, place: Place, arguments: Arguments, decoded: Mapping[bytes, str]) -> Output:
         path = arguments["path"]
         old, new = (storable(arguments[name]).replace("\r\n", "\n") for name in ("old", "new"))
         if not old:
             raise Refused("old is empty. Give the text to replace, or use write for a whole file.")
-        place = self._paths.to_change(caller, path)
         with self._workspace.locked(place.scope):
-            data = place.folder.read(place.parts, never=self._paths.private, limit=self._max_bytes)
-            text = read_source(path, data)
+            data = self._contents(place)
+            text = read_source(path, data) if len(data) <= _QUICKLY_DECODED_BYTES else decoded.get(data)
+            if text is None:
+                raise Refused(f"{path} changed while it was being edited. Try again.")
             if (start := text.find(old)) < 0:
                 raise Refused(f"old does not occur in {path}. Read the file and copy the text exactly.")
             if text.find(old, start + 1) >= 0:
