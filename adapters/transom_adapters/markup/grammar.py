@@ -44,10 +44,9 @@ def _too_deep(state: StateBlock, start: int, end: int, silent: bool) -> bool:
 
 def _ragged_table(state: StateBlock, start: int, end: int, silent: bool) -> bool:
     """A table whose rows keep the cells that they were written with. The standard drops those past the header's."""
-    first = len(state.tokens)
-    found = rules_block.table(state, start, end, silent)
+    found = rules_block.table(state, start, end, silent=True)
     if found and not silent:
-        del state.tokens[first:]
+        state.line = _end_of_table(state, start, end)
         state.push("table_open", "table", 1).map = [start, state.line]
         for line in (start, *range(start + 2, state.line)):
             state.push("table_row", "tr", 0)
@@ -56,6 +55,21 @@ def _ragged_table(state: StateBlock, start: int, end: int, silent: bool) -> bool
                 token.content, token.children = cell.strip(), []
         state.push("table_close", "table", -1)
     return found
+
+
+def _end_of_table(state: StateBlock, start: int, end: int) -> int:
+    """Where the library's rule would stop. That also pads each row to the header's width, which can take seconds."""
+    parent, state.parentType = state.parentType, "table"
+    other_blocks = state.md.block.ruler.getRules("blockquote")
+
+    def is_row(line: int) -> bool:
+        if state.sCount[line] < state.blkIndent or state.is_code_block(line) or not getLine(state, line).strip():
+            return False
+        return not any(begins(state, line, end, True) for begins in other_blocks)
+
+    after = next((line for line in range(start + 2, end) if not is_row(line)), end)
+    state.parentType = parent
+    return after
 
 
 def _cells(row: str) -> list[str]:

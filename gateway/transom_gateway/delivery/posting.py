@@ -18,6 +18,7 @@ from transom.errors import ConfigError, Refused, RetryLater
 from transom.markdown import escape
 from transom.store import Store, Tx, blobs, channels, controls, inbox, outbox, questions
 from transom.store.outbox import Pending
+from transom.tasks import in_slow_thread
 from transom.turns import Destination, Reply
 from transom_gateway.delivery.pacing import Pacer
 
@@ -180,7 +181,7 @@ class Poster:
     async def _render(self, markdown: str) -> list[Chunk]:
         if len(markdown) < _QUICK_CHARS:
             return self._adapter.render(markdown)
-        return await asyncio.to_thread(self._adapter.render, markdown[:_MAX_RENDERED_CHARS])
+        return await in_slow_thread(self._adapter.render, markdown[:_MAX_RENDERED_CHARS])
 
     async def _parts(self, to: Destination, reply: Reply) -> Sequence[Chunk | File]:
         chunks: Sequence[Chunk | File] = await self._render(reply.text)

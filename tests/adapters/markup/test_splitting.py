@@ -175,3 +175,8 @@ def test_past_the_most_marks_the_rest_is_shown_as_written():
     rest = "![" * MOST_MARKS + " **late**\n- item"
     runs = parse(f"**early**\n{rest}")
     assert runs[0].bold and text_of(runs) == f"early\n{rest}"
+
+
+def test_short_rows_under_a_very_wide_header_stay_in_their_table():
+    runs = parse("|a" * 300 + "\n" + "|-" * 300 + "\n" + "row\n" * 300)
+    assert [run.bold for run in runs if "row" in run.text] == [True] * 300
