@@ -1,8 +1,9 @@
 """Stores as long use would leave them, written through Transom's own store."""
 
 import time
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Iterable
 from contextlib import asynccontextmanager
+from dataclasses import replace
 
 from benchmarks.query_time import RandomDocuments
 from benchmarks.speed.prose import prose
@@ -10,7 +11,7 @@ from benchmarks.speed.stage import Failed, Stage
 from transom.config import Config
 from transom.events import Address, Event, Sender
 from transom.options import Options
-from transom.store import Store, Tx, conversations, inbox, transcript
+from transom.store import Store, Tx, conversations, inbox, reminders, transcript
 from transom.transcript import Message, View
 from transom.turns import Conversation, Inbound
 from transom_workers import tokens
@@ -52,6 +53,18 @@ async def many_conversations(stage: Stage, count: int) -> None:
     def write(tx: Tx) -> None:
         for user in range(1, count + 1):
             _write_exchange(tx, _enter(tx, user), 1, prose(user, _WORDS), time.time())
+
+    async with _opened(stage) as (_, store):
+        await store.write(write)
+
+
+async def due_reminders(stage: Stage, users: Iterable[int], text: str) -> None:
+    """One in each user's chat."""
+
+    def write(tx: Tx) -> None:
+        for user in users:
+            inbound = Inbound(replace(_event(str(user)), text=text), Options(_PROFILE), False, "reminder")
+            reminders.add(tx, _enter(tx, user).id, inbound, "", time.time())
 
     async with _opened(stage) as (_, store):
         await store.write(write)

@@ -1,0 +1,1 @@
+"""Quiet chats beside one person who asks too much."""

@@ -1,0 +1,68 @@
+"""Time the replies in quiet chats, while one person does each of the things that could stall the bot."""
+
+import argparse
+import os
+from collections.abc import Sequence
+from statistics import median
+
+import psutil
+
+from benchmarks.noisy.scenarios import GROUP, MOST_CHATS, QUOTA_MB, SCENARIOS
+from benchmarks.noisy.street import Outcome, Plan, Street
+from benchmarks.speed.bots import running, transom
+from benchmarks.speed.figures import conditions, number, percentile, table, verdict
+from benchmarks.speed.meter import megabytes
+from benchmarks.speed.options import count
+from benchmarks.speed.stage import MODEL, USERS, WINDOW, new_stage, progress, run, together
+from tests.support.bot import profile
+from tests.support.waiting import until
+
+_TARGET_MS = 1000
+_LEVEL = 0.1
+_HEAD = ["The neighbour sends", "Lasted", "Quiet replies", "Median", "99th percentile", "Under 1 s"]
+_HEAD += ["Memory before", "Peak, with readers", "After"]
+
+
+def _row(label: str, outcome: Outcome) -> list[str]:
+    slow = percentile(outcome.replies, 99)
+    times = [f"{len(outcome.replies):,}", f"{number(median(outcome.replies))} ms", f"{number(slow)} ms"]
+    memory = [f"{number(each)} MB" for each in (outcome.before, outcome.peak, outcome.after)]
+    return [label, f"{outcome.noise_seconds:.1f} s", *times, verdict(slow < _TARGET_MS), *memory]
+
+
+async def measure(names: Sequence[str], plan: Plan) -> None:
+    load_before, rows = os.getloadavg()[0], []
+    async with new_stage() as stage:
+        allowed = {"allow_from": list(USERS), "allow_groups": [stage.chat.group(GROUP).chat]}
+        launches = transom(
+            stage,
+            profiles=[profile(stage.provider, model=MODEL, context_window=WINDOW, vision=True)],
+            limits={"messages_per_minute": 0, "max_scope_mb": QUOTA_MB},
+            telegram=stage.chat.settings | allowed | {"rate_limit": False},
+        )
+        async with running(stage, launches) as pids:
+            await together(stage.ask(user) for user in USERS[: plan.chats])
+            street, first = Street(stage, pids[0], plan), megabytes(pids)
+            for name, neighbour in zip(names, reversed(USERS), strict=False):
+                await SCENARIOS[name](street, neighbour)
+                rows.append(_row(SCENARIOS[name].__doc__ or name, street.outcomes[-1]))
+                progress(f"{name}: {', '.join(rows[-1][1:])}")
+            await until(lambda: not psutil.Process(pids[0]).children(), 60)  # Idle readers leave by themselves.
+            last = megabytes(pids)
+    print(table(_HEAD, rows), end="\n\n")
+    print(
+        f"{plan.chats} quiet chats, each asking every {plan.every:g} s, beside noise at {plan.percent}% of its size. "
+        f"Memory was {number(first)} MB at the start, and {number(last)} MB once the readers had left. "
+        f"Back to within {_LEVEL:.0%}: {verdict(last <= first * (1 + _LEVEL))}.\n\n{conditions(load_before)}"
+    )
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(prog="python -m benchmarks.noisy", description=__doc__)
+    parser.add_argument("--only", nargs="+", choices=SCENARIOS, default=SCENARIOS, help="default: all")
+    parser.add_argument("--chats", type=count(most=MOST_CHATS), default=Plan.chats, help="quiet ones: %(default)s")
+    parser.add_argument("--every", type=count(), default=Plan.every, help="seconds between a chat's questions")
+    parser.add_argument("--seconds", type=count(), default=Plan.seconds, help="the least that a scenario lasts")
+    parser.add_argument("--percent", type=count(most=100), default=Plan.percent, help="of the noise's full size")
+    given = parser.parse_args()
+    run(measure(list(dict.fromkeys(given.only)), Plan(given.chats, given.every, given.seconds, given.percent)))
