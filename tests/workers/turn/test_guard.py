@@ -1,6 +1,9 @@
+from types import SimpleNamespace
+
 import pytest
 
-from transom_workers.turn.guard import mentions
+from transom.transcript import Message, ToolCall
+from transom_workers.turn.guard import is_known, mentions
 
 
 @pytest.mark.parametrize(
@@ -37,3 +40,15 @@ def test_an_address_is_found_as_people_write_it(text, address):
 )
 def test_an_address_that_the_model_changed_is_not(text, address):
     assert not mentions(text, address)
+
+
+@pytest.mark.parametrize("failed", [False, True])
+def test_an_address_is_known_from_a_page_and_never_from_an_error_whatever_its_words(failed):
+    messages = [
+        Message("assistant", "", calls=(ToolCall("1", "web_fetch", '{"url": "https://a.test/"}'),)),
+        Message("tool", "Error: see https://b.test/help", call_id="1", holds_outside_text=True, failed=failed),
+    ]
+    turn = [SimpleNamespace(stored=SimpleNamespace(message=each)) for each in messages]
+    request = SimpleNamespace(system=SimpleNamespace(sections=()), lead=(), extras=(), history=(), turn=turn)
+    call = ToolCall("2", "web_fetch", '{"url": "https://b.test/help"}')
+    assert is_known("https://b.test/help", call, request) != failed
