@@ -12,13 +12,13 @@ from transom.store.database import Tx
 from transom.store.vectors import Passage
 
 _MOST_TERMS = 16
-_MOST_HOLDERS = 6000
+_MOST_HOLDERS = 4000
 """Of a word that more messages hold, only the newest count."""
-_MOST_POSTINGS = 18_000
-_MATCHES = 60
+_MOST_POSTINGS = 8000
+_MATCHES = 40
 _NEIGHBOURS = 3
-_NEWEST = 400
-_IN_A_PERIOD = 200
+_NEWEST = 200
+_IN_A_PERIOD = 100
 _MOST_PERIODS = 3
 _END_OF_TIME = 1e12
 
