@@ -195,7 +195,8 @@ async def _ask_at_start(config: Config, known: KnownModel) -> None:
 def _require_prices(config: Config, profiles: dict[str, Profile], models: list[Model]) -> None:
     limits = config.limits
     for_a_role = any(role.daily_usd_per_user for role in config.roles.values())
-    if not (limits.daily_usd or limits.daily_usd_per_user or for_a_role):
+    for_a_hook = any(hook.daily_usd for hook in config.http.hooks)
+    if not (limits.daily_usd or limits.daily_usd_per_user or for_a_role or for_a_hook):
         return
     for model in models:
         if model.prices is None:
