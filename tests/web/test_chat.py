@@ -26,6 +26,7 @@ async def test_an_answer_streams_is_stopped_and_is_there_after_a_restart(console
     bot = (await console.start(database_url=database_url)).bot
     ada = await console.visitor(USER)
     bot.provider.script(Say("**Paris**"), Hang("Once upon a time "))
+    assert "Roles: member" in await ada.ask("/whoami")
     assert await ada.ask("Capital of France?") == "Paris"
     async with following(ada) as event:
         await ada.say("A story")
@@ -35,8 +36,8 @@ async def test_an_answer_streams_is_stopped_and_is_there_after_a_restart(console
 
     await console.start()
     page = await ada.get(CHAT)
-    assert page.texts("//p[contains(@class, 'bubble')]") == ["Capital of France?", "A story"]
-    assert page.texts("//*[@id='posts']//strong") == ["Paris"] and "Stopped" in page.text
+    assert page.texts("//p[contains(@class, 'bubble')]") == ["/whoami", "Capital of France?", "A story"]
+    assert "Paris" in page.texts("//*[@id='posts']//strong") and "Stopped" in page.text
     assert page.texts("//*[@id='chats']//li") == ["Capital of France?"]
     assert "Conversation" in (await ada.get(f"{CHAT}/context")).html
 

@@ -3,7 +3,7 @@
 import time
 from dataclasses import dataclass, replace
 
-from sqlalchemy import delete, select, update
+from sqlalchemy import delete, func, select, update
 
 from transom.adapter import Button
 from transom.codec import decode, encode
@@ -11,7 +11,7 @@ from transom.events import Address
 from transom.programs import Result
 from transom.store import schema
 from transom.store.database import Tx
-from transom.store.sql import upsert
+from transom.store.sql import json_text, upsert
 
 _c, _p = schema.conversations.c, schema.posts.c
 _POSTED = select(_p.id, _p.key, _p.at, _p.body)
@@ -49,7 +49,7 @@ class Posted:
 class Chat:
     thread: str
     title: str
-    """What it began with."""
+    """Its first question, or until there is one, whatever it began with."""
 
 
 def put(tx: Tx, conversation: int, key: str, content: Content) -> None:
@@ -91,8 +91,10 @@ def latest(tx: Tx, conversation: int, limit: int, *, before: int | None = None) 
 
 def chats(tx: Tx, beside: Address, limit: int) -> list[Chat]:
     """The conversations of the person whose address this is, the most recently active first."""
-    first = select(_p.body).where(_p.conversation == _c.id).order_by(_p.id).limit(1).scalar_subquery()
-    query = select(_c.thread, first).where(_c.platform == beside.platform, _c.chat == beside.chat, _c.thread != "")
+    first = select(_p.body).where(_p.conversation == _c.id).order_by(_p.id).limit(1)
+    is_question = json_text(tx, _p.body, "from_bot").is_(None) & ~json_text(tx, _p.body, "text").startswith("/")
+    opening = func.coalesce(first.where(is_question).scalar_subquery(), first.scalar_subquery())
+    query = select(_c.thread, opening).where(_c.platform == beside.platform, _c.chat == beside.chat, _c.thread != "")
     rows = tx.execute(query.order_by(_c.active_at.desc()).limit(limit))
     openings = {thread: decode(Content, body) for thread, body in rows if body}
     return [Chat(thread, each.text or ", ".join(file.name for file in each.files)) for thread, each in openings.items()]

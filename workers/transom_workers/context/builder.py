@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 from itertools import count
 
 from transom.config import Config
+from transom.events import split_person_id
 from transom.ledger import Calibration, State
 from transom.people import TERMINAL
 from transom.store import Store, Tx, transcript
@@ -193,7 +194,7 @@ def _unnamed(system: System, tools: Container[str]) -> System:
 def _name(inbound: Inbound) -> list[Part]:
     """A group's messages carry their writers' names. A DM's comes late, to keep the system prompt the same for all."""
     event = inbound.event
-    if not event.direct or inbound.purpose == "heartbeat" or event.address.platform == TERMINAL:
+    if not event.direct or inbound.purpose == "heartbeat" or split_person_id(event.person)[0] == TERMINAL:
         return []
     return [part("framing", "The user's name", f"The user's name: {framing.name(event.sender.name)}")]
 

@@ -40,7 +40,8 @@ function showPost({ id, html }) {
   else byId("posts").append(post);
   if (!known && !post.matches(".from-person")) byId("draft").replaceChildren();
   post.dispatchEvent(new Event("inserted", { bubbles: true }));
-  if (!document.querySelector("#chats [aria-current]")) showTitle();
+  const listed = document.querySelector("#chats [aria-current]");
+  if (!known && post.matches(".from-person") && (!listed || listed.text.startsWith("/"))) showTitle();
 }
 
 function showProgress({ busy, html, activity }) {
@@ -67,7 +68,7 @@ async function showContext() {
   for (const each of map.querySelectorAll("details")) each.open = open.includes(each.dataset.band);
 }
 
-// A new chat gets its title, and its place in the list, from its first message.
+// A new chat gets its title, and its place in the list, from its first question.
 async function showTitle() {
   const html = await fetchHtml(here);
   if (html === null) return;
