@@ -19,7 +19,7 @@ from tests.support.waiting import until
 
 _TARGET_MS = 1000
 _LEVEL = 0.1
-_HEAD = ["The neighbour sends", "Lasted", "Quiet replies", "Median", "99th percentile", "Under 1 s"]
+_HEAD = ["The neighbour sends", "Lasted", "CPU", "Quiet replies", "Median", "99th percentile", "Under 1 s"]
 _HEAD += ["Memory before", "Peak, with readers", "After"]
 
 
@@ -27,7 +27,8 @@ def _row(label: str, outcome: Outcome) -> list[str]:
     slow = percentile(outcome.replies, 99)
     times = [f"{len(outcome.replies):,}", f"{number(median(outcome.replies))} ms", f"{number(slow)} ms"]
     memory = [f"{number(each)} MB" for each in (outcome.before, outcome.peak, outcome.after)]
-    return [label, f"{outcome.noise_seconds:.1f} s", *times, verdict(slow < _TARGET_MS), *memory]
+    costs = [f"{outcome.noise_seconds:.1f} s", f"{outcome.cpu_seconds:.1f} s"]
+    return [label, *costs, *times, verdict(slow < _TARGET_MS), *memory]
 
 
 async def measure(names: Sequence[str], plan: Plan) -> None:

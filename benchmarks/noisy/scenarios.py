@@ -115,10 +115,11 @@ async def chatter(street: Street, user: int) -> None:
 async def reminders(street: Street, user: int) -> None:
     """1,000 reminders due together"""
     owners = _REMINDED[: street.plan.scaled(1000)]
+    chats = [street.chat.dm(owner) for owner in owners]
     await due_reminders(street.stage, owners, prose(1, 10))
     async with street.timed():
-        for owner in owners:
-            await street.chat.wait_posts(street.chat.dm(owner), 1, PATIENCE)
+        for chat in chats:
+            await street.chat.wait_posts(chat, 1, PATIENCE)
 
 
 async def hoard(street: Street, user: int) -> None:

@@ -41,6 +41,8 @@ class Outcome:
     replies: list[float] = field(default_factory=list)
     """How long each quiet question waited, in milliseconds."""
     noise_seconds: float = 0
+    cpu_seconds: float = 0
+    """Of the bot's own process, for the noise and the quiet chats together."""
     before: float = 0
     peak: float = 0
     """Unlike `before` and `after`, this memory includes the reader processes."""
@@ -62,6 +64,7 @@ class Street:
     async def timed(self) -> AsyncIterator[None]:
         """The quiet chats talk while the block runs, and for at least the plan's seconds."""
         outcome, over = Outcome(before=self._bot.memory_info().rss / MB), asyncio.Event()
+        cpu_before = self._cpu_seconds()
         async with asyncio.TaskGroup() as group:
             group.create_task(self._watch_memory(outcome, over))
             for user in range(1, self.plan.chats + 1):
@@ -72,6 +75,7 @@ class Street:
             await asyncio.sleep(self.plan.seconds - outcome.noise_seconds)
             over.set()
         outcome.after = self._bot.memory_info().rss / MB
+        outcome.cpu_seconds = self._cpu_seconds() - cpu_before
         self.outcomes.append(outcome)
 
     async def say(self, user: int, *steps: Say, files: Sequence[File] = ()) -> None:
@@ -91,6 +95,10 @@ class Street:
 
         yield
         await self.chat.wait_for(address, is_shown, PATIENCE)
+
+    def _cpu_seconds(self) -> float:
+        times = self._bot.cpu_times()
+        return times.user + times.system
 
     def _respond(self, request: Request) -> Say:
         if not (tickets := _TICKET.findall(request.last_user)):
