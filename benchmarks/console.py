@@ -4,6 +4,7 @@ import argparse
 import asyncio
 import time
 from contextlib import ExitStack
+from dataclasses import asdict
 from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
@@ -17,13 +18,15 @@ from transom.broker.local import LocalBroker
 from transom.codec import encode
 from transom.config import Config
 from transom.events import person_id
-from transom.store import Store, Tx, schema, sessions
+from transom.store import Store, Tx, names, schema, sessions
+from transom.store.spend import Spend
 from transom.transcript import Message
 from transom_cli.process_state import ProcessState
 from transom_web.server import listening
 
 TARGET_MS = 300
 PEOPLE, MESSAGES_EACH, LONGEST = 100, 4, 20_000
+SPENDERS = 5000
 MEMBER, ADMIN = "1", "2"
 _BATCH = 2000
 _ROLES = ("user", "assistant")
@@ -39,6 +42,14 @@ PAGES = {
     "The same for a word that is nowhere": (ADMIN, "/conversations?whose=everyone&q=zeppelin"),
     f"The middle of a transcript of {LONGEST:,} messages": (ADMIN, f"/conversations/1?after=1_{LONGEST // 2}"),
     "A new chat": (MEMBER, "/chat"),
+    "People": (ADMIN, "/people"),
+    "Everyone's spend over 30 days": (ADMIN, "/spend"),
+    "The same over 90": (ADMIN, "/spend?period=90"),
+    "The same by role": (ADMIN, "/spend?period=90&by=role"),
+    "A member's spend over 90 days": (MEMBER, "/spend?period=90"),
+    "Health": (ADMIN, "/health"),
+    "The audit log": (ADMIN, "/health/audit"),
+    "The same, for an action that is nowhere": (ADMIN, "/health/audit?action=mcp"),
 }
 
 
@@ -56,6 +67,23 @@ def seed(tx: Tx, first: int, last: int, now: float) -> None:
     tx.execute(insert(schema.messages), messages)
 
 
+def seed_records(tx: Tx, first: int, last: int, now: float) -> None:
+    """For each conversation a line of the bill, an entry in the audit log, and a turn. One turn in ten has failed."""
+    charges, entries, turns = [], [], []
+    for id in range(first, last + 1):
+        person, at = person_id("telegram", str(id % SPENDERS)), now - 60 * id
+        key = {"day": int(at // 86_400), "person": person, "group": f"telegram:{id % PEOPLE}", "profile": "main"}
+        charges.append({**key, "role": "member", **asdict(Spend(2, 9000, 400, usd=id % 97 / 1000))})
+        entries.append({"at": at, "actor": person, "action": "exec", "subject": "", "place": "", "detail": ""})
+        turn = {"id": id, "turn": id, "conversation": id, "key": str(id), "session": 1, "person": person, "at": at}
+        turns.append({**turn, "body": "", "state": "done" if id % 10 else "failed"})
+        if id <= SPENDERS:
+            names.put(tx, person, f"Person {id}")
+    tx.execute(insert(schema.charges), charges)
+    tx.execute(insert(schema.audit), entries)
+    tx.execute(insert(schema.inbox), turns)
+
+
 async def measure(folder: Path, url: str, size: int, runs: int) -> None:
     http = {"listen": f"127.0.0.1:{free_port()}", "console": True}
     telegram = {"token": "unused", "admins": [ADMIN], "allow_from": [MEMBER]}
@@ -63,7 +91,8 @@ async def measure(folder: Path, url: str, size: int, runs: int) -> None:
     store, now = Store(url), time.time()
     await store.open()
     for first in range(1, size + 1, _BATCH):
-        await store.write(seed, first, min(first + _BATCH - 1, size), now)
+        for fill in (seed, seed_records):
+            await store.write(fill, first, min(first + _BATCH - 1, size), now)
     if url.startswith("postgres"):  # As autovacuum would have by now.
         await store.write(lambda tx: tx.execute(text("ANALYZE")))
 
