@@ -1,6 +1,6 @@
 """How well each chunk matches a query's words."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -14,6 +14,8 @@ RARE = 3
 """A word is rare if no more chunks than this hold it."""
 _LENGTH_WEIGHT = 0.85
 _MOST_TERMS = 48
+_MOST_POSTINGS = 40_000
+"""Terms are taken rarest first until they have this many rows. The rest would cost much and say little."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,8 +34,9 @@ class Matches:
     """False if the best match is a text in another language, which the query is then taken to be in too."""
 
 
-def by_words(catalog: Catalog, query: str) -> Matches:
-    asked = list(dict.fromkeys(terms(query)))
+def by_words(catalog: Catalog, query: str, first: int | None = None) -> Matches:
+    """With `first`, only that many terms from the start of the query count."""
+    asked = list(dict.fromkeys(terms(query)))[:first]
     if language_of(query) is not Language.ENGLISH:
         # A few words do not show their language, but only text in other languages is indexed by beginnings.
         cut = list(dict.fromkeys(beginnings(asked)))
@@ -55,7 +58,6 @@ def by_marks(catalog: Catalog, marks: Sequence[str]) -> Scores:
 
 def _by_terms(catalog: Catalog, asked: Sequence[str], *, english: bool) -> Matches:
     postings = [catalog.postings.holding(term, catalog.live) for term in asked]
-    found = sorted((each for each in postings if len(each[0])), key=lambda each: len(each[0]))[:_MOST_TERMS]
     size, entries = catalog.size, len(catalog.history)
     chunk, file = np.zeros(len(catalog.live), np.float32), np.zeros(entries, np.float32)
     covered, held, rare = np.zeros_like(chunk), np.zeros(len(chunk), np.int16), np.zeros(len(chunk), np.bool_)
@@ -63,7 +65,7 @@ def _by_terms(catalog: Catalog, asked: Sequence[str], *, english: bool) -> Match
     total = lengths.sum() or 1
     file_lengths = (np.bincount(catalog.entry, lengths, entries) * len(catalog.files) / total).astype(np.float32)
     lengths *= size / total
-    for rows, counts in found:
+    for rows, counts in _rarest(postings):
         weight = rarity(len(rows), size)
         chunk[rows] += weight * saturate(counts, lengths[rows], _LENGTH_WEIGHT)
         covered[rows] += weight
@@ -81,6 +83,16 @@ def _by_terms(catalog: Catalog, asked: Sequence[str], *, english: bool) -> Match
         complete=np.flatnonzero(held == max(len(asked), 1)),
         english=english,
     )
+
+
+def _rarest(postings: Sequence[tuple[Rows, Scores]]) -> Iterator[tuple[Rows, Scores]]:
+    found = sorted((each for each in postings if len(each[0])), key=lambda each: len(each[0]))
+    taken = 0
+    for rows, counts in found[:_MOST_TERMS]:
+        yield rows, counts
+        taken += len(rows)
+        if taken > _MOST_POSTINGS:
+            return
 
 
 def _scaled(scores: Scores) -> Scores:

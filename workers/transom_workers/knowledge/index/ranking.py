@@ -24,6 +24,7 @@ _MEANING_MISREAD = 0.15
 """From an embedder that does not know the language."""
 _CONVERSATION = 6.0
 """For a message that refers back and has no word of its own. With n terms it is divided by n + 1."""
+_CONVERSATION_TERMS = 24
 _CONVERSATION_IN_DOUBT = 0.25
 """The share of that for a message which may be on a new subject."""
 
@@ -74,7 +75,7 @@ def rank(catalog: Catalog, query: str, embedded: Embedded | None, limit: int, ea
     priors = _priors(asked)[catalog.kinds][catalog.entry]
     own_best = best(score * priors * related, 1)
     if earlier:
-        score, related = _in_conversation(by_words(catalog, earlier), query, score, related)
+        score, related = _in_conversation(by_words(catalog, earlier, _CONVERSATION_TERMS), query, score, related)
     weighted = score * priors
     picked = _spread(catalog, weighted * related, limit)
     # The conversation must not hide a new subject, nor the embedder a text that is there word for word.
