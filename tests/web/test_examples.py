@@ -27,6 +27,7 @@ async def test_every_example_runs(programs, provider, tmp_path, monkeypatch):
     def examples(language):
         return "\n".join(re.findall(rf"^```{language}\n(.*?)^```", page, re.MULTILINE | re.DOTALL))
 
+    dm = bot.chat.dm(ADMIN)
     monkeypatch.setenv("ALERTS_SECRET", "a-secret-for-alerts")
     monkeypatch.setenv("LLM_USER_PATH", str(tmp_path / "llm"))
     monkeypatch.setenv("PATH", str(Path(sys.executable).parent), prepend=os.pathsep)
@@ -38,7 +39,8 @@ async def test_every_example_runs(programs, provider, tmp_path, monkeypatch):
     assert shell.returncode == 0
     assert '"content": "re: Who is on call?"' in printed[0] and "re: What changed this week?" in "".join(printed)
     assert any("+print(2)" in each.last_user and "Tabs are not" in each.last_user for each in provider.requests)
-    await until(lambda: bot.texts(bot.chat.dm(ADMIN))[1:] == ["The backup is done."])
+    await until(lambda: len(bot.texts(dm)) == 2)
+    assert "The backup is done." in bot.texts(dm)
     assert any("DiskFull" in each.last_user for each in provider.requests)
 
     monkeypatch.setenv("KEY", key)

@@ -97,6 +97,14 @@ async def test_a_storm_costs_a_bounded_sum_and_one_notice(programs, provider, ra
     assert (await bot.ask("still there?", at=group)).endswith(": still there?")
 
 
+async def test_a_group_that_is_no_longer_allowed_gets_no_alerts(programs):
+    group = await start(programs)
+    assert await status(programs) == 202
+    await programs.bot.settled(group)
+    await programs.start(telegram={"allow_groups": []})
+    assert await status(programs) == 403
+
+
 def test_only_a_gateway_needs_the_secret_and_mistakes_are_named(tmp_path):
     def load(role, *hooks):
         return load_config(write_config(tmp_path / "t.toml", {"http": {"listen": "127.0.0.1:1", "hooks": hooks}}), role)

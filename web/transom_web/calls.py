@@ -17,6 +17,8 @@ from transom.store import Store, StoreUnavailable, Tx, inbox, outbox, posts
 from transom_web.adapter import HttpAdapter, Watcher
 from transom_web.process import Process
 
+NOT_TAKEN_IN = Failure("broken", "That could not be taken in. The log has the cause.")
+
 _LOOK_SECONDS = 0.5
 """Between looks at the store, for what another process has posted."""
 _STOPPED = Failure("stopped", "The turn was stopped before it had answered.")
@@ -78,8 +80,8 @@ async def calling(process: Process, adapter: HttpAdapter, event: Event, files: S
     """`Failed` if intake declines it. Whoever leaves before the result is there stops the turn."""
     async with adapter.watch(event.address) as watcher:
         taken = await adapter.take(event, files)
-        if taken.to is None:
-            raise Failed(taken.failure or Failure("broken", "That could not be taken in. The log has the cause."))
+        if taken.to is None or taken.outcome == "declined":
+            raise Failed(taken.failure or NOT_TAKEN_IN)
         call = Call(event.id, taken.to.conversation, taken.row, process.store, watcher)
         try:
             yield call

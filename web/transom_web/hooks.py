@@ -17,6 +17,7 @@ from transom.store import audit
 from transom.tasks import in_slow_thread
 from transom.text import decode_text, digest, excerpt
 from transom.turns import Conversation
+from transom_web.calls import NOT_TAKEN_IN
 from transom_web.process import gateway_of
 from transom_web.programs import HttpError, bearer_token, read_body, with_json_errors
 from transom_web.routing import Audience, Route, Visit
@@ -42,8 +43,10 @@ async def receive(visit: Visit) -> web.Response:
 
     delivery = http.headers.get("Idempotency-Key") or http.headers.get("X-GitHub-Delivery") or token_hex(16)
     taken = await gateway_of(visit.process, here.address.platform).take(_event(hook, here, delivery, payload))
-    if taken.outcome not in ("queued", "preparing", "duplicate"):
-        raise HttpError.of(taken.failure or _NOT_ALLOWED)
+    if taken.outcome == "ignored":
+        raise HttpError.of(_NOT_ALLOWED)
+    if taken.outcome == "declined":
+        raise HttpError.of(taken.failure or NOT_TAKEN_IN)
     return web.json_response({"status": "duplicate" if taken.outcome == "duplicate" else "accepted"}, status=202)
 
 

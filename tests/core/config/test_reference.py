@@ -4,7 +4,7 @@ from transom.config.keys import every_key, is_table
 
 def test_every_key_is_in_the_reference():
     text = configuration()
-    of_tables = {"profiles", "mcp", "groups", "collections"}
+    of_tables = {"profiles", "mcp", "groups", "collections", "hooks"}
     names = {key[-1] for key, shape in every_key() if not is_table(shape)} - of_tables
     assert [name for name in names if f"| `{name}` |" not in text] == []
 

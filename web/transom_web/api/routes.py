@@ -43,8 +43,9 @@ async def _with_key(visit: Visit) -> Visit:
 
 
 def _holder(tx: Tx, config: Config, secret: str) -> Person | None:
-    key = keys.find(tx, secret)
-    return key and identify(tx, config, key.person, key.name or ":".join(split_person_id(key.person)))
+    if (key := keys.find(tx, secret)) is None:
+        return None
+    return identify(tx, config, key.person, key.name or ":".join(split_person_id(key.person)))
 
 
 def _usable_profiles(visit: Visit) -> list[str]:
