@@ -46,8 +46,10 @@ class ChannelMemory:
         """Read history until none is left, a page at a time. The bookmarks are stored, so a restart goes on."""
         if self._source is None:
             return
-        await self._switch_on(await self._source.chats(self._access.rules.allow_groups))
-        while due := await self._due():
+        while True:
+            await self._switch_on(await self._source.chats(self._access.rules.allow_groups))
+            if not (due := await self._due()):
+                return
             for channel, bookmarks in due.items():
                 await self._read_page(self._source, channel, bookmarks)
                 await asyncio.sleep(_SECONDS_PER_PAGE if self._access.rules.rate_limit else 0)

@@ -6,6 +6,7 @@ from datetime import datetime
 import discord
 
 from transom.adapter import Bookmark, HistoryPage, PastMessage
+from transom.errors import RetryLater
 from transom_adapters.discord import content
 from transom_adapters.discord.client import Client, Rejected, attempt
 from transom_adapters.discord.inbound import place_of, remark
@@ -25,6 +26,8 @@ async def read_history(client: Client, chat: int, bookmark: Bookmark, since: flo
     if bookmark.cursor.startswith(_ARCHIVED):
         return await _archived_threads(client, chat, bookmark.cursor.removeprefix(_ARCHIVED), since)
     channel = client.get_channel(chat)
+    if channel is None and any(guild.unavailable for guild in client.guilds):
+        raise RetryLater("Discord has not yet described its servers, and their threads.")
     threads: list[Bookmark] = []
     if bookmark == Bookmark() and isinstance(channel, discord.TextChannel | discord.ForumChannel):
         threads = [Bookmark(str(thread.id)) for thread in channel.threads if not thread.is_private()]
