@@ -63,7 +63,6 @@ class FileTools:
         self._workspace = workspace
         self._paths = Paths(config, workspace, indexed)
         self._results = results
-        self._quota_mb = config.limits.max_scope_mb
         self._page_chars = config.tools.max_result_chars
         self._limits = config.limits
         self._long_texts: LRUCache[object, str] = LRUCache(2 * MOST_CHARACTERS, getsizeof=len)
@@ -124,9 +123,10 @@ class FileTools:
             raise
 
     def _save(self, place: Place, data: bytes) -> None:
-        if place.scope and place.folder.size(without=place.parts) + len(data) > self._quota_mb * 2**20:
+        quota_mb = self._limits.max_scope_mb
+        if place.scope and place.folder.size(without=place.parts) + len(data) > quota_mb * 2**20:
             raise Refused(
-                f"This chat's folder would pass {self._quota_mb:g} MB. "
+                f"This chat's folder would pass {quota_mb:g} MB. "
                 "Write over a file that is no longer needed, or ask an admin to raise limits.max_scope_mb."
             )
         place.folder.write(place.parts, data, never=self._paths.private)
