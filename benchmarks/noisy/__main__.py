@@ -7,7 +7,7 @@ from statistics import median
 
 import psutil
 
-from benchmarks.noisy.scenarios import GROUP, MOST_CHATS, QUOTA_MB, SCENARIOS
+from benchmarks.noisy.scenarios import GROUP, MOST_CHATS, QUOTA_MB, SCENARIOS, warm_up
 from benchmarks.noisy.street import Outcome, Plan, Street
 from benchmarks.speed.bots import running, transom
 from benchmarks.speed.figures import conditions, number, percentile, table, verdict
@@ -43,9 +43,11 @@ async def measure(names: Sequence[str], plan: Plan) -> None:
         )
         async with running(stage, launches) as pids:
             await together(stage.ask(user) for user in USERS[: plan.chats])
-            street, first = Street(stage, pids[0], plan), megabytes(pids)
-            for name, neighbour in zip(names, reversed(USERS), strict=False):
-                await SCENARIOS[name](street, neighbour)
+            street, neighbours = Street(stage, pids[0], plan), reversed(USERS)
+            await warm_up(street, next(neighbours))
+            first = megabytes(pids)
+            for name in names:
+                await SCENARIOS[name](street, next(neighbours))
                 rows.append(_row(SCENARIOS[name].__doc__ or name, street.outcomes[-1]))
                 progress(f"{name}: {', '.join(rows[-1][1:])}")
             await until(lambda: not psutil.Process(pids[0]).children(), 60)  # Idle readers leave by themselves.
