@@ -1,5 +1,6 @@
 """The Spend page: the bill by day, and broken down. An admin sees everyone's, and anyone else their own."""
 
+import asyncio
 from dataclasses import dataclass
 from datetime import date, timedelta
 from functools import partial
@@ -35,10 +36,13 @@ async def show(visit: Visit) -> web.Response:
     by = next((each for each in dimensions if each == field(visit, "by")), dimensions[0])
     wanted = charges.Filter(whose, days[0], days[-1])
 
-    daily = {line.keys["day"]: line.spend for line in await visit.store.read(_lines, visit.config, "day", wanted)}
+    by_day, lines = await asyncio.gather(
+        visit.store.read(_lines, visit.config, "day", wanted),
+        visit.store.read(_lines, visit.config, by, wanted, limit=PAGE + 1, offset=start),
+    )
+    daily = {line.keys["day"]: line.spend for line in by_day}
     series = [Day(_date(day), daily.get(day, Spend())) for day in days]
     total = sum(daily.values(), Spend())
-    lines = await visit.store.read(_lines, visit.config, by, wanted, limit=PAGE + 1, offset=start)
     # A local model has no price, and a chart of its dollars would be empty.
     unit = "usd" if total.usd else "tokens"
     return render(
