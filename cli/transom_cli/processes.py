@@ -1,9 +1,11 @@
 """The long-running processes: the terminal chat, and the gateway and the worker, together or apart."""
 
 import asyncio
+import ctypes
 import gc
 import logging
 import os
+import platform
 import resource
 import signal
 import sys
@@ -35,6 +37,7 @@ log = logging.getLogger(__name__)
 
 _TERMINAL_DRAFT_SECONDS = 0.05
 _FILES = 10_240
+_M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD = -1, -3  # From glibc's malloc.h.
 CLOSING_SECONDS = 15
 """How long a process has to end once its turns have had their time. Whatever hangs, it is gone after that."""
 
@@ -52,6 +55,7 @@ def serve(config: Config, *, gateway: bool, worker: bool, greet: Greeting | None
         raise ConfigError("No platform is configured. `transom init` sets one up, and `transom` chats in the terminal.")
     logs.configure(config)
     _allow_many_sockets()
+    _give_back_large_blocks()
     stopping, hangup = asyncio.Event(), asyncio.Event()
 
     async def until_signalled() -> None:
@@ -93,6 +97,14 @@ def _allow_many_sockets() -> None:
     if 0 <= soft < wanted:
         with suppress(ValueError, OSError):
             resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, hard))
+
+
+def _give_back_large_blocks() -> None:
+    """Left to itself, glibc learns from one large file to keep blocks of that size, in every thread that held it."""
+    if platform.libc_ver()[0] == "glibc":
+        libc = ctypes.CDLL(None)
+        libc.mallopt(_M_MMAP_THRESHOLD, 2**20)
+        libc.mallopt(_M_TRIM_THRESHOLD, 2 * 2**20)
 
 
 async def run(
