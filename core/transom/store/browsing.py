@@ -16,7 +16,7 @@ from transom.transcript import Message
 from transom.turns import Conversation
 
 PAGE = 25
-SEARCH_SECONDS = 0.15
+SEARCH_SECONDS = 0.1
 """A search reads conversations from the newest back, and after this long reports how far it has come."""
 
 _SEARCH_BATCH = 250
@@ -113,13 +113,12 @@ def _search(
     deadline = time.monotonic() + SEARCH_SECONDS
     found: list[Position] = []
     matches: dict[int, int] = {}
-    matching = select(_m.conversation, func.max(_m.id)).where(_says(tx, wanted.words), _m.session > HEARTBEAT_SESSION)
-    if not reader.oversees:
-        matching = matching.where(_m.person == reader.person)
+    matching = select(_m.id).where(*_counted(reader), _says(tx, wanted.words))
+    newest = matching.order_by(_m.session.desc(), _m.id.desc()).limit(1).scalar_subquery()
     while True:
         batch = _candidates(tx, reader, wanted, after, _SEARCH_BATCH)
-        in_batch = matching.where(_m.conversation.in_([each.id for each in batch])).group_by(_m.conversation)
-        matches |= dict(tx.execute(in_batch).all())
+        in_batch = select(_c.id, newest).where(_c.id.in_([each.id for each in batch]))
+        matches |= {id: message for id, message in tx.execute(in_batch) if message}
         found += [each for each in batch if each.id in matches]
         if len(found) > PAGE:
             return found, matches, found[PAGE - 1]
@@ -130,10 +129,18 @@ def _search(
             return found, matches, after
 
 
+def _counted(reader: Reader) -> list[ColumnElement[bool]]:
+    """In a subquery, the messages of a conversation that count for this reader."""
+    theirs = [] if reader.oversees else [_m.person == reader.person]
+    return [_m.conversation == _c.id, _m.session > HEARTBEAT_SESSION, *theirs]
+
+
 def _says(tx: Tx, words: Sequence[str]) -> ColumnElement[bool]:
     text = json_text(tx, _m.body, "text")
     has_each = (or_(*(text.icontains(each, autoescape=True) for each in _spellings(word))) for word in words)
-    return and_(*has_each, json_text(tx, _m.body, "role") != "tool")
+    # Parsing every body is slow, so those that lack a plain word anywhere are passed over first.
+    might_have = (_m.body.icontains(word) for word in words if word.isascii() and word.isalnum())
+    return and_(*might_have, *has_each, json_text(tx, _m.body, "role") != "tool")
 
 
 def _spellings(word: str) -> set[str]:
@@ -142,9 +149,7 @@ def _spellings(word: str) -> set[str]:
 
 
 def _listed(tx: Tx, reader: Reader, ids: Sequence[int], matches: Mapping[int, int]) -> list[Listed]:
-    counted = [_m.conversation == _c.id, _m.session > HEARTBEAT_SESSION]
-    if not reader.oversees:
-        counted.append(_m.person == reader.person)
+    counted = _counted(reader)
     name = select(schema.names.c.name).where(schema.names.c.person == _c.scope).scalar_subquery()
     size = select(func.count()).where(*counted).scalar_subquery()
     first = select(_m.id).where(*counted).order_by(_m.session, _m.id).limit(1).scalar_subquery()
