@@ -3,6 +3,7 @@
 from tests.emulators.provider import Call
 from tests.support.bot import OTHER, profile
 from transom.adapter import File
+from transom.config import reloading
 
 KILOBYTE = 1 / 1024
 NOTES = File("notes.txt", "text/plain", b"some notes " * 60)
@@ -26,6 +27,15 @@ async def test_a_full_folder_takes_no_new_file_but_one_can_be_written_over(bot, 
     provider.script(Call(*writes))
     await bot.ask("write them")
     assert ["max_scope_mb" in text for text in results(await bot.history())] == [False, True, False]
+
+
+async def test_a_reloaded_quota_holds_for_the_folder(bot, provider):
+    await bot.start()
+    limits = bot.config.limits.model_copy(update={"max_scope_mb": 4 * KILOBYTE})
+    reloading.update(bot.config, bot.config.model_copy(update={"limits": limits}))
+    provider.script(Call(("write", {"path": "a.txt", "content": "x" * 6000})))
+    await bot.ask("write it")
+    assert "max_scope_mb" in results(await bot.history())[0]
 
 
 async def test_no_file_is_sent_past_the_quota(bot, provider):

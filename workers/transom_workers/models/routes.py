@@ -87,10 +87,6 @@ class Route:
         return self.provider == "anthropic" or (hosts_claude and "claude" in self.name)
 
     @property
-    def is_gemini(self) -> bool:
-        return self.provider in ("gemini", "vertex_ai") and "gemini" in self.name
-
-    @property
     def takes_cache_markers(self) -> bool:
         return self.is_claude or (self.provider == "openrouter" and "claude" in self.name)
 
