@@ -1,6 +1,7 @@
 """Who someone is right now: their roles, and whether they are let in. Every process asks here."""
 
 from dataclasses import replace
+from functools import lru_cache
 
 from transom.config import Config
 from transom.config.keys import PLATFORMS
@@ -49,7 +50,12 @@ def access_left(tx: Tx, config: Config, platform: str, user: str) -> str:
 def wanted_groups(config: Config, platform: str, rules: Platform) -> frozenset[str]:
     """The platform's own groups that any list names, and whose members therefore have to be looked up."""
     in_roles = (entry for role in config.roles.values() for entry in role.members_on(platform))
-    entries = (*rules.admins, *rules.allow_from, *rules.deny_from, *in_roles)
+    return _groups_among(platform, (*rules.admins, *rules.allow_from, *rules.deny_from, *in_roles))
+
+
+@lru_cache(maxsize=32)
+def _groups_among(platform: str, entries: tuple[str, ...]) -> frozenset[str]:
+    """Every message asks several times, and a list may name thousands."""
     return frozenset(entry for entry in entries if _is_group(platform, entry))
 
 
@@ -84,7 +90,7 @@ def _person(config: Config, rules: Platform, id: str, name: str, found: Membersh
 
     if listed_as.intersection(rules.deny_from):
         return Person(id, name, frozenset(), shut_out=True)
-    if found is None and any(_is_group(platform, entry) for entry in rules.deny_from):
+    if found is None and _groups_among(platform, rules.deny_from):
         return Person(id, name, frozenset(), shut_out=True, unverified=True)
     may_dm = ADMIN in roles or not listed_as.isdisjoint(rules.allow_from)
     unverified = found is None and bool(wanted_groups(config, platform, rules))
