@@ -16,7 +16,20 @@ from transom.events import UNKNOWN_KIND, Address, Event
 from transom.options import Options
 from transom.people import Person
 from transom.programs import Failure, FailureKind
-from transom.store import Store, Tx, audit, blobs, channels, conversations, inbox, marks, outbox, pairings, questions
+from transom.store import (
+    Store,
+    Tx,
+    audit,
+    blobs,
+    channels,
+    conversations,
+    inbox,
+    marks,
+    outbox,
+    pairings,
+    questions,
+    requests,
+)
 from transom.store.questions import Question
 from transom.text import storable_record
 from transom.turns import Destination, Inbound, hook_refusal, reply_to
@@ -406,6 +419,7 @@ def _digest(event: Event) -> str:
 
 def _delete(tx: Tx, address: Address, message_id: str) -> IntakeResult:
     conversations.forget_overheard(tx, address, message_id)
+    requests.forget_quoted(tx, address, [message_id])
     channels.remove(tx, address, message_id)
     question = questions.find(tx, inbox.key(address, message_id))
     if question is None:
@@ -415,5 +429,6 @@ def _delete(tx: Tx, address: Address, message_id: str) -> IntakeResult:
             questions.forget_answered(tx, question)
         return IntakeResult("ignored")
     questions.withdraw(tx, questions.take_back(tx, question))
+    requests.forget_question(tx, question.conversation, question.turn)
     here = conversations.get(tx, question.conversation)
     return IntakeResult("ignored", here.destination, enqueue=True, stop=bool(question.turn))

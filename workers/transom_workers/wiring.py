@@ -34,6 +34,7 @@ from transom_workers.turn.durable import DurableTurn
 from transom_workers.turn.fallbacks import Fallbacks
 from transom_workers.turn.guard import Guard
 from transom_workers.turn.journal import Journal
+from transom_workers.turn.keeping import Packer
 from transom_workers.turn.requests import ChatRequests, keeping_prefix, plain_request
 from transom_workers.turn.sending import Sender
 from transom_workers.turn.streaming import DraftStream
@@ -73,6 +74,7 @@ class Assistant:
         ]
         self._toolbox = Toolbox(config, self._workspace, extra=tools, indexed=indexed, results=self._full_result)
         self._budget = Budget(config, store, self._models)
+        self._packer = Packer()
         self._builder = Builder(config, store, self._workspace, self._toolbox, lookups)
         self._compressor = Compressor(config, store, self._models, self._budget, self._recall)
         self._queries = Queries(config, self._models, self._builder, lookups, self._workspace, self._index)
@@ -87,15 +89,15 @@ class Assistant:
         requests = ChatRequests(self._builder, self._compressor, journal)
         is_over_http = journal.turn.conversation.address.platform in OVER_HTTP
         drafts = DraftStream(self._broker, journal, _HTTP_DRAFT_SECONDS if is_over_http else self._draft_interval)
-        sender = Sender(self._budget, self._builder, self._models, journal)
-        agent = self._agent(journal, requests.build, partial(sender.send_with_ledger, on_text=drafts.show))
+        sender = Sender(self._config, self._budget, self._models, self._packer, journal)
+        agent = self._agent(journal, requests.build, partial(sender.stream, on_text=drafts.show))
         work = partial(chat.chat, user, agent, requests, drafts)
         on_failure = partial(chat.failure_reply, journal, user)
         return DurableTurn(journal, self._broker, work, on_failure, self._config.logging.message_text)
 
     def _heartbeat(self, turn: Turn) -> DurableTurn:
         journal = self._journal(turn, heartbeat.SESSION)
-        sender = Sender(self._budget, self._builder, self._models, journal)
+        sender = Sender(self._config, self._budget, self._models, self._packer, journal)
         agent = self._agent(journal, partial(plain_request, self._builder, journal), sender.send)
         work = partial(heartbeat.heartbeat, self._workspace, agent)
         return DurableTurn(journal, self._broker, work, heartbeat.failure_reply, self._config.logging.message_text)

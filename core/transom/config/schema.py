@@ -363,7 +363,9 @@ class Retention(Table):
     queue_days: Amount = 3
     """Finished queue entries, which also recognise redeliveries."""
     ledger_days: Amount = 14
-    """The last two requests of an idle conversation."""
+    """Overheard remarks."""
+    request_days: Amount | None = None
+    """Every request to a model, with the feedback on its answer. Default: `ledger_days`."""
     attachment_days: Amount = 30
     """Images, and the full text of oversized tool results."""
     undelivered_hours: Amount = 24

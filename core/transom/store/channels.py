@@ -13,7 +13,7 @@ from sqlalchemy import ColumnElement, Row, bindparam, delete, exists, insert, se
 from transom.adapter import Bookmark
 from transom.codec import decode, encode
 from transom.events import Address
-from transom.store import audit, channel_schema, schema
+from transom.store import audit, channel_schema, requests, schema
 from transom.store.database import Tx
 from transom.store.sql import upsert
 from transom.turns import Destination
@@ -166,19 +166,30 @@ def reword(tx: Tx, address: Address, message_id: str, text: str) -> None:
     for old in tx.execute(changed.returning(channel_schema.messages)).all():
         row = {name: value for name, value in old._asdict().items() if name not in ("id", "recipe")}
         tx.execute(insert(channel_schema.messages), row | {"text": text})
+        _leave_requests(tx, address, [old.id])
 
 
 def remove(tx: Tx, address: Address, message_id: str) -> None:
-    tx.execute(delete(channel_schema.messages).where(_is(address, message_id)))
+    _delete(tx, address, _is(address, message_id))
+
+
+def _delete(tx: Tx, address: Address, which: ColumnElement[bool]) -> int:
+    gone = tx.scalars(delete(channel_schema.messages).where(which).returning(_m.id)).all()
+    _leave_requests(tx, address, gone)
+    return len(gone)
+
+
+def _leave_requests(tx: Tx, address: Address, ids: Collection[int]) -> None:
+    requests.forget_quoted(tx, address, [requests.remembered_name(id) for id in ids])
 
 
 def prune(tx: Tx, now: float) -> bool:
     """Delete a batch of what has expired or was switched off, and return whether there may be more."""
     left = _PRUNE_BATCH
-    for id, days in tx.execute(select(_c.id, _c.days)).all():
+    for id, days, platform, chat in tx.execute(select(_c.id, _c.days, _c.platform, _c.chat)).all():
         expired = select(_m.id).where(_m.channel == id, _m.at < now - days * _DAY if days else true())
         batch = expired.limit(left).with_for_update(skip_locked=True)
-        left -= tx.execute(delete(channel_schema.messages).where(_m.id.in_(batch))).rowcount
+        left -= _delete(tx, Address(platform, chat), _m.id.in_(batch))
         if not left:
             return True
     tx.execute(delete(channel_schema.channels).where(_c.days == 0))

@@ -31,7 +31,14 @@ _b = schema.blobs.c
 _c, _i, _m, _h = schema.conversations.c, schema.inbox.c, schema.messages.c, schema.overheard.c
 _said, _channels = channel_schema.messages.c, channel_schema.channels.c
 _OWNED = (schema.pins, schema.overheard, schema.reminders, schema.blobs, schema.inbox, schema.outbox, schema.usage)
-_PERSONAL = (schema.budgets, schema.memberships, schema.console_sessions, schema.api_keys, schema.names)
+_PERSONAL = (
+    schema.feedback,
+    schema.budgets,
+    schema.memberships,
+    schema.console_sessions,
+    schema.api_keys,
+    schema.names,
+)
 
 _Session = tuple[int, int]
 """A conversation, and the number of one of its sessions."""
@@ -268,9 +275,9 @@ def _without(inbound: Inbound, person: Account, names: Collection[str]) -> Inbou
 
 def _erase_requests(tx: Tx, person: Account, touched: Collection[int]) -> None:
     """Requests that were built from their words: stored, on the way to someone, or in a worker's memory."""
-    # In every group, because a remark stays in the last request after its own row has made room for newer ones.
+    # In every group, because a remark stays in kept requests after its own row has made room for newer ones.
     affected = _anywhere(person).where(~_c.direct | _c.id.in_(touched))
-    for table in (schema.ledgers, schema.requests):
+    for table in (schema.answers, schema.request_parts):
         tx.execute(delete(table).where(table.c.conversation.in_(affected)))
     tx.execute(delete(schema.blobs).where(_b.report, _b.conversation.in_(affected)))
 

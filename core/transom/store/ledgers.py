@@ -1,51 +1,34 @@
-"""The ledgers of a conversation's last two turns, and its very last request."""
+"""The ledgers of a conversation's latest turns, from their kept requests."""
 
-from dataclasses import replace
+from sqlalchemy import select
 
-from sqlalchemy import bindparam, delete, func, insert, select, update
-
-from transom.codec import decode, encode
+from transom.kept import KeptRequest
 from transom.ledger import Ledger
-from transom.store import schema
+from transom.store import requests, schema
 from transom.store.database import Tx
-from transom.store.sql import merge
-from transom.turns import Conversation, Turn
+from transom.turns import Conversation
 
-_l, _r = schema.ledgers.c, schema.requests.c
-_OURS = _l.conversation == bindparam("which")
-_PREVIOUS = select(func.coalesce(func.max(_l.turn), 0)).where(_OURS, _l.turn < bindparam("which_turn"))
-_MAKE_ROOM = delete(schema.ledgers).where(_OURS, _l.turn != _PREVIOUS.correlate(None).scalar_subquery())
-_CONFIRM = update(schema.ledgers).where(_OURS, _l.turn == bindparam("which_turn"))
+_a, _r = schema.answers.c, schema.kept_requests.c
 
 
-def save(tx: Tx, turn: Turn, ledger: Ledger, request: str) -> None:
-    conversation = turn.conversation.id
-    tx.execute(_MAKE_ROOM, {"which": conversation, "which_turn": turn.id})
-    row = {"conversation": conversation, "at": ledger.at}
-    tx.execute(insert(schema.ledgers), {**row, "turn": turn.id, "session": turn.session, "body": encode(ledger)})
-    tx.execute(merge(tx.dialect.name, schema.requests), {**row, "body": request})
+def last_requests(tx: Tx, conversation: Conversation, turns: int = 2) -> list[KeptRequest]:
+    """The last of each of the current session's latest turns, newest first."""
+    latest = select(_a.turn).filter_by(conversation=conversation.id, session=conversation.session)
+    found = (requests.of_turn(tx, turn) for turn in tx.scalars(latest.order_by(_a.turn.desc()).limit(turns)).all())
+    return [sent[-1] for sent in found if sent]
 
 
-def confirm(tx: Tx, turn: Turn, reported: int, cached: int) -> bool:
-    """Add the provider's own counts to the turn's ledger. False if it keeps none."""
-    counts = {"which": turn.conversation.id, "which_turn": turn.id, "reported": reported, "cached": cached}
-    return tx.execute(_CONFIRM, counts).rowcount > 0
+def recent(tx: Tx, conversation: Conversation, turns: int = 2) -> list[Ledger]:
+    """Newest first."""
+    return [requests.ledger_of(each, requests.parts_of(tx, each)) for each in last_requests(tx, conversation, turns)]
 
 
-def recent(tx: Tx, conversation: Conversation) -> list[Ledger]:
-    """Those of the current session, newest first."""
-    query = select(_l.body, _l.reported, _l.cached).filter_by(
-        conversation=conversation.id, session=conversation.session
-    )
-    rows = tx.execute(query.order_by(_l.turn.desc()))
-    return [replace(decode(Ledger, body), reported=reported, cached=cached) for body, reported, cached in rows]
+def last_sent(tx: Tx, conversation: Conversation) -> int:
+    """The id of the current session's newest request, or 0."""
+    ours = select(_r.id).join(schema.answers).where(_a.conversation == conversation.id)
+    newest = ours.where(_a.session == conversation.session).order_by(_a.turn.desc(), _r.id.desc())
+    return tx.scalar(newest.limit(1)) or 0
 
 
-def last_sent_at(tx: Tx, conversation: int) -> float:
-    at: float | None = tx.scalar(select(func.max(_l.at)).where(_l.conversation == conversation))
-    return at or 0
-
-
-def request(tx: Tx, conversation: int) -> str | None:
-    body: str | None = tx.scalar(select(_r.body).where(_r.conversation == conversation))
-    return body
+def last_body(tx: Tx, conversation: Conversation) -> str | None:
+    return next((requests.body_of(tx, each) for each in last_requests(tx, conversation, 1)), None)

@@ -8,7 +8,7 @@ from transom.errors import ConfigError
 from transom.store import channel_schema, search_schema  # noqa: F401  (their tables join schema.metadata)
 from transom.store.sql import lift_deadlines
 
-HEAD = "0011"
+HEAD = "0012"
 """The newest revision. Knowing it here spares an up-to-date start the import of Alembic."""
 
 _LOCK = int.from_bytes(b"transom")

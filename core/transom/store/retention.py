@@ -14,7 +14,7 @@ BATCH = 2000
 
 _DAY = 86_400
 # Rows that are large, or that take others with them.
-_SMALL_BATCHES = {schema.blobs: 20, schema.requests: 200, schema.conversations: 200}
+_SMALL_BATCHES = {schema.blobs: 20, schema.answers: 200, schema.request_parts: 500, schema.conversations: 200}
 _OPEN = get_args(get_args(inbox.State)[0])
 
 _c, _i, _m, _r = schema.conversations.c, schema.inbox.c, schema.messages.c, schema.retractions.c
@@ -26,14 +26,14 @@ def prune(tx: Tx, config: Config, now: float) -> bool:
     keep, today = config.retention, int(now // _DAY)
     # A heartbeat's row is what keeps it from firing twice in its interval.
     queue = now - max(keep.queue_days * _DAY, config.heartbeat.interval_minutes * 60)
-    ledgers = now - keep.ledger_days * _DAY
+    requests = now - (keep.request_days or keep.ledger_days) * _DAY
     expired: dict[Table, ColumnElement[bool]] = {
         schema.inbox: _finished_before(queue),
         schema.approvals: schema.approvals.c.turn.not_in(_OPEN_TURNS),
         schema.controls: ~exists().where(_i.id == schema.controls.c.turn).correlate(schema.controls),
-        schema.ledgers: schema.ledgers.c.at < ledgers,
-        schema.requests: schema.requests.c.at < ledgers,
-        schema.overheard: schema.overheard.c.at < ledgers,
+        schema.answers: schema.answers.c.at < requests,
+        schema.request_parts: schema.request_parts.c.day < int(requests // _DAY),
+        schema.overheard: schema.overheard.c.at < now - keep.ledger_days * _DAY,
         schema.blobs: schema.blobs.c.at < now - keep.attachment_days * _DAY,
         schema.usage: schema.usage.c.day < today - USAGE_DAYS,
         schema.charges: schema.charges.c.day < today - USAGE_DAYS,

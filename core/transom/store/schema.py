@@ -15,6 +15,7 @@ from sqlalchemy import (
     Table,
     Text,
     UniqueConstraint,
+    text,
 )
 from sqlalchemy.types import TypeEngine
 
@@ -30,6 +31,10 @@ def _column(name: str, kind: type[TypeEngine[Any]] | TypeEngine[Any], default: o
 def _conversation(*, key: bool = False) -> Column[int]:
     parent = ForeignKey("conversations.id", ondelete="CASCADE")
     return Column("conversation", Id, parent, nullable=False, primary_key=key)
+
+
+def _answer() -> Column[int]:
+    return Column("turn", Id, ForeignKey("answers.turn", ondelete="CASCADE"), nullable=False)
 
 
 def _numbered(name: str, *parts: Column[Any] | Index | UniqueConstraint) -> Table:
@@ -149,19 +154,63 @@ overheard = _numbered(
     UniqueConstraint("conversation", "message", name="overheard_message"),
 )
 
-ledgers = Table(
-    "ledgers",
+answers = Table(
+    "answers",
     metadata,
-    _conversation(key=True),
-    Column("turn", Id, primary_key=True),
+    Column("turn", Id, primary_key=True, autoincrement=False),
+    _conversation(),
     _column("session", Integer),
-    Column("reported", Integer),
-    _column("cached", Integer, 0),
+    _column("person", Text),
+    _column("shared", Boolean, False),
     _column("at", Double),
-    _column("body", Text),
+    Index("answers_session", "conversation", "session", "turn"),
+    Index("answers_at", "at"),
 )
 
-requests = Table("requests", metadata, _conversation(key=True), _column("at", Double), _column("body", Text))
+kept_requests = _numbered(
+    "kept_requests",
+    _column("conversation", Id),
+    _answer(),
+    _column("parts", Text),  # This and the next are roots in `request_parts`.
+    _column("wire", Text),
+    Column("reported", Integer),
+    _column("cached", Integer, 0),
+    _column("outcome", Text, ""),
+    _column("body", Text),
+    Index("kept_requests_turn", "turn"),
+)
+
+_QUOTING = text("quotes != ''")
+request_parts = Table(
+    "request_parts",
+    metadata,
+    _conversation(key=True),
+    Column("digest", Text, primary_key=True),
+    _column("branch", Boolean),
+    _column("quotes", Text),
+    _column("day", Integer),
+    _column("body", Text),
+    Index("request_parts_day", "day"),
+    Index("request_parts_quoting", "conversation", sqlite_where=_QUOTING, postgresql_where=_QUOTING),
+)
+
+answer_posts = Table(
+    "answer_posts",
+    metadata,
+    Column("message", Text, primary_key=True),
+    Column("conversation", Id, primary_key=True),
+    _answer(),
+    Index("answer_posts_turn", "turn"),
+)
+
+feedback = _numbered(
+    "feedback",
+    _answer(),
+    _column("person", Text),
+    _column("verdict", Text),
+    _column("at", Double),
+    UniqueConstraint("turn", "person", name="feedback_person"),
+)
 
 blobs = Table(
     "blobs",

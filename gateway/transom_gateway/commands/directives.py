@@ -65,7 +65,8 @@ def _if_it_cannot_think(tx: Tx, settings: Settings) -> list[str]:
     """As far as the gateway can tell. A worker that finds out later says so under its answer."""
     name = settings.get("model").value
     known = [profile.reasoning for profile in settings.config.profiles if profile.name == name]
-    known += [ledger.reasoning for ledger in ledgers.recent(tx, settings.conversation) if ledger.profile == name]
+    sent = (request.header.ledger for request in ledgers.last_requests(tx, settings.conversation))
+    known += [ledger.reasoning for ledger in sent if ledger.profile == name]
     if next((each for each in known if each is not None), True):
         return []
     return ["This model has no reasoning effort to set, so that takes effect only after a /model switch."]

@@ -73,8 +73,7 @@ async def context(store: Store, broker: Broker, call: Call) -> Response:
 
 async def _raw(store: Store, call: Call) -> Response:
     call.require_admin("see the raw request")
-    body = await store.read(ledgers.request, call.conversation.id)
-    # The last request outlives a /new, but then the session has no ledger.
+    body = await store.read(ledgers.last_body, call.conversation)
     if body is None or not await _sent(store, call):
         raise Refused("No request has been sent here yet. /context list shows what would be.")
     return Response(

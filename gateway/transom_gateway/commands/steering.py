@@ -17,7 +17,7 @@ _NOT_YOURS = Response("Only whoever asked, or an admin, can press that.", privat
 
 
 def new(tx: Tx, call: Call) -> Response:
-    last = next(iter(ledgers.recent(tx, call.conversation)), None)
+    last = next(iter(ledgers.recent(tx, call.conversation, 1)), None)
     conversations.start_session(tx, call.conversation.id)
     size = f" The last request had {last.size:,} tokens." if last else ""
     return Response(f"Started a new conversation.{size} Settings and /memory carry over.")

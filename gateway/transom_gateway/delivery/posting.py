@@ -16,7 +16,7 @@ from transom.backoff import Backoff
 from transom.broker import Draft
 from transom.errors import ConfigError, Refused, RetryLater
 from transom.markdown import escape
-from transom.store import Store, Tx, blobs, channels, controls, inbox, outbox, questions
+from transom.store import Store, Tx, answers, blobs, channels, controls, inbox, outbox, questions
 from transom.store.outbox import Pending
 from transom.tasks import in_slow_thread
 from transom.turns import Destination, Reply
@@ -320,6 +320,8 @@ def _demanded(error: RetryLater | ConfigError) -> float | None:
 
 def _posted(to: Destination, pending: Pending, post: Post, message_id: str, done: _Step, tx: Tx) -> None:
     """An answer's messages are remembered: to be written over if its question is edited, and to lose their buttons."""
+    if pending.turn:
+        answers.note_post(tx, to.conversation, message_id, pending.turn)
     if pending.turn and isinstance(post.content, Chunk):
         first = pending.sent == 0
         questions.note_answer(tx, pending.turn, message_id, first=first)

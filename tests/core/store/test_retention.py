@@ -27,11 +27,15 @@ async def pruned(store, **tables):
 
 def one_of_each(tx, at):
     here, day = put(tx, "conversations", joined=True, session=2, active_at=NOW), int(at // DAY)
-    for name in ("ledgers", "requests", "overheard", "blobs", "outbox", "summaries", "posts"):
+    for name in ("overheard", "blobs", "outbox", "summaries", "posts"):
         put(tx, name, conversation=here, at=at)
     for name in ("pins", "reminders", "retractions"):
         put(tx, name, conversation=here)
     turn = put(tx, "inbox", conversation=here, state="done" if at < NOW else "parked", at=at)
+    put(tx, "answers", conversation=here, turn=turn, at=at)
+    for name in ("kept_requests", "answer_posts", "feedback"):
+        put(tx, name, turn=turn)
+    put(tx, "request_parts", conversation=here, day=day)
     put(tx, "approvals", conversation=here, turn=turn)
     put(tx, "controls", conversation=here, turn=turn)
     put(tx, "passages", message=put(tx, "messages", conversation=here, session=1 if at < NOW else 2, at=at))
@@ -70,7 +74,7 @@ async def test_nothing_fresh_is_pruned(store):
 async def test_each_setting_rules_its_own_tables(store):
     await store.write(one_of_each, NOW - 5 * DAY)
     left = await pruned(store, retention={"queue_days": 6, "ledger_days": 4, "attachment_days": 6})
-    assert [len(left[name]) for name in ("inbox", "ledgers", "requests", "overheard", "blobs")] == [1, 0, 0, 0, 1]
+    assert [len(left[name]) for name in ("inbox", "answers", "request_parts", "overheard", "blobs")] == [1, 0, 0, 0, 1]
 
 
 async def test_open_messages_and_approved_people_stay_however_old(store):

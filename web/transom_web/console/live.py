@@ -47,7 +47,7 @@ def look(tx: Tx, address: Address, before: int | None = None) -> ChatState:
     # In the order in which an answer moves, so that it is seen somewhere.
     is_busy = not inbox.at_rest(tx, here.id) or outbox.next_for(tx, here.id) is not None
     shown = tuple(posts.latest(tx, here.id, SHOWN_POSTS, before=before))
-    version = f"{ledgers.last_sent_at(tx, here.id)}-{shown[-1].id if shown else 0}"
+    version = f"{ledgers.last_sent(tx, here)}-{shown[-1].id if shown else 0}"
     return ChatState(here.id, shown, is_busy, version)
 
 

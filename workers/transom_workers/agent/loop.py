@@ -1,9 +1,11 @@
 """Build a request, call the model, run its tools, and repeat until it answers."""
 
+import time
 from collections.abc import Awaitable, Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Protocol
 
+from transom.kept import Outcome
 from transom.transcript import Stored
 from transom_workers import citations
 from transom_workers.agent.tool_calls import ApprovalNeeded, ToolResult, ToolRunner, open_calls
@@ -19,6 +21,12 @@ class Step:
     request: Request
     answer: Answer
     bill: Bill
+    ended_at: float = field(default_factory=time.time)
+
+    @property
+    def outcome(self) -> Outcome:
+        spend, message = self.bill.spend, replace(self.answer.message, thinking=())
+        return Outcome(message, self.ended_at, spend.prompt, spend.output, None if spend.unpriced else spend.usd)
 
 
 @dataclass(frozen=True, slots=True)

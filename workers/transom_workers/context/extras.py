@@ -174,7 +174,7 @@ def _chunk(hit: Hit, numbering: citations.Numbering) -> Part:
 
 def _remark(remark: Remark) -> Part:
     line = said(remark.speaker, remark.text)
-    return part("overheard", f"{remark.speaker} ({remark.id})", line, about=remark.text)
+    return replace(part("overheard", f"{remark.speaker} ({remark.id})", line, about=remark.text), quotes=remark.id)
 
 
 def _lines(kind: Kind, found: Sequence[Stored], timezone: str) -> list[Part]:

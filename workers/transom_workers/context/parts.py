@@ -26,6 +26,8 @@ class Part:
     entry: Entry
     holds_outside_text: bool = False
     source: Source | None = None
+    quotes: str = ""
+    """The id of the chat's message that it repeats. If that is deleted, no copy of this is kept."""
 
 
 @dataclass(frozen=True, slots=True)

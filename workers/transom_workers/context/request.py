@@ -24,7 +24,7 @@ from transom_workers.context.system import System
 from transom_workers.models.records import Model, Prompt, Usage
 
 MESSAGE_FRAMING = 4
-_OPEN, _CLOSE = "<context>\n", "\n</context>"
+CONTEXT_OPENS, _CONTEXT_CLOSES = "<context>\n", "\n</context>"
 _LEFT_OUT = "[Older messages of this conversation are left out, because they do not fit.]"
 _LAST_CALL = "[The step limit is reached. Call no more tools. Say what you have found, and what is left to do.]"
 
@@ -56,18 +56,27 @@ class Request:
     """The collections that were kept out of it."""
 
     @cached_property
-    def _turn_as_sent(self) -> tuple[SentMessage, ...]:
+    def turn_as_sent(self) -> tuple[SentMessage, ...]:
         """Reasoning goes back only to the model that wrote it, and only beside real tool calls."""
 
         def goes_back(said: SentMessage) -> bool:
             own = said.message.origin == self.model.origin
             return own and bool(self.system.specs) and said.stored.id > self.thinking_after
 
-        return tuple(said if goes_back(said) else without_thinking(said) for said in self.turn)
+        sent = [said if goes_back(said) else without_thinking(said) for said in self.turn]
+        return (*map(_as_newest, sent[:1]), *sent[1:])
+
+    @cached_property
+    def framing(self) -> tuple[Part, ...]:
+        """What follows the messages, and what stands between them."""
+        separators = (len(self.history) + len(self.turn) + 2) * MESSAGE_FRAMING
+        brackets = tokens.count_recurring(CONTEXT_OPENS + _CONTEXT_CLOSES)
+        limit = [part("framing", "Step limit", _LAST_CALL)] if self.last_call else []
+        return (*limit, Part("", Entry("framing", "Roles and separators", separators + brackets)))
 
     @property
     def replays_thinking(self) -> bool:
-        return any(said.message.thinking for said in self._turn_as_sent)
+        return any(said.message.thinking for said in self.turn_as_sent)
 
     @property
     def sources(self) -> list[Source]:
@@ -77,16 +86,12 @@ class Request:
 
     @cached_property
     def entries(self) -> tuple[Entry, ...]:
-        newest = [replace(said.entries[0], kind="message") for said in self.turn[:1]]
-        framing = (len(self.history) + len(self.turn) + 2) * MESSAGE_FRAMING + tokens.count_recurring(_OPEN + _CLOSE)
         return (
             *(each.entry for each in (*self.system.schemas, *self.system.sections, *self.lead)),
             *(entry for said in self.history for entry in said.entries),
             *(each.entry for each in self.extras),
-            *newest,
-            *[entry for said in self._turn_as_sent for entry in said.entries][1:],
-            *([part("framing", "Step limit", _LAST_CALL).entry] if self.last_call else []),
-            Entry("framing", "Roles and separators", framing),
+            *(entry for said in self.turn_as_sent for entry in said.entries),
+            *(each.entry for each in self.framing),
         )
 
     @cached_property
@@ -131,8 +136,8 @@ class Request:
     def prompt(self) -> Prompt:
         stable = [Message("user", joined(self.lead))] if self.lead else []
         stable += [said.message for said in self.history]
-        newest, *steps = (said.message for said in self._turn_as_sent)
-        newest = replace(newest, text=f"{_OPEN}{joined(self.extras)}{_CLOSE}\n\n{newest.text}")
+        newest, *steps = (said.message for said in self.turn_as_sent)
+        newest = replace(newest, text=f"{CONTEXT_OPENS}{joined(self.extras)}{_CONTEXT_CLOSES}\n\n{newest.text}")
         if self.last_call:
             steps.append(Message("user", _LAST_CALL))
         room = max(self.model.window - self.estimate - self.model.window // 50, 1)
@@ -196,6 +201,10 @@ class Request:
     def leaving_out(self, through: int) -> "Request":
         marker = () if self.left_out_through else (part("summary", "Left out", _LEFT_OUT, state="omitted"),)
         return replace(self, lead=(*self.lead, *marker), left_out_through=through)
+
+
+def _as_newest(said: SentMessage) -> SentMessage:
+    return replace(said, entries=(replace(said.entries[0], kind="message"), *said.entries[1:]))
 
 
 def _results_within(turn: Sequence[SentMessage], keep: int) -> tuple[SentMessage, ...]:

@@ -18,10 +18,10 @@ from transom.store import (
     blobs,
     claims,
     conversations,
-    ledgers,
     outbox,
     prefixes,
     questions,
+    requests,
     transcript,
 )
 from transom.transcript import Message, Stored
@@ -199,10 +199,12 @@ class Journal:
         return ""
 
     def settle(self, tx: Tx, step: Step) -> None:
-        """Store all that goes before a model's message: its cost, its counts, and the questions of a retry."""
+        """Store all that goes before a model's message: its cost, its outcome, and the questions of a retry."""
         conversation, usage = self.turn.conversation.id, step.answer.usage
         step.bill.settle(tx)
-        if usage and ledgers.confirm(tx, self.turn, usage.prompt, usage.cache_read):
+        reported, cached = (usage.prompt, usage.cache_read) if usage else (None, 0)
+        requests.finish(tx, self.turn.id, step.outcome, reported, cached)
+        if usage and self.caller.view.session == self.turn.session:  # A heartbeat has a session of its own.
             conversations.calibrate(tx, conversation, self.calibrations | step.request.learned_from(usage))
         if self._retried:
             questions.supersede(tx, conversation, self._retried[0].turn, by=self.turn.id)

@@ -1,39 +1,46 @@
-"""The agent's `send`: one call within the budgets, with a ledger of what was sent."""
+"""The agent's `send`: one call within the budgets, and what was sent is kept."""
 
 import asyncio
-import json
 import time
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from dataclasses import replace
+from functools import partial
 
 from transom import metrics
+from transom.config import Config
 from transom.errors import ConfigError, Refused, RetryLater
-from transom.store import Tx, conversations, ledgers
+from transom.kept import Header
+from transom.store import Tx, answers, conversations, requests
 from transom_workers.agent.loop import Step
 from transom_workers.budget import Budget, Permit
-from transom_workers.context.builder import Builder
+from transom_workers.context.cut import compact_at
 from transom_workers.context.request import Request
 from transom_workers.models import Models
 from transom_workers.models.records import Overflow
 from transom_workers.turn.journal import Journal
+from transom_workers.turn.keeping import Packer
 
 
 class Sender:
-    def __init__(self, budget: Budget, builder: Builder, models: Models, journal: Journal) -> None:
+    def __init__(self, config: Config, budget: Budget, models: Models, packer: Packer, journal: Journal) -> None:
+        self._config = config
         self._budget = budget
-        self._builder = builder
+        self._packer = packer
         self._models = models
         self._journal = journal
 
     async def send(self, request: Request) -> Step:
-        return await self._call(request, await self._reserve(request))
+        return await self._send(request, self._call)
 
-    async def send_with_ledger(self, request: Request, on_text: Callable[[str], None]) -> Step:
-        """The ledger is saved while the model works, so that /context can show a turn that hangs."""
+    async def stream(self, request: Request, on_text: Callable[[str], None]) -> Step:
+        return await self._send(request, partial(self._call_keeping_partial, on_text=on_text))
+
+    async def _send(self, request: Request, call: Callable[[Request, Permit], Awaitable[Step]]) -> Step:
+        """The request is saved while the model works, so that /context can show a turn that hangs."""
         permit = await self._reserve(request)
-        saving = asyncio.create_task(self._save_ledger(request, permit))
+        saving = asyncio.create_task(self._keep(request, permit))
         try:
-            step = await self._call_keeping_partial(request, permit, on_text)
+            step = await call(request, permit)
         except (RetryLater, ConfigError, Refused):
             await saving
             raise
@@ -73,14 +80,20 @@ class Sender:
             answer, bill = await self._budget.call(permit, on_text)
         return Step(request, answer, bill)
 
-    async def _save_ledger(self, request: Request, permit: Permit) -> None:
-        turn = self._journal.turn
-        ledger = request.ledger(sent=True, at=time.time(), compact_at=self._builder.compact_at(request.model))
-        body = json.dumps(self._models.body(request.model, permit.prompt), ensure_ascii=False)
+    async def _keep(self, request: Request, permit: Permit) -> None:
+        turn, caller, context = self._journal.turn, self._journal.caller, self._config.context
+        here, session, now = turn.conversation, caller.view.session, time.time()
+        ledger = request.ledger(sent=True, at=now, compact_at=compact_at(context.compression, request.model))
+        collections = frozenset(each.name for each in context.rag.collections)
+        header = Header(
+            replace(ledger, entries=()), caller.profile, request.effort, request.last_call, caller.owner, collections
+        )
+        made_of, body = self._packer.pack(turn, request, self._models.body(request.model, permit.prompt))
 
         def save(tx: Tx) -> None:
-            ledgers.save(tx, turn, ledger, body)
-            if turn.conversation.stale:
-                conversations.set_stale(tx, turn.conversation.id, False)
+            answers.begin(tx, here.id, session, turn.id, caller.person, now)
+            requests.add(tx, here.id, turn.id, header, made_of, body)
+            if here.stale and session == turn.session:
+                conversations.set_stale(tx, here.id, False)
 
         await self._journal.write(save)

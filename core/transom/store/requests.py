@@ -1,0 +1,93 @@
+"""Every request that a turn sent: its header, what came back, and two lists in `parts`.
+
+One list holds the parts that the request was made of. The other is the body that went to the provider, in fragments.
+That is kept and not made again, because how a body is made changes with the profile and with the release.
+"""
+
+from collections.abc import Collection
+from dataclasses import replace
+
+from sqlalchemy import bindparam, func, insert, select, update
+
+from transom.codec import decode, encode
+from transom.events import Address
+from transom.kept import Header, KeptPart, KeptRequest, Outcome
+from transom.ledger import Entry, Ledger
+from transom.store import answers, parts, schema
+from transom.store.database import Tx
+
+_DAY = 86_400
+_DELETED = KeptPart(
+    "extras",
+    (Entry("overheard", "A deleted message", 0),),
+    withheld="It is gone from the chat, and so from here.",
+)
+
+_r, _c = schema.kept_requests.c, schema.conversations.c
+_ADD = insert(schema.kept_requests)
+_LAST = select(func.max(_r.id)).where(_r.turn == bindparam("which_turn")).correlate(None).scalar_subquery()
+_FINISH = update(schema.kept_requests).where(_r.id == _LAST)
+
+
+def add(tx: Tx, conversation: int, turn: int, header: Header, made_of: parts.Node, body: parts.Node) -> None:
+    """The turn must be in `answers`."""
+    at = header.ledger.at
+    parts.put(tx, conversation, [made_of, body], int(at // _DAY))
+    row = {"conversation": conversation, "turn": turn, "parts": made_of.digest, "wire": body.digest}
+    tx.execute(_ADD, {**row, "body": encode(header)})
+
+
+def finish(tx: Tx, turn: int, outcome: Outcome, reported: int | None, cached: int) -> None:
+    """Add what came back to the turn's last request, with the provider's own counts."""
+    tx.execute(_FINISH, {"which_turn": turn, "outcome": encode(outcome), "reported": reported, "cached": cached})
+
+
+def of_turn(tx: Tx, turn: int) -> list[KeptRequest]:
+    """In the order in which they were sent."""
+    found = []
+    for row in tx.execute(select(schema.kept_requests).filter_by(turn=turn).order_by(_r.id)):
+        header = decode(Header, row.body)
+        counted = replace(header.ledger, reported=row.reported, cached=row.cached)
+        outcome = decode(Outcome, row.outcome) if row.outcome else None
+        found.append(KeptRequest(row.id, replace(header, ledger=counted), outcome))
+    return found
+
+
+def parts_of(tx: Tx, request: KeptRequest) -> list[KeptPart]:
+    """In the order in which the model read them."""
+    if entries := request.header.ledger.entries:
+        return [KeptPart("framing", (each,), withheld="An earlier release kept only its size.") for each in entries]
+    row = tx.execute(select(_r.conversation, _r.parts).where(_r.id == request.id)).first()
+    return [decode(KeptPart, text) if text else _DELETED for text in parts.texts(tx, *row)] if row else []
+
+
+def ledger_of(request: KeptRequest, made_of: list[KeptPart]) -> Ledger:
+    return replace(request.header.ledger, entries=tuple(entry for part in made_of for entry in part.entries))
+
+
+def body_of(tx: Tx, request: KeptRequest) -> str | None:
+    """Byte for byte. None if any of it is no longer kept."""
+    row = tx.execute(select(_r.conversation, _r.wire).where(_r.id == request.id)).first()
+    fragments = parts.texts(tx, *row) if row else [""]
+    return "".join(fragments) if all(fragments) else None
+
+
+def forget_quoted(tx: Tx, address: Address, names: Collection[str]) -> None:
+    """Messages that are gone from a chat leave its requests. An overheard remark is named by its id."""
+    if names:
+        parts.blank(tx, select(_c.id).filter_by(platform=address.platform, chat=address.chat), names)
+
+
+def forget_question(tx: Tx, conversation: int, turn: int) -> None:
+    """For a turn whose question was deleted before it was answered."""
+    answers.remove(tx, turn)
+    parts.blank(tx, [conversation], [question_name(turn)])
+
+
+def question_name(turn: int) -> str:
+    return f"turn:{turn}"
+
+
+def remembered_name(id: int) -> str:
+    """For a message in channel memory."""
+    return f"channel:{id}"
