@@ -9,7 +9,7 @@ attempt, and reports failure as `ConfigError` (bad credentials), `RetryLater` (a
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Protocol, runtime_checkable
+from typing import Literal, Protocol, runtime_checkable
 
 from transom.events import Address, Attachment, Event, Remark, Sender
 from transom.people import Membership
@@ -204,6 +204,28 @@ class FollowsChanges(Protocol):
 
     async def deleted(self, address: Address, message_id: str) -> None:
         """The message is looked for in the whole chat, so the address needs no thread."""
+
+
+Verdict = Literal["up", "down"]
+
+
+@dataclass(frozen=True, slots=True)
+class Reaction:
+    """A 👍 or 👎 that a person has put on a message, or taken off it."""
+
+    address: Address
+    """The message is looked for in the whole chat, so it needs no thread."""
+    message_id: str
+    user: str
+    verdict: Verdict
+    removed: bool = False
+
+
+@runtime_checkable
+class FollowsReactions(Protocol):
+    """A host that keeps reactions to its answers. It ignores those to other messages."""
+
+    async def reacted(self, reaction: Reaction) -> None: ...
 
 
 @runtime_checkable

@@ -12,8 +12,6 @@ from transom.turns import Conversation
 Place = Literal["tools", "system", "lead", "history", "extras", "turn", "framing"]
 """The field of the request that a part came from."""
 
-Verdict = Literal["up", "down"]
-
 
 @dataclass(frozen=True, slots=True)
 class Answer:

@@ -8,7 +8,7 @@ from contextlib import suppress
 from dataclasses import replace
 
 from transom import metrics
-from transom.adapter import Adapter, HasPrivateThreads, MenuItem, OpensThreads, Pace
+from transom.adapter import Adapter, HasPrivateThreads, MenuItem, OpensThreads, Pace, Reaction
 from transom.backoff import Backoff
 from transom.broker import Broker, Draft, Ready, Stop
 from transom.config import Config
@@ -17,6 +17,7 @@ from transom.events import Address, Event
 from transom.logs import turn_id
 from transom.store import Store, Tx, conversations, outbox
 from transom.tasks import Tasks, every, race
+from transom.text import storable_record
 from transom.turns import Destination
 from transom_gateway import private_threads
 from transom_gateway.access import Access
@@ -27,6 +28,7 @@ from transom_gateway.delivery.delivery import Delivery
 from transom_gateway.delivery.pacing import Pacer
 from transom_gateway.delivery.posting import Poster
 from transom_gateway.directory import Directory
+from transom_gateway.feedback import take_reaction
 from transom_gateway.intake import Intake, IntakeResult
 from transom_gateway.leadership import Leadership
 from transom_gateway.notices import AdminNotices
@@ -200,6 +202,11 @@ class Gateway:
         if result.to and self._leading:
             self._tell_workers(result.to, result)
             self._delivery.ready(result.to)
+
+    async def reacted(self, reaction: Reaction) -> None:
+        to = await self._store.write(take_reaction, self._config, storable_record(reaction))
+        if to and self._leading:
+            self._delivery.ready(to)
 
     def _tell_workers(self, to: Destination, result: IntakeResult) -> None:
         if result.stop:

@@ -130,6 +130,16 @@ class DiscordEmulator(RestApi):
         data = {"id": command["id"], "name": command["name"], "type": 3, "target_id": message_id, "resolved": resolved}
         self._interact(address, user, {"type": 2, "data": data})
 
+    async def react(self, address: Address, user: int, message_id: str, emoji: str, *, remove: bool = False) -> None:
+        channel = self.channels[_channel(address)]
+        change = {"user_id": self.user_id(user), "channel_id": channel["id"], "message_id": message_id}
+        change |= {"emoji": {"id": None, "name": emoji}, "burst": False, "type": 0}
+        if "guild_id" in channel:
+            change["guild_id"] = SERVER
+        if "guild_id" in channel and not remove:
+            change["member"] = {"user": self._user(user), "roles": [], "flags": 0}
+        self.dispatch("MESSAGE_REACTION_REMOVE" if remove else "MESSAGE_REACTION_ADD", change)
+
     async def press(self, address: Address, user: int, message_id: str, label: str) -> None:
         message = self.messages[_channel(address)][message_id]
         buttons = {

@@ -19,6 +19,7 @@ SERVER = "500000000000000001"
 BOT_ROLE = "600000000000000001"
 BOT = {"id": "900000000000000002", "username": "Transom", "discriminator": "0", "avatar": None, "bot": True}
 _GUILDS, _GUILD_MESSAGES, _DIRECT_MESSAGES, _MESSAGE_CONTENT = 1, 1 << 9, 1 << 12, 1 << 15
+_GUILD_REACTIONS, _DIRECT_REACTIONS = 1 << 10, 1 << 13
 
 
 @dataclass
@@ -73,6 +74,9 @@ class Gateway(PlatformEmulator):
         for session in self._sessions.values():
             if not kind.startswith("MESSAGE_"):
                 if kind == "INTERACTION_CREATE" or session.intents & _GUILDS:
+                    session.dispatch(kind, data)
+            elif kind.startswith("MESSAGE_REACTION_"):
+                if session.intents & (_GUILD_REACTIONS if "guild_id" in data else _DIRECT_REACTIONS):
                     session.dispatch(kind, data)
             elif session.intents & (_GUILD_MESSAGES if "guild_id" in data else _DIRECT_MESSAGES):
                 people = (data["author"], *data["mentions"]) if "author" in data else ()

@@ -132,6 +132,12 @@ class SlackEmulator(WebApi):
             "slash_commands", self._trigger() | who | {"command": f"/{self.menu[0]}", "text": as_delivered(words)}
         )
 
+    async def react(self, address: Address, user: int, message_id: str, emoji: str, *, remove: bool = False) -> None:
+        name = {"👍": "+1", "👎": "-1", "👎🏽": "-1::skin-tone-4", "🎉": "tada"}[emoji]
+        item = {"type": "message", "channel": address.chat, "ts": message_id}
+        event = {"type": "reaction_removed" if remove else "reaction_added", "user": self.user_id(user), "item": item}
+        self._notify(event | {"reaction": name, "event_ts": f"{time.time():.6f}"}, "reactions:read")
+
     async def press(self, address: Address, user: int, message_id: str, label: str) -> None:
         message = self.messages[address.chat][message_id]
         buttons = {button["text"]["text"]: button for button in buttons_of(message)}

@@ -111,6 +111,15 @@ class TelegramEmulator(BotApi):
         suffix = f"@{self.bot_name}" if address.chat.startswith("-") else ""
         return await self.say(address, user, f"/{name}{suffix} {argument}".rstrip())
 
+    async def react(self, address: Address, user: int, message_id: str, emoji: str, *, remove: bool = False) -> None:
+        """A person has one reaction on a message, so a new one replaces it. In a group only an admin is told."""
+        message = self.messages[address.chat, message_id]
+        old = self._reactions.get((address.chat, message_id, user), [])
+        new = self._reactions[address.chat, message_id, user] = [] if remove else [{"type": "emoji", "emoji": emoji}]
+        change = {"chat": message["chat"], "message_id": int(message_id), "user": _user(user), "date": int(time.time())}
+        if message["chat"]["type"] == "private" or self.is_admin:
+            self.push("message_reaction", change | {"old_reaction": old, "new_reaction": new})
+
     async def press(self, address: Address, user: int, message_id: str, label: str) -> None:
         message = self.messages[address.chat, message_id]
         buttons = {button["text"]: button for row in message["reply_markup"]["inline_keyboard"] for button in row}

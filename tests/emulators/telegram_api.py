@@ -40,6 +40,7 @@ class BotApi(PlatformEmulator):
         """Answer every formatted text with a parse error."""
         self.sees_all = True
         """What `getMe` says: privacy mode is off."""
+        self._reactions: dict[tuple[str, str, int], list[Json]] = {}
         self.is_admin = False
         """Only a group's admin may send an ephemeral message that answers no button and no ephemeral command."""
         self.drafts: defaultdict[Address, list[tuple[int, str]]] = defaultdict(list)
@@ -87,8 +88,8 @@ class BotApi(PlatformEmulator):
         app.router.add_get("/file/bot{token}/files/{id}", self._download)
 
     def push(self, kind: str, payload: Json) -> None:
-        """Queue an update, unless the bot asked not to get its kind."""
-        if not self._allowed or kind in self._allowed:
+        """Queue an update, if the bot asked for its kind. Asking for none means all but reactions."""
+        if kind in self._allowed if self._allowed else kind != "message_reaction":
             self._updates.append({"update_id": next(self._serial), kind: payload})
             self._end_poll(conflict=False)
 

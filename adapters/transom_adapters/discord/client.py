@@ -49,7 +49,7 @@ class Client(discord.Client):
         trace.on_request_start.append(self._before_request)
         trace.on_request_end.append(self._after_request)
         super().__init__(
-            intents=discord.Intents(guilds=True, guild_messages=True, dm_messages=True, message_content=True),
+            intents=discord.Intents(guilds=True, messages=True, message_content=True, reactions=True),
             max_messages=None,
             guild_ready_timeout=0,
             max_ratelimit_timeout=30,

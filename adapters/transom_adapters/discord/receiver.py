@@ -8,7 +8,8 @@ from typing import Any, cast
 import discord
 from cachetools import LRUCache
 
-from transom.adapter import FollowsChanges, FollowsMembers, Host
+from transom.adapter import FollowsChanges, FollowsMembers, FollowsReactions, Host, Reaction
+from transom_adapters import thumbs
 from transom_adapters.discord.client import Client, attempt
 from transom_adapters.discord.commands import TOKEN_SECONDS, Placeholders
 from transom_adapters.discord.inbound import Place, channel_id, interaction_event, message_event, place_of
@@ -46,6 +47,8 @@ class Receiver:
             self._lanes.submit(str(subject.channel.id), partial(self._take_interaction, subject, deferred))
         elif kind == "guild_role_delete" and isinstance(self._host, FollowsMembers):
             self._lanes.spawn(persist(partial(self._host.members_changed, None)))
+        elif kind in ("raw_reaction_add", "raw_reaction_remove") and isinstance(self._host, FollowsReactions):
+            self._lanes.submit(str(subject.channel_id), partial(self._take_reaction, self._host, subject))
         elif kind.startswith("raw_") and isinstance(self._host, FollowsChanges):
             self._follow(self._host, kind, subject)
 
@@ -67,6 +70,13 @@ class Receiver:
 
     async def _take_deletion(self, host: FollowsChanges, channel: int, message: int) -> None:
         await host.deleted(place_of(await self._channel(channel)).address, str(message))
+
+    async def _take_reaction(self, host: FollowsReactions, change: discord.RawReactionActionEvent) -> None:
+        verdict = thumbs.of_emoji(change.emoji.name or "")
+        if verdict and not (change.member and change.member.bot):
+            address = place_of(await self._channel(change.channel_id)).address
+            removed = change.event_type == "REACTION_REMOVE"
+            await host.reacted(Reaction(address, str(change.message_id), str(change.user_id), verdict, removed))
 
     async def _take_message(self, message: discord.Message) -> None:
         if event := message_event(message, await self._place(message.channel), self._me):

@@ -39,7 +39,7 @@ SCOPES = frozenset(
         "users:read",
     }
 )
-OPTIONAL_SCOPES = frozenset({"im:write", "usergroups:read"})
+OPTIONAL_SCOPES = frozenset({"im:write", "reactions:read", "usergroups:read"})
 """For the first DM to an admin, and for `group:` entries. An app that was made without them does all the rest."""
 _CHANNEL_BACKLOG = 15
 

@@ -28,6 +28,7 @@ oauth_config:
       - im:history
       - im:write
       - mpim:history
+      - reactions:read
       - reactions:write
       - usergroups:read
       - users:read
@@ -39,6 +40,8 @@ settings:
       - message.groups
       - message.im
       - message.mpim
+      - reaction_added
+      - reaction_removed
       - subteam_members_changed
       - user_change
   interactivity:

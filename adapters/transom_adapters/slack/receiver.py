@@ -15,10 +15,11 @@ from slack_sdk.socket_mode.async_client import AsyncBaseSocketModeClient
 from slack_sdk.socket_mode.request import SocketModeRequest
 from slack_sdk.socket_mode.response import SocketModeResponse
 
-from transom.adapter import FollowsChanges, FollowsMembers, Host
+from transom.adapter import FollowsChanges, FollowsMembers, FollowsReactions, Host, Reaction
 from transom.backoff import Backoff
 from transom.errors import RetryLater, TransomError
 from transom.events import Address, Event
+from transom_adapters import thumbs
 from transom_adapters.lanes import Job, Lanes, persist
 from transom_adapters.slack.api import Api, Json, Rejected, sdk_log
 from transom_adapters.slack.catching_up import CatchUp
@@ -77,6 +78,8 @@ class Receiver:
         self._app.event("app_mention")(self._on_message)
         for kind in CHANGES:
             self._app.event(kind)(self._on_members_changed)
+        self._app.event("reaction_added")(self._on_reaction)
+        self._app.event("reaction_removed")(self._on_reaction)
         self._app.command(_ANYTHING)(self._on_command)
         self._app.action(_ANYTHING)(self._on_press)
 
@@ -121,6 +124,13 @@ class Receiver:
         users = await self._members.changed(event)
         if isinstance(self._host, FollowsMembers):
             await self._host.members_changed(users)
+
+    async def _on_reaction(self, event: Json) -> None:
+        item, verdict = event["item"], thumbs.of_name(event["reaction"])
+        if verdict and item["type"] == "message" and isinstance(self._host, FollowsReactions):
+            removed = event["type"] == "reaction_removed"
+            reaction = Reaction(Address(PLATFORM, item["channel"]), item["ts"], event["user"], verdict, removed)
+            await self._store(item["channel"], partial(self._host.reacted, reaction))
 
     async def _on_command(self, ack: AsyncAck, body: Json) -> None:
         channel = body["channel_id"]

@@ -17,7 +17,7 @@ from cachetools import LRUCache
 from telegram import error as failures
 from telegram.constants import BotCommandLimit, ChatAction, InlineKeyboardButtonLimit, MessageLimit, ParseMode
 
-from transom.adapter import Button, Chunk, File, FollowsChanges, Host, MenuItem, Pace, Post, Stream
+from transom.adapter import Button, Chunk, File, FollowsChanges, FollowsReactions, Host, MenuItem, Pace, Post, Stream
 from transom.config.schema import Telegram
 from transom.errors import ConfigError, Refused, RetryLater, TransomError
 from transom.events import Address, Attachment, Event, Remark, Sender
@@ -28,7 +28,7 @@ from transom_adapters.markup import for_telegram
 from transom_adapters.markup.runs import utf16_length
 from transom_adapters.refusals import Refusals
 from transom_adapters.telegram.content import Json
-from transom_adapters.telegram.inbound import NAME, from_message, from_press
+from transom_adapters.telegram.inbound import NAME, from_message, from_press, from_reaction
 from transom_adapters.telegram.transport import Transport
 
 log = logging.getLogger(__name__)
@@ -41,7 +41,7 @@ os.environ.setdefault("PTB_TIMEDELTA", "true")
 T = TypeVar("T")
 
 _POLL_SECONDS = 25
-_UPDATES = ["message", "edited_message", "callback_query"]
+_UPDATES = ["message", "edited_message", "callback_query", "message_reaction"]
 _EDITABLE = {"text", "caption", "rich_message"}
 """A live location or a checklist changes too, but nobody has then changed what they said."""
 _NO_PREVIEW = telegram.LinkPreviewOptions(is_disabled=True)
@@ -220,10 +220,11 @@ class TelegramAdapter:
                 task.cancel()
 
     async def _receive(self, host: Host, update: Json, me: telegram.User) -> None:
-        message, edited, query = (update.get(kind) for kind in _UPDATES)
+        message, edited, query, reacted = (update.get(kind) for kind in _UPDATES)
         said = edited if edited and _EDITABLE & edited.keys() else message
         try:
             event = from_message(said, me, host.menu) if said else from_press(query, me) if query else None
+            reactions = from_reaction(reacted) if reacted else []
         except (AttributeError, KeyError, TypeError, ValueError) as error:
             log.error("Skipped update %s, which could not be read (%s).", update["update_id"], type(error).__name__)
             return
@@ -233,6 +234,9 @@ class TelegramAdapter:
             await persist(partial(host.accept, event))
         elif event and isinstance(host, FollowsChanges):
             await persist(partial(host.edited, event))
+        if isinstance(host, FollowsReactions):
+            for reaction in reactions:
+                await persist(partial(host.reacted, reaction))
         if query:
             # This only stops the button's spinner, and fails for a press made while the bot was down.
             with suppress(failures.TelegramError):
@@ -329,7 +333,8 @@ def _by_chat(updates: list[Json]) -> list[list[Json]]:
     lanes: dict[int, list[Json]] = {}
     for update in updates:
         try:
-            message = update.get("message") or update.get("edited_message") or update["callback_query"]["message"]
+            message = update.get("message") or update.get("edited_message") or update.get("message_reaction")
+            message = message or update["callback_query"]["message"]
             lanes.setdefault(message["chat"]["id"], []).append(update)
         except (KeyError, TypeError):
             return [updates]

@@ -10,8 +10,9 @@ from typing import NamedTuple
 
 from telegram import Chat, Message, MessageEntity, User
 
-from transom.adapter import MenuItem
+from transom.adapter import MenuItem, Reaction, Verdict
 from transom.events import Address, Event, Remark, Sender
+from transom_adapters import thumbs
 from transom_adapters.markup.runs import utf16_length
 from transom_adapters.telegram import content
 from transom_adapters.telegram.content import Json
@@ -106,6 +107,20 @@ def from_press(query: Json, me: User) -> Event | None:
         bot_id=str(me.id),
         pressed_on=str(message.message_id),
     )
+
+
+def from_reaction(change: Json) -> list[Reaction]:
+    """Telegram lists all of a person's reactions, before and after. Anonymous ones are dropped."""
+    if "user" not in change:
+        return []
+    old, new = _verdicts(change["old_reaction"]), _verdicts(change["new_reaction"])
+    target = (Address(NAME, str(change["chat"]["id"])), str(change["message_id"]), str(change["user"]["id"]))
+    removed = [Reaction(*target, verdict, removed=True) for verdict in old if verdict not in new]
+    return [*removed, *(Reaction(*target, verdict) for verdict in new if verdict not in old)]
+
+
+def _verdicts(reactions: list[Json]) -> list[Verdict]:
+    return [verdict for each in reactions if (verdict := thumbs.of_emoji(each.get("emoji", "")))]
 
 
 def _envelope(raw: Json) -> Message:

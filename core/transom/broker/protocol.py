@@ -47,7 +47,7 @@ Signal = TypeVar("Signal", Ready, Draft, Stop)
 class WorkerQuery:
     """A question that only a worker can answer. It takes no turn slot, so a busy worker answers it too."""
 
-    task: Literal["preview", "search", "skills", "memory", "forget", "source", "index", "passages", "servers"]
+    task: Literal["preview", "search", "skills", "memory", "forget", "source", "index", "passages", "replay", "servers"]
     conversation: Conversation
     inbound: Inbound
     argument: str = ""

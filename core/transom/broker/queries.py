@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 
 from transom.broker.protocol import Broker, WorkerQuery
 from transom.codec import decode, encode
+from transom.kept import Replayed
 from transom.knowledge import IndexStatus, SearchResult
 from transom.ledger import Ledger
 
@@ -16,6 +17,7 @@ class QueryResult:
     """The answer to a preview."""
     index: IndexStatus | None = None
     passages: SearchResult | None = None
+    replayed: Replayed | None = None
 
     def encoded_for(self, query: WorkerQuery) -> str:
         if query.typed:

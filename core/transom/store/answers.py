@@ -1,14 +1,14 @@
 """The turns whose requests are kept, the chat's messages that carry their answers, and what people made of them."""
 
 import time
-from collections.abc import Collection
 from dataclasses import dataclass
 from typing import Any
 
 from sqlalchemy import Row, Select, bindparam, delete, select, update
 
+from transom.adapter import Verdict
 from transom.events import Address
-from transom.kept import Answer, Verdict
+from transom.kept import Answer
 from transom.store import conversations, schema
 from transom.store.database import Tx
 from transom.store.sql import merge, upsert
@@ -47,10 +47,6 @@ def begin(tx: Tx, conversation: int, session: int, turn: int, person: str, at: f
 
 def get(tx: Tx, turn: int) -> Answer | None:
     return _first(tx, _ANSWERS.where(_a.turn == turn))
-
-
-def kept_turns(tx: Tx, turns: Collection[int]) -> set[int]:
-    return set(tx.scalars(select(_a.turn).where(_a.turn.in_(turns))))
 
 
 def latest(tx: Tx, here: Conversation, *, asked_by: str | None = None) -> Answer | None:

@@ -6,7 +6,7 @@ from transom.store import schema
 from transom.store.database import Tx
 from transom.store.sql import NOW, upsert
 
-Kind = Literal["notice", "forget"]
+Kind = Literal["notice", "forget", "replay"]
 
 
 def is_first(tx: Tx, conversation: int, kind: Kind, subject: str, seconds: float) -> bool:

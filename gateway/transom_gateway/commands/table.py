@@ -14,7 +14,7 @@ from transom.people import FOR_ADMINS, FOR_EVERYONE, Resource
 from transom.store import Store, Tx, audit
 from transom.text import excerpt
 from transom.turns import Inbound
-from transom_gateway.commands import console, directives, history, people, reports, sources, steering
+from transom_gateway.commands import console, directives, history, people, reports, sources, steering, why
 from transom_gateway.commands.call import Call, Response
 from transom_gateway.commands.directives import CHOICES
 from transom_gateway.grammar import DEFAULT, Vocabulary
@@ -78,6 +78,13 @@ SECTIONS: dict[str, tuple[Command, ...]] = {
             "What the model is sent, part by part",
             report=reports.context,
             choices=reports.CONTEXT_VIEWS,
+            private=True,
+        ),
+        Command(
+            "why",
+            "What an answer was made from; send it alone or as a reply",
+            "[share|unshare]",
+            report=why.why,
             private=True,
         ),
         Command(

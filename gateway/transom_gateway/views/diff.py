@@ -28,11 +28,11 @@ def context_diff(before: Ledger, after: Ledger) -> str:
     """The rows add up to the change in our total."""
     mark = ", estimate" if not after.sent else ""
     title = f"**Since the turn before** · {before.total:,} → {after.total:,} tokens (our count{mark})"
-    rows = list(_rows(before, after))
+    rows = [row(label, f"{step:+,}") for label, step in change_rows(before, after)]
     if not rows:
-        return paragraphs(title, "Nothing in the request changed.", _cache(before, after))
+        return paragraphs(title, "Nothing in the request changed.", cache_verdict(before, after))
     table = block([*rows, RULE, row("Change", f"{after.total - before.total:+,}")])
-    return paragraphs(title, table, "\\+ added, - removed, \\~ changed", _cache(before, after))
+    return paragraphs(title, table, "\\+ added, - removed, \\~ changed", cache_verdict(before, after))
 
 
 def _identity(entry: Entry) -> Identity:
@@ -48,7 +48,15 @@ def _name(entry: Entry) -> str:
     return NAMES[entry.kind].lower() if entry.kind in _NAMELESS else _QUALIFIERS.get(entry.kind, "") + entry.label
 
 
-def _rows(before: Ledger, after: Ledger) -> Iterator[str]:
+def changed_entries(before: Ledger, after: Ledger) -> dict[Entry, str]:
+    """Those of `after` that are `new` or `changed`."""
+    old = {_identity(entry): _content(entry) for entry in before.entries}
+    differing = (entry for entry in after.entries if old.get(_identity(entry)) != _content(entry))
+    return {entry: "changed" if _identity(entry) in old else "new" for entry in differing}
+
+
+def change_rows(before: Ledger, after: Ledger) -> Iterator[tuple[str, int]]:
+    """Each a label, and the tokens that it added."""
     old = {_identity(entry): entry for entry in before.entries}
     new = {_identity(entry): entry for entry in after.entries}
     changes: dict[tuple[Kind, str], list[tuple[Entry, int]]] = {}
@@ -63,12 +71,12 @@ def _rows(before: Ledger, after: Ledger) -> Iterator[str]:
         for sign in "~-+":
             group = changes.get((kind, sign), [])
             if len(group) > _ROWS_PER_CHANGE and kind != "file":
-                yield row(f"{sign} {name.lower()} ({len(group)})", f"{sum(step for _, step in group):+,}")
+                yield f"{sign} {name.lower()} ({len(group)})", sum(step for _, step in group)
             else:
-                yield from (row(f"{sign} {_name(entry)}", f"{step:+,}") for entry, step in group)
+                yield from ((f"{sign} {_name(entry)}", step) for entry, step in group)
 
 
-def _cache(before: Ledger, after: Ledger) -> str:
+def cache_verdict(before: Ledger, after: Ledger) -> str:
     old, new = ([entry for entry in prefix(ledger) if entry.tokens] for ledger in (before, after))
     kept = 0
     for was, now in zip(old, new, strict=False):

@@ -1,0 +1,96 @@
+"""`/why`: what one answer was made from, in a few lines."""
+
+from collections import Counter
+from collections.abc import Iterable
+
+from transom.ledger import Entry, Kind, Ledger
+from transom.reading import Reading
+from transom_gateway.views.layout import paragraphs
+from transom_gateway.views.parts import NAMES, of_kind, quoted
+
+_MOST_NAMED = 6
+_LOOKED_UP: tuple[Kind, ...] = ("recalled", "channel", "shared", "overheard")
+_LOST = {"truncated": "cut short", "trimmed": "trimmed", "omitted": "not sent", "unreadable": "unreadable"}
+
+
+def why_text(reading: Reading, link: str) -> str:
+    ledger = reading.ledger
+    lines = {
+        "Model": _model(reading),
+        "Files": _listed(quoted(each.label) for each in _with_text(ledger, "file") if each.label != "MEMORY.md"),
+        "Memory": _memory(ledger),
+        "Earlier messages": _earlier(ledger) or "none",
+        "Cited": _listed((source.markdown for source in reading.cited), "; "),
+        "Passed over": _listed((source.markdown for source in reading.passed_over), "; "),
+        "Tools": _tools(reading) or "none",
+        "Left out": _listed(left_out(ledger), "; ") or "nothing",
+        "Cost": _cost(reading),
+    }
+    facts = "\n".join(f"- **{name}**: {text}" for name, text in lines.items() if text)
+    return paragraphs("**What that answer was made from**", facts, link and f"[See every part, or replay it]({link})")
+
+
+def left_out(ledger: Ledger) -> list[str]:
+    """Markdown, for each thing that the model was given only in part, or not at all."""
+    lost = [each for each in ledger.entries if each.state in _LOST]
+    results = [each for each in lost if each.kind == "results"]
+    found = [_loss(each) for each in lost if each.kind != "results"]
+    if results:
+        found.append(f"the end of {_counted(len(results), 'tool result')}")
+    return found + [quoted(note).rstrip(".") for note in ledger.notes if " is truncated: " not in note]
+
+
+def _loss(entry: Entry) -> str:
+    if (entry.kind, entry.state) == ("summary", "omitted"):
+        return "older messages that did not fit"
+    return f"{quoted(entry.label)} ({_LOST[entry.state]})"
+
+
+def _model(reading: Reading) -> str:
+    header = reading.shown.header
+    text = f"{quoted(header.ledger.model)}, profile {quoted(header.ledger.profile)}"
+    return f"{text}, as a fallback for {quoted(header.profile)}" if header.is_fallback else text
+
+
+def _memory(ledger: Ledger) -> str:
+    found = [each.label for each in _with_text(ledger, "file") if each.label == "MEMORY.md"]
+    counts = {"older fact": len(of_kind(ledger, "memory")), "pin": len(of_kind(ledger, "pins"))}
+    return ", ".join([*found, *(_counted(count, name) for name, count in counts.items() if count)])
+
+
+def _earlier(ledger: Ledger) -> str:
+    newest = next((at for at, each in enumerate(ledger.entries) if each.kind == "message"), 0)
+    in_full = sum(each.kind == "history" for each in ledger.entries[:newest])
+    found = [f"{in_full} word for word"] if in_full else []
+    if any(each.state != "omitted" for each in of_kind(ledger, "summary")):
+        found.append("a summary of older ones")
+    counts = {kind: len(of_kind(ledger, kind)) for kind in _LOOKED_UP}
+    names = {**{kind: NAMES[kind].lower() for kind in _LOOKED_UP}, "channel": "from the channel's memory"}
+    return ", ".join([*found, *(f"{count} {names[kind]}" for kind, count in counts.items() if count)])
+
+
+def _tools(reading: Reading) -> str:
+    uses = Counter(call.name for outcome in reading.outcomes for call in outcome.message.calls)
+    return _listed(quoted(name) + (f" ×{count}" if count > 1 else "") for name, count in uses.items())
+
+
+def _cost(reading: Reading) -> str:
+    if not (outcomes := reading.outcomes):
+        return f"about {reading.ledger.size:,} tokens in; no answer to it is kept"
+    tokens = f"{sum(each.prompt for each in outcomes):,} tokens in, {sum(each.output for each in outcomes):,} out"
+    price = "price unknown" if reading.usd is None else f"${reading.usd:.4f}"
+    return f"{tokens}, {price}, {_counted(len(reading.requests), 'call')} in {reading.seconds:.1f} s"
+
+
+def _with_text(ledger: Ledger, kind: Kind) -> list[Entry]:
+    return [each for each in of_kind(ledger, kind) if each.tokens]
+
+
+def _counted(count: int, noun: str) -> str:
+    return f"{count} {noun}{'' if count == 1 else 's'}"
+
+
+def _listed(names: Iterable[str], separator: str = ", ") -> str:
+    found = list(names)
+    more = f" and {len(found) - _MOST_NAMED} more" if len(found) > _MOST_NAMED else ""
+    return separator.join(found[:_MOST_NAMED]) + more
