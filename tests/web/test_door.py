@@ -18,6 +18,9 @@ OPEN_TO_STRANGERS = {
     "/{anything}",
 }
 OPEN_TO_MEMBERS = {
+    "/answers/{id}",
+    "/answers/{id}/feedback",
+    "/answers/{id}/replay",
     "/",
     "/chat",
     "/chat/{chat}",

@@ -9,6 +9,7 @@ from transom.broker.queries import QueryResult
 from transom.codec import decode
 from transom.config import Config
 from transom.errors import Refused, TransomError
+from transom.kept import Replay
 from transom.knowledge import IndexStatus, Search, SearchResult, SkippedPage
 from transom.ledger import Ledger
 from transom.logs import redact
@@ -22,6 +23,7 @@ from transom_workers.context.system import FULL_MEMORY
 from transom_workers.knowledge import inspection
 from transom_workers.knowledge.index import Index
 from transom_workers.models import Models
+from transom_workers.replaying import Replayer
 from transom_workers.workspace import Workspace
 
 log = logging.getLogger(__name__)
@@ -29,7 +31,14 @@ log = logging.getLogger(__name__)
 
 class Queries:
     def __init__(
-        self, config: Config, models: Models, builder: Builder, lookups: Lookups, workspace: Workspace, index: Index
+        self,
+        config: Config,
+        models: Models,
+        builder: Builder,
+        lookups: Lookups,
+        workspace: Workspace,
+        index: Index,
+        replayer: Replayer,
     ) -> None:
         self._config = config
         self._models = models
@@ -37,6 +46,7 @@ class Queries:
         self._lookups = lookups
         self._workspace = workspace
         self._index = index
+        self._replayer = replayer
 
     async def answer(self, query: WorkerQuery) -> str:
         texts = {
@@ -54,6 +64,9 @@ class Queries:
                 result = QueryResult(index=await self._index_status(query))
             elif query.task == "passages":
                 result = QueryResult(passages=await self._passages(query))
+            elif query.task == "replay":
+                wanted = decode(Replay, query.argument)
+                result = QueryResult(replayed=await self._replayer.replay(query.inbound.person, wanted))
             else:
                 result = QueryResult(await texts[query.task](query))
         except TransomError as error:

@@ -24,6 +24,7 @@ from transom_workers.knowledge.recall.channel import ChannelRecall
 from transom_workers.knowledge.search.local import LocalEmbedder
 from transom_workers.models import Models
 from transom_workers.queries import Queries
+from transom_workers.replaying import Replayer
 from transom_workers.tools import Caller, Toolbox
 from transom_workers.tools.channel import ChannelReader
 from transom_workers.tools.lookup import recall_tool, search_tool
@@ -77,7 +78,8 @@ class Assistant:
         self._packer = Packer()
         self._builder = Builder(config, store, self._workspace, self._toolbox, lookups)
         self._compressor = Compressor(config, store, self._models, self._budget, self._recall)
-        self._queries = Queries(config, self._models, self._builder, lookups, self._workspace, self._index)
+        replayer = Replayer(config, store, self._models, self._budget, self._toolbox)
+        self._queries = Queries(config, self._models, self._builder, lookups, self._workspace, self._index, replayer)
 
     def turn(self, turn: Turn) -> DurableTurn:
         kinds = {"heartbeat": self._heartbeat, "compact": self._compaction}

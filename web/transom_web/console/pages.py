@@ -2,7 +2,7 @@
 
 from aiohttp import web
 
-from transom_web.console import assets, chat, conversations, knowledge, people, signing_in, spend, status
+from transom_web.console import answer, assets, chat, conversations, knowledge, people, signing_in, spend, status
 from transom_web.routing import Audience, Problem, Route, Visit
 
 
@@ -13,6 +13,7 @@ async def _missing(visit: Visit) -> web.Response:
 ROUTES = (
     *chat.ROUTES,
     *conversations.ROUTES,
+    *answer.ROUTES,
     *knowledge.ROUTES,
     *people.ROUTES,
     *spend.ROUTES,

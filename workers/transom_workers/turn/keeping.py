@@ -80,7 +80,7 @@ class Packer:
         return last.parts.tree(list(_placed(request)), part_leaf), last.body.tree(list(_fragments(body)), body_leaf)
 
     def _recall(self, conversation: int, tokens: int) -> _LastRequest:
-        last = self._last[conversation] = self._last.pop(conversation, None) or _LastRequest()
+        last = self._last[conversation] = self._last.pop(conversation, _LastRequest())
         self._tokens += tokens - last.tokens
         last.tokens = tokens
         while self._tokens > _REMEMBERED_TOKENS:

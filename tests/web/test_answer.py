@@ -1,0 +1,130 @@
+import json
+
+from tests.core.store.rows import everything
+from tests.emulators.provider import Call, Say
+from tests.support.bot import ADMIN, OTHER, USER, profile
+
+
+async def last_answer(bot):
+    return f"/answers/{(await bot.store.read(everything))['answers'][-1]['turn']}"
+
+
+def position_of(page, label):
+    return page.find(f"//input[@aria-label='Leave out {label}']/@value")[0]
+
+
+async def test_the_page_shows_each_part_the_steps_and_what_changed(console):
+    bot = (await console.start()).bot
+    await bot.ask("hello", ADMIN)
+    (bot.workspace / "SOUL.md").write_text("Be <b>bold</b>.")
+    bot.provider.script(Call(("read", {"path": "AGENTS.md"})), Say("Done <script>x</script>"))
+    await bot.ask("read it", ADMIN)
+    admin, path = await console.visitor(ADMIN), await last_answer(bot)
+
+    page = await admin.get(path)
+    assert "Be <b>bold</b>." in page.text and not page.find("//main//script | //main//b")
+    assert [text.split()[0] for text in page.texts("//*[@class='timed']")] == ["main-model", "read", "main-model"]
+    assert page.texts("//summary[span[.='changed']]//bdi[1]")[0] == "SOUL.md"
+    assert "SOUL.md changed" in page.texts("//*[@id='changes']")[0]
+    assert (
+        sum(int(cell.replace(",", "")) for cell in page.texts("//*[@id='request']//td[3]"))
+        == (await bot.ledger(ADMIN))["total"]
+    )
+    assert "Tool results" not in (await admin.get(f"{path}?step=0")).text
+    assert json.loads((await admin.get(f"{path}/request.json?step=0")).html) == bot.provider.requests[1].body
+    assert [(await admin.get(f"{path}?step={step}")).status for step in ("2", "x")] == [404, 400]
+
+
+async def test_a_dm_is_its_owners_until_they_share_it_and_then_each_reading_is_audited(console):
+    bot = (await console.start()).bot
+    await bot.ask("an earlier matter")
+    earlier = await last_answer(bot)
+    await bot.ask("a private matter")
+    path = await last_answer(bot)
+    owner, other, admin = [await console.visitor(user) for user in (USER, OTHER, ADMIN)]
+
+    async def statuses():
+        return [(await each.get(path)).status for each in (owner, other, admin)]
+
+    assert await statuses() == [200, 404, 404]
+    assert (await admin.post(f"{path}/replay", data={"profile": "main"})).status == 404
+    assert "Workspace:" not in (await owner.get(path)).text
+    assert "Share with the admins" in (await owner.post(f"{path}/feedback", data={"choice": "down"})).text
+    await owner.post(f"{path}/feedback", data={"choice": "share"})
+    assert await statuses() == [200, 404, 200]
+    assert (await admin.get(earlier)).status == 404
+    readings = [row for row in (await bot.store.read(everything))["audit"] if row["action"] == "read"]
+    assert [row["actor"] for row in readings] == [f"telegram-user-{ADMIN}"]
+    assert (await admin.post(f"{path}/feedback", data={"choice": "unshare"})).status == 400
+    assert path in await bot.ask("/why") + bot.chat.posts(bot.dm)[-1].raw
+    await bot.ask("/why unshare")
+    assert await statuses() == [200, 404, 404]
+
+
+async def test_a_member_is_not_shown_others_words_nor_anyone_a_closed_collection(console):
+    bot, group = console.bot, console.bot.chat.group(1)
+    (bot.folder / "pay").mkdir()
+    (bot.folder / "pay/okapi.md").write_text("The salary bands are ZEBRA.")
+    pay = {"name": "pay", "paths": ["pay"], "roles": ["member"], "groups": [group.key]}
+    await console.start(context={"rag": {"model": "none", "collections": [pay]}})
+    await bot.indexed("salary")
+    await bot.say("an aside on LLAMAS", OTHER, group, mention=False)
+    bot.provider.script(Call(("search", {"query": "salary"})), Say("See [1]."))
+    await bot.ask("what are the salary bands?", USER, group)
+    path, asker, admin = await last_answer(bot), await console.visitor(USER), await console.visitor(ADMIN)
+    own, whole = (await asker.get(path)).html, (await admin.get(path)).html
+    assert "ZEBRA" in own and "LLAMAS" not in own and "LLAMAS" in whole
+    assert (await (await console.visitor(OTHER)).get(path)).status == 404
+
+    for closed in (pay | {"groups": []}, pay | {"name": "made later", "groups": []}):
+        await console.start(context={"rag": {"collections": [closed]}})
+        seen = [(await admin.get(path)).html, await bot.ask("/why", USER, group)]
+        seen += [(await asker.post(f"{path}/replay", data={"profile": "main"})).html, bot.provider.requests[-1].text]
+        assert "withheld" in seen[0] and "salary bands?" in seen[-1]
+        assert not [text for text in seen if "ZEBRA" in text or "okapi" in text]
+        assert (await admin.get(f"{path}/request.json")).status == 404
+
+
+async def test_a_replay_repeats_the_request_runs_nothing_posts_nothing_and_is_charged(console):
+    bot, provider = console.bot, console.bot.provider
+    await console.start(profiles=[profile(provider), profile(provider, "second")])
+    await bot.ask("hello")
+    provider.script(Call(("list", {})), Say("The first answer."))
+    await bot.ask("what is there?")
+    path, owner, original = await last_answer(bot), await console.visitor(USER), provider.requests[-1]
+    before, posts = await bot.store.read(everything), bot.texts()
+
+    await owner.post(f"{path}/replay", data={"profile": "main"})
+    assert provider.requests[-1].body == original.body
+
+    provider.script(Call(("write", {"path": "made.txt", "content": "x"}), text="The second answer."))
+    without = position_of(await owner.get(path), "SOUL.md")
+    page = await owner.post(f"{path}/replay", data={"profile": "second", "without": without})
+    first, second = page.texts("//*[@class='sides']/section")
+    assert "The first answer." in first and "The second answer." in second and "not run" in second
+    again = provider.requests[-1]
+    assert (again.model, again.messages) == ("second-model", original.messages)
+    assert "## SOUL.md" in original.system and "## SOUL.md" not in again.system
+    after = await bot.store.read(everything)
+    assert not list(bot.workspace.rglob("made.txt")) and bot.texts() == posts and len(provider.requests) == 5
+    assert all(after[name] == before[name] for name in ("messages", "kept_requests", "outbox"))
+    assert {row["profile"]: row["calls"] for row in after["charges"]} == {"main": 4, "second": 1}
+
+
+async def test_a_replay_obeys_roles_the_sharing_rule_and_budgets(console):
+    bot, provider = console.bot, console.bot.provider
+    profiles = [profile(provider), profile(provider, "second"), profile(provider, "costly", roles=["admin"])]
+    await console.start(profiles=profiles, context={"sharing": {"enabled": False}})
+    await bot.ask("hello")
+    path, owner = await last_answer(bot), await console.visitor(USER)
+    assert (await owner.get(path)).texts("//option") == ["main", "second"]
+    await console.start(limits={"daily_tokens_per_user": 100})
+    for name, cause in [
+        ("costly", "may use"),
+        ("none", "may use"),
+        ("second", "context.sharing"),
+        ("main", "daily limit"),
+    ]:
+        page = await owner.post(f"{path}/replay", data={"profile": name})
+        assert page.status == 409 and cause in page.text
+    assert len(provider.requests) == 1

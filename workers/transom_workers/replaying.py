@@ -1,0 +1,164 @@
+"""Sending a kept request again, to another profile or with parts left out. It runs no tool and stores only its bill."""
+
+import json
+import time
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import Any
+
+from transom import reading
+from transom.config import Config
+from transom.errors import Refused
+from transom.kept import Header, KeptPart, Place, Replay, Replayed
+from transom.ledger import Calibration, Kind
+from transom.people import Person, Scope, may_use
+from transom.store import Store, Tx, answers, marks
+from transom.store.archive import HEARTBEAT_SESSION
+from transom.transcript import Stored, View
+from transom_workers import citations
+from transom_workers.agent.loop import Agent, Step
+from transom_workers.agent.tool_calls import OpenCall, ToolResult, ToolRunner
+from transom_workers.budget import Budget
+from transom_workers.context.cut import fit
+from transom_workers.context.images import newest_images
+from transom_workers.context.parts import Part, SentMessage
+from transom_workers.context.request import Request
+from transom_workers.context.system import System
+from transom_workers.models import Models
+from transom_workers.models.records import Model, ToolSpec
+from transom_workers.tools import Caller, Output, Tool, Toolbox
+
+_FROM_EARLIER_TURNS: tuple[Kind, ...] = ("pins", "summary", "recalled", "channel")
+
+
+class Replayer:
+    def __init__(self, config: Config, store: Store, models: Models, budget: Budget, toolbox: Toolbox) -> None:
+        self._config = config
+        self._store = store
+        self._models = models
+        self._budget = budget
+        self._toolbox = toolbox
+
+    async def replay(self, person: Person, wanted: Replay) -> Replayed:
+        """It is the reader's own call: by their roles, within their limits, and at their cost."""
+        found = await self._store.read(self._read, person, wanted.turn)
+        header, conversation = found.shown.header, found.answer.conversation.id
+        parts = _chosen(found.usable, wanted)
+        room = Scope(person.id, direct=True)
+        self._check_profile(person, room, wanted.profile)
+        self._check_sharing(header, parts, wanted.profile)
+        await self._check_rate(person, conversation)
+
+        blobs = [file.blob for part in parts if part.message for file in part.message.attached]
+        images = await self._store.read(newest_images, conversation, blobs)
+        view = View(conversation, HEARTBEAT_SESSION)  # It is not counted in the usage of the session that it repeats.
+        steps: list[Step] = []
+
+        async def build(model: Model, limit: int | None) -> Request:
+            return fit(_request(header, parts, model, images), limit or model.usable)
+
+        async def send(request: Request) -> Step:
+            """The loop is not shown the calls that the model asks for, and so ends with this step."""
+            permit = await self._budget.reserve(view, person, room, request.model, request.prompt(), request.estimate)
+            answer, bill = await self._budget.call(permit)
+            steps.append(Step(request, answer, bill))
+            await self._store.write(bill.settle_alone)
+            return Step(request, replace(answer, message=replace(answer.message, calls=())), bill)
+
+        caller = Caller(view, person.id, person.id, False, True, wanted.profile, "UTC")
+        tools, model = ToolRunner(self._toolbox, caller, _refuse), self._models.get(wanted.profile)
+        agent = Agent(build, send, lambda attempt: attempt(model), tools, _NoLog(), 0 if header.last_call else 1)
+        started = time.time()
+        await agent.run()
+        step = steps[-1]
+        outcome = replace(step.outcome, message=citations.citing(step.outcome.message, step.request.sources))
+        return Replayed(model.name, outcome, outcome.at - started, is_cut=step.request.left_out_through > 0)
+
+    def _read(self, tx: Tx, person: Person, turn: int) -> reading.Reading:
+        answer = answers.get(tx, turn)
+        if not (found := answer and reading.read(tx, self._config, person, answer)):
+            raise Refused("That answer is no longer kept, or is not yours to read.")
+        return found
+
+    def _check_profile(self, person: Person, room: Scope, profile: str) -> None:
+        if profile not in self._config.profile_names or not may_use(
+            person, room, self._config.profile_resource(profile)
+        ):
+            raise Refused("That is not a profile that you may use. Choose one from the list.")
+
+    def _check_sharing(self, header: Header, parts: Sequence[KeptPart], profile: str) -> None:
+        def was_said_to_another(part: KeptPart) -> bool:
+            if part.message:
+                return part.profile != profile
+            kind = part.entry.kind
+            return kind == "shared" or (kind in _FROM_EARLIER_TURNS and header.profile != profile)
+
+        sharing = self._config.context.sharing
+        cap = sharing.max_context_size if sharing.enabled else 0
+        size = sum(part.tokens for part in parts if was_said_to_another(part))
+        if cap is not None and size > cap:
+            raise Refused(
+                f"{size:,} tokens of this request were said to another profile, and context.sharing lets "
+                f"{profile} see {cap:,}. Leave out those parts, or replay it on {header.profile}."
+            )
+
+    async def _check_rate(self, person: Person, conversation: int) -> None:
+        rate = self._config.limits_for(person).messages_per_minute
+        if rate and not await self._store.write(marks.is_first, conversation, "replay", person.id, 60 / rate):
+            raise Refused(f"That is more than {rate} in a minute. Wait a moment, then replay it again.")
+
+
+class _NoLog:
+    """A replay's earlier steps are part of its request, and it takes no others."""
+
+    messages: Sequence[Stored] = ()
+
+    async def add_step(self, step: Step) -> None:
+        raise AssertionError("A replay ends with its first step.")
+
+    async def add_result(self, result: ToolResult) -> None:
+        raise AssertionError("A replay runs no tool.")
+
+
+async def _refuse(call: OpenCall, tool: Tool, arguments: Mapping[str, Any]) -> Output:
+    return Output.error("A replay runs no tool.")
+
+
+def _chosen(parts: Sequence[KeptPart], wanted: Replay) -> list[KeptPart]:
+    """A withheld result stays as a placeholder, since its call would otherwise have none."""
+    chosen = [part for at, part in enumerate(parts) if at not in wanted.without and (part.text or part.message)]
+    if not any(part.entry.kind == "message" for part in chosen):
+        raise Refused("A replay needs the question, which is left out or was not kept.")
+    return chosen
+
+
+def _request(header: Header, parts: Sequence[KeptPart], model: Model, images: Mapping[str, bytes]) -> Request:
+    def texts(place: Place) -> tuple[Part, ...]:
+        return tuple(Part(each.text, each.entry, source=each.source) for each in parts if each.place == place)
+
+    def messages(place: Place) -> tuple[SentMessage, ...]:
+        found, turn = [], 0
+        for id, each in enumerate(parts, 1):
+            if each.place == place and each.message:
+                # Signed thinking is bound to the very request that it came from.
+                message = replace(each.message, thinking=())
+                turn += message.role == "user"
+                stored = Stored(id, turn, message, each.tokens, each.profile, each.at)
+                found.append(SentMessage(stored, message, each.entries))
+        return tuple(found)
+
+    schemas = texts("tools") if model.tools else ()
+    specs = tuple(ToolSpec(**json.loads(each.text)["function"]) for each in schemas)
+    calibration = header.ledger.calibration if header.ledger.model == model.name else Calibration()
+    system = System(specs, schemas, texts("system"), ())
+    return Request(
+        model,
+        system,
+        texts("lead"),
+        messages("history"),
+        texts("extras"),
+        messages("turn"),
+        calibration,
+        header.effort,
+        images if model.vision else {},
+    )
