@@ -6,6 +6,7 @@ import time
 from collections.abc import Sequence
 from itertools import count
 from pathlib import Path
+from unittest import mock
 
 import numpy as np
 from sqlalchemy import func, select
@@ -20,6 +21,7 @@ from transom.events import Address
 from transom.store import Store, Tx, channel_schema, channels
 from transom.store.channels import Said
 from transom_workers.knowledge.recall import Recall
+from transom_workers.knowledge.recall import channel as channel_recall
 from transom_workers.knowledge.recall.channel import ChannelRecall
 
 _TOP = Address("slack", "C1")
@@ -87,7 +89,8 @@ async def recall(size: int) -> None:
         channel = await store.write(channels.switch_on, "scope", _TOP, (_TOP.chat,), 365)
         talk = [_said(n, prose(n, 4 + n % 17), now - (_DISTINCT - n) * _SECONDS_APART) for n in range(_DISTINCT)]
         await store.write(channels.fill, channel, talk, ())
-        await engine.index()
+        with mock.patch.multiple(channel_recall, _VECTORS_AT_ONCE=_DISTINCT, _VECTORS_PER_SECOND=10**9):  # All get one.
+            await engine.index()
         await store.write(_multiply, max(size // _DISTINCT, 2))
         await store.write(channels.add, channel, _said(-30, _FACT, now - 300 * 86_400))
         await engine.index()

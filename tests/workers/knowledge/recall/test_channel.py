@@ -2,6 +2,7 @@
 
 import time
 
+import numpy as np
 from sqlalchemy import func, select
 
 from transom.config import Config
@@ -9,6 +10,7 @@ from transom.events import Address
 from transom.store import channel_schema, channels
 from transom.store.channels import Said
 from transom_workers.knowledge.recall import Recall
+from transom_workers.knowledge.recall import channel as channel_recall
 from transom_workers.knowledge.recall.channel import ChannelRecall
 
 TOP = Address("slack", "C1")
@@ -19,11 +21,11 @@ def said(id, text, days_ago, thread=""):
     return Said(TOP.chat, thread, id, "slack-user-U1", "Ann", text, time.time() - days_ago * DAY)
 
 
-async def filled(store, messages):
+async def filled(store, messages, embedder=None):
     config = Config.model_validate({"home": "/", "database_url": "sqlite:///unused"})
     channel = await store.write(channels.switch_on, "scope", TOP, ("C1",), 30)
     await store.write(channels.fill, channel, messages, ())
-    recall = ChannelRecall(config, store, Recall(config, store, None))
+    recall = ChannelRecall(config, store, Recall(config, store, embedder))
     await recall.index()
     return channel, recall
 
@@ -56,3 +58,16 @@ async def test_the_index_goes_with_an_edit_a_deletion_expiry_and_switching_off(s
     assert await store.read(channels.find, "scope") is None
     await store.write(channels.prune, time.time())
     assert await store.read(sizes) == [0, 0, 0]
+
+
+async def test_a_flood_is_indexed_whole_but_only_part_of_it_is_embedded(sqlite_store, monkeypatch):
+    class Embedder:
+        name = "ones"
+
+        async def embed(self, texts):
+            return [np.ones(8, np.float32) for _ in texts]
+
+    monkeypatch.setattr(channel_recall, "_VECTORS_AT_ONCE", 5)
+    await filled(sqlite_store, [said(str(number), "red", 1) for number in range(8)], Embedder())
+    vectors = await sqlite_store.read(lambda tx: tx.scalars(select(channel_schema.passages.c.vector)).all())
+    assert sorted(map(bool, vectors)) == [False] * 3 + [True] * 5

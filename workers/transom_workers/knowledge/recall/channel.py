@@ -1,5 +1,6 @@
 """Recall from a whole channel. The store picks the candidates, so a worker holds none of it between questions."""
 
+import time
 from collections.abc import Collection, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -31,6 +32,9 @@ from transom_workers.knowledge.search.vectors import pack
 NUMBER_TOKENS = 4
 """What a line's number for citing takes."""
 _BATCH = 100
+_VECTORS_PER_SECOND = 10
+_VECTORS_AT_ONCE = 500
+"""Embedding costs more than all else that a message does, so a flood is indexed by its words alone."""
 
 
 class ChannelRecall:
@@ -38,6 +42,8 @@ class ChannelRecall:
         self._config = config
         self._store = store
         self._recall = recall
+        self._allowance = float(_VECTORS_AT_ONCE)
+        self._allowance_at = time.monotonic()
 
     def may_read(self, said: Said | Candidate, profile: str) -> bool:
         """With sharing off, what was said to one profile does not reach another."""
@@ -78,19 +84,25 @@ class ChannelRecall:
     async def index(self) -> None:
         """Make the passages, terms and vectors of every message that lacks them. Several workers may do so at once."""
         while waiting := await self._store.read(channel_index.unindexed, self._recall.recipe, _BATCH):
-            made = await in_slow_thread(_cut, waiting)
-            if embedder := self._recall.embedder:
-                with suppress(NoEmbedder):  # The embedder logs why.
-                    vectors = await embedder.embed(
-                        [waiting[each.message].text[each.start : each.stop] for each in made]
-                    )
-                    made = [each._replace(vector=pack(vector)) for each, vector in zip(made, vectors, strict=True)]
+            made = await self._embedded(await in_slow_thread(_cut, waiting), waiting)
             terms: dict[int, set[int]] = {id: set() for id in waiting}
             for each in made:
                 terms[each.message].update(hashes(each.terms + bag(words.terms(each.speaker))))
             await self._store.write(channel_index.save, self._recall.recipe, made, terms)
             if len(waiting) < _BATCH:
                 return
+
+    async def _embedded(self, made: list[Passage], messages: Mapping[int, Said]) -> list[Passage]:
+        """The passages, with vectors for as many as the allowance has room for."""
+        now = time.monotonic()
+        allowance = min(self._allowance + (now - self._allowance_at) * _VECTORS_PER_SECOND, _VECTORS_AT_ONCE)
+        chosen, rest = made[: int(allowance)], made[int(allowance) :]
+        self._allowance, self._allowance_at = allowance - len(chosen), now
+        if chosen and (embedder := self._recall.embedder):
+            with suppress(NoEmbedder):  # The embedder logs why.
+                vectors = await embedder.embed([messages[each.message].text[each.start : each.stop] for each in chosen])
+                chosen = [each._replace(vector=pack(vector)) for each, vector in zip(chosen, vectors, strict=True)]
+        return chosen + rest
 
 
 def as_source(channel: Channel, id: int, said: Said, timezone: str) -> Source:
