@@ -75,8 +75,8 @@ async def test_a_history_that_is_too_long_loses_its_oldest_turns_and_is_not_summ
     assert "question 29" in request.text and "question 0" not in request.text and answer.notices
 
 
-async def test_a_named_conversation_keeps_its_history_for_its_owner_alone(programs, provider):
-    await programs.start()
+async def test_a_named_conversation_keeps_its_history_for_its_owner_alone(programs, provider, database_url):
+    await programs.start(database_url=database_url)
     mine, theirs = await programs.client(), await programs.client(OTHER)
     named = {"extra_headers": {"X-Transom-Conversation": "boats"}}
     await ask(mine, "my boat is Wren", **named)
@@ -89,8 +89,8 @@ async def test_a_named_conversation_keeps_its_history_for_its_owner_alone(progra
     assert "Wren" not in provider.requests[-1].text
 
 
-async def test_a_stream_grows_while_the_model_writes_and_a_hang_up_stops_it(programs, provider):
-    client = await (await programs.start()).client()
+async def test_a_stream_grows_while_the_model_writes_and_a_hang_up_stops_it(programs, provider, redis_url):
+    client = await (await programs.start(redis_url=redis_url)).client()
     provider.script(Call(("list", {}), text="Looking. "), Say("one two three", chunks=3, gap=0.1))
     chunks = [each async for each in await ask(client, "go", stream=True, stream_options={"include_usage": True})]
     assert joined(chunks).split() == ["Looking.", "one", "two", "three"] and chunks[0].choices[0].delta.role
