@@ -1,6 +1,6 @@
 from tests.emulators.provider import Fail
 from tests.support.bot import ADMIN, USER
-from transom.store import audit
+from transom.store import answers, audit
 from transom_web.console import status
 
 PRIVATE = "My divorce is on the fourteenth"
@@ -25,6 +25,22 @@ async def test_health_gives_causes_and_neither_a_key_nor_the_words_of_a_dm(conso
     assert "divorce" not in older.html and key not in older.html
     assert not older.find("//*[@aria-label='Failed turns']//a") and not older.find("//a[@rel='next']")
     assert "No files are indexed" in (await admin.get("/knowledge")).text
+
+
+async def test_a_disliked_answer_in_a_dm_opens_only_once_it_is_shared(console):
+    bot = (await console.start()).bot
+    admin, turns = await console.visitor(ADMIN), []
+    assert "No answer is marked" in (await admin.get("/health/feedback")).text
+    for address, verdict in ((bot.dm, "down"), (bot.chat.group(1), "down"), (bot.chat.group(2), "up")):
+        await bot.ask(PRIVATE, USER, at=address)
+        turns.append((await bot.store.read(answers.latest, await bot.conversation(address))).turn)
+        await bot.store.write(answers.rate, turns[-1], f"telegram-user-{USER}", verdict)
+    in_dm, in_group, _ = (f"/answers/{turn}" for turn in turns)
+
+    page = await admin.get("/health/feedback")
+    assert page.find("//tbody//a/@href") == [in_group] and "Not shared" in page.text and "divorce" not in page.html
+    await bot.store.write(answers.share, turns[0], True)
+    assert (await admin.get("/health/feedback")).find("//tbody//a/@href") == [in_group, in_dm]
 
 
 async def test_the_audit_log_leaves_out_what_concerns_only_another_platform(console, monkeypatch):

@@ -6,9 +6,10 @@ from typing import get_args
 from aiohttp import web
 
 from transom.logs import redact
-from transom.store import audit, names, stats
+from transom.reading import may_read
+from transom.store import answers, audit, names, stats
 from transom.store.stats import QueueStats
-from transom_web.console.oversight import field, named_person, own_platform, paged
+from transom_web.console.oversight import PAGE, field, named_person, own_platform, paged
 from transom_web.console.rendering import render
 from transom_web.routing import Route, Visit
 
@@ -51,6 +52,18 @@ def _platforms(visit: Visit, queue: QueueStats) -> list[PlatformStatus]:
     return found
 
 
+async def feedback(visit: Visit) -> web.Response:
+    """It shows no words of an answer, so it is not a reading. Opening one is."""
+    marks = await visit.store.read(answers.disliked, before=visit.number("after"), limit=PAGE + 1)
+    return render(
+        visit,
+        "feedback.html",
+        marks=paged(marks),
+        names=await visit.store.read(names.of, {mark.person for mark in marks}),
+        readable={mark.id for mark in marks if may_read(visit.person, mark.answer)},
+    )
+
+
 async def audit_log(visit: Visit) -> web.Response:
     wanted = audit.Filter(named_person(visit), field(visit, "action"), platform=own_platform(visit))
     after = visit.number("after") or 0
@@ -68,5 +81,6 @@ async def audit_log(visit: Visit) -> web.Response:
 
 ROUTES = (
     Route("GET", "/health", overview, menu="Health"),
+    Route("GET", "/health/feedback", feedback),
     Route("GET", "/health/audit", audit_log),
 )
