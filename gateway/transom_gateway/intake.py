@@ -151,7 +151,7 @@ class Intake:
             conversations.heard(tx, here.id, event, joined=here.joined)
             conversations.overhear(tx, here.id, as_remark(event), event.person)
             return IntakeResult("overheard")
-        if days and isinstance(parsed, Prose):
+        if days and isinstance(parsed, Prose) and not event.program:  # Nobody in the channel saw a hook's prompt.
             remember(tx, here, event, days, settings.options(person, parsed.overrides).profile)
         result = self._respond(tx, person, settings, parsed, depth, batch)
         conversations.heard(tx, here.id, event, joined=here.joined or result.outcome in ("queued", "preparing"))

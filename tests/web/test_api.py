@@ -66,6 +66,19 @@ async def test_a_call_is_stateless_and_its_directives_are_plain_text(programs, p
     assert "Wren" not in provider.requests[1].text and "/think high which boat?" in provider.requests[1].last_user
 
 
+async def test_a_call_is_in_its_holders_console_with_the_request_behind_it(programs, console):
+    await console.start(http={"api": True})
+    programs.url = console.url
+    answer = await ask(await programs.client(), "my boat is Wren", {"role": "assistant", "content": "Noted."}, "which?")
+    page = f"/answers/{answer.id.removeprefix('chatcmpl-')}"
+    holder, other = await console.visitor(USER), await console.visitor(OTHER)
+    (conversation,) = [each for each in await programs.bot.store.read(archive.listing) if each.messages]
+    transcript = await holder.get(f"/conversations/{conversation.id}")
+    assert transcript.find("//a[starts-with(@href, '/answers/')]/@href") == [page]
+    assert "my boat is Wren" in (await holder.get(page)).text
+    assert (await other.get(page)).status in (403, 404)
+
+
 async def test_a_history_that_is_too_long_loses_its_oldest_turns_and_is_not_summarised(programs, provider):
     client = await (await programs.start(profiles=[profile(provider, context_window=4096)])).client()
     history = [each for n in range(30) for each in (f"question {n} " * 60, {"role": "assistant", "content": "yes"})]
