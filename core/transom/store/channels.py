@@ -118,13 +118,12 @@ def unfilled(tx: Tx, platform: str) -> dict[Channel, _Bookmarks]:
 
 def fill(tx: Tx, channel: Channel, past: Sequence[Said], left: _Bookmarks) -> None:
     """Add a page of history. What was heard stays as it is, and whoever was erased does not come back."""
+    still_on = update(channel_schema.channels).where(_c.id == channel.id, _c.scope.is_not(None))
+    if not tx.execute(still_on.values(backfill=encode(left, _Bookmarks) if left else "")).rowcount:
+        return
     erased = set(tx.scalars(select(schema.audit.c.subject).filter_by(actor=audit.OPERATOR, action="erasure")))
     if rows := [_row(channel, said) for said in past if said.person not in erased and said.at > channel.oldest]:
         tx.execute(upsert(tx, channel_schema.messages).on_conflict_do_nothing(), rows)
-    still_on = (_c.id == channel.id, _c.scope.is_not(None))
-    tx.execute(
-        update(channel_schema.channels).where(*still_on).values(backfill=encode(left, _Bookmarks) if left else "")
-    )
 
 
 def _row(channel: Channel, said: Said) -> dict[str, object]:
