@@ -17,7 +17,13 @@ _OPERATORS = "Only admins may read the base prompt."
 _OTHERS = "It may hold what others said in the group."
 
 _ANYONES: tuple[Kind, ...] = ("tools", "skills", "clock", "retrieved", "framing")
-_BARE_LABELS: dict[Kind, str] = {"retrieved": "A passage", "overheard": "A remark", "attachments": "An attachment"}
+_A_ROOMS_OWN_FILES = ("MEMORY.md", "USER.md")
+_BARE_LABELS: dict[Kind, str] = {
+    "retrieved": "A passage",
+    "overheard": "A remark",
+    "channel": "A remark",
+    "attachments": "An attachment",
+}
 """For the kinds whose labels name a file or a person."""
 
 
@@ -141,7 +147,7 @@ def _for_a_member(part: KeptPart, room: Scope) -> KeptPart:
         return part
     if kind == "prompt":
         return _withheld(part, _OPERATORS)
-    if room.direct or (kind == "file" and part.entry.label != "MEMORY.md"):
+    if room.direct or (kind == "file" and part.entry.label not in _A_ROOMS_OWN_FILES):
         return part
     is_bare_question = kind == "message" and len(part.entries) == 1
     is_step = part.place == "turn" and message is not None and message.role == "assistant"

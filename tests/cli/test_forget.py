@@ -116,7 +116,7 @@ async def test_nothing_is_left_where_others_quoted_or_forwarded_them(bot, transo
     await bot.say(f"still waiting {MARKER}", OTHER, extra={"forward_origin": them})
     await bot.say("and this?", OTHER, extra=quoting)
     await bot.waiting(3, dm)
-    assert await bot.store.read(tables_holding, MARKER) >= {"messages", "blobs", "overheard", "inbox", "requests"}
+    assert await bot.store.read(tables_holding, MARKER) >= {"messages", "blobs", "overheard", "inbox", "request_parts"}
 
     assert (await transom("forget", f"telegram:{USER}", "--yes")).code == 0
 

@@ -24,6 +24,7 @@ def why_text(reading: Reading, link: str) -> str:
         "Passed over": _listed((source.markdown for source in reading.passed_over), "; "),
         "Tools": _tools(reading) or "none",
         "Left out": _listed(left_out(ledger), "; ") or "nothing",
+        "Notes": _listed((quoted(note).rstrip(".") for note in ledger.notes), "; "),
         "Cost": _cost(reading),
     }
     facts = "\n".join(f"- **{name}**: {text}" for name, text in lines.items() if text)
@@ -37,7 +38,7 @@ def left_out(ledger: Ledger) -> list[str]:
     found = [_loss(each) for each in lost if each.kind != "results"]
     if results:
         found.append(f"the end of {_counted(len(results), 'tool result')}")
-    return found + [quoted(note).rstrip(".") for note in ledger.notes if " is truncated: " not in note]
+    return found
 
 
 def _loss(entry: Entry) -> str:
