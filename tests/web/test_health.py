@@ -63,6 +63,19 @@ async def test_one_bad_token_is_reported_and_the_process_is_ready(bot):
     assert "a-wrong-token" not in checks["discord"]
 
 
+async def test_the_console_makes_a_process_ready_only_where_there_is_no_platform(tmp_path, provider):
+    def is_up(checks):
+        return checks.get("web") == checks.get("api") == checks["worker"] == "ok"
+
+    tables, http = {"profiles": [profile(provider)]}, {"console": True, "api": True}
+    async with running(tmp_path, tables, http, gateway=True, worker=True) as watched:
+        assert (await watched.once(is_up))[0] == 200
+    async with DiscordEmulator() as discord:
+        tables["discord"] = discord.settings | {"token": "a-wrong-token"}
+        async with running(tmp_path, tables, http, gateway=True, worker=True) as watched:
+            assert (await watched.once(lambda checks: is_up(checks) and "token" in checks["discord"]))[0] == 503
+
+
 async def test_metrics_show_the_queue_and_the_work(bot):
     watched = Watched()
     await bot.start(http={"listen": watched.listen})

@@ -37,8 +37,10 @@ async def ready(visit: Visit) -> web.Response:
         checks["process"] = "stopping"
     ready = set(checks.values()) == {OK}
     if process.receives:
-        # One platform with a bad token must not take the others out of service.
-        ready &= any(gateway.is_ready for gateway in process.gateways)
+        # One platform with a bad token must not take the others out of service. The console and the API need no
+        # token, so they count only where there is no platform.
+        deciding = process.config.platforms or process.config.http.platforms
+        ready &= any(gateway.is_ready for gateway in process.gateways if gateway.name in deciding)
         checks |= dict.fromkeys(process.config.platforms, "starting")
         for gateway in process.gateways:
             standby = gateway.is_ready and gateway.problem
