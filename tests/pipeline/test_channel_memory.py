@@ -110,6 +110,20 @@ async def test_a_private_thread_and_a_profile_keep_their_own(bot):
     assert FACT in await read_channel(bot, private)
 
 
+async def test_a_deleted_message_leaves_the_kept_title_of_the_thread_under_it(bot):
+    await bot.start(context=ON)
+    group = bot.chat.group(1)
+    opening = await chatter(bot, group, FACT)
+    moved = update(channel_schema.messages).values(at=time.time() - 2 * 86_400)
+    await bot.store.write(lambda tx: tx.execute(moved))
+    await chatter(bot, bot.chat.thread_under(group, opening), "Agreed.")
+    assert f"Thread under User 3333: {FACT}" in await read_channel(bot, group, hours=1)
+
+    await bot.chat.delete(group, opening)
+    await holds(bot, FACT, present=False)
+    assert not await bot.store.read(tables_holding, "Lisbon")
+
+
 async def test_catching_up_groups_threads_pages_and_goes_back_to_when_the_asker_last_spoke(bot):
     await bot.start(context=ON)
     group, messages = bot.chat.group(1), channel_schema.messages

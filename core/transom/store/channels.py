@@ -216,7 +216,7 @@ def last_spoke(tx: Tx, channel: Channel, person: str, before: float) -> float | 
     return found
 
 
-def thread_openings(tx: Tx, channel: Channel, threads: Collection[str]) -> dict[str, Said]:
-    """The messages under which these threads began, by thread, where they are remembered."""
+def thread_openings(tx: Tx, channel: Channel, threads: Collection[str]) -> dict[int, Said]:
+    """The messages under which these threads began, by id, where they are remembered."""
     found = select(_m.id).where(_m.message.in_(threads), _m.chat == channel.chat)
-    return {said.message: said for said in by_ids(tx, channel, tx.scalars(found).all()).values()}
+    return by_ids(tx, channel, tx.scalars(found).all())

@@ -72,8 +72,9 @@ class ChannelReader:
         A result that was too long would be kept whole as a file, where no deletion would reach it.
         """
         threads = {said.thread for said in messages.values() if said.thread}
-        openings = await self._store.read(channels.thread_openings, channel, threads)
-        openings = {thread: said for thread, said in openings.items() if self._recall.may_read(said, caller.profile)}
+        found = await self._store.read(channels.thread_openings, channel, threads)
+        readable = {id: said for id, said in found.items() if self._recall.may_read(said, caller.profile)}
+        openings = {said.message: said for said in readable.values()}
         left = max(self._settings.max_result_chars - _NOTES_CHARS, 0)
         sections: dict[str, _Section] = {}
         sources: list[Source] = []
@@ -93,6 +94,11 @@ class ChannelReader:
                 sections[thread] = section
                 sources.append(source)
             last = id
+        # A title quotes its thread's opening. As one of the sources, that takes the kept result with it when it goes.
+        listed = {source.message for source in sources}
+        for id, said in readable.items():
+            if said.message in sections and id not in listed:
+                sources.append(caller.numbering.add(as_source(channel, id, said, caller.timezone)))
         text = "\n\n".join([_HEADING, *(section.text for section in sections.values())])
         return Output(text, framed=True, sources=tuple(sources)), last
 
