@@ -97,6 +97,41 @@ async def test_a_question_deleted_before_its_answer_leaves_no_request(tmp_path, 
         assert await bot.store.read(tables_holding, "ZEBRA") <= {"messages"}
 
 
+async def test_a_question_deleted_after_its_answers_leaves_no_request(tmp_path, provider):
+    async with bot_on(tmp_path, DiscordEmulator, provider) as bot:
+        await bot.start()
+        await bot.ask("hello")
+        provider.script(Say("Noted."), Say("Noted again."))
+        question = await bot.say("my pin is ZEBRA")
+        await bot.settled()
+        await bot.ask("/retry")
+        assert len(await bot.store.read(bodies)) == 3
+        await bot.chat.delete(bot.dm, question)
+
+        async def gone():
+            return await bot.store.read(tables_holding, "ZEBRA") == {"messages"}
+
+        await until(gone)
+        assert [json.loads(body) for body in await bot.store.read(bodies)] == [provider.requests[0].body]
+
+
+async def test_with_no_request_days_only_the_last_two_turns_are_kept(bot, database_url):
+    await bot.start(database_url=database_url, retention={"request_days": 0})
+    await bot.ask("my pin is ZEBRA")
+    await bot.ask("and my name is Ada")
+    await bot.ask("what do you know?")
+    kept = [json.loads(body) for body in await bot.store.read(bodies)]
+    assert kept == [request.body for request in bot.provider.requests[1:]]
+
+    (bot.workspace / "AGENTS.md").write_text("Say OKAPI.")
+    await bot.ask("once")
+    (bot.workspace / "AGENTS.md").write_text("Be terse.")
+    await bot.ask("twice")
+    assert await bot.store.read(tables_holding, "OKAPI") == {"request_parts"}
+    await bot.ask("three times")
+    assert not await bot.store.read(tables_holding, "OKAPI")
+
+
 async def test_why_tells_of_the_model_the_sources_the_tools_and_the_cost(bot):
     (bot.folder / "docs").mkdir()
     (bot.folder / "docs/ferry.md").write_text("The ferry leaves at nine.")

@@ -364,8 +364,8 @@ class Retention(Table):
     """Finished queue entries, which also recognise redeliveries."""
     ledger_days: Amount = 14
     """Overheard remarks."""
-    request_days: Amount | None = None
-    """Every request to a model, with the feedback on its answer. Default: `ledger_days`."""
+    request_days: Annotated[float, Field(ge=0)] | None = None
+    """Every request to a model, with the feedback on its answer. Default: `ledger_days`. 0 keeps only the last two."""
     attachment_days: Amount = 30
     """Images, and the full text of oversized tool results."""
     undelivered_hours: Amount = 24

@@ -10,7 +10,7 @@ from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from hashlib import blake2b
 
-from sqlalchemy import Select, bindparam, literal_column, select, update
+from sqlalchemy import Select, bindparam, delete, literal_column, select, update
 
 from transom.store import schema
 from transom.store.database import Tx
@@ -121,6 +121,20 @@ def blank(tx: Tx, conversations: Select[int] | list[int], quoted: Collection[str
         if not gone.isdisjoint(quotes.split()):
             row = update(schema.request_parts).filter_by(conversation=conversation, digest=digest)
             tx.execute(row.values(body="", quotes=""))
+
+
+def keep_only(tx: Tx, conversation: int, roots: Iterable[str]) -> None:
+    """Delete all that is under none of these roots. It reads the whole conversation's digests."""
+    here = _p.conversation == conversation
+    branches = dict(tx.execute(select(_p.digest, _p.body).where(here, _p.branch)).all())
+    used: set[str] = set()
+    level = set(roots)
+    while level:
+        used |= level
+        level = {child for digest in level for child in branches.get(digest, "").split()}
+    unused = [digest for digest in tx.scalars(select(_p.digest).where(here)) if digest not in used]
+    for digests in _in_batches(unused):
+        tx.execute(delete(schema.request_parts).where(here, _p.digest.in_(digests)))
 
 
 def _in_batches(digests: list[str]) -> Iterable[list[str]]:

@@ -11,7 +11,7 @@ from typing import Any
 from sqlalchemy import Row, func, insert, select, update
 
 from transom.codec import decode_or_none, encode
-from transom.store import conversations, inbox, schema, transcript
+from transom.store import conversations, inbox, requests, schema, transcript
 from transom.store.database import Tx
 from transom.turns import Inbound
 
@@ -115,15 +115,22 @@ def is_superseded(tx: Tx, turn: int) -> bool:
 
 def answering_turn(tx: Tx, question: Question) -> int:
     """The turn that holds a question now: its own, or that of its last `/retry`."""
-    turn = question.turn
-    while (later := tx.scalar(select(_i.replaced_by).where(_i.id == turn)) or 0) > turn:
-        turn = later
-    return turn
+    return _turns_that_asked(tx, question)[-1]
+
+
+def _turns_that_asked(tx: Tx, question: Question) -> list[int]:
+    turns = [question.turn]
+    while (later := tx.scalar(select(_i.replaced_by).where(_i.id == turns[-1])) or 0) > turns[-1]:
+        turns.append(later)
+    return turns
 
 
 def forget_answered(tx: Tx, question: Question) -> None:
-    """Keep a deleted question, and what answered it, out of later requests."""
-    supersede(tx, question.conversation, answering_turn(tx, question), by=_BY_NOTHING)
+    """Keep a deleted question, and what answered it, out of later requests, and drop the requests that asked it."""
+    turns = _turns_that_asked(tx, question)
+    for turn in turns:
+        requests.forget_question(tx, question.conversation, turn)
+    supersede(tx, question.conversation, turns[-1], by=_BY_NOTHING)
     conversations.set_stale(tx, question.conversation)
 
 

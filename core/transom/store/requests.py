@@ -7,7 +7,7 @@ That is kept and not made again, because how a body is made changes with the pro
 from collections.abc import Collection
 from dataclasses import replace
 
-from sqlalchemy import bindparam, func, insert, select, update
+from sqlalchemy import bindparam, delete, func, insert, select, update
 
 from transom.codec import decode, encode
 from transom.events import Address
@@ -23,7 +23,7 @@ _DELETED = KeptPart(
     withheld="It is gone from the chat, and so from here.",
 )
 
-_r, _c = schema.kept_requests.c, schema.conversations.c
+_a, _r, _c = schema.answers.c, schema.kept_requests.c, schema.conversations.c
 _ADD = insert(schema.kept_requests)
 _LAST = select(func.max(_r.id)).where(_r.turn == bindparam("which_turn")).correlate(None).scalar_subquery()
 _FINISH = update(schema.kept_requests).where(_r.id == _LAST)
@@ -40,6 +40,15 @@ def add(tx: Tx, conversation: int, turn: int, header: Header, made_of: parts.Nod
 def finish(tx: Tx, turn: int, outcome: Outcome, reported: int | None, cached: int) -> None:
     """Add what came back to the turn's last request, with the provider's own counts."""
     tx.execute(_FINISH, {"which_turn": turn, "outcome": encode(outcome), "reported": reported, "cached": cached})
+
+
+def keep_last_two(tx: Tx, conversation: int, session: int) -> None:
+    """Drop the requests of a session's earlier turns, and the parts that only they used."""
+    in_session = (_a.conversation == conversation, _a.session == session)
+    last_two = tx.scalars(select(_a.turn).where(*in_session).order_by(_a.turn.desc()).limit(2)).all()
+    tx.execute(delete(schema.answers).where(*in_session, _a.turn.not_in(last_two)))
+    left = select(_r.parts, _r.wire).join(schema.answers).where(_a.conversation == conversation)
+    parts.keep_only(tx, conversation, [root for roots in tx.execute(left) for root in roots])
 
 
 def of_turn(tx: Tx, turn: int) -> list[KeptRequest]:
@@ -79,7 +88,7 @@ def forget_quoted(tx: Tx, address: Address, names: Collection[str]) -> None:
 
 
 def forget_question(tx: Tx, conversation: int, turn: int) -> None:
-    """For a turn whose question was deleted before it was answered."""
+    """For a turn whose question was deleted."""
     answers.remove(tx, turn)
     parts.blank(tx, [conversation], [question_name(turn)])
 

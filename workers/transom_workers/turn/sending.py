@@ -93,6 +93,8 @@ class Sender:
         def save(tx: Tx) -> None:
             answers.begin(tx, here.id, session, turn.id, caller.person, now)
             requests.add(tx, here.id, turn.id, header, made_of, body)
+            if self._config.retention.request_days == 0:
+                requests.keep_last_two(tx, here.id, session)
             if here.stale and session == turn.session:
                 conversations.set_stale(tx, here.id, False)
 
