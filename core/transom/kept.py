@@ -44,6 +44,8 @@ class KeptPart:
     """When a message was stored."""
     withheld: str = ""
     """Why its text is not here."""
+    collections: tuple[str, ...] = ()
+    """For a recalled result of a tool, those that it was taken from."""
 
     @property
     def entry(self) -> Entry:

@@ -16,6 +16,8 @@ _OWNERS = "Only admins may read the workspace's own USER.md."
 _OPERATORS = "Only admins may read the base prompt."
 _OTHERS = "It may hold what others said in the group."
 
+_FROM_COLLECTIONS: tuple[Kind, ...] = ("retrieved", "results", "recalled", "shared")
+"""The kinds that can hold a collection's text. A tool's result can be recalled in a later turn."""
 _ANYONES: tuple[Kind, ...] = ("tools", "skills", "clock", "retrieved", "framing")
 _A_ROOMS_OWN_FILES = ("MEMORY.md", "USER.md")
 _BARE_LABELS: dict[Kind, str] = {
@@ -95,14 +97,26 @@ def is_own(person: Person, answer: Answer) -> bool:
     return person.id in (answer.person, answer.conversation.scope)
 
 
-def read(tx: Tx, config: Config, person: Person, answer: Answer, step: int | None = None) -> Reading | None:
-    """With the parts of its last request, or of the one at position `step`. None if the person may not read it."""
+def closed_elsewhere(config: Config, person: Person, room: Scope) -> frozenset[str]:
+    """What is closed to someone who reads a room's words outside it: all that is closed there, or in their own DM."""
+    rag = config.context.rag
+    return rag.closed_to(person, room) | rag.closed_to(person, Scope(person.id, direct=True))
+
+
+def read(
+    tx: Tx, config: Config, person: Person, answer: Answer, step: int | None = None, *, in_room: bool = False
+) -> Reading | None:
+    """With the parts of its last request, or of the one at position `step`. None if the person may not read it.
+
+    With `in_room`, it is shown where it was given, so the room's collections are open whatever the person's roles.
+    """
     sent = requests.of_turn(tx, answer.turn) if may_read(person, answer) else []
     position = len(sent) - 1 if step is None else step
     if not 0 <= position < len(sent):
         return None
     room = answer.conversation.room
-    closed, is_owner = config.context.rag.closed_to(person, room), may_use(person, room, OWNER_FILES)
+    closed = config.context.rag.closed_to(person, room) if in_room else closed_elsewhere(config, person, room)
+    is_owner = may_use(person, room, OWNER_FILES)
     sent = [_without_closed(request, closed, is_owner) for request in sent]
     shown = sent[position]
     usable = [_usable(part, shown.header, closed, is_owner) for part in requests.parts_of(tx, shown)]
@@ -112,7 +126,7 @@ def read(tx: Tx, config: Config, person: Person, answer: Answer, step: int | Non
 
 
 def audit_reading(tx: Tx, person: Person, answer: Answer, how: str) -> None:
-    """Call it before an admin is shown anything of someone else's answer."""
+    """Call it before an admin is shown anything of someone else's answer, or a group's words in their own."""
     place, detail = answer.conversation.address.key, f"{how} of answer {answer.turn}"
     audit.record(tx, "read", person.id, name=person.name, subject=answer.person, place=place, detail=detail)
 
@@ -131,8 +145,8 @@ def _usable(part: KeptPart, header: Header, closed: frozenset[str], is_owner: bo
     entry, message = part.entry, part.message
     if header.owner and not is_owner and (entry.kind, entry.label) == ("file", "USER.md"):
         return _withheld(part, _OWNERS)
-    if entry.kind in ("retrieved", "results"):
-        collections = message.collections if message else part.source.collections if part.source else ()
+    if entry.kind in _FROM_COLLECTIONS:
+        collections = (message or part.source or part).collections
         if _may_be_closed(collections, header, closed):
             return _withheld(part, _CLOSED)
     if message and message.sources and message.role == "assistant":

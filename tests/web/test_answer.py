@@ -85,6 +85,40 @@ async def test_a_member_is_not_shown_others_words_nor_anyone_a_closed_collection
         assert (await admin.get(f"{path}/request.json")).status == 404
 
 
+async def test_a_rooms_collection_is_read_outside_it_only_by_role_even_once_it_is_recalled(console):
+    bot, group = console.bot, console.bot.chat.group(1)
+    (bot.folder / "pay").mkdir()
+    (bot.folder / "pay/okapi.md").write_text("The salary bands are ZEBRA.")
+    pay = {"name": "pay", "paths": ["pay"], "roles": ["finance"], "groups": [group.key]}
+    context = {"rag": {"model": "none", "collections": [pay]}, "compression": {"keep_recent": 2}}
+    await console.start(context=context, roles={"finance": {"members": [f"telegram:{USER}"]}})
+    await bot.indexed("salary")
+    bot.provider.script(Call(("search", {"query": "salary"})), Say("See [1]."), Say("Hi."), Say("The gist"))
+    await bot.ask("look it up", USER, group)
+    searched = await last_answer(bot)
+    assert "okapi" in await bot.ask("/why", ADMIN, group)
+    for text in ("hello", "/compact", "what are the salary bands?"):
+        await bot.ask(text, USER, group)
+    assert "ZEBRA" in bot.provider.requests[-1].last_user.partition("From the indexed files")[0]
+
+    recalled, admin = await last_answer(bot), await console.visitor(ADMIN)
+    assert "ZEBRA" in (await (await console.visitor(USER)).get(recalled)).html
+    for path in (searched, recalled):
+        page = await admin.get(path)
+        await admin.post(f"{path}/replay", data={"profile": "main"})
+        seen = page.html + bot.provider.requests[-1].text
+        assert "withheld" in page.html and "ZEBRA" not in seen and "okapi" not in seen
+
+
+async def test_an_admins_own_answer_in_a_group_shows_others_words_and_so_is_audited(console):
+    bot, group = (await console.start()).bot, console.bot.chat.group(1)
+    await bot.ask("a matter of LLAMAS", OTHER, group)
+    await bot.ask("hello", ADMIN, group)
+    assert "LLAMAS" in (await (await console.visitor(ADMIN)).get(await last_answer(bot))).html
+    readings = [row for row in (await bot.store.read(everything))["audit"] if row["action"] == "read"]
+    assert [(row["actor"], row["place"]) for row in readings] == [(f"telegram-user-{ADMIN}", group.key)]
+
+
 async def test_a_replay_repeats_the_request_runs_nothing_posts_nothing_and_is_charged(console):
     bot, provider = console.bot, console.bot.provider
     await console.start(profiles=[profile(provider), profile(provider, "second")])

@@ -52,7 +52,8 @@ async def test_who_reads_what(console):
 async def test_what_came_from_a_collection_closes_with_it(console, tmp_path):
     (tmp_path / "pay").mkdir()
     (tmp_path / "pay" / "bands.md").write_text("# Salary bands\n\nThe top salary band is 91,000.")
-    rag = {"model": "none", "collections": [{"name": "pay", "paths": [tmp_path / "pay"], "roles": ["finance"]}]}
+    pay = {"name": "pay", "paths": [tmp_path / "pay"], "roles": ["finance"]}
+    rag = {"model": "none", "collections": [pay, {"name": "for all", "paths": [tmp_path / "pay"]}]}
     bot = (await console.start(context={"rag": rag}, roles={"finance": {"members": [f"telegram:{USER}"]}})).bot
     await bot.indexed("salary band")
     bot.provider.script(Call(("search", {"query": "salary band"})), Say("See the bands [1]."))
@@ -62,6 +63,7 @@ async def test_what_came_from_a_collection_closes_with_it(console, tmp_path):
     assert ["91,000" in (await ada.get(each)).html for each in paths] == [True] * 3
     await console.start(roles={"finance": {"members": []}})
     assert ["91,000" in (await ada.get(each)).html for each in paths] == [False] * 3
+    assert not [each for each in paths if "bands.md" in (await ada.get(each)).html]
     assert "See the bands" in (await ada.get(path)).text
 
 

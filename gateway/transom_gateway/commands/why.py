@@ -22,7 +22,7 @@ async def why(store: Store, broker: Broker, call: Call) -> Response:
     answer = await store.read(_find, call, int(asked["turn"] or 0))
     if asked["action"]:
         return await _share(store, call, answer, asked["action"] == "share")
-    if (found := await store.read(reading.read, call.config, person, answer)) is None:
+    if (found := await store.read(reading.read, call.config, person, answer, in_room=True)) is None:
         raise Forbidden("Only whoever asked for that answer, or an admin, can see what it was made from.", "use /why")
     if not reading.is_own(person, answer):
         await store.write(reading.audit_reading, person, answer, "/why")

@@ -33,7 +33,8 @@ async def _open(visit: Visit, how: str) -> Reading:
         raise Problem(
             404, "There is no such answer", "No model wrote it, it is no longer kept, or it is not yours to read."
         )
-    if not reading.is_own(person, found.answer):
+    is_shown_a_group = visit.is_admin and not found.answer.conversation.direct
+    if is_shown_a_group or not reading.is_own(person, found.answer):
         await visit.store.write(reading.audit_reading, person, found.answer, how)
     return found
 

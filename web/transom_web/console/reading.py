@@ -3,8 +3,7 @@
 from dataclasses import dataclass, replace
 
 from transom.export import Item
-from transom.people import Scope
-from transom.sources import Source
+from transom.reading import closed_elsewhere
 from transom.store import Tx, audit, browsing
 from transom.store.archive import HEARTBEAT_SESSION, Pinned, Said
 from transom.transcript import Message
@@ -40,12 +39,8 @@ class Reading:
             message = replace(message, attached=own_files)
         if self.only or self.closed:
             message = replace(message, reasoning="")
-        return replace(message, sources=tuple(map(self._cited, message.sources)))
-
-    def _cited(self, source: Source) -> Source:
-        """Its title was part of the answer, but its passage was not."""
-        is_open = not source.collections or not self.closed.issuperset(source.collections)
-        return source if is_open else replace(source, text=WITHHELD)
+        open_sources = tuple(each for each in message.sources if self.closed.isdisjoint(each.collections))
+        return replace(message, sources=open_sources)
 
 
 async def open_conversation(visit: Visit, id: int) -> Reading:
@@ -59,8 +54,7 @@ def _reading(tx: Tx, visit: Visit, id: int) -> Reading | None:
     here, person = browsing.conversation(tx, id), visit.person.id
     if here is None:
         return None
-    rag = visit.config.context.rag
-    closed = rag.closed_to(visit.person, here.room) | rag.closed_to(visit.person, Scope(person, direct=True))
+    closed = closed_elsewhere(visit.config, visit.person, here.room)
     if here.direct:
         return Reading(here, closed) if here.scope == person else None
     if visit.is_admin:

@@ -183,7 +183,8 @@ def _lines(kind: Kind, found: Sequence[Stored], timezone: str) -> list[Part]:
         source = f"[{stored.profile}] " if kind == "shared" else ""
         label = f"{source}{stored.message.role} #{stored.turn} ({stored.id})"
         recalled = part(kind, label, source + line, about=stored.message.text)
-        parts.append(replace(recalled, holds_outside_text=stored.message.holds_outside_text))
+        outside, collections = stored.message.holds_outside_text, stored.message.collections
+        parts.append(replace(recalled, holds_outside_text=outside, collections=collections))
     return parts
 
 

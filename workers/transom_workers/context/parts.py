@@ -28,6 +28,8 @@ class Part:
     source: Source | None = None
     quotes: str = ""
     """The id of the chat's message that it repeats. If that is deleted, no copy of this is kept."""
+    collections: tuple[str, ...] = ()
+    """For a recalled result of a tool, those that it was taken from."""
 
 
 @dataclass(frozen=True, slots=True)
