@@ -5,7 +5,7 @@ import pytest
 from tests.emulators.provider import acknowledge
 from tests.support.waiting import until
 from transom.store import Store, StoreUnavailable, claims, outbox, retention
-from transom_gateway import intake
+from transom_gateway.intake import intake
 from transom_gateway.scheduling import Scheduler
 from transom_workers.turn.durable import DurableTurn
 

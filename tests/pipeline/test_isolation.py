@@ -15,9 +15,9 @@ from transom.events import Address, Attachment, Event, Remark, Sender
 from transom.options import Options
 from transom.store import blobs, claims, conversations, inbox, outbox, reminders
 from transom.turns import Inbound
-from transom_gateway import deferred, intake, scheduling
+from transom_gateway import deferred, scheduling
 from transom_gateway.access import Access
-from transom_gateway.intake import Intake
+from transom_gateway.intake import Intake, intake
 from transom_gateway.scheduling import BATCH, Scheduler
 
 BAD = "a\x00b\ud800"

@@ -1,0 +1,91 @@
+"""Messages that are edited or deleted after they were taken in."""
+
+from dataclasses import replace
+
+from transom.config import Config
+from transom.errors import Refused
+from transom.events import Address, Event
+from transom.people import Person
+from transom.store import Tx, channels, conversations, inbox, questions, requests
+from transom.store.questions import Question
+from transom.turns import Inbound
+from transom_gateway.access import Access
+from transom_gateway.commands.call import Call
+from transom_gateway.commands.directives import check_profile
+from transom_gateway.grammar import Parsed, Prose
+from transom_gateway.intake.responding import Responder, digest_of
+from transom_gateway.intake.result import IntakeResult
+from transom_gateway.remarks import as_remark
+from transom_gateway.settings import Settings
+
+
+class Edits:
+    def __init__(self, config: Config, access: Access, responder: Responder) -> None:
+        self._config = config
+        self._access = access
+        self._responder = responder
+
+    def apply(self, tx: Tx, event: Event, parsed: Parsed) -> IntakeResult:
+        """A command is run once, as it was first sent. So only questions change, and only into other questions."""
+        conversations.reword_overheard(tx, event.address, as_remark(event))
+        channels.reword(tx, event.address, event.id, as_remark(event).text)
+        question = questions.find(tx, inbox.key(event.address, event.id, event.bot_id))
+        person = self._access.person(tx, event)
+        if not (question and isinstance(parsed, Prose) and self._access.admits(person, event)):
+            return IntakeResult("ignored")
+        if question.digest in ("", digest_of(event)):
+            return IntakeResult("duplicate")
+        # It may have been answered in a thread that was opened under it.
+        event = replace(event, address=conversations.get(tx, question.conversation).address)
+        settings = Settings.load(tx, self._config, self._access.group(event), event)
+        if question.inbound is None:
+            return self._answer_again(tx, person, settings, parsed, question)
+        return self._reword(tx, settings, parsed, question, question.inbound.sent_by(person))
+
+    def _reword(self, tx: Tx, settings: Settings, parsed: Prose, question: Question, old: Inbound) -> IntakeResult:
+        """An edit that the limits or the sender's rights do not allow leaves the question as it was."""
+        event, begun = settings.event, bool(question.turn)
+        options = settings.options(old.person, parsed.overrides)
+        try:
+            check_profile(Call(settings, old), options.profile)
+        except Refused:
+            return IntakeResult("declined")
+        too_long = len(event.text) > self._config.limits.max_message_chars
+        if too_long or (begun and (question.stopped or not self._access.allows_message(old.person, event))):
+            return IntakeResult("declined")
+        row = questions.take_back(tx, question)
+        reworded = replace(old, event=replace(old.event, text=parsed.text), options=options)
+        questions.reword(tx, row, reworded, digest_of(event))
+        return IntakeResult("queued", settings.conversation.destination, row, enqueue=True, stop=begun)
+
+    def _answer_again(
+        self, tx: Tx, person: Person, settings: Settings, parsed: Prose, question: Question
+    ) -> IntakeResult:
+        here = settings.conversation
+        latest = questions.latest(tx, here.id, settings.event.person)
+        turn = questions.answering_turn(tx, question)
+        if not (latest and turn and latest.turn == turn and question.session == here.session):
+            return IntakeResult("ignored")
+        questions.release_key(tx, question.id)
+        result = self._responder.respond(tx, person, settings, parsed, inbox.depth(tx, here.id), "")
+        # An answer to several messages still stands for the others, so the new one is posted after it.
+        if result.outcome in ("queued", "preparing") and questions.is_alone(tx, question):
+            questions.replace_turn(tx, replace(question, turn=turn), by=result.row)
+        return result
+
+
+def delete_message(tx: Tx, address: Address, message_id: str) -> IntakeResult:
+    conversations.forget_overheard(tx, address, message_id)
+    requests.forget_quoted(tx, address, [message_id])
+    channels.remove(tx, address, message_id)
+    question = questions.find(tx, inbox.key(address, message_id))
+    if question is None:
+        return IntakeResult("ignored")
+    if question.inbound is None:
+        if question.turn and question.digest:  # Tidying a command away undoes nothing.
+            questions.forget_answered(tx, question)
+        return IntakeResult("ignored")
+    questions.withdraw(tx, questions.take_back(tx, question))
+    requests.forget_question(tx, question.conversation, question.turn)
+    here = conversations.get(tx, question.conversation)
+    return IntakeResult("ignored", here.destination, enqueue=True, stop=bool(question.turn))

@@ -1,0 +1,150 @@
+"""What becomes of each event. One transaction decides and stores it, and only then is the platform told."""
+
+import asyncio
+import logging
+from collections.abc import Callable
+from dataclasses import replace
+from weakref import WeakValueDictionary
+
+from transom import metrics
+from transom.config import Config
+from transom.errors import RetryLater
+from transom.events import UNKNOWN_KIND, Address, Event
+from transom.store import Store, Tx, conversations, inbox, questions
+from transom.text import storable_record
+from transom_gateway.access import Access
+from transom_gateway.batches import batch_to_join, companion
+from transom_gateway.commands import table
+from transom_gateway.grammar import Adjust, ForOtherBot, Invoke, Parsed, Prose, parse
+from transom_gateway.intake.edits import Edits, delete_message
+from transom_gateway.intake.refusals import Refusals
+from transom_gateway.intake.responding import Responder, is_only_unreadable
+from transom_gateway.intake.result import IntakeResult
+from transom_gateway.rates import PerMinute
+from transom_gateway.remarks import as_remark, remember
+from transom_gateway.settings import Settings
+
+log = logging.getLogger(__package__)
+
+
+class Intake:
+    def __init__(self, config: Config, store: Store, access: Access) -> None:
+        self._config = config
+        self._store = store
+        self._access = access
+        self._notices = PerMinute(0 if access.is_terminal else 1)
+        self._refusals = Refusals(config, access, self._notices)
+        self._responder = Responder(config, access, self._refusals, self._notices)
+        self._edits = Edits(config, access, self._responder)
+        self._chat_locks: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
+
+    async def take(self, event: Event) -> IntakeResult:
+        """A chat's events are stored in the order in which they were offered. On `RetryLater`, offer it again."""
+        return await self._in_order(self._take, event)
+
+    async def edit(self, event: Event) -> IntakeResult:
+        return await self._in_order(self._edit, event)
+
+    async def delete(self, address: Address, message_id: str) -> IntakeResult:
+        async with self._lock(address):
+            return await self._store.write(delete_message, *storable_record((address, message_id)))
+
+    def _lock(self, address: Address) -> asyncio.Lock:
+        """A chat shares it with its threads, because a message may open a thread and a deletion names none."""
+        return self._chat_locks.setdefault(address.chat, asyncio.Lock())
+
+    async def _in_order(self, step: Callable[[Tx, Event], IntakeResult], event: Event) -> IntakeResult:
+        """Every event comes in here. One that fails is not left unacknowledged, or its chat would wait for ever."""
+        async with self._lock(event.address):
+            event = storable_record(event)
+            for attempt in (step, self._refusals.apologise):
+                try:
+                    return await self._store.write(attempt, event)
+                except RetryLater:
+                    raise
+                except Exception:
+                    log.exception("Could not take in a message in %s.", event.address.key)
+                    metrics.failures.labels("intake").inc()
+            return IntakeResult("ignored")
+
+    def is_ignored(self, event: Event) -> bool:
+        """Whether the event is none of our business, which takes no transaction to find out."""
+        if event.direct:
+            return event.sender.is_bot
+        rules = self._access.rules
+        if rules.admits_group(event) or (event.addressed and event.sender.id in rules.admins):
+            return False
+        if event.addressed and self._notices.allows(f"ignored:{event.address.key}"):
+            log.info("Ignored a mention in %s. To answer there, add it to allow_groups.", event.address.key)
+        return True
+
+    async def wants_thread(self, event: Event) -> bool:
+        """Whether this is a question in a channel whose questions are each answered in a thread."""
+        group = self._access.group(event)
+        if not group.answer_in_thread or event.address.thread or event.synthetic or event.sender.is_bot:
+            return False
+        is_asked = event.addressed or group.activation == "always"
+        if not (is_asked and isinstance(self._parse(event), Prose)):
+            return False
+        return self._access.admits(await self._store.read(self._access.person, event), event)
+
+    def _take(self, tx: Tx, event: Event) -> IntakeResult:
+        person = self._access.person(tx, event)
+        if not self._access.admits(person, event):
+            return self._refusals.turn_away(tx, person, event)
+        settings = Settings.load(tx, self._config, self._access.group(event), event)
+        if inbox.seen(tx, event):
+            return IntakeResult("duplicate")
+        here = settings.conversation
+        depth = inbox.depth(tx, here.id)
+        parsed = self._parse(event)
+        if settings.group.answer_in_thread and event.address.thread == event.id:
+            # The question lies in the channel, and catching up there must not find it again.
+            conversations.heard(tx, settings.chat.id, event, joined=settings.chat.joined)
+        batch = batch_to_join(tx, here.id, event) if depth.preparing and not isinstance(parsed, Invoke) else ""
+        if batch and not event.album:
+            parsed = Prose(event.text)
+        for_us, restarts = _is_for_us(settings, parsed), False
+        may_join = isinstance(parsed, Prose) and (for_us or event.forwarded) and not is_only_unreadable(event)
+        if depth and may_join and not batch and (earlier := companion(tx, here, event)):
+            batch, restarts = questions.gather_again(tx, questions.take_back(tx, earlier)), bool(earlier.turn)
+        days = self._access.remember_days_at(event)
+        if not (batch or for_us):
+            remember(tx, here, event, days)
+            conversations.heard(tx, here.id, event, joined=here.joined)
+            conversations.overhear(tx, here.id, as_remark(event), event.person)
+            return IntakeResult("overheard")
+        if days and isinstance(parsed, Prose) and not event.program:  # Nobody in the channel saw a hook's prompt.
+            remember(tx, here, event, days, settings.options(person, parsed.overrides).profile)
+        result = self._responder.respond(tx, person, settings, parsed, depth, batch)
+        conversations.heard(tx, here.id, event, joined=here.joined or result.outcome in ("queued", "preparing"))
+        return replace(result, enqueue=True, stop=True) if restarts else result
+
+    def _edit(self, tx: Tx, event: Event) -> IntakeResult:
+        return self._edits.apply(tx, event, self._parse(event))
+
+    def _parse(self, event: Event) -> Parsed:
+        is_plain = event.forwarded or (event.program and not event.program.conversing)
+        if is_plain or len(event.text) > self._config.limits.max_message_chars:
+            return Prose(event.text)
+        vocabulary = table.vocabulary(self._config.profile_names)
+        parsed = parse(event.text, vocabulary, bot_name=event.bot_name, verbatim=event.verbatim)
+        if event.attachments and isinstance(parsed, Adjust):  # A caption of directives is about its file.
+            return Prose("", tuple((name, value) for name, value in parsed.changes if value))
+        return parsed
+
+
+def _is_for_us(settings: Settings, parsed: Parsed) -> bool:
+    event = settings.event
+    if event.direct:
+        return True
+    if event.sender.is_bot or isinstance(parsed, ForOtherBot):
+        return False
+    if event.addressed or isinstance(parsed, Invoke | Adjust):
+        return True
+    if event.unreadable == UNKNOWN_KIND:  # It may be a new kind of notice, which nobody sent.
+        return False
+    if settings.get("quiet").value == "on":
+        return False
+    in_joined_thread = bool(event.address.thread) and not event.topic and settings.conversation.joined
+    return in_joined_thread or settings.get("activation").value == "always"

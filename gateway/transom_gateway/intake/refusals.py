@@ -1,0 +1,110 @@
+"""Saying no: to strangers, past a limit, and to a message that could not be taken in."""
+
+from dataclasses import replace
+from typing import Literal
+
+from transom.config import Config
+from transom.config.schema import Limits
+from transom.events import Event
+from transom.options import Options
+from transom.people import Person
+from transom.programs import Failure
+from transom.store import Tx, audit, inbox, marks, outbox, pairings
+from transom.turns import Inbound, hook_refusal, reply_to
+from transom_gateway.access import Access
+from transom_gateway.commands.call import Call, Response
+from transom_gateway.intake.result import IntakeResult, answer
+from transom_gateway.rates import PerMinute
+from transom_gateway.settings import conversation_of
+
+_UNVERIFIED = "I could not check whether you have access, so I did not answer. Try again in a minute, or tell an admin."
+_UNREADABLE = "⚠️ I could not take that message in. The gateway's log has the cause; try it in another form."
+
+_Limit = Literal["rate", "size", "backlog"]
+
+
+class Refusals:
+    def __init__(self, config: Config, access: Access, notices: PerMinute) -> None:
+        self._config = config
+        self._access = access
+        self._notices = notices
+
+    def decline(self, tx: Tx, call: Call, reason: _Limit) -> IntakeResult:
+        limits = self._config.limits_for(call.inbound.person)
+        failure = _past_limit(limits, reason)
+        if call.event.program:
+            audit.record(tx, "refused", call.event.person, place=call.event.address.platform, detail=f"{reason} limit")
+            return decline_program(tx, call, failure)
+        if self._notices.allows(f"{reason}:{call.event.person}:{call.conversation.id}", call.event):
+            audit.record_event(tx, "refused", call.event, detail=f"{reason} limit")
+            return replace(answer(tx, call, Response(failure.message)), outcome="declined")
+        inbox.add(tx, call.conversation, call.inbound, "done")
+        return IntakeResult("declined")
+
+    def turn_away(self, tx: Tx, person: Person, event: Event) -> IntakeResult:
+        """Nothing that was said is stored."""
+        if inbox.seen(tx, event):
+            return IntakeResult("duplicate")
+        is_asked = (event.direct or event.addressed) and not event.sender.is_bot
+        if is_asked:
+            audit.record_event(tx, "refused", event, detail=_why_turned_away(person, event))
+        if person.unverified and is_asked and (event.direct or person.shut_out):
+            is_news = self._notices.allows(f"unverified:{person.id}", event)
+            return _notify(tx, event, _UNVERIFIED) if is_news else IntakeResult("ignored")
+        if person.shut_out or event.account:  # Pairing is asked for on a platform.
+            return IntakeResult("ignored")
+        if not event.direct:
+            advice = f"Add `{event.address.chat}` to `allow_groups`, and run `transom reload`."
+            return _notify(tx, event, f"I am not allowed here yet. {advice}")
+        if (request := pairings.offer(tx, event)) is None:
+            return IntakeResult("ignored")
+        text = (
+            f"I only talk to people whom an admin has let in. Your pairing code is `{request.code}`, good for an hour. "
+            f"An admin approves it with `{event.prefix}pair approve {request.code}`. Your user id is `{request.user}`."
+        )
+        return replace(_notify(tx, event, text), pairing=request)
+
+    def apologise(self, tx: Tx, event: Event) -> IntakeResult:
+        is_admitted = self._access.admits(self._access.person(tx, event), event)
+        if not ((event.direct or event.addressed) and is_admitted) or inbox.seen(tx, event):
+            return IntakeResult("ignored")
+        return _notify(tx, event, _UNREADABLE)
+
+
+def _past_limit(limits: Limits, limit: _Limit) -> Failure:
+    rate = (
+        f"That is more than {limits.messages_per_minute} messages in a minute, so I am skipping the extra ones. "
+        "Wait a minute, then send them again."
+    )
+    size = f"I skip messages of more than {limits.max_message_chars:,} characters. Send a shorter one."
+    backlog = "Too many messages are waiting, so I am skipping new ones. Send yours again in a minute."
+    failures = {
+        "rate": Failure("rate", rate, retry_after=60),
+        "size": Failure("too_large", size),
+        "backlog": Failure("rate", backlog, retry_after=60),
+    }
+    return failures[limit]
+
+
+def decline_program(tx: Tx, call: Call, failure: Failure) -> IntakeResult:
+    """The caller is told every time. The people who read a hook's answers are told now and then."""
+    event, here = call.event, call.conversation
+    if event.program and not event.program.waits and marks.is_first_refusal(tx, here.id, event.person):
+        outbox.add(tx, here.id, reply_to(event, hook_refusal(event, failure.message)))
+        return IntakeResult("declined", here.destination, failure=failure)
+    return IntakeResult("declined", failure=failure)
+
+
+def _why_turned_away(person: Person, event: Event) -> str:
+    if person.unverified:
+        return "lookup failed"
+    if person.shut_out:
+        return "deny_from"
+    return "not let in" if event.direct else "group not allowed"
+
+
+def _notify(tx: Tx, event: Event, text: str) -> IntakeResult:
+    here = conversation_of(tx, event)
+    row = inbox.add(tx, here, Inbound(event, Options(""), admin=False), "done")
+    outbox.add(tx, here.id, reply_to(event, text))
+    return IntakeResult("declined", here.destination, row)

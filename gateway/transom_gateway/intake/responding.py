@@ -1,0 +1,121 @@
+"""A message that is meant for us: a command is run, and a question is queued if the limits allow it."""
+
+from dataclasses import replace
+from hashlib import sha256
+
+from transom.config import Config
+from transom.errors import Forbidden, Refused
+from transom.events import Event
+from transom.people import Person
+from transom.programs import Failure, FailureKind
+from transom.store import Tx, audit, conversations, inbox, outbox
+from transom.turns import Inbound, reply_to
+from transom_gateway.access import Access
+from transom_gateway.commands import table
+from transom_gateway.commands.call import Call, Response
+from transom_gateway.commands.directives import adjust, bad_value, check_profile
+from transom_gateway.grammar import Adjust, BadValue, ForOtherBot, Invoke, Parsed, Prose, Unknown
+from transom_gateway.intake.refusals import Refusals, decline_program
+from transom_gateway.intake.result import IntakeResult, answer
+from transom_gateway.rates import PerMinute
+from transom_gateway.settings import Settings
+
+
+class Responder:
+    def __init__(self, config: Config, access: Access, refusals: Refusals, notices: PerMinute) -> None:
+        self._config = config
+        self._access = access
+        self._refusals = refusals
+        self._notices = notices
+
+    def respond(
+        self, tx: Tx, person: Person, settings: Settings, parsed: Parsed, depth: inbox.QueueDepth, batch: str
+    ) -> IntakeResult:
+        event, here, prose = settings.event, settings.conversation, isinstance(parsed, Prose)
+        call = Call(settings, self._access.inbound(person, event, settings.options(person)))
+        allows = self._access.allows_message if prose else self._access.allows_command
+        if not (batch or allows(person, event)):
+            return self._refusals.decline(tx, call, "rate")
+        try:
+            result = self._run(tx, call, parsed)
+            if isinstance(result, Inbound) and result.purpose != "command":
+                check_profile(call, result.options.profile)
+        except Refused as refusal:
+            if isinstance(refusal, Forbidden):
+                audit.record_event(tx, "refused", event, detail=refusal.reason)
+            if event.program:
+                kind: FailureKind = "forbidden" if isinstance(refusal, Forbidden) else "refused"
+                return decline_program(tx, call, Failure(kind, str(refusal)))
+            result = Response(str(refusal))
+        if isinstance(result, Response):
+            return answer(tx, call, result)
+        if result.purpose == "command":
+            return IntakeResult("command", here.destination, inbox.add(tx, here, result, "command"))
+        # A command that calls a model counts as a message too.
+        if not (batch or prose or self._access.allows_message(person, event)):
+            return self._refusals.decline(tx, call, "rate")
+        return self._queue(tx, call, result, depth, batch, digest=digest_of(event) if prose else "")
+
+    def _run(self, tx: Tx, call: Call, parsed: Parsed) -> Response | Inbound:
+        match parsed:
+            case Invoke(name, argument):
+                return table.dispatch(tx, name, replace(call, argument=argument))
+            case Adjust(changes):
+                return adjust(tx, call, changes)
+            case BadValue(directive, value):
+                return bad_value(call, directive, value)
+            case Unknown(word, nearest):
+                return table.unknown(word, nearest)
+            case Prose() if is_only_unreadable(call.event):
+                return Response(f"I cannot read {call.event.unreadable}. Send its text, or a picture of it.")
+            case Prose(text, overrides):
+                return replace(call.saying(text), options=call.settings.options(call.inbound.person, overrides))
+            case ForOtherBot():
+                return call.inbound
+
+    def _queue(
+        self, tx: Tx, call: Call, inbound: Inbound, depth: inbox.QueueDepth, batch: str, *, digest: str
+    ) -> IntakeResult:
+        here, event, limits = call.conversation, inbound.event, self._config.limits
+        if len(event.text) > limits.max_message_chars:
+            return self._refusals.decline(tx, call, "size")
+        if len(depth) >= limits.max_waiting or inbox.backlog(tx) >= limits.max_backlog:
+            return self._refusals.decline(tx, call, "backlog")
+        interrupts = bool(depth) and not batch and inbound.purpose == "message" and inbound.options.queue == "interrupt"
+        if interrupts:
+            inbox.stop(tx, here.id, person=None if event.direct else event.person)
+        elif depth.parked and self._notices.allows(f"parked:{here.id}", event):
+            outbox.add(tx, here.id, reply_to(event, "I will answer once the command above is approved or denied."))
+        joins_thread = bool(event.address.thread) and not here.joined
+        if event.unreadable:
+            inbound = replace(
+                inbound,
+                notices=(
+                    *inbound.notices,
+                    f"I cannot read {event.unreadable}, so I saw only the rest.",
+                ),
+            )
+        if batch or joins_thread or _has_parts_to_fetch(tx, here.id, event):
+            batch = batch or (f"album:{event.album}" if event.album else event.id)
+            inbound = replace(inbound, joins_thread=joins_thread)
+            row = inbox.add(tx, here, inbound, "preparing", behind=bool(depth), batch=batch, digest=digest)
+            return IntakeResult("preparing", here.destination, row, enqueue=interrupts, stop=interrupts)
+        row = inbox.add(tx, here, inbound, "waiting", behind=bool(depth), digest=digest)
+        return IntakeResult("queued", here.destination, row, enqueue=interrupts or not depth, stop=interrupts)
+
+
+def is_only_unreadable(event: Event) -> bool:
+    return bool(event.unreadable) and not (event.text or event.attachments)
+
+
+def _has_parts_to_fetch(tx: Tx, conversation: int, event: Event) -> bool:
+    """Files, or the further messages that a client may be about to send."""
+    if event.attachments or event.album or event.may_continue or event.forwarded:
+        return True
+    if any(quote.attachments for quote in event.quotations):
+        return True
+    return not event.direct and bool(conversations.nearby_pictures(tx, conversation, event))
+
+
+def digest_of(event: Event) -> str:
+    return sha256(event.text.encode()).hexdigest()[:16]

@@ -1,0 +1,39 @@
+"""What intake hands back, and the answers that it stores by itself."""
+
+from dataclasses import dataclass, replace
+from typing import Literal
+
+from transom.events import Event
+from transom.programs import Failure
+from transom.store import Tx, blobs, inbox, outbox, pairings
+from transom.turns import Destination, reply_to
+from transom_gateway.commands.call import Call, Response
+
+
+@dataclass(frozen=True, slots=True)
+class IntakeResult:
+    """What was stored, and so what the gateway has to set in motion."""
+
+    outcome: Literal["ignored", "duplicate", "overheard", "declined", "answered", "command", "preparing", "queued"]
+    to: Destination | None = None
+    """Set when something will be posted."""
+    row: int = 0
+    enqueue: bool = False
+    stop: bool = False
+    pairing: pairings.Pairing | None = None
+    """A request that the admins should hear of."""
+    failure: Failure | None = None
+    """Why a program's event was declined. Nothing of it is stored, so it can be sent again."""
+
+
+def answer(tx: Tx, call: Call, response: Response) -> IntakeResult:
+    here = call.conversation
+    row = inbox.add(tx, here, call.inbound, "done")
+    post(tx, here.id, call.event, response)
+    return IntakeResult("answered", here.destination, row, enqueue=response.wakes, stop=response.wakes)
+
+
+def post(tx: Tx, conversation: int, event: Event, response: Response) -> None:
+    files = tuple(blobs.put(tx, conversation, event.person, file, report=True) for file in response.files)
+    only_for = event.sender.id if response.private and not event.direct else ""
+    outbox.add(tx, conversation, replace(reply_to(event, response.text, blobs=files), only_for=only_for))
