@@ -42,13 +42,13 @@ class AdminNotices:
     async def watch_spend(self) -> None:
         """Warn each admin once a day, and once more if the limit is changed and neared again."""
         limit, day = self._limits.daily_usd, spend.today()
-        occasion = f"spend:{day}:{limit}"
-        if limit is None or occasion == self._warned_of:
+        warning = f"spend:{day}:{limit}"
+        if limit is None or warning == self._warned_of:
             return
         spent = await self._store.read(charges.total, charges.Filter(first_day=day, last_day=day))
         if spent.usd >= limit * WARNING_SHARE:
-            await self._tell_admins(partial(_post_warning, occasion, spent.usd, limit))
-            self._warned_of = occasion
+            await self._tell_admins(partial(_post_warning, warning, spent.usd, limit))
+            self._warned_of = warning
 
     async def _tell_admins(self, post: _Post) -> None:
         for admin in await self._store.read(self._access.named_admins):
@@ -80,8 +80,8 @@ def _post_pairing(request: Pairing, tx: Tx, conversation: int) -> None:
     outbox.add(tx, conversation, Reply(text, buttons=buttons, person=person_id(request.platform, request.user)))
 
 
-def _post_warning(occasion: str, spent: float, limit: float, tx: Tx, conversation: int) -> None:
-    if marks.is_first(tx, conversation, "notice", occasion, 86_400):
+def _post_warning(warning: str, spent: float, limit: float, tx: Tx, conversation: int) -> None:
+    if marks.is_first(tx, conversation, "notice", warning, 86_400):
         text = (
             f"⚠️ Today's spend is ${spent:,.2f}, {spent / limit:.0%} of the daily limit of ${limit:g}. At the limit I "
             "stop answering until 00:00 UTC. `transom spend` shows who spent it. To allow more, raise `daily_usd` "
