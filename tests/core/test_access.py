@@ -22,15 +22,18 @@ def load(tmp_path):
 
 
 async def test_a_worker_knows_people_as_the_gateway_does(load, store):
-    gateway, worker = (load(role, telegram=TELEGRAM, roles=ROLES) for role in ("gateway", "worker"))
+    hook = {"secret": "a-long-enough-secret", "deliver_to": "telegram:1", "prompt": "Explain this."}
+    http = {"listen": "127.0.0.1:0", "hooks": [hook | {"name": name} for name in ("alerts", "bills")]}
+    gateway, worker = (load(role, telegram=TELEGRAM, roles=ROLES, http=http) for role in ("gateway", "worker"))
     await store.write(platform_rules.put, "telegram", gateway.telegram)
     expected = {
         "telegram-user-1": ({"admin", "member"}, True),
         "telegram-user-2": ({"finance", "member"}, True),
         "telegram-user-3": ({"finance", "member"}, False),
         "telegram-user-4": (set(), False),
-        "hook-user-alerts": ({"guest"}, False),
-        "hook-user-bills": ({"guest", "finance"}, False),
+        "hook-user-alerts": ({"guest"}, True),
+        "hook-user-bills": ({"guest", "finance"}, True),
+        "hook-user-removed": (set(), False),
         "terminal-user-me": ({"admin", "member", *ROLES}, True),
     }
     for config in (gateway, worker):

@@ -23,7 +23,8 @@ _MOST_COLUMNS = 20
 MOST_MARKS = 5000
 """Parsing takes time by the mark, not by the character, and no other Python runs meanwhile."""
 
-_MARK = re.compile(r"[-=]{1,16}|[\r\n!#$%&*+:<>@\[\\\]^_`{|}~]|[0-9][.)][ \t]")
+_ESCAPE = r"(?P<escape>\\[!-/:-@\[-`{-~])"
+_MARK = re.compile(_ESCAPE + r"|[-=]{1,16}|[\r\n!#$%&*+:<>@\[\\\]^_`{|}~]|[0-9][.)][ \t]")
 _LANGUAGE = re.compile(r"[A-Za-z0-9+#._-]{1,32}(?!\S)")
 _OPERAND_END = re.compile(r"[A-Za-z0-9)\]]")
 _STYLES = {"strong": "bold", "em": "italic", "s": "strike"}
@@ -43,8 +44,9 @@ def parse(markdown: str, width: int = CHAT_WIDTH) -> list[Run]:
 
 
 def _end_of_parsing(markdown: str) -> int:
-    """The start of the line that holds one mark too many."""
-    excess = next(islice(_MARK.finditer(markdown), MOST_MARKS, None), None)
+    """The start of the line that holds one mark too many. Escapes do not count: unparsed, they show backslashes."""
+    marks = (mark for mark in _MARK.finditer(markdown) if not mark["escape"])
+    excess = next(islice(marks, MOST_MARKS, None), None)
     return markdown.rfind("\n", 0, excess.start()) + 1 if excess else len(markdown)
 
 
