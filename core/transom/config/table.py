@@ -1,6 +1,11 @@
 """What every table of the config has in common."""
 
-from pydantic import BaseModel, ConfigDict
+from typing import Annotated
+
+from pydantic import BaseModel, ConfigDict, Field
+
+Count = Annotated[int, Field(gt=0)]
+Amount = Annotated[float, Field(gt=0)]
 
 
 class Table(BaseModel):

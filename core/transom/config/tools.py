@@ -1,0 +1,107 @@
+"""The settings of the model's tools, and whose turns get them."""
+
+from typing import Annotated, Literal
+
+from pydantic import BeforeValidator, Field, SecretStr
+
+from transom.config.table import Amount, Count, Table
+from transom.people import ADMIN, FOR_ADMINS, FOR_EVERYONE, Resource, for_roles
+
+
+def _check_audience(value: object) -> object:
+    """Left to the union, one mistake would be reported once for each of its forms."""
+    is_roles = isinstance(value, list | tuple) and all(isinstance(each, str) for each in value)
+    if not is_roles and value not in ("admins", "everyone"):
+        raise ValueError("""must be 'admins', 'everyone' or a list of roles such as ["finance"]""")
+    return value
+
+
+Audience = Annotated[Literal["admins", "everyone"] | tuple[str, ...], BeforeValidator(_check_audience)]
+
+
+class Exec(Table):
+    enabled: bool = False
+    """Let admins' turns run shell commands, each after an admin's approval."""
+    allow_unsandboxed: bool = False
+    """Run commands even where bubblewrap is missing, with all of the worker's rights."""
+    timeout_seconds: Amount = 60
+    """How long one command may run."""
+    max_output_bytes: Count = 200_000
+    """A command that prints more is stopped."""
+    approval_seconds: Amount = 300
+    """How long a command waits for approval before it counts as refused."""
+
+
+class WebFetch(Table):
+    enabled: bool = True
+    """Let the model read web pages."""
+    allow_private: tuple[str, ...] = ()
+    """Host names or networks (`10.1.0.0/16`) that may be fetched although they are not public."""
+    timeout_seconds: Amount = 20
+    """For one fetch, redirects included."""
+    max_bytes: Count = 2_000_000
+    """A longer page is cut here."""
+
+
+class WebSearch(Table):
+    provider: Literal["searxng", "brave", "tavily"] | None = None
+    """Who searches the web for the model. Default: nobody, and there is no such tool."""
+    base_url: str | None = None
+    """The address of your SearXNG. For the others, default: their own."""
+    api_key: SecretStr | None = None
+    """For Brave and Tavily."""
+    timeout_seconds: Amount = 20
+    """For one search."""
+
+
+class Guard(Table):
+    enabled: bool = True
+    """Once the model has read outside text, a step that could leak or last waits for the asker's tap."""
+    approval_seconds: Amount = 300
+    """How long such a step waits before it counts as refused."""
+
+
+class McpServer(Table):
+    name: str
+    """Goes before the names of its tools."""
+    command: str | None = None
+    """The program to start, for a stdio server."""
+    args: tuple[str, ...] = ()
+    """Its arguments."""
+    env: dict[str, SecretStr] = Field(default_factory=dict)
+    """Its environment, besides `PATH` and the like. It inherits none of Transom's secrets."""
+    url: str | None = None
+    """The address of a streamable HTTP server."""
+    headers: dict[str, SecretStr] = Field(default_factory=dict)
+    """Sent with every HTTP request."""
+    allow: Audience = "admins"
+    """Whose turns get its tools. It can also be a list of roles."""
+    timeout_seconds: Amount = 60
+    """For one call."""
+    trusted: bool = False
+    """Its results are not outside text, and its tools never wait for a tap."""
+
+    @property
+    def resource(self) -> Resource:
+        if isinstance(self.allow, tuple):
+            return for_roles(self.allow)
+        return FOR_ADMINS if self.allow == "admins" else FOR_EVERYONE
+
+
+class Tools(Table):
+    enabled: bool = True
+    """When off, the model gets no tools."""
+    max_steps: Count = 20
+    """The most model calls that may use tools in one turn. One more then says what they found."""
+    max_result_chars: Annotated[int, Field(ge=200)] = 16_000
+    """A longer result is cut, and the model can read on in pages."""
+    exec: Exec = Field(default_factory=Exec)
+    web_fetch: WebFetch = Field(default_factory=WebFetch)
+    mcp: tuple[McpServer, ...] = ()
+    roles: dict[str, tuple[str, ...]] = Field(default_factory=dict)
+    """The roles for a built-in tool, by name: `web_fetch = ["member"]`. Default: everyone; admins for `exec`."""
+    web_search: WebSearch = Field(default_factory=WebSearch)
+    guard: Guard = Field(default_factory=Guard)
+
+    def resource(self, tool: str) -> Resource:
+        return for_roles(self.roles.get(tool, (ADMIN,) if tool == "exec" else None))
