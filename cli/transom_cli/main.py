@@ -62,6 +62,10 @@ def _with_platforms(context: typer.Context, path: Path | None) -> "Config":
         return _for_operator(context, path)
 
 
+def _for_index(context: typer.Context, path: Path | None, half: Half) -> "Config":
+    return _for_operator(context, path, "gateway" if half == "gateway" else "worker")
+
+
 def _run(command: Coroutine[Any, Any, T]) -> T:
     import asyncio
 
@@ -267,7 +271,7 @@ def index(context: typer.Context, config: ConfigOption = None, role: RoleOption 
     """Index index_paths, and return when that is complete."""
     from transom_cli.indexing import build
 
-    _run(build(_for_operator(context, config, "gateway" if role == "gateway" else "worker"), role))
+    _run(build(_for_index(context, config, role), role))
 
 
 @app.command()
@@ -286,15 +290,7 @@ def search(
     """Show what the index would add to a message."""
     from transom_cli.indexing import look_up
 
-    _run(
-        look_up(
-            _for_operator(context, config, "gateway" if role == "gateway" else "worker"),
-            role,
-            " ".join(query),
-            person,
-            room,
-        )
-    )
+    _run(look_up(_for_index(context, config, role), role, " ".join(query), person, room))
 
 
 @pairing.callback(invoke_without_command=True)
