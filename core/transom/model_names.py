@@ -10,4 +10,3 @@ HOSTED = {
 
 CHAT = HOSTED["anthropic"]
 TRANSCRIPTION = "gpt-transcribe"
-EMBEDDING = "text-embedding-3-small"

@@ -9,7 +9,7 @@ from transom_workers.models import catalogue, traits
 from transom_workers.models.routes import Route
 
 ROOT = Path(__file__).parents[3]
-EXAMPLES = [*model_names.HOSTED.values(), model_names.TRANSCRIPTION, model_names.EMBEDDING]
+EXAMPLES = [*model_names.HOSTED.values(), model_names.TRANSCRIPTION]
 # google-gemini-v1 is a format of reasoning, not a model.
 HOSTED_NAME = re.compile(
     r"\b(?:claude-[a-z]+-\d|gpt-(?!oss)\w|(?<!google-)gemini-\w|whisper-\d|text-embedding-\w)(?:[\w.-]*\w)?"
