@@ -27,7 +27,7 @@ async def rows(transom, *arguments):
     return json.loads(ran.out)
 
 
-async def test_every_deed_is_logged_and_nobodys_words_are(bot, provider, transom):
+async def test_every_action_is_logged_and_nobodys_words_are(bot, provider, transom):
     server = {"name": "sums", "command": sys.executable, "args": [mcp_server.__file__], "trusted": True}
     tools = {"exec": {"enabled": True, "allow_unsandboxed": True}, "mcp": [server]}
     roles = {"frugal": {"members": [f"telegram:{OTHER}"], "daily_tokens_per_user": 1}}
@@ -56,8 +56,8 @@ async def test_every_deed_is_logged_and_nobodys_words_are(bot, provider, transom
     log = await rows(transom, "audit")
 
     admin, user, other, stranger = (f"telegram:{id}" for id in (ADMIN, USER, OTHER, STRANGER))
-    deeds = [(row["actor"], row["action"], row["subject"], row["detail"].partition(", turn")[0]) for row in log]
-    assert sorted(deeds) == sorted([
+    entries = [(row["actor"], row["action"], row["subject"], row["detail"].partition(", turn")[0]) for row in log]
+    assert sorted(entries) == sorted([
         (admin, "mcp", "", "sums__add"),
         (admin, "approval.approved", admin, "exec"),
         (admin, "exec", "", "exec"),

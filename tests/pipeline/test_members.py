@@ -116,14 +116,14 @@ async def test_deny_from_wins_over_every_list_and_the_denied_are_not_even_overhe
 async def test_an_admin_decides_a_request_to_pair_with_a_button(tmp_path, provider, emulator):
     async with bot_on(tmp_path, emulator, provider) as bot:
         await bot.start()
-        desk = bot.chat.dm(ADMIN)
+        admin_dm = bot.chat.dm(ADMIN)
         for user, label, verdict in ((5, "Deny", "Denied"), (6, "Approve", "Approved")):
-            before = len(bot.texts(desk))
+            before = len(bot.texts(admin_dm))
             code = re.search(r"code is (\w{8})", await bot.ask("private words", user))[1]
-            notice = (await bot.chat.wait_posts(desk, before + 1))[-1]
+            notice = (await bot.chat.wait_posts(admin_dm, before + 1))[-1]
             assert code in notice.text and "private words" not in notice.text
-            await bot.chat.press(desk, ADMIN, notice.id, label)
-            await until(lambda verdict=verdict: verdict in bot.texts(desk)[-1])
+            await bot.chat.press(admin_dm, ADMIN, notice.id, label)
+            await until(lambda verdict=verdict: verdict in bot.texts(admin_dm)[-1])
         await bot.say("again", 5)
         await bot.chat.wait_posts(bot.chat.dm(6), 2)
         assert await bot.ask("hello", 6) == "re: hello" and len(bot.texts(bot.chat.dm(5))) == 1

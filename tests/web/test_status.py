@@ -47,7 +47,7 @@ async def test_the_audit_log_leaves_out_what_concerns_only_another_platform(cons
     bot = (await console.start()).bot
     admin, owner = await console.visitor(ADMIN), await console.owner()
 
-    def deeds(tx):
+    def record_actions(tx):
         audit.record(tx, "pairing.requested", "slack-user-U1", name="Elsewhere", place="slack:D1")
         audit.record(tx, "erasure", audit.OPERATOR, subject="slack-user-U1")
         audit.record(tx, "read", "slack-user-U2", place="telegram:-100")
@@ -60,7 +60,7 @@ async def test_the_audit_log_leaves_out_what_concerns_only_another_platform(cons
         following = [each for link in page.find("//a[@rel='next']/@href") for each in await actions(visitor, link)]
         return page.texts("//tbody//td[2]") + following
 
-    await bot.store.write(deeds)
+    await bot.store.write(record_actions)
     monkeypatch.setattr(status, "AUDIT_PAGE", 2)
     assert await actions(admin, "/health/audit") == ["exec", "reload", "read"]
     assert await actions(admin, "/health/audit?person=slack:U1") == []

@@ -71,7 +71,7 @@ class Filter:
 def record(
     tx: Tx, action: Action, actor: str, *, name: str = "", subject: str = "", place: str = "", detail: str = ""
 ) -> None:
-    """Call it in the transaction of the deed.
+    """Call it in the transaction of the action that it records.
 
     `actor` is a person's id, `OPERATOR` or `SYSTEM`. `subject` is the person or tool that it was done to, `place` a
     conversation's address, and `detail` a few words of our own. The actor's `name` is kept apart, where it can be
