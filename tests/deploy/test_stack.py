@@ -67,6 +67,7 @@ def create_as_the_image_does(postgres, environment):
         connection.execute(f"CREATE DATABASE {user}")
 
 
+@pytest.mark.slow
 async def test_the_stack_comes_up_in_any_order_and_answers_on_telegram(site, tmp_path, provider):  # noqa: F811
     try:
         redis, postgres = Redis(), Postgres()

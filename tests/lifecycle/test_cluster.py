@@ -13,7 +13,7 @@ from tests.support.deployment import FENCED_OFF, STANDING_BY, TAKING_OVER, WORKI
 from tests.support.servers import Postgres, Redis
 from tests.support.waiting import until
 
-pytestmark = pytest.mark.timeout(600)
+pytestmark = [pytest.mark.slow, pytest.mark.timeout(600)]
 
 
 @pytest.mark.usefixtures("postgres", "redis_server")  # For their skips. This test stops servers of its own.

@@ -6,7 +6,7 @@ import pytest
 
 from benchmarks.faults.runs import Size, cluster, single
 
-pytestmark = pytest.mark.timeout(600)
+pytestmark = [pytest.mark.slow, pytest.mark.timeout(600)]
 
 
 @pytest.mark.usefixtures("postgres", "redis_server")  # For their skips. The run restarts servers of its own.

@@ -3,10 +3,10 @@
 import signal
 import sys
 
-from tests.cli.test_monitor import Watched
 from tests.support.bot import USER
 from tests.support.proxy import Proxy
 from tests.support.waiting import until
+from tests.web.test_health import Watched
 
 QUICK_TO_LEAVE = "from transom_cli import processes; processes.CLOSING_SECONDS = 1; import transom_cli.__main__"
 

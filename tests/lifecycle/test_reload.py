@@ -9,7 +9,7 @@ from tests.support.bot import OTHER, STRANGER, USER, merged, profile, write_conf
 from tests.support.waiting import until
 from transom.store import audit, processes
 
-pytestmark = pytest.mark.timeout(600)
+pytestmark = [pytest.mark.slow, pytest.mark.timeout(600)]
 
 
 def rewrite(deployment, **changes):

@@ -9,7 +9,7 @@ from tests.lifecycle.conftest import shown
 from tests.support.bot import USER
 from tests.support.waiting import until
 
-pytestmark = pytest.mark.timeout(600)
+pytestmark = [pytest.mark.slow, pytest.mark.timeout(600)]
 
 
 async def test_serve_comes_back_from_a_kill_while_other_platforms_are_broken(deploy, tmp_path, chat, provider):
