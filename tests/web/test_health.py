@@ -111,7 +111,8 @@ async def test_a_standby_is_ready_for_as_long_as_redis_is_there(bot, tmp_path):
     await bot.start()
     with Redis() as redis:
         async with running(tmp_path, bot.tables | {"redis_url": redis.url}, gateway=True, worker=False) as watched:
-            ready = await watched.once(lambda checks: checks["telegram"] == "standing by")
+            # An answer that was begun before the database opened can end after the gateway has started.
+            ready = await watched.once(lambda checks: (checks["database"], checks["telegram"]) == ("ok", "standing by"))
             assert ready == (200, {"database": "ok", "redis": "ok", "telegram": "standing by"})
             redis.stop()
             assert (await watched.once(lambda checks: checks["redis"] != "ok"))[0] == 503
