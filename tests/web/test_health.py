@@ -65,7 +65,7 @@ async def test_one_bad_token_is_reported_and_the_process_is_ready(bot):
 
 async def test_the_console_makes_a_process_ready_only_where_there_is_no_platform(tmp_path, provider):
     def is_up(checks):
-        return checks.get("web") == checks.get("api") == checks["worker"] == "ok"
+        return checks.get("web") == checks.get("api") == checks["worker"] == checks["database"] == "ok"
 
     tables, http = {"profiles": [profile(provider)]}, {"console": True, "api": True}
     async with running(tmp_path, tables, http, gateway=True, worker=True) as watched:
