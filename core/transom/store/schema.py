@@ -37,6 +37,19 @@ def _answer() -> Column[int]:
     return Column("turn", Id, ForeignKey("answers.turn", ondelete="CASCADE"), nullable=False)
 
 
+def _spend() -> list[Column[Any]]:
+    """A column for each field of `Spend`."""
+    return [
+        _column("calls", Integer),
+        _column("prompt", Id),
+        _column("output", Id),
+        _column("cached", Id),
+        _column("usd", Double),
+        _column("estimated", Integer),
+        _column("unpriced", Integer),
+    ]
+
+
 def _numbered(name: str, *parts: Column[Any] | Index | UniqueConstraint) -> Table:
     """A table whose ids rise and are never used again, even after its last rows are deleted."""
     return Table(name, metadata, Column("id", Id, primary_key=True), *parts, sqlite_autoincrement=True)
@@ -234,13 +247,7 @@ usage = Table(
     Column("session", Integer, primary_key=True),
     Column("day", Integer, primary_key=True),
     Column("person", Text, primary_key=True),
-    _column("calls", Integer),
-    _column("prompt", Id),
-    _column("output", Id),
-    _column("cached", Id),
-    _column("usd", Double),
-    _column("estimated", Integer),
-    _column("unpriced", Integer),
+    *_spend(),
     Index("usage_day", "day"),
 )
 
@@ -355,13 +362,7 @@ charges = Table(
     Column("group", Text, primary_key=True),
     Column("profile", Text, primary_key=True),
     Column("role", Text, primary_key=True),
-    _column("calls", Integer),
-    _column("prompt", Id),
-    _column("output", Id),
-    _column("cached", Id),
-    _column("usd", Double),
-    _column("estimated", Integer),
-    _column("unpriced", Integer),
+    *_spend(),
 )
 
 names = Table("names", metadata, Column("person", Text, primary_key=True), _column("name", Text))
