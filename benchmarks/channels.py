@@ -19,12 +19,14 @@ from benchmarks.speed.prose import prose
 from benchmarks.speed.stage import Failed, Stage, new_stage, run
 from transom.events import Address
 from transom.store import Store, Tx, channel_schema, channels
-from transom.store.channels import Said
+from transom.store.channels import Channel, Said
+from transom.store.sql import lift_deadlines
 from transom_workers.knowledge.recall import Recall
 from transom_workers.knowledge.recall import channel as channel_recall
 from transom_workers.knowledge.recall.channel import ChannelRecall
 
 _TOP = Address("slack", "C1")
+_SCOPE = "slack-group-C1"
 _DISTINCT = 5000
 _SECONDS_APART = 2
 _QUESTIONS = 100
@@ -50,6 +52,10 @@ def _said(number: int, text: str, at: float) -> Said:
 
 def _multiply(tx: Tx, copies: int) -> None:
     """Repeat the indexed messages further and further back. Indexing each would take an hour, for the same rows."""
+    lift_deadlines(tx)
+    is_postgres = tx.dialect.name == "postgresql"
+    if is_postgres:  # Checking each row's foreign key would take most of the time.
+        tx.exec_driver_sql("SET LOCAL session_replication_role = replica")
     series = f"WITH RECURSIVE n(k) AS (SELECT 1 UNION ALL SELECT k + 1 FROM n WHERE k < {copies - 1})"
     shift, earlier = f"k * {_DISTINCT}", f"at - k * {_DISTINCT * _SECONDS_APART}"
     thread = "CASE thread WHEN '' THEN '' ELSE k || '.' || thread END"
@@ -76,25 +82,32 @@ def _multiply(tx: Tx, copies: int) -> None:
         tx.exec_driver_sql("DROP TABLE original")
         for index in table.indexes:
             index.create(tx)
+    if is_postgres:
+        tx.exec_driver_sql(f"SELECT setval(pg_get_serial_sequence('channel_messages', 'id'), {copies * _DISTINCT})")
+        tx.exec_driver_sql("ANALYZE")  # As autovacuum would have by now.
 
 
 def _count(tx: Tx) -> int:
     return tx.execute(select(func.count()).select_from(channel_schema.messages)).scalar_one()
 
 
-async def recall(size: int) -> None:
-    await need_embedder()
-    async with scratch() as (config, store):
-        now, engine = time.time(), ChannelRecall(config, store, Recall(config, store, RandomDocuments()))
-        channel = await store.write(channels.switch_on, "scope", _TOP, (_TOP.chat,), 365)
-        talk = [_said(n, prose(n, 4 + n % 17), now - (_DISTINCT - n) * _SECONDS_APART) for n in range(_DISTINCT)]
-        await store.write(channels.fill, channel, talk, ())
-        with mock.patch.multiple(channel_recall, _VECTORS_AT_ONCE=_DISTINCT, _VECTORS_PER_SECOND=10**9):  # All get one.
-            await engine.index()
-        await store.write(_multiply, max(size // _DISTINCT, 2))
-        await store.write(channels.add, channel, _said(-30, _FACT, now - 300 * 86_400))
+async def _seed(store: Store, engine: ChannelRecall, size: int) -> Channel:
+    now, channel = time.time(), await store.write(channels.switch_on, _SCOPE, _TOP, (_TOP.chat,), 365)
+    talk = [_said(n, prose(n, 4 + n % 17), now - (_DISTINCT - n) * _SECONDS_APART) for n in range(_DISTINCT)]
+    await store.write(channels.fill, channel, talk, ())
+    with mock.patch.multiple(channel_recall, _VECTORS_AT_ONCE=_DISTINCT, _VECTORS_PER_SECOND=10**9):  # All get one.
         await engine.index()
+    await store.write(_multiply, max(size // _DISTINCT, 2))
+    await store.write(channels.add, channel, _said(-30, _FACT, now - 300 * 86_400))
+    await engine.index()
+    return channel
 
+
+async def recall(size: int, url: str | None) -> None:
+    await need_embedder()
+    async with scratch(url) as (config, store):
+        engine = ChannelRecall(config, store, Recall(config, store, RandomDocuments()))
+        channel = await store.read(channels.find, _SCOPE) or await _seed(store, engine, size)
         found = await engine.find(channel, "where is the boat moored?", "main", max_tokens=2000)
         if _FACT not in [each.text for each in found.values()]:
             raise Failed("The oldest message was not recalled.")
@@ -106,8 +119,8 @@ async def recall(size: int) -> None:
                 raise Failed(f"Nothing was recalled for: {question}")
             wall.append(1000 * (time.perf_counter() - started[0]))
             cpu.append(1000 * (time.process_time() - started[1]))
-        print(f"{await store.read(_count):,} messages, {config.sqlite_files[0].stat().st_size / 2**20:,.0f} MB on disk")
-        print(f"Recall: {_figures(wall)}\nIts CPU time: {_figures(cpu)}")
+        print(f"Recall among {await store.read(_count):,} messages: {_figures(wall)}")
+        print(f"This process's CPU time: {_figures(cpu)}")
         print(f"Memory: {before:.0f} MB before {_QUESTIONS} questions, and {_resident_megabytes():.0f} MB after")
 
 
@@ -155,8 +168,9 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("part", choices=["recall", "chatter"])
     parser.add_argument("messages", type=int, nargs="?", default=1_000_000)
+    parser.add_argument("--database", metavar="URL", help="an empty one for recall, which is seeded once and kept")
     options = parser.parse_args()
-    run(recall(options.messages) if options.part == "recall" else chatter())
+    run(recall(options.messages, options.database) if options.part == "recall" else chatter())
 
 
 if __name__ == "__main__":

@@ -19,10 +19,10 @@ _NO_CONVERSATION = View(0, 0)
 
 
 @asynccontextmanager
-async def scratch(**settings: Any) -> AsyncIterator[tuple[Config, Store]]:
-    """A config with these tables, and an empty SQLite store, in a home that is deleted afterwards."""
+async def scratch(url: str | None = None, /, **settings: Any) -> AsyncIterator[tuple[Config, Store]]:
+    """A config with these tables, in a home that is deleted afterwards. Without `url` the store is SQLite, there."""
     with tempfile.TemporaryDirectory() as home:
-        url = f"sqlite:///{home}/transom.db"
+        url = url or f"sqlite:///{home}/transom.db"
         store = Store(url)
         await store.open()
         try:
