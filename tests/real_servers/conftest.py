@@ -31,4 +31,6 @@ def llama_server(installed, ollama):
 
 @pytest.fixture(params=["ollama", "llama_server"])
 def server(request):
-    return request.getfixturevalue(request.param)
+    server = request.getfixturevalue(request.param)
+    yield server
+    print((server.folder / "log").read_text()[-3000:])  # pytest shows it if the test fails.

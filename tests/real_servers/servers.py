@@ -12,11 +12,13 @@ from tests.support.servers import Server
 
 REPOSITORY = "HuggingFaceTB/SmolLM2-135M-Instruct"
 MODEL = "smollm2"
+_IMPORTED = "smollm2-imported"
 WINDOW = 2048
 # Two tests run at once, and a model's threads stall each other when one of them loses its core.
 THREADS = 1
-# Left to itself the model rambles until it is cut off, which takes long, and a cut-off summary is refused.
-STOPS = (".", ":", " the", " and")
+# Every answer is one word. Given more, the model may ramble until it is cut off, and then copy that on each later
+# turn, at under ten tokens a second. A cut-off summary is refused, too.
+STOPS = (" ", ",", ".", ":")
 
 
 class ModelServer(Server):
@@ -57,10 +59,12 @@ class Ollama(ModelServer):
 
     def import_model(self):
         """Convert the model, unless an earlier run did, and return the GGUF file, which llama-server reads too."""
-        manifest = f"manifests/*/*/{MODEL}/latest"
+        manifest = f"manifests/*/*/{_IMPORTED}/latest"
         with FileLock(self.models / "import.lock"):
             if not any(self.models.glob(manifest)):
                 self._create()
+            # Apart from the import, so that a model which an earlier run left behind gets today's settings.
+            self._derive(MODEL, {"top_k": 1, "stop": [*STOPS, "<|im_end|>"]})
         layers = json.loads(next(self.models.glob(manifest)).read_text())["layers"]
         digest = next(layer["digest"] for layer in layers if layer["mediaType"].endswith(".model"))
         return self.models / "blobs" / digest.replace(":", "-")
@@ -71,18 +75,20 @@ class Ollama(ModelServer):
         snapshot = self.folder / "snapshot"
         snapshot_download(REPOSITORY, local_dir=snapshot, allow_patterns=["*.json", "*.safetensors", "merges.txt"])
         modelfile = self.folder / "Modelfile"
-        parameters = [f"num_thread {THREADS}", "top_k 5", *(f'stop "{stop}"' for stop in (*STOPS, "<|im_end|>"))]
-        modelfile.write_text("\nPARAMETER ".join([f"FROM {snapshot}", *parameters]))
-        command = [*self._ollama, "create", MODEL, "--quantize", "q8_0", "--file", modelfile]
+        modelfile.write_text(f"FROM {snapshot}")
+        command = [*self._ollama, "create", _IMPORTED, "--quantize", "q8_0", "--file", modelfile]
         created = subprocess.run(command, capture_output=True, text=True)
         assert created.returncode == 0, created.stderr[-500:]
 
     def endless_model(self):
         """The name of a variant that counts for ever, whatever it is asked."""
         counting = ", ".join(map(str, range(1, 30)))
-        variant = {"model": "endless", "from": MODEL, "template": counting, "parameters": {"top_k": 1}, "stream": False}
-        self.http.post("/api/create", json=variant).raise_for_status()
-        return variant["model"]
+        self._derive("endless", {"top_k": 1}, template=counting)
+        return "endless"
+
+    def _derive(self, name, parameters, **keys):
+        variant = {"model": name, "from": _IMPORTED, "parameters": parameters | {"num_thread": THREADS}, **keys}
+        self.http.post("/api/create", json=variant | {"stream": False}).raise_for_status()
 
     def kill_model(self):
         """Kill the runner that holds the model, as the kernel does when memory runs out. Ollama itself lives on."""
@@ -97,7 +103,7 @@ class LlamaServer(ModelServer):
         super().__init__()
         self.command = [installed / "llama.cpp/bin/llama-server", "--model", gguf, "--alias", MODEL, *options]
         self.command += ["--host", "127.0.0.1", "--port", str(self.port), "--ctx-size", str(WINDOW)]
-        self.command += ["--parallel", "1", "--threads", str(THREADS), "--top-k", "5"]
+        self.command += ["--parallel", "1", "--threads", str(THREADS), "--top-k", "1"]
         # conda-forge builds it without the instructions for 16-bit floats, which makes attention on them very slow.
         self.command += ["--flash-attn", "off", "--cache-type-k", "f32", "--cache-type-v", "f32"]
         for stop in () if "--ignore-eos" in options else STOPS:
