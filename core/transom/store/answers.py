@@ -11,7 +11,7 @@ from transom.events import Address
 from transom.kept import Answer
 from transom.store import conversations, schema
 from transom.store.database import Tx
-from transom.store.sql import merge, upsert
+from transom.store.sql import add_if_new, merge
 from transom.turns import Conversation
 
 _a, _c, _f, _p = schema.answers.c, schema.conversations.c, schema.feedback.c, schema.answer_posts.c
@@ -42,7 +42,7 @@ def _first(tx: Tx, query: Select[*tuple[Any, ...]]) -> Answer | None:
 def begin(tx: Tx, conversation: int, session: int, turn: int, person: str, at: float) -> None:
     """With each of a turn's requests. The first one counts."""
     row = {"turn": turn, "conversation": conversation, "session": session, "person": person, "at": at}
-    tx.execute(upsert(tx, schema.answers).on_conflict_do_nothing(), row)
+    tx.execute(add_if_new(tx.dialect.name, schema.answers), row)
 
 
 def get(tx: Tx, turn: int) -> Answer | None:
@@ -87,7 +87,7 @@ def rate(tx: Tx, turn: int, person: str, verdict: Verdict) -> None:
     if verdicts(tx, turn).get(person) != verdict:
         take_back(tx, turn, person)
         row = {"turn": turn, "person": person, "verdict": verdict, "at": time.time()}
-        tx.execute(upsert(tx, schema.feedback).on_conflict_do_nothing(), row)
+        tx.execute(add_if_new(tx.dialect.name, schema.feedback), row)
 
 
 def take_back(tx: Tx, turn: int, person: str, verdict: Verdict | None = None) -> None:

@@ -27,6 +27,9 @@ _WAITING = (
     .join(schema.inbox, _i.id == _a.turn)
     .where(_a.state == "pending", _i.state == "parked")
 )
+_OVERDUE = _WAITING.join(schema.conversations, schema.conversations.c.id == _a.conversation).where(
+    _a.expires_at <= NOW, conversations.WITHIN_REACH
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -76,8 +79,7 @@ def asker(tx: Tx, approval: Approval) -> str:
 
 
 def overdue(tx: Tx, reach: Iterable[str]) -> list[Approval]:
-    query = _WAITING.join(schema.conversations, schema.conversations.c.id == _a.conversation)
-    return [Approval(*row) for row in tx.execute(query.where(_a.expires_at <= NOW, conversations.within(reach)))]
+    return [Approval(*row) for row in tx.execute(_OVERDUE, {"reach": list(reach)})]
 
 
 def decide(tx: Tx, approval: Approval, verdict: Verdict, by: str = audit.SYSTEM, name: str = "") -> None:

@@ -4,12 +4,12 @@ from collections.abc import Collection, Iterable, Sequence
 from itertools import takewhile
 from typing import Any
 
-from sqlalchemy import Row, bindparam, select, tuple_, update
+from sqlalchemy import Row, bindparam, exists, select, tuple_, update
 
 from transom.codec import decode, decode_or_none
 from transom.store import conversations, inbox, schema
 from transom.store.database import Tx
-from transom.store.sql import NOW
+from transom.store.sql import IN_SECONDS, NOW
 from transom.turns import Inbound, Turn
 
 MAX_DEATHS = 3
@@ -18,7 +18,7 @@ _c, _i = schema.conversations.c, schema.inbox.c
 _TAKE = (
     update(schema.conversations)
     .where(_c.id == bindparam("which"), _c.lease_until < NOW)
-    .values(fence=_c.fence + 1, lease_until=NOW + bindparam("seconds"))
+    .values(fence=_c.fence + 1, lease_until=IN_SECONDS)
     .returning(schema.conversations)
 )
 _HELD = (_c.id == bindparam("which"), _c.fence == bindparam("token"))
@@ -28,6 +28,16 @@ _QUEUE = select(schema.inbox).where(inbox.UNANSWERED, _i.conversation == bindpar
 _CHANGE_ROWS = update(schema.inbox).where(_i.id.in_(bindparam("ids", expanding=True)))
 _CHANGE_TURN = update(schema.inbox).where(
     inbox.UNANSWERED, _i.conversation == bindparam("which"), _i.turn == bindparam("which_turn")
+)
+_earlier = schema.inbox.alias().c
+_BLOCKED = exists().where(
+    _earlier.state.in_(("preparing", "parked")), _earlier.conversation == _i.conversation, _earlier.id < _i.id
+)
+_UNATTENDED = (
+    select(_i.conversation)
+    .join(schema.conversations)
+    .where(_i.state.in_(("waiting", "running")), _c.lease_until < NOW, ~_BLOCKED, conversations.WITHIN_REACH)
+    .order_by(_i.id)
 )
 
 _Row = Row[*tuple[Any, ...]]
@@ -145,13 +155,7 @@ def drop(tx: Tx, turn: Turn) -> None:
 
 def unattended(tx: Tx, reach: Iterable[str]) -> list[int]:
     """Conversations whose next turn is ready and that nobody holds, longest waiting first."""
-    earlier = schema.inbox.alias()
-    blocked = select(earlier.c.id).where(
-        earlier.c.state.in_(("preparing", "parked")), earlier.c.conversation == _i.conversation, earlier.c.id < _i.id
-    )
-    query = select(_i.conversation).join(schema.conversations).order_by(_i.id)
-    query = query.where(_i.state.in_(("waiting", "running")), _c.lease_until < NOW, ~blocked.exists())
-    return list(dict.fromkeys(tx.scalars(query.where(conversations.within(reach)))))
+    return list(dict.fromkeys(tx.scalars(_UNATTENDED, {"reach": list(reach)})))
 
 
 def _release(tx: Tx, turn: Turn) -> None:

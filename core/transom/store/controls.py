@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Literal
 
-from sqlalchemy import delete, select, update
+from sqlalchemy import bindparam, delete, select, update
 
 from transom.events import Address
 from transom.store import conversations, schema
@@ -18,6 +18,12 @@ Kind = Literal["progress", "reply"]
 _k, _c, _i = schema.controls.c, schema.conversations.c, schema.inbox.c
 _TURN_RUNS = select(_i.id).where(_i.id == _k.turn, _i.state == "running").correlate(schema.controls).exists()
 _SPENT = _k.spent | ((_k.kind == "progress") & ~_TURN_RUNS)
+_TO_REMOVE = (
+    select(_c.id, _c.platform, _c.chat, _c.thread, _c.direct, _k.message, _k.kind)
+    .select_from(schema.controls.join(schema.conversations))
+    .where(_SPENT, conversations.WITHIN_REACH)
+)
+_SPEND = update(schema.controls).where(_k.conversation == bindparam("which"), _k.kind == "reply").values(spent=True)
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,15 +62,13 @@ def target(tx: Tx, conversation: int, message: str) -> Target | None:
 
 def spend_replies(tx: Tx, conversation: int) -> None:
     """The conversation has moved on from whatever its replies so far have offered."""
-    tx.execute(update(schema.controls).filter_by(conversation=conversation, kind="reply").values(spent=True))
+    tx.execute(_SPEND, {"which": conversation})
 
 
 def spent(tx: Tx, reach: Iterable[str]) -> list[Control]:
-    query = select(_c.id, _c.platform, _c.chat, _c.thread, _c.direct, _k.message, _k.kind)
-    query = query.select_from(schema.controls.join(schema.conversations)).where(_SPENT, conversations.within(reach))
     return [
         Control(Destination(id, Address(*address), direct), message, kind)
-        for id, *address, direct, message, kind in tx.execute(query)
+        for id, *address, direct, message, kind in tx.execute(_TO_REMOVE, {"reach": list(reach)})
     ]
 
 

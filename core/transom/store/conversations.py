@@ -5,7 +5,7 @@ import time
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from sqlalchemy import ColumnElement, Row, Select, bindparam, delete, false, func, insert, or_, select, update
+from sqlalchemy import ColumnElement, Row, Select, Text, bindparam, delete, func, insert, select, update
 
 from transom.codec import decode, encode
 from transom.events import Address, Attachment, Event, Remark, person_id, split_person_id
@@ -31,13 +31,10 @@ _AT = select(schema.conversations).where(
 _LOCKED_AT = _AT.with_for_update()
 _CHANGE = update(schema.conversations).where(_c.id == bindparam("which"))
 
-
-def within(reach: Iterable[str]) -> ColumnElement[bool]:
-    """The conversations that a process serves. Each entry is a platform, or `platform:chat`."""
-    # No index covers this expression. Given one, SQLite would walk all of a platform's conversations in each sweep.
-    platform = _c.platform + ""
-    places = (place.partition(":") for place in reach)
-    return or_(false(), *((platform == p) & (_c.chat == chat) if chat else platform == p for p, _, chat in places))
+_REACH = bindparam("reach", type_=Text, expanding=True)
+# No index covers these expressions. Given one, SQLite would walk all of a platform's conversations in each sweep.
+WITHIN_REACH = (_c.platform + "").in_(_REACH) | (_c.platform + ":" + _c.chat).in_(_REACH)
+"""The conversations that a process serves. Each entry of the parameter `reach` is a platform, or `platform:chat`."""
 
 
 def from_row(row: Row[*tuple[Any, ...]]) -> Conversation:

@@ -49,6 +49,13 @@ _DEPTH = (
 )
 _BACKLOG = select(func.count()).where(UNANSWERED)
 _ADD = insert(schema.inbox).returning(_i.id)
+_STATE = select(_i.state).where(_i.id == bindparam("id"))
+_UNFINISHED = (
+    select(_i.id, _i.conversation, _i.batch)
+    .join(schema.conversations)
+    .where(_states("preparing", "command"), conversations.WITHIN_REACH)
+    .order_by(_i.id)
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -138,7 +145,7 @@ def at_rest(tx: Tx, conversation: int) -> bool:
 
 
 def state(tx: Tx, id: int) -> State | None:
-    found: State | None = tx.scalar(select(_i.state).where(_i.id == id))
+    found: State | None = tx.scalar(_STATE, {"id": id})
     return found
 
 
@@ -183,9 +190,7 @@ def _fail(tx: Tx, conversation: int, rows: ColumnElement[bool], turn: int, cause
 
 
 def unfinished(tx: Tx, reach: Iterable[str]) -> list[Unfinished]:
-    query = select(_i.id, _i.conversation, _i.batch).join(schema.conversations).order_by(_i.id)
-    query = query.where(_states("preparing", "command"), conversations.within(reach))
-    return [Unfinished(*row) for row in tx.execute(query)]
+    return [Unfinished(*row) for row in tx.execute(_UNFINISHED, {"reach": list(reach)})]
 
 
 def preparing(tx: Tx, conversation: int) -> list[Preparing]:

@@ -1,12 +1,13 @@
 """Locks that run out: the active gateway of each platform, live workers, and summaries under way."""
 
 from dataclasses import dataclass
+from functools import cache
 
-from sqlalchemy import delete, select
+from sqlalchemy import Executable, delete, select
 
 from transom.store import schema
 from transom.store.database import Tx
-from transom.store.sql import NOW, upsert
+from transom.store.sql import IN_SECONDS, NOW, insert_into
 
 GATEWAY, WORKER, SUMMARY = "gateway:", "worker:", "summary:"
 
@@ -21,12 +22,16 @@ class Lease:
 
 def hold(tx: Tx, name: str, holder: str, seconds: float, note: str = "") -> bool:
     """Take or renew a lease. False while someone else has it."""
-    values = {"holder": holder, "note": note, "until": NOW + seconds}
-    statement = upsert(tx, schema.leases).values(name=name, **values)
-    taken = statement.on_conflict_do_update(
-        index_elements=[_l.name], set_=values, where=(_l.holder == holder) | (_l.until < NOW)
-    )
-    return tx.execute(taken.returning(_l.name)).first() is not None
+    lease = {"name": name, "holder": holder, "note": note, "seconds": seconds}
+    return tx.execute(_hold(tx.dialect.name), lease).first() is not None
+
+
+@cache
+def _hold(dialect: str) -> Executable:
+    new = insert_into(dialect, schema.leases).values(until=IN_SECONDS)
+    values = {name: new.excluded[name] for name in ("holder", "note", "until")}
+    is_free = (_l.holder == new.excluded.holder) | (_l.until < NOW)
+    return new.on_conflict_do_update(index_elements=[_l.name], set_=values, where=is_free).returning(_l.name)
 
 
 def holder(tx: Tx, name: str) -> str | None:

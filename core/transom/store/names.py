@@ -2,7 +2,7 @@
 
 from collections.abc import Collection
 
-from sqlalchemy import func, or_, select
+from sqlalchemy import bindparam, func, or_, select
 
 from transom.events import person_id
 from transom.store import schema
@@ -10,11 +10,12 @@ from transom.store.database import Tx
 from transom.store.sql import merge
 
 _n = schema.names.c
+_NAME = select(_n.name).where(_n.person == bindparam("person"))
 
 
 def put(tx: Tx, person: str, name: str) -> None:
     # Read first: a write would hold the row's lock, and this person's other turns would wait for it.
-    if name and name != tx.scalar(select(_n.name).filter_by(person=person)):
+    if name and name != tx.scalar(_NAME, {"person": person}):
         tx.execute(merge(tx.dialect.name, schema.names), {"person": person, "name": name})
 
 

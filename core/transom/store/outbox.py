@@ -22,6 +22,10 @@ _NEXT = (
     .order_by(_o.id)
     .limit(1)
 )
+_UNDELIVERED = select(_c.id, _c.platform, _c.chat, _c.thread, _c.direct).where(
+    _c.id.in_(select(_o.conversation)), conversations.WITHIN_REACH
+)
+_ADD = insert(schema.outbox)
 _CHANGE = update(schema.outbox).where(_o.id == bindparam("which"))
 _AT_PART = _CHANGE.where(_o.sent == bindparam("part"))
 _DOUBT = _AT_PART.where(_o.in_doubt == bindparam("old"))
@@ -44,7 +48,7 @@ class Pending:
 
 def add(tx: Tx, conversation: int, reply: Reply, turn: int = 0) -> None:
     row = {"conversation": conversation, "turn": turn, "person": reply.person}
-    tx.execute(insert(schema.outbox), {**row, "body": encode(reply), "at": time.time()})
+    tx.execute(_ADD, {**row, "body": encode(reply), "at": time.time()})
 
 
 def next_for(tx: Tx, conversation: int) -> Pending | None:
@@ -83,6 +87,5 @@ def remove(tx: Tx, id: int) -> None:
 
 
 def undelivered(tx: Tx, reach: Iterable[str]) -> list[Destination]:
-    query = select(_c.id, _c.platform, _c.chat, _c.thread, _c.direct)
-    query = query.where(_c.id.in_(select(_o.conversation)), conversations.within(reach))
-    return [Destination(id, Address(*address), direct) for id, *address, direct in tx.execute(query)]
+    rows = tx.execute(_UNDELIVERED, {"reach": list(reach)})
+    return [Destination(id, Address(*address), direct) for id, *address, direct in rows]

@@ -2,15 +2,17 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cache
 
-from sqlalchemy import delete, select, update
+from sqlalchemy import Executable, bindparam, delete, select, update
 
 from transom.codec import decode, encode
 from transom.store import schema
 from transom.store.database import Tx
-from transom.store.sql import NOW, upsert
+from transom.store.sql import IN_SECONDS, NOW, insert_into
 
 _p = schema.processes.c
+_OPEN_REQUEST = select(_p.asked).where(_p.name == bindparam("name"), _p.asked > _p.answered)
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,8 +35,13 @@ class Process:
 
 def check_in(tx: Tx, name: str, kind: str, seconds: float) -> None:
     """The process counts as running for this long."""
-    row = upsert(tx, schema.processes).values(name=name, kind=kind, until=NOW + seconds)
-    tx.execute(row.on_conflict_do_update(index_elements=[_p.name], set_={"until": NOW + seconds}))
+    tx.execute(_check_in(tx.dialect.name), {"name": name, "kind": kind, "seconds": seconds})
+
+
+@cache
+def _check_in(dialect: str) -> Executable:
+    row = insert_into(dialect, schema.processes).values(until=IN_SECONDS)
+    return row.on_conflict_do_update(index_elements=[_p.name], set_={"until": row.excluded.until})
 
 
 def check_out(tx: Tx, name: str) -> None:
@@ -50,7 +57,7 @@ def ask_to_reload(tx: Tx) -> dict[str, int]:
 
 def open_request(tx: Tx, name: str) -> int | None:
     """The number of the latest request to this process, unless it has been answered."""
-    number: int | None = tx.scalar(select(_p.asked).where(_p.name == name, _p.asked > _p.answered))
+    number: int | None = tx.scalar(_OPEN_REQUEST, {"name": name})
     return number
 
 

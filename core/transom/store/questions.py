@@ -8,7 +8,7 @@ import time
 from dataclasses import dataclass
 from typing import Any
 
-from sqlalchemy import Row, func, insert, select, update
+from sqlalchemy import Row, bindparam, func, insert, select, update
 
 from transom.codec import decode_or_none, encode
 from transom.store import conversations, inbox, requests, schema, transcript
@@ -16,6 +16,8 @@ from transom.store.database import Tx
 from transom.turns import Inbound
 
 _i, _m = schema.inbox.c, schema.messages.c
+_CHANGE = update(schema.inbox).where(_i.id == bindparam("which"))
+_ANSWER = select(_i.answer, _i.replaced_by).where(_i.id == bindparam("turn"))
 _COPIED = ("conversation", "key", "session", "person", "body", "digest", "stop")
 _BY_NOTHING = -1
 """What replaces the turn of a message that was deleted."""
@@ -136,13 +138,15 @@ def forget_answered(tx: Tx, question: Question) -> None:
 
 def note_answer(tx: Tx, turn: int, message_id: str, *, first: bool) -> None:
     """Remember a platform message that holds part of a turn's latest reply."""
-    ids = message_id if first else _i.answer + f" {message_id}"
-    tx.execute(update(schema.inbox).where(_i.id == turn).values(answer=ids))
+    if first:
+        tx.execute(_CHANGE, {"which": turn, "answer": message_id})
+    else:
+        tx.execute(_CHANGE.values(answer=_i.answer + f" {message_id}"), {"which": turn})
 
 
 def pass_answer_on(tx: Tx, turn: int) -> None:
     """Once a replaced turn's reply is out, its messages become the drafts of the turn that replaces it."""
-    row = tx.execute(select(_i.answer, _i.replaced_by).where(_i.id == turn)).first()
+    row = tx.execute(_ANSWER, {"turn": turn}).first()
     if row and row.answer and row.replaced_by:
         tx.execute(update(schema.inbox).where(_i.id == row.replaced_by, _i.drafts == "").values(drafts=row.answer))
         tx.execute(update(schema.inbox).where(_i.id == turn).values(answer=""))

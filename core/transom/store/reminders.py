@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from zoneinfo import ZoneInfo
 
-from sqlalchemy import ColumnElement, delete, func, insert, select, update
+from sqlalchemy import ColumnElement, bindparam, delete, func, insert, select, update
 
 from transom.codec import decode_or_none, encode
 from transom.store import conversations, inbox, outbox, schema
@@ -16,6 +16,8 @@ from transom.turns import Conversation, Inbound, Reply
 _PREFIX = "!reminder-"
 
 _r, _i = schema.reminders.c, schema.inbox.c
+_DUE = (_r.due_at <= bindparam("now")) & conversations.WITHIN_REACH
+_ONE_DUE = select(_r.id).join(schema.conversations).where(_DUE).limit(1)
 
 
 @dataclass(frozen=True, slots=True)
@@ -74,23 +76,23 @@ def of_scope(tx: Tx, here: Conversation) -> list[Reminder]:
 
 def any_due(tx: Tx, reach: Iterable[str], now: float) -> bool:
     """Unlike `due`, this only reads."""
-    query = select(_r.id).join(schema.conversations).where(_r.due_at <= now, conversations.within(reach))
-    return tx.scalar(query.limit(1)) is not None
+    return tx.scalar(_ONE_DUE, {"now": now, "reach": list(reach)}) is not None
 
 
 def due(
     tx: Tx, reach: Iterable[str], now: float, limit: int | None = None, except_of: Collection[str] = ()
 ) -> list[Reminder]:
     """The longest overdue first, less those of the people in `except_of`."""
-    return _matching(tx, _r.due_at <= now, _r.person.not_in(except_of), conversations.within(reach), limit=limit)
+    return _matching(tx, _DUE.params(now=now, reach=list(reach)), _r.person.not_in(except_of), limit=limit)
 
 
 def starting(tx: Tx, reach: Iterable[str], seconds: float) -> int:
     """How many firings wait for a free worker, or are unanswered and at most `seconds` old."""
     needs_worker = (_i.state == "waiting") & ~_i.behind
     query = select(func.count()).select_from(schema.inbox).join(schema.conversations)
-    firings = query.where(inbox.UNANSWERED, _i.key.contains(_PREFIX), conversations.within(reach))
-    return tx.execute(firings.where(needs_worker | (_i.at > time.time() - seconds))).scalar_one()
+    firings = query.where(inbox.UNANSWERED, _i.key.contains(_PREFIX), conversations.WITHIN_REACH)
+    firings = firings.where(needs_worker | (_i.at > time.time() - seconds))
+    return tx.execute(firings, {"reach": list(reach)}).scalar_one()
 
 
 def is_waiting(tx: Tx, reminder: Reminder) -> bool:

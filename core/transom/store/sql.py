@@ -4,7 +4,7 @@ import math
 from functools import cache
 from typing import Any
 
-from sqlalchemy import JSON, ColumnElement, Connection, Double, Executable, Table, Text, cast, func, text
+from sqlalchemy import JSON, ColumnElement, Connection, Double, Executable, Table, Text, bindparam, cast, func, text
 from sqlalchemy.dialects import postgresql, sqlite
 from sqlalchemy.ext.compiler import compiles
 from sqlalchemy.sql.expression import FunctionElement
@@ -27,6 +27,7 @@ def _postgres_now(*_args: object, **_kwargs: object) -> str:
 
 NOW = _Now()
 """Unix time on the database's clock. Leases use it, so machines need not agree on the time."""
+IN_SECONDS = NOW + bindparam("seconds", type_=Double)
 
 
 def lift_deadlines(tx: Connection) -> None:
@@ -47,17 +48,22 @@ def json_text(tx: Connection, body: ColumnElement[str], key: str) -> ColumnEleme
 
 def upsert(tx: Connection, table: Table) -> postgresql.Insert | sqlite.Insert:
     """An INSERT that takes `on_conflict_do_update` and `on_conflict_do_nothing`."""
-    return _insert(tx.dialect.name, table)
+    return insert_into(tx.dialect.name, table)
 
 
-def _insert(dialect: str, table: Table) -> postgresql.Insert | sqlite.Insert:
+def insert_into(dialect: str, table: Table) -> postgresql.Insert | sqlite.Insert:
     return sqlite.insert(table) if dialect == "sqlite" else postgresql.insert(table)
+
+
+@cache
+def add_if_new(dialect: str, table: Table) -> Executable:
+    return insert_into(dialect, table).on_conflict_do_nothing()
 
 
 @cache
 def merge(dialect: str, table: Table, *, add: bool = False) -> Executable:
     """An INSERT that replaces the row with the same primary key, or with `add` adds its figures to that row's."""
-    new = _insert(dialect, table)
+    new = insert_into(dialect, table)
     rest = (column for column in table.columns if not column.primary_key)
     values = {column: column + new.excluded[column.name] if add else new.excluded[column.name] for column in rest}
     return new.on_conflict_do_update(index_elements=table.primary_key.columns, set_=values)
