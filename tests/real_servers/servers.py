@@ -101,7 +101,8 @@ class LlamaServer(ModelServer):
 
     def __init__(self, installed, gguf, *options):
         super().__init__()
-        self.command = [installed / "llama.cpp/bin/llama-server", "--model", gguf, "--alias", MODEL, *options]
+        self.command = ["env", f"MKL_NUM_THREADS={THREADS}"]  # It would take one for each core that it can see.
+        self.command += [installed / "llama.cpp/bin/llama-server", "--model", gguf, "--alias", MODEL, *options]
         self.command += ["--host", "127.0.0.1", "--port", str(self.port), "--ctx-size", str(WINDOW)]
         self.command += ["--parallel", "1", "--threads", str(THREADS), "--top-k", "1"]
         # conda-forge builds it without the instructions for 16-bit floats, which makes attention on them very slow.

@@ -39,11 +39,11 @@ class Reminder:
         return f"{due:%a %d %b %Y %H:%M %Z}" + (f", then `{self.cron}`" if self.cron else "")
 
 
-def _matching(tx: Tx, *conditions: ColumnElement[bool], limit: int | None = None) -> list[Reminder]:
+def _matching(tx: Tx, condition: ColumnElement[bool], limit: int | None = None, **bound: object) -> list[Reminder]:
     """A damaged one is cancelled and its chat is told, so that it holds up no other."""
-    query = select(_r.id, _r.conversation, _r.body, _r.cron, _r.due_at).join(schema.conversations).where(*conditions)
+    query = select(_r.id, _r.conversation, _r.body, _r.cron, _r.due_at).join(schema.conversations).where(condition)
     found = []
-    for id, conversation, body, cron, due_at in tx.execute(query.order_by(_r.due_at, _r.id).limit(limit)).all():
+    for id, conversation, body, cron, due_at in tx.execute(query.order_by(_r.due_at, _r.id).limit(limit), bound).all():
         if inbound := decode_or_none(Inbound, body):
             found.append(Reminder(id, conversation, inbound, cron, due_at))
         else:
@@ -83,7 +83,7 @@ def due(
     tx: Tx, reach: Iterable[str], now: float, limit: int | None = None, except_of: Collection[str] = ()
 ) -> list[Reminder]:
     """The longest overdue first, less those of the people in `except_of`."""
-    return _matching(tx, _DUE.params(now=now, reach=list(reach)), _r.person.not_in(except_of), limit=limit)
+    return _matching(tx, _DUE & _r.person.not_in(except_of), limit=limit, now=now, reach=list(reach))
 
 
 def starting(tx: Tx, reach: Iterable[str], seconds: float) -> int:
