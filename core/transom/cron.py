@@ -3,8 +3,6 @@
 from datetime import datetime
 from zoneinfo import ZoneInfo
 
-from croniter import croniter
-
 
 def next_time(cron: str, timezone: str, after: float) -> float:
     """Raises ValueError for an expression that is malformed or never matches.
@@ -12,6 +10,8 @@ def next_time(cron: str, timezone: str, after: float) -> float:
     The expression is walked on the wall clock, so a time that occurs twice when the clocks go back fires once, and
     one that is skipped when they go forward fires an hour late.
     """
+    from croniter import croniter
+
     zone = ZoneInfo(timezone)
     times = croniter(cron, datetime.fromtimestamp(after, zone).replace(tzinfo=None))
     while True:

@@ -1,17 +1,29 @@
-"""Ordered migrations, run once however many processes start together."""
+"""Bringing a database to today's format, once however many processes start together."""
 
 from pathlib import Path
 
-from sqlalchemy import Connection, inspect, text
+from sqlalchemy import Column, Connection, MetaData, String, Table, insert, inspect, text
 
 from transom.errors import ConfigError
-from transom.store import channel_schema, search_schema  # noqa: F401  (their tables join schema.metadata)
+from transom.store import channel_schema, schema, search_schema  # noqa: F401  (their tables join schema.metadata)
 from transom.store.sql import lift_deadlines
 
 HEAD = "0012"
-"""The newest revision. Knowing it here spares an up-to-date start the import of Alembic."""
+"""The newest revision. Knowing it here spares the import of Alembic wherever there is nothing to migrate."""
 
 _LOCK = int.from_bytes(b"transom")
+_VERSION = Table("alembic_version", MetaData(), Column("version_num", String(32), primary_key=True))
+_AUDIT_IS_APPEND_ONLY = {
+    "sqlite": [
+        "CREATE TRIGGER audit_append_only BEFORE UPDATE ON audit "
+        "BEGIN SELECT RAISE(ABORT, 'The audit log cannot be changed.'); END"
+    ],
+    "postgresql": [
+        "CREATE OR REPLACE FUNCTION audit_refuse() RETURNS trigger LANGUAGE plpgsql "
+        "AS $$ BEGIN RAISE 'The audit log cannot be changed.'; END $$",
+        "CREATE TRIGGER audit_append_only BEFORE UPDATE ON audit FOR EACH ROW EXECUTE FUNCTION audit_refuse()",
+    ],
+}
 
 
 def revision(tx: Connection) -> str | None:
@@ -28,9 +40,22 @@ def migrate(tx: Connection) -> None:
     if tx.dialect.name == "postgresql":  # A write transaction on SQLite is already the only one.
         tx.execute(text("SELECT pg_advisory_xact_lock(:key)"), {"key": _LOCK})
     current = revision(tx)
-    if current == HEAD:  # Another process had the lock first.
-        return
+    if current is None:
+        _create(tx)
+    elif current != HEAD:  # Unless another process had the lock first.
+        _upgrade(tx, current)
 
+
+def _create(tx: Connection) -> None:
+    """Straight from the schema. Only the order of columns differs from a migrated database, so SQL must name them."""
+    schema.metadata.create_all(tx, checkfirst=False)
+    for statement in _AUDIT_IS_APPEND_ONLY[tx.dialect.name]:
+        tx.execute(text(statement))
+    _VERSION.create(tx, checkfirst=True)
+    tx.execute(insert(_VERSION).values(version_num=HEAD))
+
+
+def _upgrade(tx: Connection, current: str) -> None:
     from alembic import command
     from alembic.config import Config
     from alembic.script import ScriptDirectory
@@ -38,7 +63,7 @@ def migrate(tx: Connection) -> None:
     config = Config(attributes={"connection": tx})
     config.set_main_option("script_location", str(Path(__file__).with_name("migrations")).replace("%", "%%"))
     known = {script.revision for script in ScriptDirectory.from_config(config).walk_revisions()}
-    if current is not None and current not in known:
+    if current not in known:
         raise ConfigError(
             f"The database is at format {current}, from a newer release than this one (format {HEAD}). "
             "Nothing was changed. Upgrade Transom, or restore a backup."

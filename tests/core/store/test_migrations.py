@@ -1,28 +1,69 @@
 import asyncio
 import pkgutil
+import re
 import socket
 import time
+from functools import partial
 from importlib import import_module
 
 import pytest
 from alembic import command
-from alembic.autogenerate import compare_metadata
 from alembic.config import Config
-from alembic.migration import MigrationContext
-from sqlalchemy import MetaData, insert, text
+from sqlalchemy import MetaData, insert, inspect, text
 
 import transom.store
 from tests.core.store.rows import everything
 from transom.codec import decode
 from transom.errors import ConfigError
-from transom.store import Store, StoreUnavailable, cooldowns, marks, migrate, schema
+from transom.store import Store, StoreUnavailable, cooldowns, marks, migrate
 from transom.transcript import Message
 
 
-async def test_the_migrations_build_exactly_the_schema(store):
+def upgrade(tx, revision):
+    config = Config(attributes={"connection": tx})
+    config.set_main_option("script_location", "transom.store:migrations")
+    command.upgrade(config, revision)
+
+
+def structure(tx):
+    """All but the order of columns, and the defaults with which a migration filled a new column's old rows."""
+    inspector, found = inspect(tx), {}
+    for table in inspector.get_table_names():
+        for column in inspector.get_columns(table):
+            found[table, column["name"]] = str(column["type"]), column["nullable"], column.get("autoincrement")
+        found[table, "primary key"] = inspector.get_pk_constraint(table)["constrained_columns"]
+        for read in (inspector.get_foreign_keys, inspector.get_unique_constraints, inspector.get_check_constraints):
+            found[table, read.__name__] = sorted(map(str, read(table)))
+    if tx.dialect.name == "sqlite":
+        for kind, name, sql in tx.execute(text("SELECT type, name, sql FROM sqlite_master WHERE sql IS NOT NULL")):
+            found[kind, name] = re.findall("AUTOINCREMENT|WITHOUT ROWID", sql) if kind == "table" else sql
+    else:
+        definitions = """
+            SELECT indexdef FROM pg_indexes WHERE schemaname = 'public' AND tablename != 'alembic_version'
+            UNION SELECT pg_get_triggerdef(oid) FROM pg_trigger WHERE NOT tgisinternal
+            UNION SELECT pg_get_functiondef(oid) FROM pg_proc WHERE pronamespace = 'public'::regnamespace
+        """
+        found |= dict.fromkeys(tx.scalars(text(definitions)))
+    return found
+
+
+async def test_a_new_database_is_what_the_migrations_build(database_url):
     for module in pkgutil.iter_modules(transom.store.__path__):
         import_module(f"transom.store.{module.name}")
-    assert await store.read(lambda tx: compare_metadata(MigrationContext.configure(tx), schema.metadata)) == []
+
+    def built_by(build, tx):
+        with tx.begin_nested() as attempt:
+            build(tx)
+            found = structure(tx), migrate.revision(tx)
+            attempt.rollback()
+        return found
+
+    store = Store(database_url)
+    created = await store.write(partial(built_by, migrate.migrate))
+    migrated = await store.write(partial(built_by, partial(upgrade, revision="head")))
+    assert await store.read(structure) == {}
+    await store.aclose()
+    assert created == migrated
 
 
 async def test_processes_that_start_together_migrate_once(database_url):
@@ -65,9 +106,7 @@ def test_an_unusable_url_says_what_one_looks_like(url):
 
 def at_0002(tx):
     """A group with a quotation, two waiting replies, and one of each thing that `leases` held."""
-    config = Config(attributes={"connection": tx})
-    config.set_main_option("script_location", "transom.store:migrations")
-    command.upgrade(config, "0002")
+    upgrade(tx, "0002")
     old = MetaData()
     old.reflect(tx)
 
