@@ -1,6 +1,7 @@
 import lxml.html
 import pytest
 
+from transom.markdown_limits import MOST_MARKS
 from transom_web.console.markdown import to_html
 
 TAGS = {"div", "p", "a", "pre", "code", "span", "table", "thead", "tbody", "tr", "th", "td", "br"}
@@ -33,3 +34,12 @@ def test_an_image_becomes_a_link_and_code_is_coloured():
     html = lxml.html.fromstring(str(to_html("![Sales](https://example.org/a.png)\n```python\nreturn 1\n```")))
     assert html.xpath("//a[@href='https://example.org/a.png']/text()") == ["Image: Sales"]
     assert html.xpath("//span[@class='k']/text()") == ["return"]
+
+
+def test_what_follows_too_much_markup_is_shown_as_text():
+    html = str(to_html("*a*\n" + "![" * MOST_MARKS + "<b>*c*"))
+    assert html.startswith("<p><em>a</em></p>") and html.endswith("![&lt;b&gt;*c*</pre>")
+
+
+def test_a_footnote_stays_text_and_makes_no_link_of_a_citation():
+    assert "<a" not in to_html("So [1].\n\n[1]: https://made.up")

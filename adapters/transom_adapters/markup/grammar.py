@@ -11,6 +11,7 @@ from markdown_it.rules_block import StateBlock
 from markdown_it.rules_block.table import escapedSplit, getLine
 from markdown_it.rules_inline import StateInline, emphasis
 
+from transom.markdown_limits import blockquote
 from transom_adapters.markup.maths import formula_at
 
 _DEEPEST = 24
@@ -94,7 +95,7 @@ def _bare_url(state: StateInline, silent: bool) -> bool:
 def _blockquote(state: StateBlock, start: int, end: int, silent: bool) -> bool:
     """`>= 5` is a comparison, and `>>> x` is Python's prompt."""
     at = state.bMarks[start] + state.tShift[start]
-    return not _NOT_A_QUOTE.match(state.src, at) and rules_block.blockquote(state, start, end, silent)
+    return not _NOT_A_QUOTE.match(state.src, at) and blockquote(state, start, end, silent)
 
 
 def _formula_block(state: StateBlock, start: int, end: int, silent: bool) -> bool:

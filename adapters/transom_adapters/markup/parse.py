@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import groupby, islice, takewhile
+from itertools import groupby, takewhile
 
 from markdown_it.token import Token
 
+from transom.markdown_limits import end_of_parsing
 from transom.text import storable
 from transom_adapters.markup.grammar import GRAMMAR
 from transom_adapters.markup.runs import GAP, VISIBLE, Block, Row, Run, Table, text_of
@@ -20,11 +21,6 @@ _LONGEST_LINK = 900
 _MOST_COLUMNS = 20
 """In a table that a platform is asked to draw itself."""
 
-MOST_MARKS = 5000
-"""Parsing takes time by the mark, not by the character, and no other Python runs meanwhile."""
-
-_ESCAPE = r"(?P<escape>\\[!-/:-@\[-`{-~])"
-_MARK = re.compile(_ESCAPE + r"|[-=]{1,16}|[\r\n!#$%&*+:<>@\[\\\]^_`{|}~]|[0-9][.)][ \t]")
 _LANGUAGE = re.compile(r"[A-Za-z0-9+#._-]{1,32}(?!\S)")
 _OPERAND_END = re.compile(r"[A-Za-z0-9)\]]")
 _STYLES = {"strong": "bold", "em": "italic", "s": "strike"}
@@ -34,20 +30,13 @@ _PROSE = Block("prose")
 def parse(markdown: str, width: int = CHAT_WIDTH) -> list[Run]:
     """An answer that is all markup, such as a lone `#`, is shown as it was written. So is all past `MOST_MARKS`."""
     markdown = storable(markdown)
-    end = _end_of_parsing(markdown)
+    end = end_of_parsing(markdown)
     runs = _Reader(markdown[:end], width).read()
     if rest := markdown[end:]:
         runs += [Run("\n", GAP), Run(rest, _PROSE)] if runs else [Run(rest, _PROSE)]
     if VISIBLE.search(markdown) and not VISIBLE.search(text_of(runs)):
         return [Run(markdown.strip(), _PROSE)]
     return runs
-
-
-def _end_of_parsing(markdown: str) -> int:
-    """The start of the line that holds one mark too many. Escapes do not count: unparsed, they show backslashes."""
-    marks = (mark for mark in _MARK.finditer(markdown) if not mark["escape"])
-    excess = next(islice(marks, MOST_MARKS, None), None)
-    return markdown.rfind("\n", 0, excess.start()) + 1 if excess else len(markdown)
 
 
 class _Reader:

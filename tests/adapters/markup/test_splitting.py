@@ -7,8 +7,10 @@ from hypothesis import strategies as st
 from tests.emulators import discord_text, slack_text
 from tests.emulators.telegram_text import read_text
 from transom.markdown import escape
+from transom.markdown_limits import MOST_MARKS
 from transom_adapters.markup import for_discord, for_slack, for_telegram
-from transom_adapters.markup.parse import MOST_MARKS, parse
+from transom_adapters.markup.grammar import GRAMMAR
+from transom_adapters.markup.parse import parse
 from transom_adapters.markup.runs import text_of
 from transom_adapters.markup.slack_markdown import settled
 
@@ -180,3 +182,8 @@ def test_past_the_most_marks_the_rest_is_shown_as_written():
 def test_short_rows_under_a_very_wide_header_stay_in_their_table():
     runs = parse("|a" * 300 + "\n" + "|-" * 300 + "\n" + "row\n" * 300)
     assert [run.bold for run in runs if "row" in run.text] == [True] * 300
+
+
+def test_a_quote_does_not_read_ahead_through_those_that_follow_it():
+    quotes = [token.map for token in GRAMMAR.parse("> a\nb\n> c\nd") if token.type == "blockquote_open"]
+    assert quotes == [[0, 2], [2, 4]]

@@ -13,6 +13,8 @@ from pygments import highlight
 from pygments.formatters import HtmlFormatter
 from pygments.lexers import get_lexer_by_name
 
+from transom.markdown_limits import blockquote, end_of_parsing
+
 _FOLLOWABLE = re.compile(r"https?://|mailto:", re.IGNORECASE)
 _LINK = Markup('<a href="{}" target="_blank" rel="noopener noreferrer nofollow">')
 _LANGUAGES = frozenset(
@@ -24,7 +26,9 @@ _MAX_HIGHLIGHTED_CHARS = 10_000
 
 
 def to_html(markdown: str) -> Markup:
-    return Markup(_parser().render(markdown))
+    end = end_of_parsing(markdown)
+    html = Markup(_parser().render(markdown[:end]))
+    return html + Markup("<pre>{}</pre>").format(markdown[end:]) if markdown[end:] else html
 
 
 class _Parser(MarkdownIt):
@@ -35,6 +39,8 @@ class _Parser(MarkdownIt):
 @cache
 def _parser() -> MarkdownIt:
     parser = _Parser("js-default", {"breaks": True, "highlight": _highlight})
+    parser.disable("reference")  # Or a line such as "[1]: https://…" would make a citation lead anywhere.
+    parser.block.ruler.at("blockquote", blockquote, {"alt": ["paragraph", "blockquote", "list"]})
     parser.add_render_rule("link_open", _link)
     parser.add_render_rule("image", _image)
     parser.add_render_rule("th_open", _cell)
