@@ -1,10 +1,13 @@
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
 from transom.locations import Location
 from transom.sources import Source
 from transom.transcript import Message
 from transom_workers import citations
+from transom_workers.code_blocks import outside_code_blocks
 
 OFFERED = [Source(f"File {number}", "text", number) for number in (1, 2, 3)]
 
@@ -27,6 +30,8 @@ def cite(text):
         ("Then a[1] and m[2][3] are swapped.", []),
         ("```py\nitems[1]\n```\nSo [2].", [2]),
         ("- Run:\n  ~~~\n  items[1]\n  ~~~\n- Done [3].", [3]),
+        ("1. Run:\n   ```\n   > items[1]\n   ```\n\n    Done [3].", [3]),
+        ("> ```\n> items[1]\nSo [2].", [2]),
         ("Like this:\n\n    items[1]\n", []),
         ("Cut short [2]:\n```\nitems[1]", [2]),
         ("A lone ` tick.\n\nThen [1].\n\nAnd another `.", [1]),
@@ -44,6 +49,48 @@ def test_a_later_turn_reads_an_answer_without_its_numbers():
 def test_an_address_that_the_model_gave_a_number_is_dropped():
     text = "See [9](https://made.up/x) and [the wiki](https://wiki.example.org)."
     assert citations.unlinked(text) == "See [9] and [the wiki](https://wiki.example.org)."
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "[1](HTTP://made.up)",
+        "[1](<https://made.up>)",
+        '[1](https://made.up "Handbook")',
+        "[1](https://made.up/a_(b))",
+        "[1](https://made.up)(https://made.up)",
+        "[1](\nhttps://made.up)",
+        "plan b[1](<https://made.up>)",
+    ],
+)
+def test_no_way_of_writing_a_link_makes_one_of_a_citation(text):
+    shown = MarkdownIt().render(citations.unlinked(text))
+    assert "[1]" in shown and "<a" not in shown
+
+
+def inside(first, later, lines):
+    return [first + lines[0], *(later + line for line in lines[1:]), ""]
+
+
+CITED = "cited [1]"
+BLOCKS = [[CITED], [f"# {CITED}"], ["", f"    {CITED}"], ["```", f"> {CITED}", "", "``", "```"], ["~~~py", CITED]]
+documents = st.recursive(
+    st.sampled_from(BLOCKS),
+    lambda blocks: (
+        st.builds(list.__add__, blocks, blocks)
+        | blocks.map(lambda lines: inside("> ", "> ", lines))
+        | blocks.map(lambda lines: inside("- ", "  ", ["item", *lines]))
+    ),
+    max_leaves=5,
+)
+
+
+@settings(derandomize=True, deadline=None, max_examples=150, database=None)
+@given(documents)
+def test_code_blocks_are_where_a_full_parser_finds_them(lines):
+    text = "\n".join(lines)
+    prose = "".join(token.content for token in MarkdownIt().parse(text) if token.type == "inline")
+    assert "".join(text[start:end] for start, end in outside_code_blocks(text)).count(CITED) == prose.count(CITED)
 
 
 def test_a_passage_keeps_its_number_and_a_resumed_turn_counts_on():

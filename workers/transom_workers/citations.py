@@ -7,22 +7,23 @@ from itertools import islice
 
 from transom.sources import Source
 from transom.transcript import Message
+from transom_workers.code_blocks import outside_code_blocks
 from transom_workers.framing import frame
 
 HOW_TO_CITE = "Cite each passage that you use by its number in square brackets."
 
 MOST_CHARACTERS = 40_000
 MOST_LINES = 2000
-"""Citations are looked for only so far into an answer, because telling code from prose is slow."""
+"""Citations are looked for only so far into an answer, because every later turn looks again."""
 
 _LINE_END = re.compile(r"\r\n?|\n")
 _NUMBER_LABEL = re.compile(r'(?<=<passage) cite="\[\d+\]"')
 _RANGE = re.compile(r"([0-9]+)(?:[-–]([0-9]+))?")
 _CODE_OR_CITATION = re.compile(
     r"""(?<!`) (?P<ticks>`++) (?: [^\n] | \n(?!\s*\n) ){1,2000}? (?<!`)(?P=ticks)(?!`)  # A code span.
-    | (?<![A-Za-z0-9'’]) [A-Za-z] (?: \[ [0-9]+ \] )+  # An index, although nobody marked it as code: a[1].
+    | (?<![A-Za-z0-9'’]) [A-Za-z] (?: \[ [0-9]+ \] )+ (?! \( [ <]* (?i:http) )  # An index outside code: a[1].
     | (?P<mark> [ ]? [\[【] \^? (?P<numbers> [0-9]{1,3} (?: (?:[,;][ ]?|[-–]) [0-9]{1,3} )* ) [\]】] )
-      (?P<link> \( https?://[^\s()]+ \) )?
+      (?: \( [ <]* (?i:https?):// (?: [^()\n] | \( [^()\n]*+ \) )*+ \) )*  # Addresses that the model gave it.
     """,
     re.VERBOSE,
 )
@@ -75,7 +76,12 @@ def citing(message: Message, offered: Collection[Source]) -> Message:
 
 def unlinked(text: str) -> str:
     """Only the list of sources has links, so that an address which a model made up cannot pass for a source's."""
-    return _rewritten(text, lambda citation: citation["mark"])
+    return _rewritten(text, _bare_mark)
+
+
+def _bare_mark(citation: re.Match[str]) -> str:
+    """A blank keeps any other bracket that follows from making a link."""
+    return citation["mark"] + (" " if citation.string.startswith("(", citation.end()) else "")
 
 
 def without_numbers(message: Message) -> str:
@@ -106,17 +112,5 @@ def _citations(text: str) -> Iterator[re.Match[str]]:
     text = text[:MOST_CHARACTERS]
     if last_line_end := next(islice(_LINE_END.finditer(text), MOST_LINES - 1, None), None):
         text = text[: last_line_end.start()]
-    for start, end in _outside_code_blocks(text):
+    for start, end in outside_code_blocks(text):
         yield from (found for found in _CODE_OR_CITATION.finditer(text, start, end) if found["mark"])
-
-
-def _outside_code_blocks(text: str) -> Iterator[tuple[int, int]]:
-    from markdown_it import MarkdownIt
-
-    line_starts = [0, *(found.end() for found in _LINE_END.finditer(text)), len(text)]
-    start = 0
-    for token in MarkdownIt().disable(["inline", "html_block"]).parse(text):
-        if token.type in ("fence", "code_block") and token.map:
-            yield start, line_starts[token.map[0]]
-            start = line_starts[token.map[1]]
-    yield start, len(text)
