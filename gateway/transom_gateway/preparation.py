@@ -6,6 +6,7 @@ import time
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, replace
 from typing import TypeVar
+from weakref import WeakValueDictionary
 
 from transom.adapter import Adapter, File
 from transom.config.schema import Limits
@@ -25,6 +26,8 @@ _LOOK_SECONDS = 0.2
 _NEARBY_PICTURES = 4
 _FETCH_SECONDS = 60
 _DOWNLOADS_AT_ONCE = 8
+_DOWNLOADS_FOR_ONE_PERSON = 2
+"""Their others do not yet queue for a slot, so nobody waits behind them."""
 _LONG_THREAD = "This thread is long, so I read only its first message and the latest ones."
 
 
@@ -41,6 +44,7 @@ class Preparation:
         self._store = store
         self._limits = limits
         self._downloads = asyncio.Semaphore(_DOWNLOADS_AT_ONCE)
+        self._shares: WeakValueDictionary[str, asyncio.Semaphore] = WeakValueDictionary()
 
     async def prepare(self, conversation: int, batch: str) -> None:
         """Return once every part of the batch is waiting for its turn."""
@@ -61,7 +65,7 @@ class Preparation:
         nearby = (
             [] if event.direct and not thread else await self._store.write(_look_around, conversation, event, thread)
         )
-        files = await asyncio.gather(*(self._download(*each) for each in _wanted(event, nearby)))
+        files = await asyncio.gather(*(self._download(event.person, *each) for each in _wanted(event, nearby)))
         usable = [(upload, data) for upload, data in files if data is not None or not upload.unasked]
         return _Fetched(usable, (_LONG_THREAD,) if len(thread) > conversations.MAX_OVERHEARD else ())
 
@@ -72,12 +76,13 @@ class Preparation:
             log.warning("Answering in %s without the thread's earlier messages: %s", event.address.key, error)
             return []
 
-    async def _download(self, attachment: Attachment, upload: Upload) -> tuple[Upload, bytes | None]:
+    async def _download(self, asker: str, attachment: Attachment, upload: Upload) -> tuple[Upload, bytes | None]:
         limit = int(self._limits.max_attachment_mb * 2**20)
         if attachment.size > limit:
             return replace(upload, problem=f"It is over {self._limits.max_attachment_mb:g} MB."), None
+        share = self._shares.setdefault(asker, asyncio.Semaphore(_DOWNLOADS_FOR_ONE_PERSON))
         try:
-            async with self._downloads:
+            async with share, self._downloads:
                 return upload, await _patiently(lambda: self._adapter.download(attachment, limit))
         except TransomError as error:
             return storable_record(replace(upload, problem=str(error))), None

@@ -1,8 +1,13 @@
 """One person's or one model's excess is cut to size, and costs nobody else anything."""
 
+import asyncio
+
 from tests.emulators.provider import Call, Rules, Say, reference_count
 from tests.support.bot import OTHER, USER, profile
+from tests.support.waiting import until
+from transom.adapter import File
 from transom.ledger import extra_bytes
+from transom_adapters.telegram import TelegramAdapter
 from transom_workers.agent.tool_calls import MAX_CALLS
 from transom_workers.models import partial_answer
 
@@ -38,3 +43,21 @@ async def test_one_persons_tamil_skews_neither_another_chat_nor_their_next_sessi
     for user in (OTHER, USER):
         ledger = await bot.ledger(user)
         assert ledger["estimate"] == ledger["total"]
+
+
+async def test_one_persons_slow_downloads_leave_room_for_anothers(bot, monkeypatch):
+    download, hung = TelegramAdapter.download, []
+
+    async def slow_for_some(self, attachment, limit):
+        if attachment.name == "slow.txt":
+            hung.append(attachment)
+            await asyncio.Future()
+        return await download(self, attachment, limit)
+
+    monkeypatch.setattr(TelegramAdapter, "download", slow_for_some)
+    await bot.start()
+    for _ in range(10):
+        await bot.say("read this", files=[File("slow.txt", "text/plain", b"a")])
+    await until(lambda: len(hung) >= 2)
+    answer = await bot.ask("and this", OTHER, files=[File("quick.txt", "text/plain", b"b")])
+    assert "and this" in answer and "could not" not in answer and len(hung) == 2
