@@ -12,11 +12,11 @@ _TEMPLATE_TAGS = ("tool_response", "start_of_turn", "end_of_turn")
 _NAMES = "|".join((*get_args(Kind), *_TEMPLATE_TAGS))
 _TAG_START = re.compile(
     rf"""<(?= [\s/\u200b-\u200f\u2060\ufeff]*+ (?:{_NAMES}) (?![\w.:-]) )  # A model reads a tag however it is spaced.
-    | <(?= [|｜] [\w▁]{{1,40}} [|｜]> )  # Local servers read these as the end of a message: <|im_end|>,
-    | \[(?= /? (?-i:INST|TOOL_RESULTS|SYSTEM_PROMPT) \] )  # and Mistral's.
+    | <(?= [|｜] [\w▁]{{1,40}} [|｜]> )  # Local servers read these as the end of a message: <|im_end|>.
     """,
     re.VERBOSE | re.IGNORECASE,
 )
+_MISTRAL_TAG_START = re.compile(r"\[(?=/?(?:INST|TOOL_RESULTS|SYSTEM_PROMPT)\])")
 _JOINERS = "\u200c\u200d"
 """Invisible, but part of how Persian names and some emoji are spelled."""
 _NOT_IN_A_NAME = re.compile("[:<>]")
@@ -34,7 +34,8 @@ def escape(text: str) -> str:
 
     It is enough by itself for a text that is a whole message, such as a tool's result.
     """
-    return _TAG_START.sub(r"\g<0>\\", text)
+    # A replacement that refers to its match would be worked out in Python, once for each tag.
+    return _MISTRAL_TAG_START.sub(r"[\\", _TAG_START.sub(r"<\\", text))
 
 
 def said(speaker: str, text: str) -> str:

@@ -1,9 +1,11 @@
 """One attempt at an answer. What a refusal or a count shows about the model is kept for the calls that follow."""
 
+import asyncio
 import logging
 from collections.abc import Callable
 from contextlib import aclosing
 from dataclasses import dataclass, replace
+from itertools import count
 
 from transom.transcript import Message
 from transom_workers.models import wire
@@ -20,6 +22,8 @@ _CUT_SHARE = 0.6
 """No tokenizer counts this much less than ours."""
 _SMALLEST_TELLING_COUNT = 500
 """Less than any window. A server that reports so few is leaving out the tokens that it had cached."""
+_EVENTS_AT_A_STRETCH = 32
+"""Reading what has arrived already never waits, so thousands of events would keep the loop from every other chat."""
 _TOOL_PROBE = Prompt(
     "",
     (Message("user", "Reply with the word OK."),),
@@ -78,13 +82,15 @@ class Attempt:
     async def _send(self, model: Model, prompt: Prompt) -> Answer:
         answer = PartialAnswer(self.on_text, prompt.tools if model.tools else ())
         # Built anew each time, because litellm changes what it is given.
-        body = wire.body(model, prompt)
+        body, read = wire.body(model, prompt), count(1)
         async with aclosing(self.backend.stream(model, body)) as events:
             async for event in events:
                 self.on_progress()
                 answer.add(event)
                 if answer.is_full:
                     break
+                if next(read) % _EVENTS_AT_A_STRETCH == 0:
+                    await asyncio.sleep(0)
         return answer.finish(model.origin)
 
     async def _learn_from(self, failure: Failure, model: Model) -> None:

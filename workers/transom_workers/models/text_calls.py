@@ -63,14 +63,16 @@ def visible(text: str) -> str:
     start = "".join(text[:64].split())
     if any(bare.startswith(start) or start.startswith(bare) for bare in _BARE_STARTS):
         return ""
-    if marker := _MARKER.search(text):
-        return text[: marker.start()]
+    if found := [text.index(marker) for marker in _MARKERS if marker in text]:  # Far quicker than `_MARKER`.
+        return text[: min(found)]
     tail = _PART_OF_A_MARKER.search(text, max(len(text) - 32, 0))
     return text[: tail.start()] if tail and any(each.startswith(tail[0]) for each in _MARKERS) else text
 
 
 def _separated(text: str) -> tuple[str, list[str]]:
     """The text outside the markers, and that inside each pair of them."""
+    if not any(marker in text for marker in _MARKERS):
+        return text, []
     prose, bodies, position = "", [], 0
     while found := _CODE_OR_MARKER.search(text, position):
         if not found["marker"]:

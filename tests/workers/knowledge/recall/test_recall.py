@@ -235,3 +235,11 @@ def test_passages_cover_a_message_exactly(text):
 def test_dates_are_read_as_people_write_them(query, meant):
     periods = read_cues(query, (), MAY_8 + timedelta(30)).periods
     assert any(period.start <= MAY_8.timestamp() < period.end for period in periods) == meant
+
+
+async def test_long_files_are_cut_into_passages_in_another_process(sqlite_store, recall_on, monkeypatch):
+    monkeypatch.setattr(recall_module, "_CHARACTERS_IN_A_THREAD", 100)
+    monkeypatch.setattr(recall_module, "_CHARACTERS_AT_ONCE", 500)
+    monkeypatch.setattr(passages, "cut", None)  # Only in this process.
+    view, _ = await say(sqlite_store, [*FILLER, "My locker code is 4417"])
+    assert await texts(recall_on(sqlite_store), view, "what is the locker code?", 20) == ["My locker code is 4417"]

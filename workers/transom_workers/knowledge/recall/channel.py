@@ -119,7 +119,7 @@ def as_stored(id: int, said: Said) -> Stored:
 
 
 def _cut(messages: Mapping[int, Said]) -> list[Passage]:
-    return [passage for id, said in messages.items() for passage in passages.cut(as_stored(id, said))]
+    return passages.cut_all(as_stored(id, said) for id, said in messages.items())
 
 
 def _passages(tx: Tx, channel: Channel, recipe: str, ids: Sequence[int]) -> tuple[list[Passage], dict[int, Said]]:

@@ -1,7 +1,7 @@
 """Messages as passages: the units that recall scores and packs. Most messages are a single one."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from enum import IntFlag
 
@@ -33,6 +33,10 @@ class Trait(IntFlag):
     IN_LONG_ANSWER = 32
     FIRST_PERSON = 64
     HAS_NUMBER = 128
+
+
+def cut_all(messages: Iterable[Stored]) -> list[Passage]:
+    return [passage for stored in messages for passage in cut(stored)]
 
 
 def cut(stored: Stored) -> list[Passage]:

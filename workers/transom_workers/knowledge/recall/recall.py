@@ -7,6 +7,7 @@ from collections.abc import Awaitable, Callable, Collection, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import datetime
+from functools import partial
 from zoneinfo import ZoneInfo
 
 import numpy as np
@@ -16,6 +17,7 @@ from transom.store import Store, transcript, vectors
 from transom.store.vectors import Passage
 from transom.tasks import Tasks, in_slow_thread
 from transom.transcript import Stored, View
+from transom_workers.isolation.pool import isolated
 from transom_workers.knowledge.recall import passages
 from transom_workers.knowledge.recall.cues import read_cues
 from transom_workers.knowledge.recall.lines import content, cost
@@ -36,6 +38,9 @@ _WAIT_SECONDS = 2.0
 _PREPARE_EVERY = 60
 _SHORTEST_LINE = 10
 _MOST_CANDIDATES = 5000
+_CHARACTERS_IN_A_THREAD = 100_000
+"""More is cut in another process. It takes about a second a megabyte, and a thread would slow every turn meanwhile."""
+_CHARACTERS_AT_ONCE = 2_000_000
 
 Read = Callable[[Collection[int]], Awaitable[list[Stored]]]
 """Gives those of the messages with these ids that are still there."""
@@ -174,7 +179,7 @@ class Recall:
         if not (missing := set(ids) - {passage.message for passage in stored}):
             return stored, []
         messages = await self._store.read(transcript.by_ids, view, missing)
-        return stored, await in_slow_thread(lambda: [part for each in messages for part in passages.cut(each)])
+        return stored, await _cut(view, messages)
 
     async def _embed(self, embedder: Embedder, view: View, cached: _Cached, through: int | None) -> None:
         size = cached.table.count_through(through)
@@ -207,3 +212,12 @@ class Recall:
         self._cache.move_to_end(view)
         while self.nbytes > MEMORY_BYTES and len(self._cache) > 1:
             self.nbytes -= self._cache.popitem(last=False)[1].nbytes
+
+
+async def _cut(view: View, messages: Sequence[Stored]) -> list[Passage]:
+    size = sum(len(content(each.message)) for each in messages)
+    if size <= _CHARACTERS_IN_A_THREAD:
+        return await in_slow_thread(passages.cut_all, messages)
+    if size > _CHARACTERS_AT_ONCE and (half := len(messages) // 2):
+        return await _cut(view, messages[:half]) + await _cut(view, messages[half:])
+    return await isolated(f"recall {view.conversation}", "This conversation", partial(passages.cut_all, messages))
