@@ -1,13 +1,17 @@
-"""Ordered intake, for platforms that push events and keep a history to catch up from."""
+"""Ordered intake: handing events to the host, and lanes for platforms that push them and keep a history."""
 
 import asyncio
 import logging
 from collections import deque
-from collections.abc import Awaitable, Callable, Coroutine, Mapping
-from typing import Any, Self, TypeVar
+from collections.abc import Awaitable, Callable, Coroutine, Mapping, Sequence
+from functools import partial
+from itertools import islice, takewhile
+from typing import Any, NamedTuple, Self, TypeVar
 
+from transom.adapter import AcceptsBatches, Host
 from transom.backoff import Backoff
 from transom.errors import RetryLater, TransomError
+from transom.events import Event
 
 log = logging.getLogger(__name__)
 
@@ -16,8 +20,15 @@ Job = Callable[[], Awaitable[object]]
 Plan = Callable[[], Awaitable[Mapping[str, Job]]]
 """Finds out what was missed: for each channel, the job that catches up on it."""
 
-_Entry = tuple[Job, asyncio.Future[bool]]
 _SWEEPERS = 4
+_BATCH = 25
+"""The most events for one transaction, which on SQLite every other chat waits for."""
+
+
+class _Entry(NamedTuple):
+    job: Callable[[], Awaitable[Any]]
+    done: asyncio.Future[bool]
+    reads_message: bool = False
 
 
 async def persist(attempt: Callable[[], Awaitable[T]]) -> T:
@@ -31,10 +42,21 @@ async def persist(attempt: Callable[[], Awaitable[T]]) -> T:
             await asyncio.sleep(error.after or backoff.pause())
 
 
+async def offer(host: Host, events: Sequence[Event]) -> None:
+    """Return once the host has stored these events of one chat."""
+    if len(events) > 1 and isinstance(host, AcceptsBatches):
+        for start in range(0, len(events), _BATCH):
+            await persist(partial(host.accept_all, events[start : start + _BATCH]))
+    else:
+        for event in events:
+            await persist(partial(host.accept, event))
+
+
 class Lanes:
     """Runs each channel's jobs one at a time and in order, and different channels side by side."""
 
-    def __init__(self) -> None:
+    def __init__(self, host: Host) -> None:
+        self._host = host
         self._lanes: dict[str, deque[_Entry]] = {}
         self._held: list[tuple[str, _Entry]] | None = None
         self._owed: dict[str, Job] = {}
@@ -46,8 +68,8 @@ class Lanes:
 
     async def __aexit__(self, *_: object) -> None:
         waiting = [entry for lane in self._lanes.values() for entry in lane]
-        for _job, done in waiting + [entry for _channel, entry in self._held or ()]:
-            done.cancel()
+        for entry in waiting + [entry for _channel, entry in self._held or ()]:
+            entry.done.cancel()
         for task in self._tasks:
             task.cancel()
         await asyncio.gather(*self._tasks, return_exceptions=True)
@@ -61,12 +83,18 @@ class Lanes:
 
     def submit(self, channel: str, job: Job) -> asyncio.Future[bool]:
         """Queue a job, which is repeated on `RetryLater`. The future says whether it succeeded."""
-        entry: _Entry = (job, asyncio.get_running_loop().create_future())
+        return self._queue(channel, _Entry(job, asyncio.Future()))
+
+    def submit_message(self, channel: str, read: Callable[[], Awaitable[Event | None]]) -> asyncio.Future[bool]:
+        """Queue a message for the host. Those that wait side by side are stored together."""
+        return self._queue(channel, _Entry(read, asyncio.Future(), reads_message=True))
+
+    def _queue(self, channel: str, entry: _Entry) -> asyncio.Future[bool]:
         if self._held is None:
             self._enter(channel, entry)
         else:
             self._held.append((channel, entry))
-        return entry[1]
+        return entry.done
 
     def recover(self, plan: Plan) -> None:
         """Events may have been missed: put each channel's catch-up before whatever is submitted from now on."""
@@ -97,22 +125,40 @@ class Lanes:
             self._lanes[channel] = deque()
             self.spawn(self._drain(channel))
         if catch_up := self._owed.pop(channel, None):
-            self._lanes[channel].append((catch_up, asyncio.get_running_loop().create_future()))
+            self._lanes[channel].append(_Entry(catch_up, asyncio.Future()))
         self._lanes[channel].append(entry)
 
     async def _drain(self, channel: str) -> None:
         lane = self._lanes[channel]
         while lane:
-            job, done = lane[0]
-            succeeded = False
-            try:
-                await persist(job)
-                succeeded = True
-            except TransomError as error:
-                log.warning("Could not read from channel %s: %s", channel, error)
-            except Exception:
-                log.exception("Could not take in an event from channel %s", channel)
-            lane.popleft()
-            if not done.cancelled():
-                done.set_result(succeeded)
+            if messages := list(takewhile(lambda entry: entry.reads_message, islice(lane, _BATCH))):
+                outcomes = await self._store(channel, messages)
+            else:
+                outcomes = [await _succeeds(channel, lane[0].job)]
+            for succeeded in outcomes:
+                if not (done := lane.popleft().done).cancelled():
+                    done.set_result(succeeded)
         del self._lanes[channel]
+
+    async def _store(self, channel: str, messages: Sequence[_Entry]) -> list[bool]:
+        events: list[Event] = []
+
+        async def read(message: _Entry) -> None:
+            if event := await message.job():
+                events.append(event)
+
+        were_read = [await _succeeds(channel, partial(read, message)) for message in messages]
+        stored = await _succeeds(channel, partial(offer, self._host, events))
+        return [was_read and stored for was_read in were_read]
+
+
+async def _succeeds(channel: str, job: Job) -> bool:
+    try:
+        await persist(job)
+    except TransomError as error:
+        log.warning("Could not read from channel %s: %s", channel, error)
+    except Exception:
+        log.exception("Could not take in an event from channel %s", channel)
+    else:
+        return True
+    return False

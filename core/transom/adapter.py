@@ -196,6 +196,14 @@ class Adapter(Protocol):
 
 
 @runtime_checkable
+class AcceptsBatches(Protocol):
+    """A host that stores several events for little more than the cost of one."""
+
+    async def accept_all(self, events: Sequence[Event]) -> None:
+        """As `accept`, for events of one chat in their order. On `RetryLater`, offer them all again."""
+
+
+@runtime_checkable
 class FollowsChanges(Protocol):
     """A host that wants to hear of edits and deletions. As with `accept`, acknowledge once the call has returned."""
 

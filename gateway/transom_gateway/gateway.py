@@ -167,31 +167,48 @@ class Gateway:
 
     async def take(self, event: Event) -> IntakeResult:
         """`accept`, for a way in that tells its caller what became of the event."""
-        if self._intake.is_ignored(event):
-            result = IntakeResult("ignored")
-        else:
-            await self._look_up_sender(event)
-            if isinstance(self._adapter, OpensThreads) and await self._intake.wants_thread(event):
-                with suppress(RetryLater):  # An answer in the channel is better than a late one.
-                    event = replace(event, address=await self._adapter.open_thread(event))
-            with metrics.stage.labels("intake").time():
-                result = await self._intake.take(event)
+        results = await self._take_all([event])
+        return results[0] if results else IntakeResult("ignored")
+
+    async def accept_all(self, events: Sequence[Event]) -> None:
+        await self._take_all(events)
+
+    async def _take_all(self, events: Sequence[Event]) -> list[IntakeResult]:
+        """The results of those that are our business."""
+        ours = [event for event in events if not self._intake.is_ignored(event)]
+        if ignored := len(events) - len(ours):
+            metrics.messages.labels(self.name, "ignored").inc(ignored)
+        if not ours:
+            return []
+        await self._look_up_senders(ours)
+        placed = [await self._in_its_thread(event) for event in ours]
+        with metrics.stage.labels("intake").time():
+            results = await self._intake.take_all(placed)
+        for event, result in zip(placed, results, strict=True):
             self._follow_up(event, result)
-        metrics.messages.labels(self.name, result.outcome).inc()
-        return result
+            metrics.messages.labels(self.name, result.outcome).inc()
+        return results
+
+    async def _in_its_thread(self, event: Event) -> Event:
+        if isinstance(self._adapter, OpensThreads) and await self._intake.wants_thread(event):
+            with suppress(RetryLater):  # An answer in the channel is better than a late one.
+                return replace(event, address=await self._adapter.open_thread(event))
+        return event
 
     async def edited(self, event: Event) -> None:
         if not self._intake.is_ignored(event):
-            await self._look_up_sender(event)
+            await self._look_up_senders([event])
             self._follow_up(event, await self._intake.edit(event))
 
     async def members_changed(self, users: Collection[str] | None) -> None:
         if (expired := await self._directory.expire(users)) and self._leading:
             self._tasks.start(self._directory.refresh_all(expired))
 
-    async def _look_up_sender(self, event: Event) -> None:
-        if not (event.sender.is_bot or event.account):
-            await self._directory.refresh(event.sender.id, is_waiting=event.direct or event.addressed)
+    async def _look_up_senders(self, events: Sequence[Event]) -> None:
+        of_members = [event for event in events if not (event.sender.is_bot or event.account)]
+        waiting = {event.sender.id for event in of_members if event.direct or event.addressed}
+        for user in {event.sender.id for event in of_members}:
+            await self._directory.refresh(user, is_waiting=user in waiting)
 
     async def _refresh_a_member(self) -> None:
         await self._connected.wait()

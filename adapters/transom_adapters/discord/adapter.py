@@ -65,7 +65,7 @@ class DiscordAdapter:
             return f"{client.user}. Invite it to a server: {invite}\nThe link asks for: {', '.join(asked)}."
 
     async def run(self, host: Host) -> None:
-        async with self._client.use() as client, Lanes() as lanes:
+        async with self._client.use() as client, Lanes(host) as lanes:
             try:
                 await sync_menu(client, host.menu)
             except RetryLater:

@@ -1,7 +1,7 @@
 """Hands what Discord sends, and what it sent while nobody listened, to the host in order."""
 
 import asyncio
-from collections.abc import AsyncIterator, Collection
+from collections.abc import AsyncIterator, Collection, Sequence
 from functools import partial
 from typing import Any, cast
 
@@ -9,12 +9,13 @@ import discord
 from cachetools import LRUCache
 
 from transom.adapter import FollowsChanges, FollowsMembers, FollowsReactions, Host, Reaction
+from transom.events import Event
 from transom_adapters import thumbs
 from transom_adapters.discord.client import Client, attempt
 from transom_adapters.discord.commands import TOKEN_SECONDS, Placeholders
 from transom_adapters.discord.inbound import Place, channel_id, interaction_event, message_event, place_of
 from transom_adapters.discord.members import RoleWatch
-from transom_adapters.lanes import Job, Lanes, persist
+from transom_adapters.lanes import Job, Lanes, offer, persist
 
 _PAGE = 100
 _INTERACTIONS = (discord.InteractionType.application_command, discord.InteractionType.component)
@@ -40,7 +41,7 @@ class Receiver:
         if kind in ("connect", "resumed"):
             self._host.connected(self._me.name)
         elif kind == "message" and subject.author.id != self._me.id:
-            self._lanes.submit(str(subject.channel.id), partial(self._take_message, subject))
+            self._lanes.submit_message(str(subject.channel.id), partial(self._read, subject))
         elif kind == "interaction" and subject.type in _INTERACTIONS and subject.channel:
             # Discord waits three seconds, which the lane may not manage.
             deferred = self._lanes.spawn(self._placeholders.defer(subject, private=self._is_private(subject)))
@@ -78,10 +79,13 @@ class Receiver:
             removed = change.event_type == "REACTION_REMOVE"
             await host.reacted(Reaction(address, str(change.message_id), str(change.user_id), verdict, removed))
 
-    async def _take_message(self, message: discord.Message) -> None:
+    async def _read(self, message: discord.Message) -> Event | None:
         if event := message_event(message, await self._place(message.channel), self._me):
             await persist(partial(self._roles.see, message.author))
-            await persist(partial(self._host.accept, event))
+        return event
+
+    async def _take_missed(self, messages: Sequence[discord.Message]) -> None:
+        await offer(self._host, [event for message in messages if (event := await self._read(message))])
 
     async def _take_interaction(self, interaction: discord.Interaction, deferred: asyncio.Task[None]) -> None:
         await deferred
@@ -130,21 +134,21 @@ class Receiver:
         return plan
 
     async def _catch_up(self, channel: int, after: int) -> None:
-        async for message in self._history(channel, after):
-            await self._take_message(message)
+        async for page in self._history(channel, after):
+            await self._take_missed(page)
 
     async def _discover(self, channel: int, after: int) -> None:
         """Catch up where nothing is stored. What the bot has spoken after was heard, and has since been forgotten."""
         missed: list[discord.Message] = []
-        async for message in self._history(channel, after):
-            if message.author.id == self._me.id:
-                missed.clear()
-            else:
-                missed.append(message)
-        for message in missed:
-            await self._take_message(message)
+        async for page in self._history(channel, after):
+            for message in page:
+                if message.author.id == self._me.id:
+                    missed.clear()
+                else:
+                    missed.append(message)
+        await self._take_missed(missed)
 
-    async def _history(self, channel: int, after: int) -> AsyncIterator[discord.Message]:
+    async def _history(self, channel: int, after: int) -> AsyncIterator[list[discord.Message]]:
         source = await self._channel(channel)
 
         async def read(start: int) -> list[discord.Message]:
@@ -153,8 +157,7 @@ class Receiver:
 
         while True:
             page = await persist(partial(read, after))
-            for message in page:
-                yield message
+            yield page
             if len(page) < _PAGE:
                 return
             after = page[-1].id

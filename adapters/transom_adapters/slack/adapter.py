@@ -67,7 +67,7 @@ class SlackAdapter:
         return f"@{me.name} in {me.team}. Add it to a channel with /invite @{me.name}"
 
     async def run(self, host: Host) -> None:
-        async with self._api.pool.use(), Lanes() as lanes:
+        async with self._api.pool.use(), Lanes(host) as lanes:
             reader = await self._identify()
             if lacking := _lacking(reader.me):
                 log.warning("%s", lacking)

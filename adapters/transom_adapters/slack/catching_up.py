@@ -23,7 +23,7 @@ SECONDS_PER_THREAD = 2.0
 class CatchUp:
     """A channel's recent roots say which threads have news. Older threads must each be asked, in the background."""
 
-    def __init__(self, api: Api, host: Host, lanes: Lanes, offer: Callable[[str, Json], Awaitable[None]]) -> None:
+    def __init__(self, api: Api, host: Host, lanes: Lanes, offer: Callable[[str, list[Json]], Awaitable[None]]) -> None:
         self._api = api
         self._host = host
         self._lanes = lanes
@@ -60,8 +60,7 @@ class CatchUp:
         for root in roots:
             if root.get("latest_reply", "") > after:
                 messages |= {reply["ts"]: reply for reply in await self._replies(channel, root["ts"], after)}
-        for ts in sorted(messages):
-            await self._offer(channel, messages[ts])
+        await self._offer(channel, [messages[ts] for ts in sorted(messages)])
 
     async def _ask_old_threads(self, owed: dict[tuple[str, str], str]) -> None:
         for asked, (channel, thread) in enumerate(list(owed)):
@@ -74,8 +73,7 @@ class CatchUp:
 
     async def _settle(self, owed: dict[tuple[str, str], str], channel: str, thread: str, replies: list[Json]) -> None:
         if (channel, thread) in owed:
-            for reply in replies:
-                await self._offer(channel, reply)
+            await self._offer(channel, replies)
             del owed[channel, thread]
 
     async def _replies(self, channel: str, thread: str, after: str) -> list[Json]:

@@ -2,7 +2,7 @@
 
 import asyncio
 import re
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable
 from contextlib import suppress
 from functools import partial
 from typing import NoReturn
@@ -20,7 +20,7 @@ from transom.backoff import Backoff
 from transom.errors import RetryLater, TransomError
 from transom.events import Address, Event
 from transom_adapters import thumbs
-from transom_adapters.lanes import Job, Lanes, persist
+from transom_adapters.lanes import Lanes, offer
 from transom_adapters.slack.api import Api, Json, Rejected, sdk_log
 from transom_adapters.slack.catching_up import CatchUp
 from transom_adapters.slack.inbound import PLATFORM, Reader
@@ -51,6 +51,8 @@ class _Socket(SocketModeClient):
 
 
 class Receiver:
+    """A channel and its threads share a lane, because a top-level message may open a thread."""
+
     def __init__(self, api: Api, reader: Reader, members: Members, host: Host, lanes: Lanes) -> None:
         self._api = api
         self._reader = reader
@@ -58,7 +60,7 @@ class Receiver:
         self._host = host
         self._lanes = lanes
         self._commands = {item.name: item for item in host.menu}
-        self._catch_up = CatchUp(api, host, lanes, self._offer)
+        self._catch_up = CatchUp(api, host, lanes, self._offer_missed)
 
         async def authorize() -> AuthorizeResult:
             # Bolt's own would call Slack during the first events, and so let them overtake each other.
@@ -116,9 +118,9 @@ class Receiver:
     async def _on_message(self, event: Json) -> None:
         channel, treatment = event["channel"], handling(event.get("subtype"))
         if treatment in (Handling.EDIT, Handling.DELETION):
-            await self._store(channel, partial(self._follow, channel, event))
+            await _stored(self._lanes.submit(channel, partial(self._follow, channel, event)))
         elif "edited" not in event:  # Editing a mention into an old message fires `app_mention` too.
-            await self._store(channel, partial(self._offer_live, channel, event))
+            await _stored(self._lanes.submit_message(channel, partial(self._read_live, channel, event)))
 
     async def _on_members_changed(self, event: Json) -> None:
         users = await self._members.changed(event)
@@ -130,18 +132,18 @@ class Receiver:
         if verdict and item["type"] == "message" and isinstance(self._host, FollowsReactions):
             removed = event["type"] == "reaction_removed"
             reaction = Reaction(Address(PLATFORM, item["channel"]), item["ts"], event["user"], verdict, removed)
-            await self._store(item["channel"], partial(self._host.reacted, reaction))
+            await _stored(self._lanes.submit(item["channel"], partial(self._host.reacted, reaction)))
 
     async def _on_command(self, ack: AsyncAck, body: Json) -> None:
         channel = body["channel_id"]
         if await self._is_absent(channel):
             await ack(_ABSENT.format(name=self._reader.me.name))
             return
-        await self._store(channel, partial(self._offer_gesture, self._reader.command, body))
+        await _stored(self._lanes.submit_message(channel, partial(self._reader.command, body)))
         await ack()
 
     async def _on_press(self, ack: AsyncAck, body: Json) -> None:
-        await self._store(body["channel"]["id"], partial(self._offer_gesture, self._reader.press, body))
+        await _stored(self._lanes.submit_message(body["channel"]["id"], partial(self._reader.press, body)))
         await ack()
 
     async def _is_absent(self, channel: str) -> bool:
@@ -153,21 +155,13 @@ class Receiver:
             return isinstance(error, Rejected) and error.code in ("channel_not_found", "not_in_channel")
         return False
 
-    async def _store(self, channel: str, job: Job) -> None:
-        # A channel and its threads share a lane, because a top-level message may open a thread.
-        if not await self._lanes.submit(channel, job):
-            raise RetryLater("An event was not stored, so Slack is left to send it again.")
-
-    async def _offer_live(self, channel: str, message: Json) -> None:
+    async def _read_live(self, channel: str, message: Json) -> Event | None:
         await self._catch_up.before(channel, message.get("thread_ts", ""))
-        await self._offer(channel, message)
+        return await self._reader.message(channel, message, self._commands)
 
-    async def _offer(self, channel: str, message: Json) -> None:
-        if event := await self._reader.message(channel, message, self._commands):
-            await persist(partial(self._host.accept, event))
-
-    async def _offer_gesture(self, read: Callable[[Json], Awaitable[Event]], body: Json) -> None:
-        await persist(partial(self._host.accept, await read(body)))
+    async def _offer_missed(self, channel: str, messages: list[Json]) -> None:
+        events = [await self._reader.message(channel, message, self._commands) for message in messages]
+        await offer(self._host, [event for event in events if event])
 
     async def _follow(self, channel: str, change: Json) -> None:
         now, before = change.get("message", change), change.get("previous_message", {})
@@ -182,6 +176,11 @@ class Receiver:
             and (event := await self._reader.message(channel, now, self._commands))
         ):
             await self._host.edited(event)
+
+
+async def _stored(outcome: Awaitable[bool]) -> None:
+    if not await outcome:
+        raise RetryLater("An event was not stored, so Slack is left to send it again.")
 
 
 def _was_edited(before: Json, now: Json) -> bool:

@@ -1,6 +1,5 @@
 """Polling, sending, and what each of Telegram's errors means for the caller."""
 
-import asyncio
 import logging
 import os
 import re
@@ -17,7 +16,7 @@ from cachetools import LRUCache
 from telegram import error as failures
 from telegram.constants import BotCommandLimit, ChatAction, InlineKeyboardButtonLimit, MessageLimit, ParseMode
 
-from transom.adapter import Button, Chunk, File, FollowsChanges, FollowsReactions, Host, MenuItem, Pace, Post, Stream
+from transom.adapter import Button, Chunk, File, Host, MenuItem, Pace, Post, Stream
 from transom.config.schema import Telegram
 from transom.errors import ConfigError, Refused, RetryLater, TransomError
 from transom.events import Address, Attachment, Event, Remark, Sender
@@ -28,7 +27,8 @@ from transom_adapters.markup import for_telegram
 from transom_adapters.markup.runs import utf16_length
 from transom_adapters.refusals import Refusals
 from transom_adapters.telegram.content import Json
-from transom_adapters.telegram.inbound import NAME, from_message, from_press, from_reaction
+from transom_adapters.telegram.inbound import NAME
+from transom_adapters.telegram.receiver import UPDATES, Receiver
 from transom_adapters.telegram.transport import Transport
 
 log = logging.getLogger(__name__)
@@ -41,9 +41,6 @@ os.environ.setdefault("PTB_TIMEDELTA", "true")
 T = TypeVar("T")
 
 _POLL_SECONDS = 25
-_UPDATES = ["message", "edited_message", "callback_query", "message_reaction"]
-_EDITABLE = {"text", "caption", "rich_message"}
-"""A live location or a checklist changes too, but nobody has then changed what they said."""
 _NO_PREVIEW = telegram.LinkPreviewOptions(is_disabled=True)
 _COMMAND_NAME = re.compile(r"[a-z0-9_]{1,32}")
 _BUTTONS_IN_ROW = 3
@@ -52,7 +49,7 @@ _BUTTONS_IN_ROW = 3
 class _Bot(telegram.Bot):
     async def poll(self, offset: int | None) -> list[dict[str, Any]]:
         """`get_updates` without the parsing, where one update that the SDK cannot read would block all the rest."""
-        request = {"offset": offset, "timeout": _POLL_SECONDS, "allowed_updates": _UPDATES}
+        request = {"offset": offset, "timeout": _POLL_SECONDS, "allowed_updates": UPDATES}
         return cast("list[dict[str, Any]]", await self._post("getUpdates", request, read_timeout=_POLL_SECONDS + 10))
 
 
@@ -102,13 +99,14 @@ class TelegramAdapter:
                 me = await self._bot.get_me()
                 await self._bot.delete_webhook()
             await self._publish(host.menu)
+            receiver = Receiver(self._bot, me, host, self._note)
             host.connected(me.name)
             while True:
                 with self._translated():
                     updates = await self._poll()
                 # The poll has confirmed it. Kept, it could confirm unseen updates: after a quiet week ids start anew.
                 self._offset = None
-                await self._receive_all(host, updates, me)
+                await receiver.receive(updates)
                 if updates:
                     self._offset = updates[-1]["update_id"] + 1
 
@@ -205,43 +203,6 @@ class TelegramAdapter:
         except TransomError as error:
             log.warning("The command menu was not set; typed commands still work. %s", error)
 
-    async def _receive_all(self, host: Host, updates: list[Json], me: telegram.User) -> None:
-        """Each chat's updates in order, and different chats side by side."""
-
-        async def in_order(lane: list[Json]) -> None:
-            for update in lane:
-                await self._receive(host, update, me)
-
-        tasks = [asyncio.create_task(in_order(lane)) for lane in _by_chat(updates)]
-        try:
-            await asyncio.gather(*tasks)
-        finally:
-            for task in tasks:
-                task.cancel()
-
-    async def _receive(self, host: Host, update: Json, me: telegram.User) -> None:
-        message, edited, query, reacted = (update.get(kind) for kind in _UPDATES)
-        said = edited if edited and _EDITABLE & edited.keys() else message
-        try:
-            event = from_message(said, me, host.menu) if said else from_press(query, me) if query else None
-            reactions = from_reaction(reacted) if reacted else []
-        except (AttributeError, KeyError, TypeError, ValueError) as error:
-            log.error("Skipped update %s, which could not be read (%s).", update["update_id"], type(error).__name__)
-            return
-        if message:
-            await self._note(message)
-        if event and not edited:
-            await persist(partial(host.accept, event))
-        elif event and isinstance(host, FollowsChanges):
-            await persist(partial(host.edited, event))
-        if isinstance(host, FollowsReactions):
-            for reaction in reactions:
-                await persist(partial(host.reacted, reaction))
-        if query:
-            # This only stops the button's spinner, and fails for a press made while the bot was down.
-            with suppress(failures.TelegramError):
-                await self._bot.answer_callback_query(query["id"])
-
     async def _note(self, message: Json) -> None:
         """Keep what a message tells about where replies have to go."""
         chat = str(message["chat"]["id"])
@@ -326,21 +287,6 @@ class TelegramAdapter:
 
     def _reason(self, error: failures.TelegramError) -> str:
         return error.message.partition(". Parsing the server response")[0].replace(self._token, "[token]")[:200]
-
-
-def _by_chat(updates: list[Json]) -> list[list[Json]]:
-    """All stay in one line if a group changes its id among them, or if one has a shape that is not known."""
-    lanes: dict[int, list[Json]] = {}
-    for update in updates:
-        try:
-            message = update.get("message") or update.get("edited_message") or update.get("message_reaction")
-            message = message or update["callback_query"]["message"]
-            lanes.setdefault(message["chat"]["id"], []).append(update)
-        except (KeyError, TypeError):
-            return [updates]
-        if "migrate_to_chat_id" in message or "migrate_from_chat_id" in message:
-            return [updates]
-    return list(lanes.values())
 
 
 async def _formatted(call: Callable[..., Awaitable[T]], chunk: Chunk) -> T:

@@ -2,7 +2,7 @@
 
 import asyncio
 import logging
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from weakref import WeakValueDictionary
 
@@ -26,6 +26,8 @@ from transom_gateway.settings import Settings
 
 log = logging.getLogger(__package__)
 
+_Step = Callable[[Tx, Event], IntakeResult]
+
 
 class Intake:
     def __init__(self, config: Config, store: Store, access: Access) -> None:
@@ -39,11 +41,16 @@ class Intake:
         self._chat_locks: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
 
     async def take(self, event: Event) -> IntakeResult:
-        """A chat's events are stored in the order in which they were offered. On `RetryLater`, offer it again."""
-        return await self._in_order(self._take, event)
+        (result,) = await self.take_all([event])
+        return result
+
+    async def take_all(self, events: Sequence[Event]) -> list[IntakeResult]:
+        """Store events of one chat, in the order in which they were offered. On `RetryLater`, offer them again."""
+        return await self._in_order(self._take, events)
 
     async def edit(self, event: Event) -> IntakeResult:
-        return await self._in_order(self._edit, event)
+        (result,) = await self._in_order(self._edit, [event])
+        return result
 
     async def delete(self, address: Address, message_id: str) -> IntakeResult:
         async with self._lock(address):
@@ -53,19 +60,30 @@ class Intake:
         """A chat shares it with its threads, because a message may open a thread and a deletion names none."""
         return self._chat_locks.setdefault(address.chat, asyncio.Lock())
 
-    async def _in_order(self, step: Callable[[Tx, Event], IntakeResult], event: Event) -> IntakeResult:
-        """Every event comes in here. One that fails is not left unacknowledged, or its chat would wait for ever."""
-        async with self._lock(event.address):
-            event = storable_record(event)
-            for attempt in (step, self._refusals.apologise):
+    async def _in_order(self, step: _Step, events: Sequence[Event]) -> list[IntakeResult]:
+        """Every event comes in here. Those that come together share a transaction, unless one of them fails."""
+        async with self._lock(events[0].address):
+            events = [storable_record(event) for event in events]
+            if len(events) > 1:
                 try:
-                    return await self._store.write(attempt, event)
+                    return await self._store.write(lambda tx: [step(tx, event) for event in events])
                 except RetryLater:
                     raise
                 except Exception:
-                    log.exception("Could not take in a message in %s.", event.address.key)
-                    metrics.failures.labels("intake").inc()
-            return IntakeResult("ignored")
+                    log.debug("Taking in %d messages one by one, to find the one that fails.", len(events))
+            return [await self._alone(step, event) for event in events]
+
+    async def _alone(self, step: _Step, event: Event) -> IntakeResult:
+        """An event that fails is not left unacknowledged, or its chat would wait for ever."""
+        for attempt in (step, self._refusals.apologise):
+            try:
+                return await self._store.write(attempt, event)
+            except RetryLater:
+                raise
+            except Exception:
+                log.exception("Could not take in a message in %s.", event.address.key)
+                metrics.failures.labels("intake").inc()
+        return IntakeResult("ignored")
 
     def is_ignored(self, event: Event) -> bool:
         """Whether the event is none of our business, which takes no transaction to find out."""
