@@ -123,6 +123,10 @@ class PastMessage:
     from_me: bool = False
     outside: bool = False
     """Another bot wrote it, or it is a forward."""
+    asker: str = ""
+    """For one of the bot's own, the `Sender.id` of whoever it seems to answer."""
+    edited: bool = False
+    """Its writer, who is not the bot, has changed it."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -214,6 +218,12 @@ class FollowsChanges(Protocol):
         """The message is looked for in the whole chat, so the address needs no thread."""
 
 
+@runtime_checkable
+class FollowsPlaces(Protocol):
+    async def deleted_all(self, address: Address) -> None:
+        """A thread, or a chat with all its threads, has been deleted, with no word of each message in it."""
+
+
 Verdict = Literal["up", "down"]
 
 
@@ -296,6 +306,12 @@ class ReadsHistory(Protocol):
 
     async def history(self, chat: str, bookmark: Bookmark, since: float) -> HistoryPage:
         """What one request gives of the messages after a Unix time. The gateway keeps the bookmarks, and the pace."""
+
+    async def reread(self, address: Address, ids: Sequence[str]) -> Mapping[str, PastMessage | None]:
+        """These messages of one thread as they now stand, with None for each that is surely gone.
+
+        They are neighbours, the newest first. Leave out those that one request does not reach.
+        """
 
 
 @runtime_checkable

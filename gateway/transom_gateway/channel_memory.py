@@ -1,9 +1,13 @@
-"""Keeping channel memory as the config says: switched on or off, and filled in from the platform's history."""
+"""Keeping channel memory as the config says, and as the platform's history does: filled in, and checked against it."""
 
 import asyncio
 import logging
+import math
 import time
-from collections.abc import Mapping
+from collections.abc import Awaitable, Callable, Mapping
+from dataclasses import replace
+from functools import partial
+from typing import TypeVar
 
 from transom.adapter import Adapter, Bookmark, PastMessage, ReadsHistory
 from transom.errors import ConfigError, Refused, RetryLater
@@ -11,15 +15,20 @@ from transom.events import Address, Event, Sender, person_id
 from transom.store import Store, Tx, channels
 from transom.store.channels import Channel, Said
 from transom.text import storable_record
+from transom_gateway import remarks
 from transom_gateway.access import Access
 from transom_gateway.directory import Directory
 from transom_gateway.settings import conversation_of
 
 log = logging.getLogger(__name__)
 
+T = TypeVar("T")
+
 _SECONDS_PER_PAGE = 3
 """Slack allows 50 reads of history in a minute, and questions and catching up need some of them."""
 _REFUSED_SECONDS = 600
+_CHECK_SECONDS = 86_400
+_CHECKED_AT_ONCE = 100
 
 
 class ChannelMemory:
@@ -31,6 +40,9 @@ class ChannelMemory:
         self._directory = directory
         self._not_before: dict[int, float] = {}
         """By channel, for those whose history was refused. The bot may yet be invited, or given the right."""
+        self._reading = asyncio.Lock()
+        self._next_read_at = 0.0
+        self._check_at = 0.0
 
     async def follow_config(self) -> None:
         """A channel that is switched off loses its messages now, and does not wait for a worker's pruning."""
@@ -52,7 +64,48 @@ class ChannelMemory:
                 return
             for channel, bookmarks in due.items():
                 await self._read_page(self._source, channel, bookmarks)
-                await asyncio.sleep(_SECONDS_PER_PAGE if self._access.rules.rate_limit else 0)
+
+    def check_soon(self) -> None:
+        """The platform is not being listened to, and will not tell later of what is deleted or edited meanwhile."""
+        self._check_at = 0
+
+    async def check(self) -> None:
+        """Compare all that is remembered with the platform's history: after each time away, and once a day."""
+        if self._source is None or time.monotonic() < self._check_at:
+            return
+        self._check_at = time.monotonic() + _CHECK_SECONDS
+        try:
+            for channel in await self._store.read(channels.switched_on, self._platform):
+                for thread in await self._store.read(channels.threads, channel):
+                    await self._check_thread(self._source, channel, thread)
+        except RetryLater:
+            self.check_soon()
+            raise
+
+    async def _check_thread(self, source: ReadsHistory, channel: Channel, thread: str) -> None:
+        address, before = Address(self._platform, channel.chat, thread), (math.inf, 0)
+        while kept := await self._store.read(channels.backwards, channel, thread, before, _CHECKED_AT_ONCE):
+            try:
+                now = await self._request(partial(source.reread, address, [said.message for said in kept.values()]))
+            except (Refused, ConfigError) as error:
+                log.info("What is remembered of %s cannot be checked. %s", address.key, error)
+                return
+            checked = {id: now[said.message] for id, said in kept.items() if said.message in now}
+            if changed := {id: past for id, past in checked.items() if past is None or past.edited}:
+                await self._store.write(_follow, channel, address, changed)
+            last = list(checked or kept)[-1]
+            before = (kept[last].at, last)
+
+    async def _request(self, read: Callable[[], Awaitable[T]]) -> T:
+        """Filling in and checking take turns, so that they keep one pace between them."""
+        async with self._reading:
+            while True:
+                await asyncio.sleep(self._next_read_at - time.monotonic())
+                self._next_read_at = time.monotonic() + (_SECONDS_PER_PAGE if self._access.rules.rate_limit else 0)
+                try:
+                    return await read()
+                except RetryLater as error:
+                    self._next_read_at = max(self._next_read_at, time.monotonic() + (error.after or _SECONDS_PER_PAGE))
 
     def _days(self, chat: str, groups: tuple[str, ...]) -> int:
         return self._access.remember_days((chat, *groups))
@@ -79,10 +132,7 @@ class ChannelMemory:
     async def _read_page(self, source: ReadsHistory, channel: Channel, bookmarks: tuple[Bookmark, ...]) -> None:
         bookmark, *later = bookmarks
         try:
-            page = storable_record(await source.history(channel.chat, bookmark, channel.oldest))
-        except RetryLater as error:
-            await asyncio.sleep(error.after or _SECONDS_PER_PAGE)
-            return
+            page = storable_record(await self._request(partial(source.history, channel.chat, bookmark, channel.oldest)))
         except (Refused, ConfigError) as error:
             if channel.id not in self._not_before:
                 log.warning("The history of %s:%s cannot be read yet. %s", self._platform, channel.chat, error)
@@ -103,6 +153,19 @@ class ChannelMemory:
 
     def _said(self, channel: Channel, bookmark: Bookmark, past: PastMessage) -> Said:
         remark = past.remark
-        speaker = channels.ASSISTANT if past.from_me else channels.speaker(remark.speaker)
-        person = person_id(self._platform, remark.user)
-        return Said(channel.chat, bookmark.thread, remark.id, person, speaker, remark.text, past.sent_at, past.outside)
+        person, speaker = person_id(self._platform, remark.user), channels.speaker(remark.speaker)
+        said = Said(channel.chat, bookmark.thread, remark.id, person, speaker, remark.text, past.sent_at, past.outside)
+        if not past.from_me:
+            return said
+        asker = person_id(self._platform, past.asker or remark.user)
+        return replace(said, person=asker, speaker=channels.ASSISTANT, profile=channels.UNKNOWN_PROFILE)
+
+
+def _follow(tx: Tx, channel: Channel, address: Address, changed: Mapping[int, PastMessage | None]) -> None:
+    """An edit that was heard since the platform was asked has given its message a new id, and so stands."""
+    for id, said in channels.by_ids(tx, channel, changed).items():
+        past = storable_record(changed[id])
+        if past is None:
+            remarks.forget(tx, address, said.message)
+        elif past.remark.text[: channels.MAX_CHARS] != said.text:
+            remarks.reword(tx, address, past.remark)

@@ -106,6 +106,7 @@ class Gateway:
                     every(_OLD_THREADS_SECONDS, self._set_private_threads_apart),
                     every(_SWEEP_SECONDS, self._channel_memory.follow_config),
                     every(_SWEEP_SECONDS, self._fill_in_channels),
+                    every(_SWEEP_SECONDS, self._check_channels),
                 )
                 if receiving.done():
                     return receiving.result()
@@ -141,6 +142,7 @@ class Gateway:
                 log.warning("%s: %s Connecting again in %.0f s.", self.name, self.problem, wait, exc_info=not expected)
             finally:
                 self._connected.clear()
+                self._channel_memory.check_soon()
                 self.problem = self.problem or "disconnected"
             await asyncio.sleep(wait)
 
@@ -220,6 +222,9 @@ class Gateway:
             self._tell_workers(result.to, result)
             self._delivery.ready(result.to)
 
+    async def deleted_all(self, address: Address) -> None:
+        await self._intake.delete_all(address)
+
     async def reacted(self, reaction: Reaction) -> None:
         to = await self._store.write(take_reaction, self._config, storable_record(reaction))
         if to and self._leading:
@@ -287,6 +292,10 @@ class Gateway:
     async def _fill_in_channels(self) -> None:
         await self._connected.wait()
         await self._channel_memory.fill_in()
+
+    async def _check_channels(self) -> None:
+        await self._connected.wait()
+        await self._channel_memory.check()
 
     async def _set_private_threads_apart(self) -> None:
         await self._connected.wait()

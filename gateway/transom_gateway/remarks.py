@@ -2,8 +2,8 @@
 
 from dataclasses import replace
 
-from transom.events import Event, Remark, credit
-from transom.store import Tx, channels
+from transom.events import Address, Event, Remark, credit
+from transom.store import Tx, channels, conversations, requests
 from transom.store.channels import Said
 from transom.turns import Conversation
 
@@ -30,3 +30,22 @@ def remember(tx: Tx, here: Conversation, event: Event, days: int, profile: str =
     if profile:
         said = replace(said, conversation=here.id, session=here.session, profile=profile)
     channels.add(tx, channel, said)
+
+
+def reword(tx: Tx, address: Address, remark: Remark) -> None:
+    """Replace a message's text wherever it is kept. Kept requests lose the old one."""
+    conversations.reword_overheard(tx, address, remark)
+    requests.forget_quoted(tx, address, [remark.id])
+    channels.reword(tx, address, remark.id, remark.text)
+
+
+def forget(tx: Tx, address: Address, message_id: str) -> None:
+    conversations.forget_overheard(tx, address, [message_id])
+    requests.forget_quoted(tx, address, [message_id])
+    channels.remove(tx, address, message_id)
+
+
+def forget_all(tx: Tx, address: Address) -> bool:
+    """For a thread or a chat that was deleted. Return whether there may be more to do."""
+    requests.forget_quoted(tx, address, conversations.drop_overheard(tx, address))
+    return channels.remove_all(tx, address)

@@ -105,6 +105,18 @@ class DiscordEmulator(RestApi):
         else:
             self.dispatch("MESSAGE_DELETE_BULK", where | {"ids": list(message_ids)})
 
+    async def delete_all(self, address: Address) -> None:
+        """A thread, or a channel with its threads."""
+        channel = self.channels[_channel(address)]
+        inside = {id for id, each in self.channels.items() if channel["id"] in (id, each.get("parent_id"))}
+        self.deleted |= inside
+        for id in inside:
+            del self.channels[id]
+        if address.thread:
+            self.dispatch("THREAD_DELETE", {key: channel[key] for key in ("id", "guild_id", "parent_id", "type")})
+        else:
+            self.dispatch("CHANNEL_DELETE", channel)
+
     async def unfurl(self, address: Address, message_id: str) -> None:
         message = self.messages[_channel(address)][message_id]
         message["embeds"] = [{"type": "link", "title": "A page", "url": "https://example.org"}]

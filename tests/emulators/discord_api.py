@@ -77,7 +77,7 @@ class RestApi(Gateway):
             ("POST", "/channels/{channel}/typing", self._trigger_typing),
             ("GET", "/channels/{channel}/messages", self._get_messages),
             ("POST", "/channels/{channel}/messages", self._create_message),
-            ("GET", message, self._get_message),
+            ("GET", message, self._read_message),
             ("PATCH", message, self._edit_message),
             ("DELETE", message, self._delete_message),
             ("POST", f"{message}/threads", self._start_thread),
@@ -148,7 +148,7 @@ class RestApi(Gateway):
 
     def _admit(self, channel: str, *, send: bool) -> None:
         if channel not in self.channels:
-            raise ApiError(404, 10003, "Unknown Channel")
+            raise ApiError(404, 10003, "Unknown Channel", staged=channel in self.deleted)
         chat = self.address(channel).chat
         if self.is_blocked(chat):
             if "guild_id" in self.channels[channel]:
@@ -156,7 +156,7 @@ class RestApi(Gateway):
             if send:
                 raise ApiError(403, 50007, "Cannot send messages to this user", staged=True)
         if wait := self.retry_after(chat, send=send):
-            raise ApiError(429, 0, "You are being rate limited.", staged=True, retry_after=wait, **{"global": False})
+            raise _rate_limited(wait)
 
     def _unknown(self, params: Json) -> None:
         raise ApiError(404, 0, f"404: Not Found: {params['unknown']}")
@@ -226,6 +226,8 @@ class RestApi(Gateway):
     def _get_messages(self, params: Json) -> list[Json]:
         limit = int(params.get("limit", 50))
         _require(1 <= limit <= 100, "limit")
+        if wait := self.history_wait():
+            raise _rate_limited(wait)
         held = list(self.messages[params["channel"]].values()) if self.may_read_history else []
         if "after" in params:
             return [message for message in held if int(message["id"]) > int(params["after"])][:limit][::-1]
@@ -249,6 +251,11 @@ class RestApi(Gateway):
         found = [each for each in public if each["thread_metadata"]["archived"] and archived_at(each) < before]
         found.sort(key=archived_at, reverse=True)
         return {"threads": found[:limit], "members": [], "has_more": len(found) > limit}
+
+    def _read_message(self, params: Json) -> Json:
+        if not self.may_read_history:
+            raise ApiError(403, 50001, "Missing Access", staged=True)
+        return self._get_message(params)
 
     def _get_message(self, params: Json, *, staged: bool = True) -> Json:
         if message := self.messages[params["channel"]].get(params["message"]):
@@ -279,6 +286,10 @@ class RestApi(Gateway):
     def _publish(self, message: Json, params: Json, reply_to: str = "") -> Json:
         post = Posted(message["id"], file=params.get("file"), reply_to=reply_to)
         _write(message, post, params)
+        if reply_to:
+            channel = message["channel_id"]
+            message["message_reference"] = {"type": 0, "channel_id": channel, "message_id": reply_to}
+            message |= {"type": 19, "referenced_message": self.messages[channel][reply_to]}
         if reply_to and params.get("allowed_mentions", {"replied_user": True}).get("replied_user"):
             post.pings.append("replied user")
         self.add_post(self.address(message["channel_id"]), post)
@@ -400,6 +411,10 @@ async def _body(request: web.Request) -> Json:
         return json.loads(form["payload_json"]) | {"file": file}
     body = await request.json() if request.can_read_body else {}
     return {"items": body} if isinstance(body, list) else body
+
+
+def _rate_limited(wait: float) -> ApiError:
+    return ApiError(429, 0, "You are being rate limited.", staged=True, retry_after=wait, **{"global": False})
 
 
 def _require(condition: object, field: str) -> None:

@@ -9,6 +9,7 @@ Each emulator adds its wire protocol and the same driving methods, so that one t
 """
 
 import asyncio
+import math
 import time
 from abc import ABC, abstractmethod
 from collections import Counter, defaultdict
@@ -73,6 +74,10 @@ class PlatformEmulator(ABC):
         """Calls that the real platform would reject. Throttling, blocking and outages that a test set are left out."""
         self.menu: list[str] = []
         """The names of the registered commands."""
+        self.deleted: set[str] = set()
+        """The channels and threads that a test has deleted."""
+        self.history_reads_left = math.inf
+        """Further reads of history get a 429."""
         self.down = False
         self.receiving = asyncio.Event()
         self._posts: defaultdict[Address, dict[str, Posted]] = defaultdict(dict)
@@ -161,6 +166,10 @@ class PlatformEmulator(ABC):
 
     def is_blocked(self, chat: str) -> bool:
         return chat in self._blocked
+
+    def history_wait(self) -> float:
+        self.history_reads_left -= 1
+        return 1 if self.history_reads_left < 0 else 0
 
     def retry_after(self, chat: str, *, send: bool = True) -> float:
         """Seconds for which a call to `chat` must be put off, or 0. Only a send can start the wait."""

@@ -117,6 +117,11 @@ class SlackEmulator(WebApi):
             event = {"type": "message", "subtype": "message_deleted", "ts": f"{time.time():.6f}", "hidden": True}
             self.announce(address.chat, event | {"deleted_ts": message_id, "previous_message": message})
 
+    async def delete_all(self, channel: Address) -> None:
+        del self.messages[channel.chat]
+        self.deleted.add(channel.chat)
+        self._notify({"type": "channel_deleted", "channel": channel.chat}, "channels:read")
+
     async def unfurl(self, address: Address, message_id: str) -> None:
         preview = {"from_url": "https://example.org", "title": "A page", "text": "What the page says"}
         self._change(address, self.messages[address.chat][message_id], {"attachments": [preview]})

@@ -137,9 +137,11 @@ class WebApi(SocketMode):
         if channel is None:
             return
         if channel not in self.messages:
-            raise ApiError("channel_not_found")
+            raise ApiError("channel_not_found", staged=channel in self.deleted)
         if self.is_blocked(channel):
             raise ApiError("channel_not_found" if channel.startswith("D") else "not_in_channel", staged=True)
+        if method in ("conversations.history", "conversations.replies") and (wait := self.history_wait()):
+            raise ApiError("ratelimited", status=429, staged=True, wait=wait)
         if wait := self.retry_after(channel, send=method in ("chat.postMessage", "files.completeUploadExternal")):
             raise ApiError("ratelimited", status=429, staged=True, wait=wait)
 

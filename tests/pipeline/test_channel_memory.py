@@ -1,11 +1,12 @@
 """Channel memory, through each platform's SDK and the whole pipeline."""
 
 import json
+import math
 import time
 from unittest import mock
 
 import pytest
-from sqlalchemy import select, update
+from sqlalchemy import delete, select, update
 
 from tests.core.store.rows import tables_holding
 from tests.emulators.discord import DiscordEmulator
@@ -14,7 +15,7 @@ from tests.emulators.slack import SlackEmulator
 from tests.emulators.telegram import TelegramEmulator
 from tests.support.bot import OTHER, STRANGER, USER, bot_on, profile
 from tests.support.waiting import until
-from transom.store import channel_schema, erasure
+from transom.store import channel_schema, channels, erasure, schema
 
 ON = {"channels": {"remember_days": 30}}
 FACT = "We decided to move the launch to Lisbon"
@@ -201,3 +202,122 @@ async def test_another_bots_message_that_is_recalled_makes_a_write_to_memory_wai
     bot.provider.script(Call(("remember", {"text": "", "replaces": "launch"})))
     await bot.say(QUESTION, at=group)
     await bot.chat.wait_for(group, lambda: any("Approve" in post.buttons for post in bot.chat.posts(group)))
+
+
+async def nowhere(bot, *words):
+    async def condition():
+        return not any([await bot.store.read(tables_holding, word) for word in words])
+
+    await until(condition)
+
+
+@pytest.mark.parametrize("change", ["edit", "expiry", "switching off"])
+async def test_an_overheard_and_recalled_message_leaves_the_kept_requests(bot, change):
+    await bot.start(context=ON)
+    group = bot.chat.group(1)
+    id = await chatter(bot, group, FACT)
+    await bot.ask(QUESTION, at=group)
+    assert sent(bot).count("Lisbon") == 2 and "request_parts" in await bot.store.read(tables_holding, "Lisbon")
+    if change == "edit":
+        await bot.chat.edit(group, id, "The launch is in Porto")
+    elif change == "expiry":
+        await bot.store.write(channels.prune, time.time() + 31 * 86_400)
+    else:
+        await bot.start(context={"channels": {"remember_days": 0}})
+    await nowhere(bot, "Lisbon")
+
+
+@on(DiscordEmulator, SlackEmulator)
+async def test_what_was_deleted_or_edited_while_the_bot_was_down_is_found_out(bot):
+    await bot.start(context=ON)
+    chat, group, doomed = bot.chat, bot.chat.group(1), bot.chat.group(2)
+    thread = chat.thread(group, 1)
+    oldest = await chatter(bot, group, "My code is zebra")
+    for number in range(105):
+        await bot.say(f"note {number}.", OTHER, group, mention=False)
+    edited, deleted = await chatter(bot, thread, FACT), await chatter(bot, thread, "Mine is okapi")
+    await chatter(bot, doomed, "Mine is tapir")
+    await bot.ask("what is the code?", at=thread)
+    await holds(bot, "note 104.")
+    before = set(await kept(bot))
+    await bot.stop()
+
+    chat.retry_seconds = ()  # Slack gives up on an event after a few minutes.
+    await chat.delete(group, oldest)
+    await chat.delete(thread, deleted)
+    await chat.edit(thread, edited, "The launch is in Porto")
+    await chat.delete_all(doomed)
+    await bot.start()
+    await nowhere(bot, "zebra", "okapi", "tapir", "Lisbon")
+    changed = {"My code is zebra", "Mine is okapi", "Mine is tapir", FACT, "The launch is in Porto"}
+    assert set(await kept(bot)) ^ before == changed
+
+
+async def test_history_that_may_not_be_read_is_not_taken_for_deleted(bot, caplog):
+    caplog.set_level("INFO")
+    await bot.start(context=ON)
+    await chatter(bot, bot.chat.group(1), FACT)
+    bot.chat.may_read_history = False
+    await bot.start()
+    await until(lambda: "cannot be checked" in caplog.text)
+    assert await kept(bot) == [FACT]
+
+
+@on(DiscordEmulator, SlackEmulator)
+async def test_a_deleted_thread_or_channel_takes_its_messages_with_it(bot):
+    await bot.start(context=ON)
+    group = bot.chat.group(1)
+    thread = bot.chat.thread(group, 1)
+    await chatter(bot, bot.chat.group(2), "It stays")
+    await chatter(bot, group, "My code is zebra")
+    await chatter(bot, thread, FACT)
+    await chatter(bot, bot.chat.thread(group, 2), "Mine is okapi")
+    if bot.chat.name == "discord":
+        await bot.chat.delete_all(thread)
+        await nowhere(bot, "Lisbon")
+        assert len(await kept(bot)) == 3
+    await bot.chat.delete_all(group)
+    await nowhere(bot, "Lisbon", "zebra", "okapi")
+    assert await kept(bot) == ["It stays"]
+
+
+@on(DiscordEmulator, SlackEmulator)
+async def test_filling_in_waits_out_a_rate_limit_and_goes_on_after_a_restart(bot):
+    chat, group = bot.chat, bot.chat.group(1)
+    chat.retry_seconds = ()
+    for number in range(150):
+        await chat.say(group, OTHER, f"note {number}.")
+    chat.history_reads_left = 1
+    await bot.start(context=ON, **{chat.name: {"allow_groups": [group.chat]}})
+    await until(lambda: chat.history_reads_left < -1)
+    *_, refused, again = (call for call in chat.calls if call.method in ("get_messages", "conversations.history"))
+    assert again.at - refused.at >= 1 and len(await kept(bot)) == 100
+
+    await bot.stop()
+    chat.history_reads_left = math.inf
+    chat.calls.clear()
+    await bot.start()
+    await holds(bot, "note 0.")
+    reads = [call.params for call in chat.calls if call.method in ("get_messages", "conversations.history")]
+    assert len(await kept(bot)) == 150 and all({"before", "cursor", "latest"} & params.keys() for params in reads)
+
+
+@on(DiscordEmulator, SlackEmulator)
+async def test_an_answer_from_history_belongs_to_its_asker_and_its_profile(bot):
+    profiles = [profile(bot.provider), profile(bot.provider, "other")]
+    await bot.start(context={"sharing": {"enabled": False}}, profiles=profiles)
+    group = bot.chat.group(1)
+    bot.provider.script(Say("Long ago: zebra."), Say("Lately: okapi."), Say("To the other: tapir."))
+    await bot.ask("first?", OTHER, bot.chat.thread(group, 1))
+    await bot.store.write(lambda tx: tx.execute(delete(schema.answers)))  # As pruning would.
+    await bot.ask("second?", OTHER, bot.chat.thread(group, 2))
+    await bot.ask("/model other is it a llama?", USER, bot.chat.thread(group, 3))
+    await bot.start(context=ON)
+    for word in ("zebra", "okapi", "tapir"):
+        await holds(bot, word)
+    result = await read_channel(bot, bot.chat.thread(group, 4))
+    assert [word for word in ("zebra", "okapi", "tapir", "llama") if word in result] == ["okapi"]
+
+    await bot.store.write(erasure.erase, erasure.Account(bot.chat.name, bot.chat.user_id(OTHER)))
+    await nowhere(bot, "zebra", "okapi")
+    await holds(bot, "tapir")

@@ -1,6 +1,6 @@
 """The Discord adapter."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from contextlib import suppress
 from functools import partial
 from typing import Any, cast
@@ -8,7 +8,7 @@ from typing import Any, cast
 import discord
 from discord.http import handle_message_parameters
 
-from transom.adapter import Bookmark, Chunk, HistoryPage, Host, Pace, Post
+from transom.adapter import Bookmark, Chunk, HistoryPage, Host, Pace, PastMessage, Post
 from transom.config.schema import Discord
 from transom.errors import ConfigError, Refused, RetryLater
 from transom.events import Address, Attachment, Event, Remark
@@ -16,7 +16,7 @@ from transom.people import Membership
 from transom_adapters.connections import Shared, open_file, proxy_for, read_capped
 from transom_adapters.discord.client import NO_INTENT, Rejected, attempt, log_in
 from transom_adapters.discord.commands import Placeholders, sync_menu
-from transom_adapters.discord.history import admitted_chats, read_history
+from transom_adapters.discord.history import admitted_chats, read_history, reread
 from transom_adapters.discord.inbound import PLATFORM, channel_id, place_of, remark
 from transom_adapters.discord.members import membership
 from transom_adapters.discord.outbound import has_room_for_mention, parameters
@@ -157,6 +157,10 @@ class DiscordAdapter:
     async def history(self, chat: str, bookmark: Bookmark, since: float) -> HistoryPage:
         async with self._client.use() as client:
             return await read_history(client, int(chat), bookmark, since)
+
+    async def reread(self, address: Address, ids: Sequence[str]) -> Mapping[str, PastMessage | None]:
+        async with self._client.use() as client:
+            return await reread(client, address, ids)
 
     async def backlog(self, event: Event) -> list[Remark]:
         if not event.address.thread:

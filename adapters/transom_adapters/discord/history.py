@@ -1,20 +1,22 @@
 """A channel's history, for channel memory. A thread need not hang under a message, so threads are listed apart."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from datetime import datetime
 
 import discord
 
 from transom.adapter import Bookmark, HistoryPage, PastMessage
 from transom.errors import RetryLater
+from transom.events import Address
 from transom_adapters.discord import content
 from transom_adapters.discord.client import Client, Rejected, attempt
-from transom_adapters.discord.inbound import place_of, remark
+from transom_adapters.discord.inbound import channel_id, place_of, remark
 
 _PAGE = 100
 _ARCHIVED = "archived:"
 """Begins the cursor of the list of archived threads. Any other is the id of the oldest message so far."""
 _UNKNOWN_CHANNEL = 10003
+_UNKNOWN_MESSAGE = 10008
 
 
 def admitted_chats(client: Client, allowed: Collection[str]) -> dict[str, tuple[str, ...]]:
@@ -25,9 +27,7 @@ def admitted_chats(client: Client, allowed: Collection[str]) -> dict[str, tuple[
 async def read_history(client: Client, chat: int, bookmark: Bookmark, since: float) -> HistoryPage:
     if bookmark.cursor.startswith(_ARCHIVED):
         return await _archived_threads(client, chat, bookmark.cursor.removeprefix(_ARCHIVED), since)
-    channel = client.get_channel(chat)
-    if channel is None and any(guild.unavailable for guild in client.guilds):
-        raise RetryLater("Discord has not yet described its servers, and their threads.")
+    channel = _described(client, chat)
     threads: list[Bookmark] = []
     if bookmark == Bookmark() and isinstance(channel, discord.TextChannel | discord.ForumChannel):
         threads = [Bookmark(str(thread.id)) for thread in channel.threads if not thread.is_private()]
@@ -35,8 +35,7 @@ async def read_history(client: Client, chat: int, bookmark: Bookmark, since: flo
         if isinstance(channel, discord.ForumChannel):  # It has no messages of its own.
             return HistoryPage((), tuple(threads))
 
-    server = channel.guild.id if isinstance(channel, discord.abc.GuildChannel) else None
-    source = client.get_partial_messageable(int(bookmark.thread or chat), guild_id=server)
+    source = _source(client, channel, int(bookmark.thread or chat))
     before = discord.Object(bookmark.cursor) if bookmark.cursor else None
     try:
         async with attempt():
@@ -47,16 +46,61 @@ async def read_history(client: Client, chat: int, bookmark: Bookmark, since: flo
         raise
     goes_on = len(messages) == _PAGE and messages[-1].created_at.timestamp() > since
     older = [Bookmark(bookmark.thread, str(messages[-1].id))] if goes_on else []
-    past = tuple(each for message in reversed(messages) if (each := _past(client, message)))
-    return HistoryPage(past, (*threads, *older))
+    return HistoryPage(_in_order(client, messages[::-1]), (*threads, *older))
 
 
-def _past(client: Client, message: discord.Message) -> PastMessage | None:
-    if not (said := remark(message)):
-        return None
-    mine = message.author == client.user
-    outside = not mine and (message.author.bot or content.source_of(message) is not message)
-    return PastMessage(said, message.created_at.timestamp(), mine, outside)
+async def reread(client: Client, address: Address, ids: Sequence[str]) -> dict[str, PastMessage | None]:
+    channel = _described(client, int(address.chat))
+    if isinstance(channel, discord.ForumChannel) and not address.thread:
+        # A post's first message has the id of the post, and lies inside it.
+        return await reread(client, Address(address.platform, address.chat, ids[0]), ids[:1])
+    source, newest = _source(client, channel, channel_id(address)), max(map(int, ids))
+    try:
+        async with attempt():
+            messages = [message async for message in source.history(limit=_PAGE, before=discord.Object(newest + 1))]
+            # A bot that may not read history is given none, and is refused only when it asks for one message.
+            messages = messages or [await source.fetch_message(newest)]
+    except Rejected as error:
+        if error.code in (_UNKNOWN_CHANNEL, _UNKNOWN_MESSAGE):
+            return dict.fromkeys(ids)
+        raise
+    reached = messages[-1].id if len(messages) == _PAGE else 0
+    found = {past.remark.id: past for past in _in_order(client, messages[::-1])}
+    return {id: found.get(id) for id in ids if int(id) >= reached}
+
+
+def _described(client: Client, chat: int) -> object:
+    channel = client.get_channel(chat)
+    if channel is None and any(guild.unavailable for guild in client.guilds):
+        raise RetryLater("Discord has not yet described its servers, and their threads.")
+    return channel
+
+
+def _source(client: Client, chat: object, id: int) -> discord.PartialMessageable:
+    server = chat.guild.id if isinstance(chat, discord.abc.GuildChannel) else None
+    return client.get_partial_messageable(id, guild_id=server)
+
+
+def _in_order(client: Client, oldest_first: Sequence[discord.Message]) -> tuple[PastMessage, ...]:
+    past, asker = [], ""
+    for message in oldest_first:
+        mine = message.author == client.user
+        asker = _asker(message, mine) or asker
+        if said := remark(message):
+            outside = not mine and (message.author.bot or content.source_of(message) is not message)
+            edited = not mine and message.edited_at is not None
+            past.append(PastMessage(said, message.created_at.timestamp(), mine, outside, asker if mine else "", edited))
+    return tuple(past)
+
+
+def _asker(message: discord.Message, mine: bool) -> str:
+    """Whom the bot answers from this message on, if that changes: the last to speak, unless its own message says."""
+    person = message.author
+    if mine and message.interaction_metadata:
+        person = message.interaction_metadata.user
+    elif mine and message.reference and isinstance(message.reference.resolved, discord.Message):
+        person = message.reference.resolved.author
+    return "" if person.bot else str(person.id)
 
 
 async def _archived_threads(client: Client, chat: int, before: str, since: float) -> HistoryPage:

@@ -8,12 +8,12 @@ from typing import Any, cast
 import discord
 from cachetools import LRUCache
 
-from transom.adapter import FollowsChanges, FollowsMembers, FollowsReactions, Host, Reaction
-from transom.events import Event
+from transom.adapter import FollowsChanges, FollowsMembers, FollowsPlaces, FollowsReactions, Host, Reaction
+from transom.events import Address, Event
 from transom_adapters import thumbs
 from transom_adapters.discord.client import Client, attempt
 from transom_adapters.discord.commands import TOKEN_SECONDS, Placeholders
-from transom_adapters.discord.inbound import Place, channel_id, interaction_event, message_event, place_of
+from transom_adapters.discord.inbound import PLATFORM, Place, channel_id, interaction_event, message_event, place_of
 from transom_adapters.discord.members import RoleWatch
 from transom_adapters.lanes import Job, Lanes, offer, persist
 
@@ -50,6 +50,10 @@ class Receiver:
             self._lanes.spawn(persist(partial(self._host.members_changed, None)))
         elif kind in ("raw_reaction_add", "raw_reaction_remove") and isinstance(self._host, FollowsReactions):
             self._lanes.submit(str(subject.channel_id), partial(self._take_reaction, self._host, subject))
+        elif kind == "guild_channel_delete" and isinstance(self._host, FollowsPlaces):
+            self._lanes.submit(str(subject.id), partial(self._host.deleted_all, place_of(subject).address))
+        elif kind == "raw_thread_delete":
+            self._lanes.submit(str(subject.thread_id), partial(self._take_thread_deletion, subject))
         elif kind.startswith("raw_") and isinstance(self._host, FollowsChanges):
             self._follow(self._host, kind, subject)
 
@@ -71,6 +75,15 @@ class Receiver:
 
     async def _take_deletion(self, host: FollowsChanges, channel: int, message: int) -> None:
         await host.deleted(place_of(await self._channel(channel)).address, str(message))
+
+    async def _take_thread_deletion(self, change: discord.RawThreadDeleteEvent) -> None:
+        thread = Address(PLATFORM, str(change.parent_id), str(change.thread_id))
+        if isinstance(self._host, FollowsPlaces):
+            await self._host.deleted_all(thread)
+        # The message that a thread hangs under outlives it, but a forum's post takes its first message with it.
+        in_forum = isinstance(self._client.get_channel(change.parent_id), discord.ForumChannel)
+        if in_forum and isinstance(self._host, FollowsChanges):
+            await self._host.deleted(thread, thread.thread)
 
     async def _take_reaction(self, host: FollowsReactions, change: discord.RawReactionActionEvent) -> None:
         verdict = thumbs.of_emoji(change.emoji.name or "")

@@ -1,11 +1,11 @@
 """The Slack adapter."""
 
 import logging
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 
 from yarl import URL
 
-from transom.adapter import Bookmark, Chunk, File, HistoryPage, Host, Pace, Post, Stream
+from transom.adapter import Bookmark, Chunk, File, HistoryPage, Host, Pace, PastMessage, Post, Stream
 from transom.config.schema import Slack
 from transom.errors import ConfigError, Refused
 from transom.events import Address, Attachment, Event, Remark
@@ -14,7 +14,7 @@ from transom_adapters.connections import open_file, read_capped
 from transom_adapters.lanes import Lanes
 from transom_adapters.markup import for_slack
 from transom_adapters.slack.api import Api, Rejected, missing_scopes
-from transom_adapters.slack.history import read_history
+from transom_adapters.slack.history import read_history, reread
 from transom_adapters.slack.inbound import PLATFORM, STUB, Identity, Reader, attachment_of
 from transom_adapters.slack.members import Members
 from transom_adapters.slack.messages import Messages
@@ -39,8 +39,8 @@ SCOPES = frozenset(
         "users:read",
     }
 )
-OPTIONAL_SCOPES = frozenset({"im:write", "reactions:read", "usergroups:read"})
-"""For the first DM to an admin, and for `group:` entries. An app that was made without them does all the rest."""
+OPTIONAL_SCOPES = frozenset({"channels:read", "groups:read", "im:write", "reactions:read", "usergroups:read"})
+"""For deleted channels, first DMs to admins, feedback and `group:` entries. An app without them does all the rest."""
 _CHANNEL_BACKLOG = 15
 
 
@@ -158,6 +158,9 @@ class SlackAdapter:
 
     async def history(self, chat: str, bookmark: Bookmark, since: float) -> HistoryPage:
         return await read_history(self._api, self._reader or await self._identify(), chat, bookmark, since)
+
+    async def reread(self, address: Address, ids: Sequence[str]) -> Mapping[str, PastMessage | None]:
+        return await reread(self._api, self._reader or await self._identify(), address, ids)
 
     async def _identify(self) -> Reader:
         async with self._api.attempt() as web:

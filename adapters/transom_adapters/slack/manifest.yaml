@@ -20,11 +20,13 @@ oauth_config:
     bot:
       - app_mentions:read
       - channels:history
+      - channels:read
       - chat:write
       - commands
       - files:read
       - files:write
       - groups:history
+      - groups:read
       - im:history
       - im:write
       - mpim:history
@@ -36,6 +38,8 @@ settings:
   event_subscriptions:
     bot_events:
       - app_mention
+      - channel_deleted
+      - group_deleted
       - message.channels
       - message.groups
       - message.im

@@ -15,7 +15,7 @@ from slack_sdk.socket_mode.async_client import AsyncBaseSocketModeClient
 from slack_sdk.socket_mode.request import SocketModeRequest
 from slack_sdk.socket_mode.response import SocketModeResponse
 
-from transom.adapter import FollowsChanges, FollowsMembers, FollowsReactions, Host, Reaction
+from transom.adapter import FollowsChanges, FollowsMembers, FollowsPlaces, FollowsReactions, Host, Reaction
 from transom.backoff import Backoff
 from transom.errors import RetryLater, TransomError
 from transom.events import Address, Event
@@ -82,6 +82,8 @@ class Receiver:
             self._app.event(kind)(self._on_members_changed)
         self._app.event("reaction_added")(self._on_reaction)
         self._app.event("reaction_removed")(self._on_reaction)
+        self._app.event("channel_deleted")(self._on_channel_deleted)
+        self._app.event("group_deleted")(self._on_channel_deleted)
         self._app.command(_ANYTHING)(self._on_command)
         self._app.action(_ANYTHING)(self._on_press)
 
@@ -126,6 +128,11 @@ class Receiver:
         users = await self._members.changed(event)
         if isinstance(self._host, FollowsMembers):
             await self._host.members_changed(users)
+
+    async def _on_channel_deleted(self, event: Json) -> None:
+        if isinstance(self._host, FollowsPlaces):
+            address = Address(PLATFORM, event["channel"])
+            await _stored(self._lanes.submit(address.chat, partial(self._host.deleted_all, address)))
 
     async def _on_reaction(self, event: Json) -> None:
         item, verdict = event["item"], thumbs.of_name(event["reaction"])

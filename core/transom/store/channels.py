@@ -5,22 +5,24 @@ The gateway has the config, and keeps a row for each scope that is switched on. 
 
 import time
 from collections.abc import Collection, Sequence
-from dataclasses import asdict, dataclass, fields, replace
+from dataclasses import dataclass, fields, replace
 from typing import Any
 
-from sqlalchemy import ColumnElement, Row, bindparam, delete, exists, insert, select, true, tuple_, update
+from sqlalchemy import ColumnElement, Row, bindparam, delete, exists, func, insert, select, true, tuple_, update
 
 from transom.adapter import Bookmark
 from transom.codec import decode, encode
 from transom.events import Address
-from transom.store import audit, channel_schema, requests, schema
+from transom.store import audit, channel_schema, conversations, inbox, requests, schema
 from transom.store.database import Tx
-from transom.store.sql import upsert
+from transom.store.sql import add_if_new, upsert
 from transom.turns import Destination
 
 MAX_CHARS = 8000
 ASSISTANT = "assistant"
 """The speaker of the bot's own answers."""
+UNKNOWN_PROFILE = "?"
+"""Of an answer from history that is older than our own records. With sharing off, no profile reads it."""
 TOOL = "read_channel"
 
 _DAY = 86_400
@@ -69,7 +71,8 @@ class Said:
     """With the two before it, whose transcript has it too. Only a question or an answer has these."""
 
 
-SAID = select(_m.id, *(_m[field.name] for field in fields(Said)))
+_FIELDS = [field.name for field in fields(Said)]
+SAID = select(_m.id, *(_m[name] for name in _FIELDS))
 
 
 def speaker(name: str) -> str:
@@ -122,23 +125,46 @@ def fill(tx: Tx, channel: Channel, past: Sequence[Said], left: _Bookmarks) -> No
     if not tx.execute(still_on.values(backfill=encode(left, _Bookmarks) if left else "")).rowcount:
         return
     erased = set(tx.scalars(select(schema.audit.c.subject).filter_by(actor=audit.OPERATOR, action="erasure")))
-    if rows := [_row(channel, said) for said in past if said.person not in erased and said.at > channel.oldest]:
-        tx.execute(upsert(tx, channel_schema.messages).on_conflict_do_nothing(), rows)
+    ours = _with_turns(tx, Address(channel.platform, channel.chat), past)
+    if rows := [_row(channel, said) for said in ours if said.person not in erased and said.at > channel.oldest]:
+        tx.execute(add_if_new(tx.dialect.name, channel_schema.messages), rows)
+
+
+def _with_turns(tx: Tx, chat: Address, past: Sequence[Said]) -> list[Said]:
+    """Questions and answers get their asker and profile, for as long as the inbox and the kept answers know them."""
+    a, i, p = schema.answers.c, schema.inbox.c, schema.answer_posts.c
+    ids = {inbox.key(chat, said.message): said.message for said in past}
+    asked = select(i.key, i.conversation, i.session, i.turn, i.person).where(i.key.in_(ids))
+    turns = {ids[key]: turn for key, *turn in tx.execute(asked)}
+    answered = select(p.message, a.conversation, a.session, a.turn, a.person).where(p.message.in_(ids.values()))
+    answered = answered.join_from(schema.answer_posts, schema.answers).where(
+        a.conversation.in_(conversations.in_chat(chat))
+    )
+    turns |= {message: turn for message, *turn in tx.execute(answered)}
+    return [_of_turn(tx, said, *turns[said.message]) if said.message in turns else said for said in past]
+
+
+def _of_turn(tx: Tx, said: Said, conversation: int, session: int, turn: int, person: str) -> Said:
+    """Unchanged if the turn left nothing in the transcript, as a command does."""
+    steps = select(schema.messages.c.profile).filter_by(conversation=conversation, session=session, turn=turn)
+    profile = tx.scalar(steps.order_by(schema.messages.c.id.desc()).limit(1))
+    if profile is None:
+        return said
+    return replace(said, person=person, conversation=conversation, session=session, profile=profile)
 
 
 def _row(channel: Channel, said: Said) -> dict[str, object]:
-    return asdict(said) | {"channel": channel.id, "text": said.text[:MAX_CHARS]}
+    return {name: getattr(said, name) for name in _FIELDS} | {"channel": channel.id, "text": said.text[:MAX_CHARS]}
 
 
 def add(tx: Tx, channel: Channel, said: Said) -> None:
     """One that is there already keeps its text, which an edit may have changed since this was first delivered."""
-    new = upsert(tx, channel_schema.messages)
+    statement = add_if_new(tx.dialect.name, channel_schema.messages)
     if said.conversation:  # The platform's history may have been first with it, and does not know these.
+        new = upsert(tx, channel_schema.messages)
         owners = {name: new.excluded[name] for name in ("person", "conversation", "session", "profile")}
-        new = new.on_conflict_do_update(index_elements=[_m.message, _m.chat, _m.channel], set_=owners)
-    else:
-        new = new.on_conflict_do_nothing()
-    tx.execute(new, _row(channel, said))
+        statement = new.on_conflict_do_update(index_elements=[_m.message, _m.chat, _m.channel], set_=owners)
+    tx.execute(statement, _row(channel, said))
 
 
 def add_answer(tx: Tx, to: Destination, turn: int, message_id: str, text: str, asker: str) -> None:
@@ -146,12 +172,11 @@ def add_answer(tx: Tx, to: Destination, turn: int, message_id: str, text: str, a
     scope = tx.execute(select(schema.conversations.c.scope).filter_by(id=to.conversation)).scalar()
     if not (channel := find(tx, scope or "")):
         return
-    session = select(schema.inbox.c.session).filter_by(id=turn).scalar_subquery()
-    steps = select(schema.messages.c.session, schema.messages.c.profile).order_by(schema.messages.c.id.desc())
-    if step := tx.execute(steps.filter_by(conversation=to.conversation, session=session, turn=turn).limit(1)).first():
+    session = tx.scalar(select(schema.inbox.c.session).filter_by(id=turn)) or 0
+    said = Said(to.address.chat, to.address.thread, message_id, asker, ASSISTANT, text, time.time())
+    if (answer := _of_turn(tx, said, to.conversation, session, turn, asker)).conversation:
         remove(tx, to.address, message_id)  # It may have been written over an earlier answer.
-        said = Said(to.address.chat, to.address.thread, message_id, asker, ASSISTANT, text, time.time())
-        add(tx, channel, replace(said, conversation=to.conversation, session=step.session, profile=step.profile))
+        add(tx, channel, answer)
 
 
 def _is(address: Address, message_id: str) -> ColumnElement[bool]:
@@ -165,21 +190,27 @@ def reword(tx: Tx, address: Address, message_id: str, text: str) -> None:
     for old in tx.execute(changed.returning(channel_schema.messages)).all():
         row = {name: value for name, value in old._asdict().items() if name not in ("id", "recipe")}
         tx.execute(insert(channel_schema.messages), row | {"text": text})
-        _leave_requests(tx, address, [old.id])
+        requests.forget_quoted(tx, address, [requests.remembered_name(old.id)])
 
 
 def remove(tx: Tx, address: Address, message_id: str) -> None:
     _delete(tx, address, _is(address, message_id))
 
 
+def remove_all(tx: Tx, address: Address) -> bool:
+    """Delete a batch of a thread, or of a chat with its threads, and return whether there may be more."""
+    in_chat = select(_c.id).filter_by(platform=address.platform, chat=address.chat)
+    inside = select(_m.id).where(_m.channel.in_(in_chat), _m.thread == address.thread if address.thread else true())
+    return _delete(tx, address, _m.id.in_(inside.limit(_PRUNE_BATCH))) == _PRUNE_BATCH
+
+
 def _delete(tx: Tx, address: Address, which: ColumnElement[bool]) -> int:
-    gone = tx.scalars(delete(channel_schema.messages).where(which).returning(_m.id)).all()
-    _leave_requests(tx, address, gone)
+    """With its copies: as an overheard remark, and in kept requests, whether it was overheard or recalled there."""
+    gone = dict(tx.execute(delete(channel_schema.messages).where(which).returning(_m.id, _m.message)).all())
+    if gone:
+        conversations.forget_overheard(tx, address, gone.values())
+        requests.forget_quoted(tx, address, [*gone.values(), *map(requests.remembered_name, gone)])
     return len(gone)
-
-
-def _leave_requests(tx: Tx, address: Address, ids: Collection[int]) -> None:
-    requests.forget_quoted(tx, address, [requests.remembered_name(id) for id in ids])
 
 
 def prune(tx: Tx, now: float) -> bool:
@@ -208,6 +239,19 @@ def in_order(tx: Tx, channel: Channel, after: tuple[float, int], limit: int) -> 
     later = (_m.at >= start[0]) & (tuple_(_m.at, _m.id) > start)
     query = SAID.where(_m.channel == channel.id, later).order_by(_m.at, _m.id).limit(limit)
     return {id: Said(*rest) for id, *rest in tx.execute(query)}
+
+
+def threads(tx: Tx, channel: Channel) -> list[str]:
+    """Those with a message, the most recently active first. The channel outside any thread is ""."""
+    active = select(_m.thread).where(_m.channel == channel.id).group_by(_m.thread)
+    return list(tx.scalars(active.order_by(func.max(_m.at).desc())))
+
+
+def backwards(tx: Tx, channel: Channel, thread: str, before: tuple[float, int], limit: int) -> dict[int, Said]:
+    """One thread's messages, newest first, from before a time and an id."""
+    earlier = _m.at.between(channel.oldest, before[0]) & (tuple_(_m.at, _m.id) < before)
+    query = SAID.where(_m.channel == channel.id, _m.thread == thread, earlier).order_by(_m.at.desc(), _m.id.desc())
+    return {id: Said(*rest) for id, *rest in tx.execute(query.limit(limit))}
 
 
 def last_spoke(tx: Tx, channel: Channel, person: str, before: float) -> float | None:

@@ -2,7 +2,7 @@
 
 import json
 import time
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from typing import Any
 
 from sqlalchemy import ColumnElement, Row, Select, Text, bindparam, delete, func, insert, select, update
@@ -12,7 +12,7 @@ from transom.events import Address, Attachment, Event, Remark, person_id, split_
 from transom.ledger import Calibration
 from transom.store import schema
 from transom.store.database import Tx
-from transom.store.sql import upsert
+from transom.store.sql import add_if_new, upsert
 from transom.turns import Conversation
 
 MAX_OVERHEARD = 50
@@ -30,6 +30,9 @@ _AT = select(schema.conversations).where(
 )
 _LOCKED_AT = _AT.with_for_update()
 _CHANGE = update(schema.conversations).where(_c.id == bindparam("which"))
+_HERE = _o.conversation == bindparam("conversation")
+_FIRST_TOO_MANY = select(_o.id).where(_HERE).order_by(_o.id.desc()).limit(1).offset(MAX_OVERHEARD).correlate(None)
+_TRIM = delete(schema.overheard).where(_HERE, _o.id <= _FIRST_TOO_MANY.scalar_subquery())
 
 _REACH = bindparam("reach", type_=Text, expanding=True)
 # No index covers these expressions. Given one, SQLite would walk all of a platform's conversations in each sweep.
@@ -157,15 +160,16 @@ def move(tx: Tx, platform: str, old_chat: str, new_chat: str) -> None:
 
 
 def overhear(tx: Tx, id: int, remark: Remark, person: str) -> None:
-    same_id = (_o.conversation == id, _o.message == remark.id)
-    if known := tx.execute(select(_o.text).where(*same_id)).first():
-        if known.text == _content(remark)["text"]:
-            return
-        tx.execute(delete(schema.overheard).where(*same_id))  # A bot with another token knew another message by it.
-    row = {"conversation": id, "message": remark.id, "person": person, "speaker": remark.speaker}
-    tx.execute(insert(schema.overheard), {**row, **_content(remark), "at": time.time()})
-    kept = select(_o.id).where(_o.conversation == id).order_by(_o.id.desc()).limit(MAX_OVERHEARD)
-    tx.execute(delete(schema.overheard).where(_o.conversation == id, _o.id.not_in(kept)))
+    row = {"conversation": id, "message": remark.id, "person": person, "speaker": remark.speaker, "at": time.time()}
+    row |= _content(remark)
+    new = add_if_new(tx.dialect.name, schema.overheard)
+    if tx.execute(new, row, execution_options={"preserve_rowcount": True}).rowcount:
+        tx.execute(_TRIM, {"conversation": id})
+        return
+    # It is a redelivery, unless a bot with another token knew another message by this id.
+    another = delete(schema.overheard).filter_by(conversation=id, message=remark.id).where(_o.text != row["text"])
+    if tx.execute(another).rowcount:
+        tx.execute(insert(schema.overheard), row)
 
 
 def _content(remark: Remark) -> dict[str, str]:
@@ -174,17 +178,27 @@ def _content(remark: Remark) -> dict[str, str]:
 
 
 def reword_overheard(tx: Tx, address: Address, remark: Remark) -> None:
-    tx.execute(update(schema.overheard).where(_copies(address, remark.id)).values(_content(remark)))
+    tx.execute(update(schema.overheard).where(_copies(address, [remark.id])).values(_content(remark)))
 
 
-def forget_overheard(tx: Tx, address: Address, message_id: str) -> None:
-    tx.execute(delete(schema.overheard).where(_copies(address, message_id)))
+def forget_overheard(tx: Tx, address: Address, message_ids: Collection[str]) -> None:
+    tx.execute(delete(schema.overheard).where(_copies(address, message_ids)))
 
 
-def _copies(address: Address, message_id: str) -> ColumnElement[bool]:
+def drop_overheard(tx: Tx, address: Address) -> list[str]:
+    """All of a thread, or of a chat with its threads. Return the messages' ids."""
+    inside = in_chat(address).filter_by(thread=address.thread) if address.thread else in_chat(address)
+    return list(tx.scalars(delete(schema.overheard).where(_o.conversation.in_(inside)).returning(_o.message)))
+
+
+def in_chat(address: Address) -> Select[int]:
+    """The ids of all the conversations in the address's chat."""
+    return select(_c.id).filter_by(platform=address.platform, chat=address.chat)
+
+
+def _copies(address: Address, message_ids: Collection[str]) -> ColumnElement[bool]:
     """A message of a channel is also kept by the threads that began near it."""
-    in_chat = select(_c.id).filter_by(platform=address.platform, chat=address.chat)
-    return _o.conversation.in_(in_chat) & (_o.message == message_id)
+    return _o.conversation.in_(in_chat(address)) & _o.message.in_(message_ids)
 
 
 def replace_overheard(tx: Tx, id: int, platform: str, remarks: list[Remark]) -> None:

@@ -6,16 +6,16 @@ from transom.config import Config
 from transom.errors import Refused
 from transom.events import Address, Event
 from transom.people import Person
-from transom.store import Tx, channels, conversations, inbox, questions, requests
+from transom.store import Tx, conversations, inbox, questions, requests
 from transom.store.questions import Question
 from transom.turns import Inbound
+from transom_gateway import remarks
 from transom_gateway.access import Access
 from transom_gateway.commands.call import Call
 from transom_gateway.commands.directives import check_profile
 from transom_gateway.grammar import Parsed, Prose
 from transom_gateway.intake.responding import Responder, digest_of
 from transom_gateway.intake.result import IntakeResult
-from transom_gateway.remarks import as_remark
 from transom_gateway.settings import Settings
 
 
@@ -27,8 +27,7 @@ class Edits:
 
     def apply(self, tx: Tx, event: Event, parsed: Parsed) -> IntakeResult:
         """A command is run once, as it was first sent. So only questions change, and only into other questions."""
-        conversations.reword_overheard(tx, event.address, as_remark(event))
-        channels.reword(tx, event.address, event.id, as_remark(event).text)
+        remarks.reword(tx, event.address, remarks.as_remark(event))
         question = questions.find(tx, inbox.key(event.address, event.id, event.bot_id))
         person = self._access.person(tx, event)
         if not (question and isinstance(parsed, Prose) and self._access.admits(person, event)):
@@ -75,9 +74,7 @@ class Edits:
 
 
 def delete_message(tx: Tx, address: Address, message_id: str) -> IntakeResult:
-    conversations.forget_overheard(tx, address, message_id)
-    requests.forget_quoted(tx, address, [message_id])
-    channels.remove(tx, address, message_id)
+    remarks.forget(tx, address, message_id)
     question = questions.find(tx, inbox.key(address, message_id))
     if question is None:
         return IntakeResult("ignored")

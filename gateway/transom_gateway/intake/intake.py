@@ -21,7 +21,7 @@ from transom_gateway.intake.refusals import Refusals
 from transom_gateway.intake.responding import Responder, is_only_unreadable
 from transom_gateway.intake.result import IntakeResult
 from transom_gateway.rates import PerMinute
-from transom_gateway.remarks import as_remark, remember
+from transom_gateway.remarks import as_remark, forget_all, remember
 from transom_gateway.settings import Settings
 
 log = logging.getLogger(__package__)
@@ -55,6 +55,11 @@ class Intake:
     async def delete(self, address: Address, message_id: str) -> IntakeResult:
         async with self._lock(address):
             return await self._store.write(delete_message, *storable_record((address, message_id)))
+
+    async def delete_all(self, address: Address) -> None:
+        async with self._lock(address):
+            while await self._store.write(forget_all, storable_record(address)):
+                pass
 
     def _lock(self, address: Address) -> asyncio.Lock:
         """A chat shares it with its threads, because a message may open a thread and a deletion names none."""
