@@ -112,10 +112,9 @@ class Worker:
         """Claim the conversation's next turn, if there still is one, and tell the queue how it went."""
         failure = ""
         try:
-            if turn := await self._store.write(self._claim, job.conversation):
-                await self._attend_to(turn)
-                if await self._store.read(inbox.state, turn.id) == "failed":
-                    failure = f"Turn {turn.id} failed. `transom status` gives the cause."
+            turn = await self._store.write(self._claim, job.conversation)
+            if turn and await self._attend_to(turn) == "failed":
+                failure = f"Turn {turn.id} failed. `transom status` gives the cause."
         except BaseException as error:
             failure = f"The worker was interrupted by {type(error).__name__}."
             raise
@@ -126,25 +125,30 @@ class Worker:
         turn = claims.claim(tx, conversation, self._settings.lease_seconds)
         return turn and with_present_rights(tx, self._config, turn)
 
-    async def _attend_to(self, turn: Turn) -> None:
+    async def _attend_to(self, turn: Turn) -> inbox.Outcome | None:
+        """Return how the turn ended, if it did so here."""
         turn_id.set(str(turn.id))
         metrics.stage.labels("queue").observe(time.time() - turn.received_at)
         if turn.deaths:
             log.warning("Taking over a turn whose worker went silent.")
             metrics.takeovers.labels("worker").inc()
         try:
-            await self._see_through(turn)
+            run = self._assistant.turn(turn)
+            await self._see_through(turn, run)
+            return run.journal.outcome
         except claims.LeaseLost:
             log.info("The turn is no longer this worker's, and nothing more of it was stored.")
+            return None
         except Exception:
             # Even the turn's own way of failing has failed, as it would on every worker, with the conversation stuck.
             log.exception("The turn could not be run.")
             await self._store.write(_abandon, turn)
             await self._broker.publish(Ready(turn.conversation.destination))
             metrics.turns.labels("failed").inc()
+            return "failed"
 
-    async def _see_through(self, turn: Turn) -> None:
-        conversation, run = turn.conversation.id, self._assistant.turn(turn)
+    async def _see_through(self, turn: Turn, run: DurableTurn) -> None:
+        conversation = turn.conversation.id
         running = self._running[conversation, turn.fence] = _Running(
             turn, asyncio.create_task(self._perform(turn, run))
         )

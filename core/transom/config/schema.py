@@ -411,4 +411,4 @@ class Config(Table):
 
     @property
     def platforms(self) -> dict[str, Platform]:
-        return {name: table for name, table in self if isinstance(table, Platform)}
+        return {name: table for name, table in vars(self).items() if isinstance(table, Platform)}

@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Awaitable, Callable
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
@@ -157,12 +158,17 @@ def vocabulary(profiles: tuple[str, ...]) -> Vocabulary:
     )
 
 
-def menu(config: Config) -> list[MenuItem]:
+def menu(config: Config) -> Sequence[MenuItem]:
+    return _menu(config.profile_names)
+
+
+@lru_cache(maxsize=1)
+def _menu(profiles: tuple[str, ...]) -> tuple[MenuItem, ...]:
     def item(command: Command) -> MenuItem:
-        choices = [*_choices(config.profile_names, command), *([DEFAULT] if command.is_directive else [])]
+        choices = [*_choices(profiles, command), *([DEFAULT] if command.is_directive else [])]
         return MenuItem(command.name, command.summary, command.takes, tuple(dict.fromkeys(choices)), command.private)
 
-    return [item(command) for command in COMMANDS.values()]
+    return tuple(item(command) for command in COMMANDS.values())
 
 
 def dispatch(tx: Tx, name: str, call: Call) -> Response | Inbound:

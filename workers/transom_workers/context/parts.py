@@ -4,6 +4,7 @@ import zlib
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache
 
 from transom.ledger import Entry, Kind, State
 from transom.sources import Source
@@ -16,6 +17,8 @@ from transom_workers.models import replay
 TRIMMED_TOKENS = 100
 NO_TEXT = "(no text)"
 _UNANSWERED = "\n\n(Left unanswered. Answer it only if asked again.)"
+_RECURRING: tuple[Kind, ...] = ("tools", "prompt", "file", "skills", "pins", "summary")
+"""These come back on every turn, and are counted once."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,9 +54,16 @@ def _digest(text: str) -> str:
 
 
 def part(kind: Kind, label: str, text: str, *, state: State = "ok", raw_chars: int = 0, about: str = "") -> Part:
-    count = tokens.count_recurring if kind in ("tools", "prompt", "file", "skills", "pins", "summary") else tokens.count
-    size = count(f"{text}\n\n") if text else 0
+    make = _recurring_part if kind in _RECURRING else _new_part
+    return make(kind, label, text, state, raw_chars, about)
+
+
+def _new_part(kind: Kind, label: str, text: str, state: State, raw_chars: int, about: str) -> Part:
+    size = tokens.count(f"{text}\n\n") if text else 0
     return Part(text, Entry(kind, label, size, _digest(text), len(text), raw_chars, state, excerpt(about)))
+
+
+_recurring_part = lru_cache(maxsize=512)(_new_part)
 
 
 def size(parts: Iterable[Part]) -> int:

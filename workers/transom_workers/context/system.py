@@ -1,10 +1,10 @@
 """The tool schemas and the system prompt. Nothing here changes with the time, its zone, the worker or the message."""
 
-import json
 import platform
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from pathlib import Path
 
 from transom_workers import tokens
@@ -56,7 +56,7 @@ def build_system(
     model: Model, where: Environment, specs: Sequence[ToolSpec], skills: Sequence[Skill], files: Sequence[PromptFile]
 ) -> System:
     notes = []
-    schemas = [part("tools", spec.name, _schema(spec)) for spec in specs] if model.tools else []
+    schemas = [part("tools", spec.name, spec.as_json) for spec in specs] if model.tools else []
     if size(schemas) > model.usable * _TOOLS_SHARE:
         notes.append(f"The tools are left out: their {size(schemas):,} tokens are too many for this model's window.")
         schemas = []
@@ -83,11 +83,7 @@ def build_system(
     return System(tuple(specs), tuple(schemas), (*sections, *loaded), tuple(notes))
 
 
-def _schema(spec: ToolSpec) -> str:
-    function = {"name": spec.name, "description": spec.description, "parameters": dict(spec.parameters)}
-    return json.dumps({"type": "function", "function": function}, ensure_ascii=False)
-
-
+@lru_cache(maxsize=256)
 def _first_sentence(text: str) -> str:
     return re.split(r"(?<=\.)\s|\n", text.strip(), maxsplit=1)[0][:160]
 
@@ -99,6 +95,7 @@ def _runtime(model: Model, where: Environment) -> str:
     )
 
 
+@lru_cache(maxsize=64)
 def _file(file: PromptFile) -> Part:
     text = f"## {file.name}\n{file.text.strip()}" if file.text.strip() else ""
     whole = part("file", file.name, text, state=file.state, raw_chars=file.raw_chars)

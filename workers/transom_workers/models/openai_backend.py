@@ -33,8 +33,8 @@ class OpenAIBackend:
 
     async def stream(self, model: Model, body: Json) -> AsyncGenerator[StreamEvent, None]:
         with _classified(body):
-            client = self._client(model.route)
-            stream = await client.post("/chat/completions", body=body, cast_to=object, stream=True, stream_cls=_CHUNKS)
+            post, content = self._client(model.route).post, json.dumps(body, ensure_ascii=False).encode()
+            stream = await post("/chat/completions", content=content, cast_to=object, stream=True, stream_cls=_CHUNKS)
             async with stream, aclosing(_data_lines(stream.response.aiter_bytes())) as lines:
                 async for line in lines:
                     for event in _read_line(line, body):

@@ -1,7 +1,9 @@
 """What goes into a model call and what comes out, in no provider's terms."""
 
+import json
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any, Literal, get_args
 
 from transom.config.schema import Profile
@@ -61,12 +63,21 @@ class Model:
         return f"{self.profile.name}/{self.name}"
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class ToolSpec:
     name: str
     description: str
     parameters: Mapping[str, Any]
     """A JSON schema."""
+
+    def as_function(self) -> dict[str, Any]:
+        """As a request holds it."""
+        function = {"name": self.name, "description": self.description, "parameters": dict(self.parameters)}
+        return {"type": "function", "function": function}
+
+    @cached_property
+    def as_json(self) -> str:
+        return json.dumps(self.as_function(), ensure_ascii=False)
 
 
 @dataclass(frozen=True, slots=True)

@@ -16,6 +16,7 @@ T = TypeVar("T")
 
 FIRST_BACKOFF_SECONDS = 0.5
 MAX_BACKOFF_SECONDS = 8
+_TIMER_SLACK_SECONDS = 0.25
 
 
 async def with_retries(model: Model, attempt: Callable[[Callable[[], None]], Awaitable[T]]) -> T:
@@ -39,8 +40,10 @@ async def _attempts(model: Model, attempt: Callable[[Callable[[], None]], Awaita
     loop = asyncio.get_running_loop()
 
     def progress() -> None:
-        if not silence.expired():
-            silence.reschedule(loop.time() + model.profile.timeout_seconds)
+        # A stream has hundreds of chunks, and moving a timer costs more than reading one.
+        ends_at = loop.time() + model.profile.timeout_seconds
+        if (silence.when() or 0) < ends_at and not silence.expired():
+            silence.reschedule(ends_at + _TIMER_SLACK_SECONDS)
 
     progress()
     retries = 0

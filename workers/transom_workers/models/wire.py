@@ -37,13 +37,7 @@ def body(model: Model, prompt: Prompt, *, image_data: bool = True) -> Json:
         "stream_options": {"include_usage": True},
     }
     if prompt.tools and model.tools:
-        request["tools"] = [
-            {
-                "type": "function",
-                "function": {"name": tool.name, "description": tool.description, "parameters": dict(tool.parameters)},
-            }
-            for tool in prompt.tools
-        ]
+        request["tools"] = [tool.as_function() for tool in prompt.tools]
         if not prompt.may_call:
             request["tool_choice"] = "none"
     if model.reasoning and prompt.effort:

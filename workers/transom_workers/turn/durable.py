@@ -165,6 +165,7 @@ class DurableTurn:
             return claims.finish(tx, turn, outcome, error)
 
         more_waiting = await self.journal.write(write)
+        self.journal.outcome = outcome
         await self.broker.publish(Ready(turn.conversation.destination))
         if more_waiting:  # To the back of the queue, so that a flood here does not starve the others.
             await self.broker.enqueue(turn.conversation.id)

@@ -18,6 +18,7 @@ from transom.store import (
     blobs,
     claims,
     conversations,
+    inbox,
     outbox,
     prefixes,
     questions,
@@ -54,6 +55,8 @@ class Journal:
         """What the newest step's request began with."""
         self.partial = ""
         """The most that a model has written of an answer that it has not finished."""
+        self.outcome: inbox.Outcome | None = None
+        """How the turn ended, once that is stored."""
         self._store = store
         self._broker = broker
         self._max_result_chars = config.tools.max_result_chars
