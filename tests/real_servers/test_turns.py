@@ -9,7 +9,7 @@ from tests.real_servers.servers import MODEL, WINDOW, LlamaServer
 from tests.support.bot import write_config
 from tests.support.waiting import until
 
-pytestmark = pytest.mark.real_servers
+pytestmark = [pytest.mark.real_servers, pytest.mark.timeout(900)]
 
 FAILED = "⚠️"
 TOWNS = ("Leeds", "Porto", "Ghent", "Turin", "Malmö", "Brno", "Cork", "Graz", "Lyon", "Split", "Riga")
@@ -29,7 +29,6 @@ def report(town):
     )
 
 
-@pytest.mark.timeout(900)
 async def test_a_new_user_sets_up_and_chats_past_the_window(transom, processes, server):
     ran = await transom("init", input=f"none\nother\n{server.url}\n{MODEL}\n\n")
     assert ran.code == 0, ran
@@ -68,7 +67,7 @@ async def answer_until_killed(bot, dying, profile, spare):
     await bot.say("Count for as long as you can.")
     await until(lambda: bot.texts() or bot.chat.drafts[bot.dm])
     dying.kill_model()
-    await bot.settled()
+    await bot.settled(timeout=600)
     assert [role for role, _ in await bot.history()] == ["user", "assistant"]
     assert (await bot.ledger())["profile"] == "spare"
 

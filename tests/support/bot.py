@@ -112,12 +112,12 @@ class Bot:
         await self.settled(address)
         return "\n".join(new())
 
-    async def settled(self, address=None):
+    async def settled(self, address=None, timeout=60):
         def at_rest(tx):
             here = conversations.find(tx, address or self.dm)
             return here and inbox.at_rest(tx, here.id) and not outbox.next_for(tx, here.id)
 
-        await until(lambda: self.store.read(at_rest))
+        await until(lambda: self.store.read(at_rest), timeout)
 
     def texts(self, address=None):
         return [post.text for post in self.chat.posts(address or self.dm)]

@@ -49,7 +49,6 @@ _DEPTH = (
 )
 _BACKLOG = select(func.count()).where(UNANSWERED)
 _ADD = insert(schema.inbox).returning(_i.id)
-_STATE = select(_i.state).where(_i.id == bindparam("id"))
 _UNFINISHED = (
     select(_i.id, _i.conversation, _i.batch)
     .join(schema.conversations)
@@ -142,11 +141,6 @@ def at_rest(tx: Tx, conversation: int) -> bool:
     """Whether nothing more will be said here until someone writes."""
     states = set(tx.scalars(_OPEN_STATES, {"conversation": conversation}))
     return "command" not in states and (not states or "parked" in states)
-
-
-def state(tx: Tx, id: int) -> State | None:
-    found: State | None = tx.scalar(_STATE, {"id": id})
-    return found
 
 
 def outcome(tx: Tx, id: int) -> tuple[Outcome | None, str]:

@@ -54,7 +54,7 @@ async def test_a_replaced_worker_commits_nothing(store, step):
     with pytest.raises(claims.LeaseLost):
         await store.write(late)
     assert await store.read(leases.holder, "trace") is None
-    assert await store.read(inbox.state, old.id) == "running"
+    assert await store.read(inbox.outcome, old.id) == (None, "")
     await store.write(claims.finish, new, "done")
 
 
