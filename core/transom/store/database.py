@@ -6,8 +6,10 @@ import sqlite3
 import time
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import AbstractContextManager, nullcontext
 from functools import partial
 from pathlib import Path
+from threading import get_ident
 from typing import Any, Concatenate, ParamSpec, TypeAlias, TypeVar
 
 from sqlalchemy import URL, Connection, Engine, create_engine, event, make_url
@@ -46,6 +48,7 @@ class Store:
         self._unfinished: dict[Future[Any], float] = {}
         self._sqlite = self.url.get_backend_name() == "sqlite"
         self._engine = _sqlite_engine(self.url) if self._sqlite else _postgres_engine(self.url, patience)
+        self._kept: dict[int, Connection] = {}
         self._threads = ThreadPoolExecutor(2 if self._sqlite else _POSTGRES_THREADS, "store")
         self._urgent = ThreadPoolExecutor(1, "store-urgent")
         self._group_commit = GroupCommit(partial(self._run, writes=True))
@@ -88,6 +91,8 @@ class Store:
     async def aclose(self) -> None:
         for threads in (self._group_commit, self._threads, self._urgent):
             await asyncio.to_thread(threads.shutdown)
+        while self._kept:
+            self._kept.popitem()[1].close()
         self._engine.dispose()
 
     async def _write(self, step: Callable[[Tx], T], *, urgent: bool) -> T:
@@ -105,13 +110,21 @@ class Store:
         finally:
             del self._unfinished[future]
 
+    def _connection(self) -> AbstractContextManager[Connection]:
+        """On SQLite each thread keeps its own, which spares a turn a dozen trips to the pool."""
+        if not self._sqlite:
+            return self._engine.connect()
+        if (thread := get_ident()) not in self._kept:
+            self._kept[thread] = self._engine.connect()
+        return nullcontext(self._kept[thread])
+
     def _run(self, step: Callable[[Tx], T], asked_at: float, *, writes: bool, again: bool = True) -> T:
         # Without this, a queue behind a silent server would be served one timeout at a time.
         if time.monotonic() - asked_at > self._patience:
             raise StoreUnavailable(f"The database at {self} cannot be used: it was not free for {self._patience:g} s.")
         committing = False
         try:
-            with self._engine.begin() as tx:
+            with self._connection() as tx, tx.begin():
                 if writes and self._sqlite:
                     tx.exec_driver_sql("BEGIN IMMEDIATE")
                 result = step(tx)

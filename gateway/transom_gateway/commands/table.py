@@ -1,8 +1,7 @@
 """Every command and directive. This one table drives parsing, dispatch, `/help`, the menus and the docs page."""
 
 import logging
-from collections.abc import Awaitable, Callable
-from collections.abc import Sequence
+from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
