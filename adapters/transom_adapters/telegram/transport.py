@@ -50,11 +50,13 @@ class Transport(BaseRequest):
         pool_timeout: object = None,
     ) -> tuple[int, bytes]:
         seconds = read_timeout if isinstance(read_timeout, int | float) else _READ_SECONDS
-        body: aiohttp.FormData | dict[str, str] = request_data.json_parameters if request_data else {}
+        body: aiohttp.FormData | aiohttp.JsonPayload
         if request_data and request_data.contains_files:
             body, seconds = aiohttp.FormData(request_data.json_parameters, quote_fields=False), _FILE_SECONDS
             for field, (name, content, media_type) in request_data.multipart_data.items():
                 body.add_field(field, content, filename=name, content_type=media_type)
+        else:
+            body = aiohttp.JsonPayload(request_data.parameters if request_data else {})
         async with self._response(method, url, seconds, body) as response:
             if response.status == HTTPStatus.REQUEST_ENTITY_TOO_LARGE:
                 raise BadRequest("the file is over the upload limit")

@@ -52,7 +52,7 @@ async def test_a_topic_gets_its_id_and_general_gets_none(api, adapter):
         await adapter.typing(address, "1")
         await adapter.send(address, HELLO)
         await adapter.send(address, Post(File("a.txt", "text/plain", b"a"), "k"))
-    assert [call.params.get("message_thread_id") for call in api.calls] == ["42"] * 3 + [None] * 3
+    assert [str(call.params.get("message_thread_id", "")) for call in api.calls] == ["42"] * 3 + [""] * 3
 
 
 async def test_an_edit_shows_no_preview_and_may_change_nothing(api, adapter):
