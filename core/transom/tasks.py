@@ -2,9 +2,9 @@
 
 import asyncio
 import logging
-from collections.abc import Awaitable, Callable, Coroutine
+from collections.abc import Awaitable, Callable, Coroutine, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from typing import Any, NoReturn, TypeVar, TypeVarTuple
 
 from transom.errors import ConfigError, RetryLater
@@ -81,6 +81,28 @@ async def every(seconds: float, chore: Callable[[], Awaitable[object]]) -> NoRet
                 log.exception("A chore failed. Trying again.")
             failing = True
         await asyncio.sleep(seconds)
+
+
+@contextmanager
+def throttled(seconds: float, work: Callable[[], None]) -> Iterator[Callable[[], None]]:
+    """Yield a way to ask for `work`. All that ask within these seconds share one run, which leaving does not lose."""
+    timer: asyncio.TimerHandle | None = None
+
+    def ask() -> None:
+        nonlocal timer
+        timer = timer or asyncio.get_running_loop().call_later(seconds, run)
+
+    def run() -> None:
+        nonlocal timer
+        timer = None
+        work()
+
+    try:
+        yield ask
+    finally:
+        if timer:
+            timer.cancel()
+            work()
 
 
 async def in_slow_thread(work: Callable[[*Arguments], T], *arguments: *Arguments) -> T:

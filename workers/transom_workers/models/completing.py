@@ -7,6 +7,7 @@ from contextlib import aclosing
 from dataclasses import dataclass, replace
 from itertools import count
 
+from transom.tasks import throttled
 from transom.transcript import Message
 from transom_workers.models import wire
 from transom_workers.models.backend import ChatBackend
@@ -24,6 +25,8 @@ _SMALLEST_TELLING_COUNT = 500
 """Less than any window. A server that reports so few is leaving out the tokens that it had cached."""
 _EVENTS_AT_A_STRETCH = 32
 """Reading what has arrived already never waits, so thousands of events would keep the loop from every other chat."""
+_SHOW_SECONDS = 0.05
+"""Working out what may be shown costs more than reading a chunk, and no draft changes more often."""
 _TOOL_PROBE = Prompt(
     "",
     (Message("user", "Reply with the word OK."),),
@@ -83,14 +86,16 @@ class Attempt:
         answer = PartialAnswer(self.on_text, prompt.tools if model.tools else ())
         # Built anew each time, because litellm changes what it is given.
         body, read = wire.body(model, prompt), count(1)
-        async with aclosing(self.backend.stream(model, body)) as events:
-            async for event in events:
-                self.on_progress()
-                answer.add(event)
-                if answer.is_full:
-                    break
-                if next(read) % _EVENTS_AT_A_STRETCH == 0:
-                    await asyncio.sleep(0)
+        with throttled(_SHOW_SECONDS, answer.show) as show_soon:
+            async with aclosing(self.backend.stream(model, body)) as events:
+                async for event in events:
+                    self.on_progress()
+                    answer.add(event)
+                    show_soon()
+                    if answer.is_full:
+                        break
+                    if next(read) % _EVENTS_AT_A_STRETCH == 0:
+                        await asyncio.sleep(0)
         return answer.finish(model.origin)
 
     async def _learn_from(self, failure: Failure, model: Model) -> None:

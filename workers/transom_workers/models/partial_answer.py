@@ -19,7 +19,7 @@ MAX_KEPT_CALLS = 32
 MAX_CHARS = 1_000_000
 """Of an answer's text, reasoning and calls. Only a server that ignores the output limit gets this far."""
 
-_SHOWN_BY_THE_PIECE = 8000
+_ALWAYS_SHOWN = 8000
 _GROWTH_TO_SHOW = 0.03
 """Working out what may be shown reads all the text. So a long one is shown only when it has grown by this share."""
 
@@ -72,6 +72,11 @@ class PartialAnswer:
         if self.is_full:
             self._finish_reason = "length"
 
+    def show(self) -> None:
+        """Pass on the text so far."""
+        if self._unread.tell() > max(len(self._text) - _ALWAYS_SHOWN, 0) * _GROWTH_TO_SHOW:
+            self._catch_up()
+
     def finish(self, origin: str) -> Answer:
         if self._finish_reason in ("", "error"):
             raise Failure("cut")
@@ -99,12 +104,10 @@ class PartialAnswer:
 
     def _add_text(self, piece: str) -> None:
         self._chars += len(piece)
-        self._unread.write(storable(piece))
-        if self._unread.tell() > (len(self._text) - _SHOWN_BY_THE_PIECE) * _GROWTH_TO_SHOW:
-            self._catch_up()
+        self._unread.write(piece)
 
     def _catch_up(self) -> None:
-        self._text += self._unread.getvalue()
+        self._text += storable(self._unread.getvalue())
         self._unread = StringIO()
         if self._on_text and (shown := text_calls.visible(reasoning.visible(self._text))) != self._shown:
             self._shown = shown
