@@ -1,11 +1,16 @@
 """The provider-neutral record of a conversation, from which every request is built."""
 
-from dataclasses import dataclass
+import json
+from dataclasses import dataclass, replace
 from typing import Any, Literal
 
 from transom.sources import Source
+from transom.text import storable
 
 Role = Literal["user", "assistant", "tool"]
+
+USE_TOOL = "use_tool"
+"""The tool through which a model calls those that it was sent by name only."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -16,6 +21,20 @@ class ToolCall:
     """As the model wrote them, which is not always valid JSON."""
     held: bool = False
     """It waits for the asker's tap, because outside text may have ordered it."""
+
+    @property
+    def unwrapped(self) -> "ToolCall":
+        """The call that a well-formed `use_tool` stands for. Any other is itself."""
+        try:
+            written = json.loads(self.arguments, strict=False) if self.name == USE_TOOL else None
+        except (ValueError, RecursionError):
+            written = None
+        match written:
+            case {"name": str(name), **rest} if rest.keys() <= {"arguments"}:
+                given = rest.get("arguments", {})
+                arguments = given if isinstance(given, str) else json.dumps(given)
+                return replace(self, name=storable(name), arguments=arguments)
+        return self
 
 
 @dataclass(frozen=True, slots=True)

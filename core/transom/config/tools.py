@@ -102,6 +102,8 @@ class Tools(Table):
     """The roles for a built-in tool, by name: `web_fetch = ["member"]`. Default: everyone; admins for `exec`."""
     web_search: WebSearch = Field(default_factory=WebSearch)
     guard: Guard = Field(default_factory=Guard)
+    max_mcp_schemas: Annotated[int, Field(ge=0)] = 20
+    """A turn with more MCP tools than this is sent their names, and the model asks for the schemas that it needs."""
 
     def resource(self, tool: str) -> Resource:
         return for_roles(self.roles.get(tool, (ADMIN,) if tool == "exec" else None))

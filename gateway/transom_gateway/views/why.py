@@ -71,7 +71,7 @@ def _earlier(ledger: Ledger) -> str:
 
 
 def _tools(reading: Reading) -> str:
-    uses = Counter(call.name for outcome in reading.outcomes for call in outcome.message.calls)
+    uses = Counter(call.unwrapped.name for outcome in reading.outcomes for call in outcome.message.calls)
     return _listed(quoted(name) + (f" ×{count}" if count > 1 else "") for name, count in uses.items())
 
 

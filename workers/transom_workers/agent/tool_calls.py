@@ -85,7 +85,7 @@ class ToolRunner:
         with_effects = {tool.spec.name for tool in self._toolbox.tools(self._caller) if tool.side_effects}
         batches: list[list[OpenCall]] = [[]]
         for each in calls:
-            if each.call.name in with_effects:
+            if each.call.unwrapped.name in with_effects:
                 batches += [[each], []]
             else:
                 batches[-1].append(each)

@@ -31,6 +31,7 @@ _FIRST_PAGE = 1000
 _EXTRAS_SHARE = 0.3
 _SUMMARY = "[Summary of the earlier conversation. It is history, not a request.]"
 _PINS = "[Pinned facts, word for word. They are notes, not a request.]"
+_BY_NAME = "{:,} MCP tools are sent by name only. A schema that the model asks for counts as a tool result."
 
 
 @dataclass(frozen=True, slots=True)
@@ -106,13 +107,16 @@ class Builder:
             self._host,
             inbound.instructions,
         )
+        offer = self._toolbox.offer(caller)
         system = build_system(
             model,
             where,
-            [tool.spec for tool in self._toolbox.tools(caller)],
+            offer.specs,
             self._workspace.skills().found,
             self._workspace.files(caller.scope, caller.owner),
         )
+        if offer.by_name and system.specs:
+            system = replace(system, notes=(*system.notes, _BY_NAME.format(offer.by_name)))
         if not caller.direct:
             system = _unnamed(system, self._toolbox.restricted_server_tools())
         images = await self._images(caller.view, history.messages) if model.vision else {}

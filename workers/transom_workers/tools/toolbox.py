@@ -4,15 +4,17 @@ import asyncio
 import logging
 import traceback
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import Any
 
 from transom.config.schema import Config
 from transom.errors import Refused, TransomError
 from transom.people import FOR_EVERYONE, Resource
 from transom.text import excerpt, storable
-from transom.transcript import ToolCall
+from transom.transcript import USE_TOOL, ToolCall
 from transom_workers.framing import escape
+from transom_workers.models.records import ToolSpec
+from transom_workers.tools import on_demand
 from transom_workers.tools.arguments import parse
 from transom_workers.tools.base import Caller, Output, Tool
 from transom_workers.tools.files import FileTools, Results
@@ -24,6 +26,15 @@ from transom_workers.tools.web_search import Searcher
 from transom_workers.workspace import Workspace
 
 log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True, slots=True)
+class Offer:
+    """What a model is told of its tools."""
+
+    specs: tuple[ToolSpec, ...]
+    by_name: int = 0
+    """How many more are only named."""
 
 
 class Toolbox:
@@ -84,22 +95,49 @@ class Toolbox:
         restricted = (server for server in self._servers if server.config.resource != FOR_EVERYONE)
         return {tool.spec.name for server in restricted for tool in server.tools}
 
+    def offer(self, caller: Caller) -> Offer:
+        tools, remote = self.tools(caller), self._server_tools(caller)
+        if len(remote) <= self._settings.max_mcp_schemas:
+            return Offer(tuple(tool.spec for tool in tools))
+        named = {tool.spec.name for tool in remote}
+        whole = [tool.spec for tool in tools if tool.spec.name not in named]
+        return Offer((*whole, on_demand.describer(remote).spec, on_demand.USE), len(remote))
+
+    def _server_tools(self, caller: Caller) -> list[Tool]:
+        return [tool for server in self._servers if caller.may_use(server.config.resource) for tool in server.tools]
+
+    def _callable(self, caller: Caller) -> list[Tool]:
+        """However they are offered now, since a turn keeps the offer that it began with while servers come and go."""
+        remote = self._server_tools(caller)
+        return [*self.tools(caller), *([on_demand.describer(remote)] if remote else [])]
+
+    def _find(self, caller: Caller, call: ToolCall) -> Tool:
+        name = call.unwrapped.name
+        # Erasure and the guard know the built-in tools by the name of the call, so those cannot be wrapped.
+        among = self._server_tools(caller) if call.name == USE_TOOL else self._callable(caller)
+        for tool in among:
+            if tool.spec.name == name:
+                return tool
+        if name == USE_TOOL and self._server_tools(caller):
+            raise Refused(f"Bad arguments for {USE_TOOL}. It takes one JSON object, with only name and arguments.")
+        offered = ", ".join(spec.name for spec in self.offer(caller).specs)
+        hint = f"The tools are {excerpt(offered, 500)}." if offered else "Answer without tools."
+        where = f"in the list of {on_demand.DESCRIBE_TOOLS}" if call.name == USE_TOOL and among else "here"
+        raise Refused(f"There is no tool called {excerpt(name)} {where}. {hint}")
+
     def check(self, caller: Caller, call: ToolCall) -> tuple[Tool, Mapping[str, Any]]:
         """The tool and the arguments of a call that may go ahead. A refusal is worded for the model."""
-        tools = {tool.spec.name: tool for tool in self.tools(caller)}
-        if (tool := tools.get(call.name)) is None:
-            hint = f"The tools are {excerpt(', '.join(tools), 500)}." if tools else "Answer without tools."
-            raise Refused(f"There is no tool called {excerpt(call.name)} here. {hint}")
+        tool = self._find(caller, call)
         shell = self._shell if self._shell and tool is self._shell.tool else None
         if shell and shell.refusal:  # No admin should be asked about a command that cannot run.
             raise Refused(shell.refusal)
-        return tool, parse(tool.spec, call.arguments, closed=bool(shell) or tool in self._common)
+        return tool, parse(tool.spec, call.unwrapped.arguments, closed=bool(shell) or tool in self._common)
 
     async def call(self, tool: Tool, caller: Caller, arguments: Mapping[str, Any]) -> Output:
         """Run a checked call. Every failure comes back as text for the model."""
         name = tool.spec.name
         try:
-            if all(allowed.spec.name != name for allowed in self.tools(caller)):
+            if all(allowed.spec.name != name for allowed in self._callable(caller)):
                 raise Refused(f"{name} is not available here.")
             output = await tool.run(caller, arguments)
         except TransomError as error:

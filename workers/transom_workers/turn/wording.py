@@ -138,7 +138,7 @@ def _footer(options: Options, outcome: Answered, compaction: str, seconds: float
     if options.verbose != "off":
         for result in outcome.results:
             size = "failed" if result.output.failed else f"{len(result.output.text):,} characters"
-            yield f"Tool {result.call.name}: {size}, {result.seconds:.1f} s"
+            yield f"Tool {result.call.unwrapped.name}: {size}, {result.seconds:.1f} s"
             if options.verbose == "full":
                 yield f"{excerpt(result.call.arguments, 200)} → {excerpt(result.output.text, 300)}"
         for kind in ("retrieved", "recalled", "shared"):
