@@ -1,6 +1,7 @@
 """The word index of channel memory. It picks the few messages that are worth ranking, at a cost that has a ceiling."""
 
 from collections.abc import Collection, Mapping, Sequence
+from functools import cache
 from math import log
 from typing import NamedTuple
 
@@ -9,6 +10,7 @@ from sqlalchemy import Double, Select, bindparam, delete, func, insert, literal,
 from transom.store import channel_schema
 from transom.store.channels import SAID, Channel, Said
 from transom.store.database import Tx
+from transom.store.sql import among_ids
 from transom.store.vectors import Passage
 
 _MOST_TERMS = 16
@@ -23,8 +25,20 @@ _MOST_PERIODS = 3
 _END_OF_TIME = 1e12
 
 _m, _p, _t = channel_schema.messages.c, channel_schema.passages.c, channel_schema.terms.c
-_HOLDERS = select(literal(1)).where(_t.channel == bindparam("channel"), _t.term == bindparam("term"))
+_OF_CHANNEL = _t.channel == bindparam("channel")
+_HOLDERS = select(literal(1)).where(_OF_CHANNEL, _t.term == bindparam("term"))
 _COUNT = select(func.count()).select_from(_HOLDERS.limit(_MOST_HOLDERS).subquery())
+_BETWEEN = (
+    select(_m.id)
+    .where(_m.channel == bindparam("channel"), _m.at.between(bindparam("start"), bindparam("end")))
+    .order_by(_m.at.desc())
+    .limit(bindparam("limit"))
+)
+_PASSAGES = (
+    select(_p.message, _m.at, _p.start, _p.stop, _p.tokens, _p.traits, _m.speaker, _p.terms, _p.vector, _m.recipe)
+    .join_from(channel_schema.passages, channel_schema.messages)
+    .where(among_ids(_p.message))
+)
 
 
 class Candidate(NamedTuple):
@@ -37,6 +51,9 @@ class Candidate(NamedTuple):
     conversation: int
     session: int
     profile: str
+
+
+_CANDIDATES = select(*(_m[name] for name in Candidate._fields)).where(among_ids(_m.id))
 
 
 def unindexed(tx: Tx, recipe: str, limit: int) -> dict[int, Said]:
@@ -73,43 +90,46 @@ def candidates(
     ids |= _between(tx, channel, channel.oldest, _END_OF_TIME, _NEWEST)
     for start, end in sorted(periods, reverse=True)[:_MOST_PERIODS]:
         ids |= _between(tx, channel, start, end, _IN_A_PERIOD)
-    rows = tx.execute(select(*(_m[name] for name in Candidate._fields)).where(_m.id.in_(ids)))
     oldest = channel.oldest
-    return [Candidate._make(row) for row in rows if row.at > oldest]
+    return [
+        each for each in map(Candidate._make, tx.execute(_CANDIDATES, {"ids": list(ids)}).all()) if each.at > oldest
+    ]
 
 
 def passages(tx: Tx, recipe: str, ids: Collection[int]) -> list[Passage]:
-    query = select(
-        _p.message, _m.at, _p.start, _p.stop, _p.tokens, _p.traits, _m.speaker, _p.terms, _p.vector, _m.recipe
-    )
-    rows = tx.execute(query.join_from(channel_schema.passages, channel_schema.messages).where(_p.message.in_(ids)))
-    return [Passage._make(row[:-1]) for row in rows if row[-1] == recipe]
+    return [Passage._make(row[:-1]) for row in tx.execute(_PASSAGES, {"ids": list(ids)}).all() if row[-1] == recipe]
 
 
 def _between(tx: Tx, channel: Channel, start: float, end: float, limit: int) -> set[int]:
-    within = select(_m.id).where(_m.channel == channel.id, _m.at.between(start, end))
-    return set(tx.scalars(within.order_by(_m.at.desc()).limit(limit)))
+    return set(tx.scalars(_BETWEEN, {"channel": channel.id, "start": start, "end": end, "limit": limit}).all())
 
 
-def _matches(tx: Tx, channel: Channel, terms: Sequence[int]) -> list[int]:
+def _matches(tx: Tx, channel: Channel, terms: Sequence[int]) -> Sequence[int]:
     """The messages that hold the most of the rarest terms. Of equal ones, the newest."""
     asked = terms[: 4 * _MOST_TERMS]
     holders = {term: tx.execute(_COUNT, {"channel": channel.id, "term": term}).scalar_one() for term in asked}
     rarest = sorted(filter(holders.get, holders), key=holders.__getitem__)[:_MOST_TERMS]
-    lists, left = [], _MOST_POSTINGS
-    for done, term in enumerate(rarest):
-        share = min(holders[term], left // (len(rarest) - done))
+    values: dict[str, float] = {"channel": channel.id, "oldest": int(channel.oldest)}
+    left = _MOST_POSTINGS
+    for at, term in enumerate(rarest):
+        share = min(holders[term], left // (len(rarest) - at))
         left -= share
-        weight = literal(log(1 + _MOST_HOLDERS / holders[term]), Double).label("weight")
-        newest = select(_t.message, _t.at, weight).where(
-            _t.channel == channel.id, _t.term == term, _t.at >= int(channel.oldest)
+        values |= {f"term{at}": term, f"share{at}": share, f"weight{at}": log(1 + _MOST_HOLDERS / holders[term])}
+    return tx.scalars(_best_of(len(rarest)), values).all() if rarest else []
+
+
+@cache
+def _best_of(terms: int) -> Select[int]:
+    """Built once for each number of terms, because building it takes longer than running it."""
+    lists = []
+    for at in range(terms):
+        holding = select(_t.message, _t.at, bindparam(f"weight{at}", type_=Double).label("weight")).where(
+            _OF_CHANNEL, _t.term == bindparam(f"term{at}"), _t.at >= bindparam("oldest")
         )
-        lists.append(select(newest.order_by(_t.at.desc()).limit(share).subquery()))
-    if not lists:
-        return []
+        lists.append(select(holding.order_by(_t.at.desc()).limit(bindparam(f"share{at}")).subquery()))
     held = union_all(*lists).subquery()
     best = select(held.c.message).group_by(held.c.message)
-    return list(tx.scalars(best.order_by(func.sum(held.c.weight).desc(), func.max(held.c.at).desc()).limit(_MATCHES)))
+    return best.order_by(func.sum(held.c.weight).desc(), func.max(held.c.at).desc()).limit(_MATCHES)
 
 
 def _around() -> Select[int]:
@@ -121,7 +141,7 @@ def _around() -> Select[int]:
     # A message may be the start of a thread, whose replies then answer it.
     replies = select(near.at).where(near.channel == match.channel, near.thread == match.message).order_by(near.at)
     last_reply = replies.limit(1).offset(2 * _NEIGHBOURS - 1).scalar_subquery()
-    chosen = match.id.in_(bindparam("ids", expanding=True))
+    chosen = among_ids(match.id)
     ends = (func.coalesce(first, 0).label("first"), func.coalesce(last, _END_OF_TIME).label("last"))
     spans = union_all(
         select(match.channel, match.thread, *ends).where(chosen),
@@ -137,4 +157,4 @@ _AROUND = _around()
 
 
 def _with_neighbours(tx: Tx, ids: Sequence[int]) -> set[int]:
-    return {*ids, *tx.scalars(_AROUND, {"ids": ids})} if ids else set()
+    return {*ids, *tx.scalars(_AROUND, {"ids": list(ids)}).all()} if ids else set()

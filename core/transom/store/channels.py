@@ -15,7 +15,7 @@ from transom.codec import decode, encode
 from transom.events import Address
 from transom.store import audit, channel_schema, conversations, inbox, requests, schema
 from transom.store.database import Tx
-from transom.store.sql import add_if_new, upsert
+from transom.store.sql import add_if_new, among_ids, upsert
 from transom.turns import Destination
 
 MAX_CHARS = 8000
@@ -73,6 +73,7 @@ class Said:
 
 _FIELDS = [field.name for field in fields(Said)]
 SAID = select(_m.id, *(_m[name] for name in _FIELDS))
+_BY_IDS = SAID.add_columns(_m.channel).where(among_ids(_m.id))
 
 
 def speaker(name: str) -> str:
@@ -228,7 +229,7 @@ def prune(tx: Tx, now: float) -> bool:
 
 def by_ids(tx: Tx, channel: Channel, ids: Collection[int]) -> dict[int, Said]:
     # The channel is compared here, because given it in SQL the planner might walk the whole channel.
-    rows = tx.execute(SAID.add_columns(_m.channel).where(_m.id.in_(ids)))
+    rows = tx.execute(_BY_IDS, {"ids": list(ids)})
     found = {id: Said(*rest) for id, *rest, owner in rows if owner == channel.id}
     return {id: said for id, said in found.items() if said.at > channel.oldest}
 

@@ -7,6 +7,7 @@ from typing import Any
 from sqlalchemy import JSON, ColumnElement, Connection, Double, Executable, Table, Text, bindparam, cast, func, text
 from sqlalchemy.dialects import postgresql, sqlite
 from sqlalchemy.ext.compiler import compiles
+from sqlalchemy.sql.compiler import SQLCompiler
 from sqlalchemy.sql.expression import FunctionElement
 
 
@@ -28,6 +29,27 @@ def _postgres_now(*_args: object, **_kwargs: object) -> str:
 NOW = _Now()
 """Unix time on the database's clock. Leases use it, so machines need not agree on the time."""
 IN_SECONDS = NOW + bindparam("seconds", type_=Double)
+
+
+class _Numbers(FunctionElement[int]):
+    """The elements of a JSON array, as a subquery."""
+
+    inherit_cache = True
+
+
+@compiles(_Numbers, "sqlite")
+def _sqlite_numbers(element: _Numbers, compiler: SQLCompiler, **options: Any) -> str:
+    return f"(SELECT value FROM json_each({compiler.process(element.clauses, **options)}))"
+
+
+@compiles(_Numbers, "postgresql")
+def _postgres_numbers(element: _Numbers, compiler: SQLCompiler, **options: Any) -> str:
+    return f"(SELECT json_array_elements_text({compiler.process(element.clauses, **options)})::bigint)"
+
+
+def among_ids(column: ColumnElement[int]) -> ColumnElement[bool]:
+    """For a list of hundreds, given as the parameter `ids`. `in_` would spell the statement out anew each time."""
+    return column.bool_op("IN")(_Numbers(bindparam("ids", type_=JSON)))
 
 
 def lift_deadlines(tx: Connection) -> None:
