@@ -4,7 +4,7 @@ import time
 from dataclasses import dataclass
 from typing import Literal
 
-from sqlalchemy import ColumnElement, func, insert, or_, select
+from sqlalchemy import ColumnElement, bindparam, func, insert, or_, select
 
 from transom.config.keys import PLATFORMS
 from transom.events import Event, person_id
@@ -41,6 +41,10 @@ REPEAT_SECONDS = 600
 REFUSALS_PER_MINUTE = 60
 
 _a = schema.audit.c
+_ADD = insert(schema.audit)
+_ALIKE = (_a[name] == bindparam(name) for name in ("actor", "action", "subject", "place", "detail"))
+_REPEATED = select(_a.id).where(*_ALIKE, _a.at > bindparam("since")).limit(1)
+_REFUSALS = select(func.count()).where(_a.at > bindparam("since"), _a.action == "refused")
 
 
 @dataclass(frozen=True, slots=True)
@@ -81,7 +85,7 @@ def record(
     row = {"actor": actor, "action": action, "subject": subject, "place": place, "detail": detail}
     if action == "refused" and _is_excess(tx, row, now):
         return
-    tx.execute(insert(schema.audit), {**row, "at": now})
+    tx.execute(_ADD, {**row, "at": now})
     names.put(tx, actor, name)
 
 
@@ -91,10 +95,9 @@ def record_event(tx: Tx, action: Action, event: Event, *, subject: str = "", det
 
 
 def _is_excess(tx: Tx, row: dict[str, str], now: float) -> bool:
-    if tx.scalar(select(_a.id).filter_by(**row).where(_a.at > now - REPEAT_SECONDS).limit(1)):
+    if tx.scalar(_REPEATED, {**row, "since": now - REPEAT_SECONDS}):
         return True
-    lately = select(func.count()).where(_a.at > now - 60, _a.action == "refused")
-    return tx.execute(lately).scalar_one() >= REFUSALS_PER_MINUTE
+    return tx.execute(_REFUSALS, {"since": now - 60}).scalar_one() >= REFUSALS_PER_MINUTE
 
 
 def page(tx: Tx, wanted: Filter, *, after: int = 0, limit: int = 500, newest_first: bool = False) -> list[Entry]:

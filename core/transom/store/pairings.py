@@ -4,7 +4,7 @@ import secrets
 import time
 from dataclasses import dataclass
 
-from sqlalchemy import ColumnElement, delete, insert, select, update
+from sqlalchemy import ColumnElement, bindparam, delete, insert, select, update
 
 from transom.events import Address, Event, person_id
 from transom.store import audit, conversations, outbox, schema
@@ -18,6 +18,8 @@ _DENIED = ""
 """In place of a code, until the time when that would have expired."""
 _p = schema.pairings.c
 _PAIRINGS = select(_p.platform, _p.user, _p.name, _p.chat, _p.code, _p.approved)
+_THEIRS = (_p.platform == bindparam("platform"), _p.user == bindparam("user"))
+_STANDING = select(_p.approved, _p.expires_at).where(*_THEIRS)
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,18 +37,19 @@ class Pairing:
 
 
 def is_paired(tx: Tx, platform: str, user: str) -> bool:
-    return bool(tx.scalar(select(_p.approved).filter_by(platform=platform, user=user)))
+    return bool(tx.scalar(_STANDING, {"platform": platform, "user": user}))
 
 
 def offer(tx: Tx, event: Event) -> Pairing | None:
     """A new code, or None if the sender has had one lately. Their number has no cap, which strangers could fill."""
     now, who = time.time(), {"platform": event.address.platform, "user": event.sender.id}
-    tx.execute(delete(schema.pairings).filter_by(**who).where(~_p.approved, _p.expires_at < now))
-    if tx.execute(_PAIRINGS.filter_by(**who)).first():
-        return None
+    if earlier := tx.execute(_STANDING, who).first():
+        if earlier.approved or earlier.expires_at >= now:
+            return None
+        tx.execute(delete(schema.pairings).filter_by(**who))
     code = "".join(secrets.choice(_ALPHABET) for _ in range(8))
     row = {**who, "name": event.sender.name, "chat": event.address.chat, "code": code}
-    tx.execute(insert(schema.pairings).values(**row, expires_at=now + CODE_SECONDS))
+    tx.execute(insert(schema.pairings), {**row, "expires_at": now + CODE_SECONDS})
     audit.record_event(tx, "pairing.requested", event)
     return Pairing(**row, approved=False)
 
