@@ -113,6 +113,8 @@ class Turn:
     received_at: float
     refusal: str = ""
     """Why it may no longer run, if its sender has lost a right since it was accepted."""
+    closed: frozenset[str] = frozenset()
+    """In a DM, the collections that its own person may not use. A hook that posts there may have other roles."""
 
     @property
     def lead(self) -> Inbound:

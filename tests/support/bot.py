@@ -147,11 +147,11 @@ class Bot:
 
         await until(there)
 
-    async def indexed(self, query):
+    async def indexed(self, query, user=USER):
         """Wait until the index has something for this query."""
 
         async def found():
-            return "Nothing would" not in await self.ask(f"/search {query}")
+            return "Nothing would" not in await self.ask(f"/search {query}", user)
 
         await until(found)
 

@@ -6,7 +6,7 @@ from urllib.parse import urlencode
 import pytest
 
 from tests.emulators.provider import Call, Say
-from tests.support.bot import ADMIN, profile, write_config
+from tests.support.bot import ADMIN, USER, profile, write_config
 from transom.config import load_config
 from transom.errors import ConfigError
 from transom.store import charges, inbox
@@ -82,6 +82,25 @@ async def test_a_payload_is_outside_text_and_a_hook_is_a_guest_even_in_an_admins
     await status(programs)
     await programs.bot.settled(dm)
     assert "list" in provider.requests[-1].tools
+
+
+@pytest.mark.parametrize("reader_has_the_role", [False, True])
+async def test_a_hook_brings_a_collection_only_into_the_dm_of_someone_who_may_read_it(
+    programs, provider, tmp_path, reader_has_the_role
+):
+    (tmp_path / "pay").mkdir()
+    (tmp_path / "pay/bands.md").write_text("The DiskFull alert costs ZEBRA-7731.")
+    dm, members = programs.bot.chat.dm(USER), [f"telegram:{USER if reader_has_the_role else ADMIN}"]
+    await programs.start(
+        http={"hooks": [hook(dm.key, roles=["finance"])]},
+        roles={"finance": {"members": members}},
+        context={"rag": {"model": "none", "collections": [{"name": "pay", "paths": ["pay"], "roles": ["finance"]}]}},
+    )
+    await programs.bot.indexed("DiskFull", USER if reader_has_the_role else ADMIN)
+    provider.script(Call(("read", {"path": "pay/bands.md"})), Say("Done."))
+    assert await status(programs) == 202
+    await programs.bot.settled(dm)
+    assert ("ZEBRA-7731" in provider.requests[-1].text) == reader_has_the_role
 
 
 @pytest.mark.parametrize("rate", [0, 8])

@@ -110,7 +110,7 @@ class Assistant:
 
     def _journal(self, turn: Turn, session: int) -> Journal:
         requester = Requester.of(self._config, turn.conversation, turn.lead, session, turn.id)
-        return Journal(self._store, self._broker, turn, requester, self._config)
+        return Journal(self._store, self._broker, turn, requester.without(turn.closed), self._config)
 
     def _agent(self, journal: Journal, build: Build, send: Send) -> Agent:
         settings = self._config.tools

@@ -81,6 +81,10 @@ class Requester:
         caller = replace(caller, channel_memory=inbound.channel_memory, name=event.sender.name)
         return cls(conversation, inbound, caller, time.time())
 
+    def without(self, collections: frozenset[str]) -> "Requester":
+        view = replace(self.caller.view, closed=self.caller.view.closed | collections)
+        return replace(self, caller=replace(self.caller, view=view))
+
 
 class Builder:
     def __init__(self, config: Config, store: Store, workspace: Workspace, toolbox: Toolbox, lookups: Lookups) -> None:

@@ -122,7 +122,7 @@ class Paths:
         if file.is_relative_to(_real(root / SCOPES)) or (file == profile and not caller.owner):
             return None
         rag, holders = self._config.context.rag, frozenset(collections.of(file).collections)
-        if holders & rag.closed_to(caller.identity, caller.room):
+        if holders & (caller.view.closed | rag.closed_to(caller.identity, caller.room)):
             return None
         for top in map(_real, rag.paths):
             if file.is_relative_to(top):

@@ -31,7 +31,11 @@ def with_present_rights(tx: Tx, config: Config, turn: Turn) -> Turn:
     elif not has_profile:
         refusal = f"You may no longer use the profile {lead.options.profile}. /model lists those that you may."
     messages = tuple(each.sent_by(person) for each in turn.messages)
-    return replace(turn, messages=messages, refusal=_UNVERIFIED if refusal and person.unverified else refusal)
+    turn = replace(turn, messages=messages, refusal=_UNVERIFIED if refusal and person.unverified else refusal)
+    if platform == HOOK and turn.conversation.direct:
+        reader = identify(tx, config, turn.conversation.scope)
+        return replace(turn, closed=config.context.rag.closed_to(reader, turn.conversation.room))
+    return turn
 
 
 async def refuse(run: DurableTurn, reason: str) -> None:
