@@ -75,6 +75,7 @@ async def test_a_call_is_in_its_holders_console_with_the_request_behind_it(progr
     (conversation,) = [each for each in await programs.bot.store.read(archive.listing) if each.messages]
     transcript = await holder.get(f"/conversations/{conversation.id}")
     assert transcript.find("//a[starts-with(@href, '/answers/')]/@href") == [page]
+    assert "which?" in transcript.text and "Wren" not in transcript.text
     assert "my boat is Wren" in (await holder.get(page)).text
     assert (await other.get(page)).status in (403, 404)
 

@@ -127,6 +127,11 @@ def drop_results(tx: Tx, view: View, turn: int, tool: str) -> None:
             tx.execute(delete(search_schema.passages).filter_by(message=each.id))
 
 
+def drop_brought_history(tx: Tx, conversation: int) -> None:
+    """A stateless client sends all of it again with each call, so only the kept request goes on holding it."""
+    tx.execute(delete(schema.messages).where(_m.conversation == conversation, _m.turn < 0))
+
+
 def retract(tx: Tx, conversation: int, turn: int) -> None:
     """Keep a turn out of later requests. It stays in the transcript and in exports."""
     tx.execute(upsert(tx, schema.retractions).values(conversation=conversation, turn=turn).on_conflict_do_nothing())

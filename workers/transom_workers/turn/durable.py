@@ -157,6 +157,8 @@ class DurableTurn:
                 prefixes.remove(tx, turn)
             if turn.lead.channel_memory:
                 transcript.drop_results(tx, self.journal.caller.view, turn.id, channels.TOOL)
+            if turn.lead.event.program and turn.lead.event.program.history:
+                transcript.drop_brought_history(tx, turn.conversation.id)
             said = reply_to(turn.messages[-1].event, reply(tx), buttons=buttons)
             said = replace(said, mention=wording.mentioned(turn.lead), retryable=retryable)
             if said.result and result:  # A program is waiting, and gets more than the reply's text.
