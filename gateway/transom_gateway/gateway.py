@@ -284,7 +284,7 @@ class Gateway:
     async def _start_what_is_due(self) -> None:
         await self._connected.wait()
         while True:
-            await asyncio.gather(*map(self._broker.enqueue, await self._scheduler.tick(time.time())))
+            await asyncio.gather(*map(self._broker.enqueue_due, await self._scheduler.tick(time.time())))
             if not self._scheduler.is_behind:
                 return
             await asyncio.sleep(_NEXT_BATCH_SECONDS)

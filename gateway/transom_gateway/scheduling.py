@@ -22,10 +22,10 @@ from transom_gateway.directory import Directory
 
 log = logging.getLogger(__name__)
 
-BATCH = 20
-"""The most reminders that are starting at once. The rest stay due, so that no message queues behind them."""
+BATCH = 4
+"""The most reminders that are starting at once. Each slows a person's turn by its own time, so the rest stay due."""
 _STARTING_SECONDS = 1
-"""After this a reminder's turn is taken to be waiting for its model, which keeps nobody else waiting."""
+"""A reminder that has a worker and takes longer to reach its model is taken to be waiting, which slows nobody."""
 _HOLD_SECONDS = 5
 
 

@@ -7,6 +7,7 @@ from secrets import token_hex
 
 import pytest
 
+from tests.emulators.provider import Hang
 from tests.support.bot import OTHER, USER
 from tests.support.waiting import until
 from transom.adapter import File
@@ -90,21 +91,30 @@ async def test_a_chat_whose_intake_is_slow_keeps_its_order_and_delays_no_other(b
     assert bot.texts() == ["re: first", "re: second"]
 
 
-def remind(tx, user, cron=""):
+def remind(tx, user, cron="", profile=""):
     event = dm(user)
     here = conversations.enter(tx, event.address, event.scope, True)
-    return reminders.add(tx, here.id, Inbound(event, Options("", timezone="UTC"), False, "reminder"), cron, user)
+    return reminders.add(tx, here.id, Inbound(event, Options(profile, timezone="UTC"), False, "reminder"), cron, user)
 
 
 async def test_reminders_start_a_batch_at_a_time_as_workers_take_them(sqlite_store, config, monkeypatch):
     monkeypatch.setattr(scheduling, "_STARTING_SECONDS", -1)
-    await asyncio.gather(*(sqlite_store.write(remind, user) for user in range(BATCH + 5)))
+    await asyncio.gather(*(sqlite_store.write(remind, user) for user in range(BATCH + 2)))
     scheduler = Scheduler(config, sqlite_store, Access(config, "telegram"), "telegram")
     first = await scheduler.tick(time.time())
     assert len(first) == BATCH and await scheduler.tick(time.time()) == [] and scheduler.is_behind
     for conversation in first:
         await sqlite_store.write(claims.claim, conversation, 600)
-    assert len(await scheduler.tick(time.time())) == 5 and not scheduler.is_behind
+    assert len(await scheduler.tick(time.time())) == 2 and not scheduler.is_behind
+
+
+async def test_a_reminder_makes_room_for_the_next_once_it_waits_for_its_model(bot, provider, monkeypatch):
+    monkeypatch.setattr(scheduling, "_STARTING_SECONDS", 600)
+    provider.respond = lambda _: Hang()
+    users = range(1, 2 * BATCH + 2)
+    await bot.start(telegram={"allow_from": [str(user) for user in users]})
+    await asyncio.gather(*(bot.store.write(remind, user, profile="main") for user in users))
+    await until(lambda: len(provider.requests) == len(users))
 
 
 async def test_reminders_share_their_owners_rate_limit_and_wait_for_room(sqlite_store, config, monkeypatch):
@@ -113,7 +123,8 @@ async def test_reminders_share_their_owners_rate_limit_and_wait_for_room(sqlite_
     for user in [1] * (limit + 30) + [2]:
         await sqlite_store.write(remind, user)
     scheduler, now = Scheduler(config, sqlite_store, access, "telegram"), time.time()
-    for _ in range(3):
+    await scheduler.tick(now)
+    while scheduler.is_behind:
         await scheduler.tick(now)
     left = await sqlite_store.write(reminders.due, ["telegram"], now)
     assert [each.inbound.event.sender.id for each in left] == ["1"] * 30

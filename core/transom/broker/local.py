@@ -1,7 +1,7 @@
 """The broker for one process, which needs no server."""
 
 import asyncio
-from collections import defaultdict
+from collections import OrderedDict, defaultdict
 from collections.abc import Awaitable, Callable
 from typing import Any
 
@@ -12,23 +12,31 @@ from transom.tasks import Tasks
 
 class LocalBroker(Broker):
     def __init__(self) -> None:
-        self._queue: asyncio.Queue[int] = asyncio.Queue()
-        self._queued: set[int] = set()
+        self._asked: OrderedDict[int, None] = OrderedDict()
+        self._due: OrderedDict[int, None] = OrderedDict()
+        self._added = asyncio.Event()
         self._listeners: defaultdict[type, list[Callable[[Any], None]]] = defaultdict(list)
         self._queries: asyncio.Queue[tuple[WorkerQuery, asyncio.Future[str]]] = asyncio.Queue()
 
     async def enqueue(self, conversation: int) -> None:
-        if conversation not in self._queued:
-            self._queued.add(conversation)
-            self._queue.put_nowait(conversation)
+        self._due.pop(conversation, None)
+        self._asked[conversation] = None
+        self._added.set()
+
+    async def enqueue_due(self, conversation: int) -> None:
+        if conversation not in self._asked:
+            self._due[conversation] = None
+            self._added.set()
 
     async def take_job(self) -> TurnJob:
-        conversation = await self._queue.get()
-        self._queued.remove(conversation)
+        while not (queue := self._asked or self._due):
+            self._added.clear()
+            await self._added.wait()
+        conversation, _ = queue.popitem(last=False)
         return TurnJob(conversation)
 
     async def queued(self) -> set[int]:
-        return set(self._queued)
+        return {*self._asked, *self._due}
 
     async def attend(self, name: str, busy: Callable[[], bool]) -> None:
         await asyncio.Future()  # There is no list to be on.

@@ -75,6 +75,10 @@ class Broker(Protocol):
     async def enqueue(self, conversation: int) -> None:
         """Ask some worker to look at a conversation. Asking twice is harmless."""
 
+    async def enqueue_due(self, conversation: int) -> None:
+        """The same for a turn that a clock started. It is taken only while no person's message is queued."""
+        await self.enqueue(conversation)
+
     async def take_job(self) -> TurnJob:
         """Wait for the next job. Each goes to one taker."""
 

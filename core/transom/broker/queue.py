@@ -30,6 +30,7 @@ from transom.errors import Refused
 log = logging.getLogger(__name__)
 
 NAME = "transom"
+DUE_NAME = "transom-due"
 _ALIVE_SECONDS = 15
 """A worker or a running job that has been silent for this long counts as dead."""
 _KEEP_QUEUED_SECONDS, _KEEP_FINISHED_SECONDS, _KEEP_FAILED_SECONDS = 3600, 60, 86_400
@@ -77,8 +78,8 @@ class _NoTimeout(BaseDeathPenalty):
 class TurnQueue:
     """A job holds a conversation's id and nothing else."""
 
-    def __init__(self, connection: Redis) -> None:
-        self.rq = Queue(NAME, connection=connection, job_class=_RestrictedJob, serializer=JSONSerializer)
+    def __init__(self, connection: Redis, name: str = NAME) -> None:
+        self.rq = Queue(name, connection=connection, job_class=_RestrictedJob, serializer=JSONSerializer)
 
     def put(self, conversation: int) -> None:
         id = f"{conversation}-{token_hex(6)}"
@@ -97,18 +98,18 @@ class TurnWorker(SimpleWorker):
     connection_timeout = 0
     """RQ raises the connection's timeout to this. Ours is short on purpose, to notice an outage."""
 
-    def __init__(self, queue: Queue) -> None:
+    def __init__(self, queues: list[Queue]) -> None:
+        """A job is taken from the first queue that has one."""
         super().__init__(
-            [queue],
-            connection=queue.connection,
-            job_class=queue.job_class,
+            queues,
+            connection=queues[0].connection,
+            job_class=_RestrictedJob,
             serializer=JSONSerializer,
             default_result_ttl=_KEEP_FINISHED_SECONDS,
             maintenance_interval=_ALIVE_SECONDS,
             prepare_for_work=False,  # That would connect, and Redis may not be up yet.
         )
         self.hostname, self.pid = socket.gethostname(), os.getpid()
-        self._queue = queue
         self._threads = ThreadPoolExecutor(_MOST_THREADS, "rq-job")
         self._unfinished: set[TurnJob] = set()
 
@@ -120,19 +121,19 @@ class TurnWorker(SimpleWorker):
         if found is None:
             return None
         started: Future[TurnJob | None] = Future()
-        self._threads.submit(self._execute, found[0], started)
+        self._threads.submit(self._execute, *found, started)
         if turn := started.result():
             self._unfinished.add(turn)
             turn.outcome.add_done_callback(lambda _: self._unfinished.discard(turn))
         return turn
 
-    def _execute(self, job: Job, started: Future[TurnJob | None]) -> None:
+    def _execute(self, job: Job, queue: Queue, started: Future[TurnJob | None]) -> None:
         """If Redis fails meanwhile, only RQ's account of the job is lost."""
         _hand_over.set(started.set_result)
         execution = None
         try:
             execution = self.prepare_execution(job)
-            self.perform_job(job, self._queue, execution)
+            self.perform_job(job, queue, execution)
         finally:
             if execution:
                 self.executions.pop(execution.id, None)
@@ -150,13 +151,13 @@ class TurnWorker(SimpleWorker):
         if not self.connection.hexists(self.key, "birth"):  # At the start, and after Redis was emptied.
             self.connection.delete(self.key)
             self.register_birth()  # type: ignore[no-untyped-call]
-            self.connection.sadd(Queue.redis_queues_keys, self._queue.key)
+            self.connection.sadd(Queue.redis_queues_keys, *(queue.key for queue in self.queues))
         with self.connection.pipeline() as pipeline:
             self.set_state(WorkerStatus.BUSY if busy else WorkerStatus.IDLE, pipeline)
             self.heartbeat(_ALIVE_SECONDS, pipeline)
             for execution in list(self.executions.values()):
                 if (now() - execution.last_heartbeat).total_seconds() > _ALIVE_SECONDS / 3:
-                    execution.heartbeat(self._queue.started_job_registry, _ALIVE_SECONDS, pipeline)
+                    execution.heartbeat(execution.job.started_job_registry, _ALIVE_SECONDS, pipeline)
             pipeline.execute()
         if self.should_run_maintenance_tasks:
             self.run_maintenance_tasks()  # type: ignore[no-untyped-call]

@@ -16,7 +16,7 @@ import redis.retry
 from redis.backoff import NoBackoff
 
 from transom.broker.protocol import NO_WORKER, Broker, Signal, TurnJob, WorkerQuery
-from transom.broker.queue import TurnQueue, TurnWorker
+from transom.broker.queue import DUE_NAME, TurnQueue, TurnWorker
 from transom.codec import decode, encode
 from transom.errors import ConfigError, RetryLater
 from transom.tasks import Tasks, every
@@ -54,8 +54,8 @@ class RedisBroker(Broker):
         where = self._blocking.connection_pool.connection_kwargs
         self._place = where.get("path") or f"{where.get('host')}:{where.get('port', 6379)}"
         self._channels = f"transom:{where.get('db', 0)}:"  # Channels are shared by all of a server's databases.
-        self._queue = TurnQueue(self._blocking)
-        self._worker = TurnWorker(self._queue.rq)
+        self._queue, self._due = TurnQueue(self._blocking), TurnQueue(self._blocking, DUE_NAME)
+        self._worker = TurnWorker([self._queue.rq, self._due.rq])
         self._threads = ThreadPoolExecutor(2, "rq")
         self._taker = ThreadPoolExecutor(1, "rq-take")
         self._publishing = asyncio.Semaphore(8)
@@ -86,6 +86,10 @@ class RedisBroker(Broker):
         with suppress(RetryLater):
             await self._in_thread(lambda: self._queue.put(conversation))
 
+    async def enqueue_due(self, conversation: int) -> None:
+        with suppress(RetryLater):
+            await self._in_thread(lambda: self._due.put(conversation))
+
     async def take_job(self) -> TurnJob:
         while True:
             try:
@@ -97,7 +101,7 @@ class RedisBroker(Broker):
                 await asyncio.sleep(_RETRY_SECONDS)
 
     async def queued(self) -> set[int]:
-        return await self._in_thread(self._queue.conversations)
+        return await self._in_thread(lambda: self._queue.conversations() | self._due.conversations())
 
     async def attend(self, name: str, busy: Callable[[], bool]) -> None:
         self._worker.name = name

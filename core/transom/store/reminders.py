@@ -18,6 +18,14 @@ _PREFIX = "!reminder-"
 _r, _i = schema.reminders.c, schema.inbox.c
 _DUE = (_r.due_at <= bindparam("now")) & conversations.WITHIN_REACH
 _ONE_DUE = select(_r.id).join(schema.conversations).where(_DUE).limit(1)
+_NEEDS_WORKER = (_i.state == "waiting") & ~_i.behind
+_HAS_CALLED = select(schema.answers.c.turn).where(schema.answers.c.turn == _i.id).exists()
+_STARTING = (
+    select(func.count())
+    .select_from(schema.inbox.join(schema.conversations))
+    .where(inbox.UNANSWERED, _i.key.contains(_PREFIX), conversations.WITHIN_REACH)
+    .where(_NEEDS_WORKER | ((_i.at > bindparam("since")) & ~_HAS_CALLED))
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -87,12 +95,8 @@ def due(
 
 
 def starting(tx: Tx, reach: Iterable[str], seconds: float) -> int:
-    """How many firings wait for a free worker, or are unanswered and at most `seconds` old."""
-    needs_worker = (_i.state == "waiting") & ~_i.behind
-    query = select(func.count()).select_from(schema.inbox).join(schema.conversations)
-    firings = query.where(inbox.UNANSWERED, _i.key.contains(_PREFIX), conversations.WITHIN_REACH)
-    firings = firings.where(needs_worker | (_i.at > time.time() - seconds))
-    return tx.execute(firings, {"reach": list(reach)}).scalar_one()
+    """How many firings wait for a free worker, or are at most `seconds` old and have yet to call their model."""
+    return tx.execute(_STARTING, {"reach": list(reach), "since": time.time() - seconds}).scalar_one()
 
 
 def is_waiting(tx: Tx, reminder: Reminder) -> bool:

@@ -31,6 +31,16 @@ async def test_conversations_are_taken_in_order_and_listed_until_then(ends):
     assert await gateway.queued() == set()
 
 
+async def test_due_work_is_taken_after_every_message_and_a_message_brings_its_chat_forward(ends):
+    gateway, worker = ends
+    for conversation in (1, 2):
+        await gateway.enqueue_due(conversation)
+    for conversation in (3, 2):
+        await gateway.enqueue(conversation)
+    assert await worker.queued() == {1, 2, 3}
+    assert [await worker.take() for _ in range(3)] == [3, 2, 1]
+
+
 async def test_each_conversation_goes_to_one_taker(ends, tasks):
     taken = []
 
