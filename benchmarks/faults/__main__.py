@@ -6,9 +6,12 @@ import os
 import shutil
 import sys
 import tempfile
+import time
+from dataclasses import replace
 from pathlib import Path
 
 from benchmarks.faults.runs import TAKEOVER_TARGET, Outcome, Size, cluster, single
+from benchmarks.speed.options import count
 
 CLUSTER = Size(messages=2000, conversations=100, seconds=120, rounds=3)
 SMALL_CLUSTER = Size(messages=200, conversations=12, seconds=80, rounds=2)
@@ -43,6 +46,8 @@ def main() -> None:
     parser.add_argument("--seed", type=int, default=1, help="chooses the messages, the faults and their order")
     parser.add_argument("--only", choices=("cluster", "serve"), help="make one of the two runs")
     parser.add_argument("--small", action="store_true", help="run the cluster with 200 messages and fewer faults")
+    parser.add_argument("--messages", type=count(), help=f"through the cluster: {CLUSTER.messages}")
+    parser.add_argument("--seconds", type=count(), help=f"over which those are sent: {CLUSTER.seconds}")
     arguments = parser.parse_args()
     # The processes must see no settings but the run's own, and reach the emulators directly.
     for name in list(os.environ):
@@ -50,13 +55,15 @@ def main() -> None:
             del os.environ[name]
     folder, broken = Path(tempfile.mkdtemp(prefix="transom-faults-")), False
     size = SMALL_CLUSTER if arguments.small else CLUSTER
+    size = replace(size, messages=arguments.messages or size.messages, seconds=arguments.seconds or size.seconds)
     runs = {
         "cluster": lambda: cluster(folder / "cluster", arguments.seed, size, timed=not arguments.small),
         "serve": lambda: single(folder / "serve", arguments.seed, SINGLE, mount=True),
     }
     for name in [arguments.only] if arguments.only else runs:
+        started = time.monotonic()
         outcome = asyncio.run(runs[name]())
-        print(report(outcome), flush=True)
+        print(f"{report(outcome)}\nIt took {time.monotonic() - started:.0f} s.", flush=True)
         broken |= bool(outcome.violations)
     if broken:
         sys.exit(f"The processes' logs are in {folder}.")

@@ -105,7 +105,9 @@ class _Stage:
 
     async def _settled(self) -> bool:
         with suppress(StoreUnavailable):
-            return not await self.crowd.unstored(self.deployment) and await self.deployment.at_rest()
+            # Asked first too, because listing what is stored is slow.
+            at_rest = self.deployment.at_rest
+            return await at_rest() and not await self.crowd.unstored(self.deployment) and await at_rest()
         return False
 
 
