@@ -1,11 +1,9 @@
 """The long-running processes: the terminal chat, and the gateway and the worker, together or apart."""
 
 import asyncio
-import ctypes
 import gc
 import logging
 import os
-import platform
 import resource
 import signal
 import sys
@@ -25,7 +23,7 @@ from transom.events import Address
 from transom.people import OVER_HTTP, TERMINAL
 from transom.store import Store, conversations, inbox
 from transom.tasks import Job, race
-from transom_cli import wiring
+from transom_cli import allocator, wiring
 from transom_cli.console import counted
 from transom_cli.process_state import ProcessState
 from transom_cli.reloading import Reloader
@@ -37,7 +35,8 @@ log = logging.getLogger(__name__)
 
 _TERMINAL_DRAFT_SECONDS = 0.05
 _FILES = 10_240
-_M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD = -1, -3  # From glibc's malloc.h.
+_SWITCH_SECONDS = 0.001
+"""How long a busy thread keeps the interpreter. A turn asks for it hundreds of times, and Python's 5 ms add up."""
 CLOSING_SECONDS = 15
 """How long a process has to end once its turns have had their time. Whatever hangs, it is gone after that."""
 
@@ -55,7 +54,8 @@ def serve(config: Config, *, gateway: bool, worker: bool, greet: Greeting | None
         raise ConfigError("No platform is configured. `transom init` sets one up, and `transom` chats in the terminal.")
     logs.configure(config)
     _allow_many_sockets()
-    _give_back_large_blocks()
+    sys.setswitchinterval(_SWITCH_SECONDS)
+    allocator.give_back_freed_memory()
     stopping, hangup = asyncio.Event(), asyncio.Event()
 
     async def until_signalled() -> None:
@@ -97,14 +97,6 @@ def _allow_many_sockets() -> None:
     if 0 <= soft < wanted:
         with suppress(ValueError, OSError):
             resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, hard))
-
-
-def _give_back_large_blocks() -> None:
-    """Left to itself, glibc learns from one large file to keep blocks of that size, in every thread that held it."""
-    if platform.libc_ver()[0] == "glibc":
-        libc = ctypes.CDLL(None)
-        libc.mallopt(_M_MMAP_THRESHOLD, 2**20)
-        libc.mallopt(_M_TRIM_THRESHOLD, 2 * 2**20)
 
 
 async def run(
