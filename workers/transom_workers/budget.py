@@ -13,7 +13,7 @@ from transom.people import Person, Scope
 from transom.store import Store, Tx, charges, conversations, spend
 from transom.store.spend import EVERYONE, Spend
 from transom.tasks import Tasks
-from transom.transcript import View
+from transom.transcript import Message, View
 from transom_workers import tokens
 from transom_workers.models import Models
 from transom_workers.models.records import Answer, Exhausted, Model, NoToolSupport, Overflow, Prompt, Usage
@@ -119,6 +119,7 @@ class Budget:
         try:
             with metrics.stage.labels("model").time():
                 answer = await self._models.complete(model, permit.prompt, watch)
+            usage = answer.usage or Usage(size, await _output_tokens(answer.message))
         except BaseException as error:
             # A call that was stopped, broke off or ended with no answer is charged for, as far as it got.
             if written or not isinstance(error, _NOT_CHARGED):
@@ -128,7 +129,6 @@ class Budget:
             elif permit.reservation:
                 self._tasks.start(self._store.write(bill(Spend()).settle_alone))
             raise
-        usage = answer.usage or Usage(size, tokens.weigh(answer.message) + tokens.count(answer.message.reasoning))
         return answer, bill(_spend(model, usage, estimated=answer.usage is None))
 
     async def aclose(self) -> None:
@@ -178,6 +178,10 @@ class Budget:
         reservation = _Reservation(day, output, prompt + output, prompt_usd + output * output_price, tuple(groups))
         spend.draw(tx, day, person, reservation.tokens, reservation.usd, reservation.groups)
         return reservation
+
+
+async def _output_tokens(message: Message) -> int:
+    return await tokens.weigh_aside(replace(message, text=message.reasoning + message.text))
 
 
 def _spend(model: Model, usage: Usage, *, estimated: bool) -> Spend:

@@ -9,10 +9,12 @@ from pathlib import Path
 import tiktoken
 from tiktoken_ext.openai_public import o200k_base
 
+from transom.tasks import in_slow_thread
 from transom.transcript import Message
 from transom_workers.framing import said
 
 _SLICE = 200_000
+_QUICK_CHARS = 20_000
 _CALL_FRAMING = 8
 _loading = threading.Lock()
 
@@ -61,6 +63,12 @@ def weigh(message: Message) -> int:
     """A message's tokens, less its attachments."""
     calls = sum(count(f"{call.name} {call.arguments}") + _CALL_FRAMING for call in message.calls)
     return count(spoken(message)) + calls
+
+
+async def weigh_aside(message: Message) -> int:
+    """`weigh`, off the event loop if the message is long."""
+    length = len(message.text) + sum(len(call.arguments) for call in message.calls)
+    return weigh(message) if length < _QUICK_CHARS else await in_slow_thread(weigh, message)
 
 
 def head(text: str, tokens: int) -> str:

@@ -24,7 +24,7 @@ async def chat(user: UserInput, agent: Agent, requests: ChatRequests, drafts: Dr
         return
 
     turn, last = run.journal.turn, outcome.steps[-1]
-    summary_job, size_notices = requests.look_ahead(last)
+    summary_job, size_notices = await requests.look_ahead(last)
     notices = [*user.notices, *wording.answer_notices(last, turn.lead.options, user.usual_efforts), *size_notices]
     compaction = "done before this answer" if requests.compacted else "starts now" if summary_job else ""
     cited = run.journal.cited(last.answer.message)

@@ -26,7 +26,7 @@ from transom.store import (
 )
 from transom.transcript import Message
 from transom.turns import hook_refusal, reply_to
-from transom_workers import citations
+from transom_workers import citations, tokens
 from transom_workers.agent.loop import Step
 from transom_workers.agent.tool_calls import ApprovalNeeded, open_calls
 from transom_workers.budget import OverBudget
@@ -66,9 +66,11 @@ class DurableTurn:
     async def answer(
         self, step: Step, reply: ReplyText, buttons: tuple[Button, ...] = (), result: Result | None = None
     ) -> None:
+        size = await tokens.weigh_aside(step.answer.message)
+
         def write(tx: Tx) -> str:
             self.journal.settle(tx, step)
-            self.journal.append(tx, step.answer.message)
+            self.journal.append(tx, step.answer.message, size=size)
             return reply(tx)
 
         await self._commit("done", write, buttons=buttons, result=result)

@@ -127,9 +127,11 @@ class Journal:
         return await self._store.write(fenced)
 
     async def add(self, message: Message, *, also: Callable[[Tx], None] = lambda tx: None) -> None:
+        size = await tokens.weigh_aside(message)
+
         def change(tx: Tx) -> Stored:
             also(tx)
-            return self.append(tx, message)
+            return self.append(tx, message, size=size)
 
         added = await self.write(change)
         self._stored = replace(self._stored, messages=sorted([*self._stored.messages, added], key=lambda each: each.id))
@@ -214,9 +216,12 @@ class Journal:
             for question in self._retried:
                 self.append(tx, question.message)
 
-    def append(self, tx: Tx, message: Message, session: int | None = None, turn: int = 0) -> Stored:
-        """The profile recorded is the one that was asked for, even when a fallback answered."""
-        caller, size = self.caller, tokens.weigh(message)
+    def append(self, tx: Tx, message: Message, session: int | None = None, turn: int = 0, size: int = 0) -> Stored:
+        """The profile recorded is the one that was asked for, even when a fallback answered.
+
+        Give the `size` of a message that may be long: on SQLite every other write waits while it is counted here.
+        """
+        caller, size = self.caller, size or tokens.weigh(message)
         view = caller.view if session is None else replace(caller.view, session=session)
         return transcript.append(
             tx, view, message, turn=turn or self.turn.id, tokens=size, profile=caller.profile, person=caller.person

@@ -65,11 +65,11 @@ class ChatRequests:
                     limit = max(limit, min(request.estimate, cut.before - 1))
         return fit(request, limit)
 
-    def look_ahead(self, last: Step) -> tuple[SummaryJob | None, list[Notice]]:
+    async def look_ahead(self, last: Step) -> tuple[SummaryJob | None, list[Notice]]:
         """The summary to start, if this answer crosses the threshold; and what the user should know about the size."""
         request, answer, history = last.request, last.answer.message, self._journal.history
         notices = [Notice(LEFT_OUT, standing=True)] if request.left_out_through else []
-        threshold, size = self._builder.compact_at(request.model), tokens.weigh(answer)
+        threshold, size = self._builder.compact_at(request.model), await tokens.weigh_aside(answer)
         if not (threshold and self._may_compact) or not (
             request.left_out_through or request.estimate + size > threshold
         ):
