@@ -61,7 +61,7 @@ class Access:
         return identify(tx, self._config, event.person, event.sender.name)
 
     def shuts_out(self, tx: Tx, user: str) -> bool:
-        return identify(tx, self._config, person_id(self._platform, user)).shut_out
+        return bool(self.rules.deny_from) and identify(tx, self._config, person_id(self._platform, user)).shut_out
 
     def admits(self, person: Person, event: Event) -> bool:
         return may_talk(person, self.rules, event)

@@ -1,5 +1,6 @@
 """Messages as they are kept outside the transcript: overheard, and in channel memory."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 from transom.events import Address, Event, Remark, credit
@@ -16,20 +17,30 @@ def as_remark(event: Event) -> Remark:
     return Remark(event.id, event.sender.name, text, attachments=event.attachments, user=event.sender.id)
 
 
-def remember(tx: Tx, here: Conversation, event: Event, days: int, profile: str = "") -> None:
-    """Add a message to its channel's memory, if that is on. A question has the `profile` that it was put to."""
-    if not days or event.synthetic or not (text := as_remark(event).text):
+def overhear(tx: Tx, here: Conversation, events: Sequence[Event], days: int) -> None:
+    """Keep messages of one conversation that are not for us."""
+    remember(tx, here, events, days)
+    conversations.heard(tx, here.id, events[-1], joined=here.joined)
+    conversations.overhear(tx, here.id, [(as_remark(event), event.person) for event in events])
+
+
+def remember(tx: Tx, here: Conversation, events: Sequence[Event], days: int, profile: str = "") -> None:
+    """Add messages to their channel's memory, if that is on. A question has the `profile` that it was put to."""
+    if not days or not (spoken := [said for event in events if not event.synthetic and (said := _said(event)).text]):
         return
-    address = event.address
-    top = address if event.private_thread else replace(address, thread="")
-    channel = channels.switch_on(tx, here.scope, top, event.groups, days)
-    # A question that opens a thread lies in the channel.
-    thread = "" if address.thread == event.id else address.thread
-    speaker, outside = channels.speaker(event.sender.name), event.sender.is_bot or event.forwarded
-    said = Said(address.chat, thread, event.id, event.person, speaker, text, event.sent_at, outside)
     if profile:
-        said = replace(said, conversation=here.id, session=here.session, profile=profile)
-    channels.add(tx, channel, said)
+        spoken = [replace(said, conversation=here.id, session=here.session, profile=profile) for said in spoken]
+    last = events[-1]
+    top = last.address if last.private_thread else replace(last.address, thread="")
+    channels.add(tx, channels.switch_on(tx, here.scope, top, last.groups, days), *spoken)
+
+
+def _said(event: Event) -> Said:
+    # A question that opens a thread lies in the channel.
+    thread = "" if event.address.thread == event.id else event.address.thread
+    speaker, outside = channels.speaker(event.sender.name), event.sender.is_bot or event.forwarded
+    text = as_remark(event).text
+    return Said(event.address.chat, thread, event.id, event.person, speaker, text, event.sent_at, outside)
 
 
 def reword(tx: Tx, address: Address, remark: Remark) -> None:

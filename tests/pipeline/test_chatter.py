@@ -16,9 +16,9 @@ from transom_gateway.intake import Intake
 async def test_a_flood_is_stored_in_order_in_batches_and_a_bad_message_costs_only_itself(
     tmp_path, provider, emulator, database_url
 ):
-    def overhear(tx, id, remark, person, store=conversations.overhear):
-        store(tx, id, remark, person)
-        assert remark.text != "note 50"
+    def overhear(tx, id, remarks, store=conversations.overhear):
+        store(tx, id, remarks)
+        assert all(remark.text != "note 50" for remark, _ in remarks)
 
     async with bot_on(tmp_path, emulator, provider) as bot:
         await bot.start(database_url=database_url)

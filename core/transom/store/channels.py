@@ -158,14 +158,15 @@ def _row(channel: Channel, said: Said) -> dict[str, object]:
     return {name: getattr(said, name) for name in _FIELDS} | {"channel": channel.id, "text": said.text[:MAX_CHARS]}
 
 
-def add(tx: Tx, channel: Channel, said: Said) -> None:
+def add(tx: Tx, channel: Channel, *messages: Said) -> None:
     """One that is there already keeps its text, which an edit may have changed since this was first delivered."""
-    statement = add_if_new(tx.dialect.name, channel_schema.messages)
-    if said.conversation:  # The platform's history may have been first with it, and does not know these.
+    if overheard := [_row(channel, said) for said in messages if not said.conversation]:
+        tx.execute(add_if_new(tx.dialect.name, channel_schema.messages), overheard)
+    if of_turns := [_row(channel, said) for said in messages if said.conversation]:
+        # The platform's history may have been first with one, and not have known these.
         new = upsert(tx, channel_schema.messages)
         owners = {name: new.excluded[name] for name in ("person", "conversation", "session", "profile")}
-        statement = new.on_conflict_do_update(index_elements=[_m.message, _m.chat, _m.channel], set_=owners)
-    tx.execute(statement, _row(channel, said))
+        tx.execute(new.on_conflict_do_update(index_elements=[_m.message, _m.chat, _m.channel], set_=owners), of_turns)
 
 
 def add_answer(tx: Tx, to: Destination, turn: int, message_id: str, text: str, asker: str) -> None:

@@ -2,10 +2,10 @@
 
 import json
 import time
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import Any
 
-from sqlalchemy import ColumnElement, Row, Select, Text, bindparam, delete, func, insert, select, update
+from sqlalchemy import ColumnElement, Row, Select, Text, bindparam, delete, func, select, update
 
 from transom.codec import decode, encode
 from transom.events import Address, Attachment, Event, Remark, person_id, split_person_id
@@ -159,17 +159,21 @@ def move(tx: Tx, platform: str, old_chat: str, new_chat: str) -> None:
     tx.execute(update(schema.conversations).where(*old).values(chat=new_chat))
 
 
-def overhear(tx: Tx, id: int, remark: Remark, person: str) -> None:
-    row = {"conversation": id, "message": remark.id, "person": person, "speaker": remark.speaker, "at": time.time()}
-    row |= _content(remark)
+def overhear(tx: Tx, id: int, remarks: Sequence[tuple[Remark, str]]) -> None:
+    """Each comes with its writer's person id."""
+    heard = {"conversation": id, "at": time.time()}
+    rows = [
+        {**heard, "message": remark.id, "person": person, "speaker": remark.speaker, **_content(remark)}
+        for remark, person in remarks
+    ]
     new = add_if_new(tx.dialect.name, schema.overheard)
-    if tx.execute(new, row, execution_options={"preserve_rowcount": True}).rowcount:
-        tx.execute(_TRIM, {"conversation": id})
-        return
-    # It is a redelivery, unless a bot with another token knew another message by this id.
-    another = delete(schema.overheard).filter_by(conversation=id, message=remark.id).where(_o.text != row["text"])
-    if tx.execute(another).rowcount:
-        tx.execute(insert(schema.overheard), row)
+    if rows and tx.execute(new, rows, execution_options={"preserve_rowcount": True}).rowcount < len(rows):
+        # Some are redeliveries, unless a bot with another token knew other messages by these ids.
+        for row in rows:
+            same_id = delete(schema.overheard).filter_by(conversation=id, message=row["message"])
+            if tx.execute(same_id.where(_o.text != row["text"])).rowcount:
+                tx.execute(new, row)
+    tx.execute(_TRIM, {"conversation": id})
 
 
 def _content(remark: Remark) -> dict[str, str]:
@@ -207,8 +211,8 @@ def replace_overheard(tx: Tx, id: int, platform: str, remarks: list[Remark]) -> 
     tx.execute(delete(schema.overheard).where(_o.conversation == id))
     if len(remarks) > MAX_OVERHEARD:
         remarks = [remarks[0], GAP, *remarks[2 - MAX_OVERHEARD :]]
-    for remark in remarks:
-        overhear(tx, id, remark, person_id(platform, remark.user) if remark.user else people.get(remark.id, ""))
+    writers = [person_id(platform, remark.user) if remark.user else people.get(remark.id, "") for remark in remarks]
+    overhear(tx, id, list(zip(remarks, writers, strict=True)))
 
 
 def nearby_pictures(tx: Tx, id: int, question: Event) -> list[Remark]:

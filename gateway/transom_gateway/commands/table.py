@@ -1,7 +1,7 @@
 """Every command and directive. This one table drives parsing, dispatch, `/help`, the menus and the docs page."""
 
 import logging
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
@@ -157,17 +157,19 @@ def vocabulary(profiles: tuple[str, ...]) -> Vocabulary:
     )
 
 
-def menu(config: Config) -> Sequence[MenuItem]:
+def menu(config: Config) -> tuple[MenuItem, ...]:
     return _menu(config.profile_names)
 
 
 @lru_cache(maxsize=1)
 def _menu(profiles: tuple[str, ...]) -> tuple[MenuItem, ...]:
+    """An adapter may ask for it with every message."""
+
     def item(command: Command) -> MenuItem:
         choices = [*_choices(profiles, command), *([DEFAULT] if command.is_directive else [])]
         return MenuItem(command.name, command.summary, command.takes, tuple(dict.fromkeys(choices)), command.private)
 
-    return tuple(item(command) for command in COMMANDS.values())
+    return tuple(map(item, COMMANDS.values()))
 
 
 def dispatch(tx: Tx, name: str, call: Call) -> Response | Inbound:

@@ -4,6 +4,7 @@ import asyncio
 import logging
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from itertools import groupby
 from weakref import WeakValueDictionary
 
 from transom import metrics
@@ -21,12 +22,12 @@ from transom_gateway.intake.refusals import Refusals
 from transom_gateway.intake.responding import Responder, is_only_unreadable
 from transom_gateway.intake.result import IntakeResult
 from transom_gateway.rates import PerMinute
-from transom_gateway.remarks import as_remark, forget_all, remember
+from transom_gateway.remarks import forget_all, overhear, remember
 from transom_gateway.settings import Settings
 
 log = logging.getLogger(__package__)
 
-_Step = Callable[[Tx, Event], IntakeResult]
+_Step = Callable[[Tx, Sequence[Event]], list[IntakeResult]]
 
 
 class Intake:
@@ -46,7 +47,7 @@ class Intake:
 
     async def take_all(self, events: Sequence[Event]) -> list[IntakeResult]:
         """Store events of one chat, in the order in which they were offered. On `RetryLater`, offer them again."""
-        return await self._in_order(self._take, events)
+        return await self._in_order(self._take_all, events)
 
     async def edit(self, event: Event) -> IntakeResult:
         (result,) = await self._in_order(self._edit, [event])
@@ -68,27 +69,20 @@ class Intake:
     async def _in_order(self, step: _Step, events: Sequence[Event]) -> list[IntakeResult]:
         """Every event comes in here. Those that come together share a transaction, unless one of them fails."""
         async with self._lock(events[0].address):
-            events = [storable_record(event) for event in events]
-            if len(events) > 1:
-                try:
-                    return await self._store.write(lambda tx: [step(tx, event) for event in events])
-                except RetryLater:
-                    raise
-                except Exception:
-                    log.debug("Taking in %d messages one by one, to find the one that fails.", len(events))
-            return [await self._alone(step, event) for event in events]
+            return await self._write(step, [storable_record(event) for event in events])
 
-    async def _alone(self, step: _Step, event: Event) -> IntakeResult:
+    async def _write(self, step: _Step, events: Sequence[Event]) -> list[IntakeResult]:
         """An event that fails is not left unacknowledged, or its chat would wait for ever."""
-        for attempt in (step, self._refusals.apologise):
-            try:
-                return await self._store.write(attempt, event)
-            except RetryLater:
-                raise
-            except Exception:
-                log.exception("Could not take in a message in %s.", event.address.key)
-                metrics.failures.labels("intake").inc()
-        return IntakeResult("ignored")
+        try:
+            return await self._store.write(step, events)
+        except RetryLater:
+            raise
+        except Exception:
+            if len(events) > 1:
+                return [result for event in events for result in await self._write(step, [event])]
+            log.exception("Could not take in a message in %s.", events[0].address.key)
+            metrics.failures.labels("intake").inc()
+        return [IntakeResult("ignored")] if step == self._apologise else await self._write(self._apologise, events)
 
     def is_ignored(self, event: Event) -> bool:
         """Whether the event is none of our business, which takes no transaction to find out."""
@@ -110,6 +104,33 @@ class Intake:
         if not (is_asked and isinstance(self._parse(event), Prose)):
             return False
         return self._access.admits(await self._store.read(self._access.person, event), event)
+
+    def _take_all(self, tx: Tx, events: Sequence[Event]) -> list[IntakeResult]:
+        results = []
+        for address, in_a_row in groupby(events, self._chatter_at):
+            run = list(in_a_row)
+            if address and self._overhear_all(tx, run):
+                results += [IntakeResult("overheard")] * len(run)
+            else:
+                results += [self._take(tx, event) for event in run]
+        return results
+
+    def _chatter_at(self, event: Event) -> Address | None:
+        """The address of a plain message in an allowed group, with nothing about it that could ask for an answer."""
+        may_ask = event.direct or event.addressed or event.forwarded or event.synthetic or event.account
+        is_plain = not may_ask and event.address.thread != event.id and isinstance(self._parse(event), Prose)
+        return event.address if is_plain and self._access.rules.admits_group(event) else None
+
+    def _overhear_all(self, tx: Tx, run: Sequence[Event]) -> bool:
+        """Most of a group's messages, stored with a few statements for all. False if any needs a closer look."""
+        first = run[0]
+        if any(self._access.shuts_out(tx, user) for user in {event.sender.id for event in run}):
+            return False
+        settings = Settings.load(tx, self._config, self._access.group(first), first)
+        if _hears_everything(settings) or inbox.depth(tx, settings.conversation.id).preparing:
+            return False
+        overhear(tx, settings.conversation, run, self._access.remember_days_at(first))
+        return True
 
     def _take(self, tx: Tx, event: Event) -> IntakeResult:
         person = self._access.person(tx, event)
@@ -133,18 +154,19 @@ class Intake:
             batch, restarts = questions.gather_again(tx, questions.take_back(tx, earlier)), bool(earlier.turn)
         days = self._access.remember_days_at(event)
         if not (batch or for_us):
-            remember(tx, here, event, days)
-            conversations.heard(tx, here.id, event, joined=here.joined)
-            conversations.overhear(tx, here.id, as_remark(event), event.person)
+            overhear(tx, here, [event], days)
             return IntakeResult("overheard")
         if days and isinstance(parsed, Prose) and not event.program:  # Nobody in the channel saw a hook's prompt.
-            remember(tx, here, event, days, settings.options(person, parsed.overrides).profile)
+            remember(tx, here, [event], days, settings.options(person, parsed.overrides).profile)
         result = self._responder.respond(tx, person, settings, parsed, depth, batch)
         conversations.heard(tx, here.id, event, joined=here.joined or result.outcome in ("queued", "preparing"))
         return replace(result, enqueue=True, stop=True) if restarts else result
 
-    def _edit(self, tx: Tx, event: Event) -> IntakeResult:
-        return self._edits.apply(tx, event, self._parse(event))
+    def _edit(self, tx: Tx, events: Sequence[Event]) -> list[IntakeResult]:
+        return [self._edits.apply(tx, event, self._parse(event)) for event in events]
+
+    def _apologise(self, tx: Tx, events: Sequence[Event]) -> list[IntakeResult]:
+        return [self._refusals.apologise(tx, event) for event in events]
 
     def _parse(self, event: Event) -> Parsed:
         is_plain = event.forwarded or (event.program and not event.program.conversing)
@@ -167,7 +189,13 @@ def _is_for_us(settings: Settings, parsed: Parsed) -> bool:
         return True
     if event.unreadable == UNKNOWN_KIND:  # It may be a new kind of notice, which nobody sent.
         return False
+    return _hears_everything(settings)
+
+
+def _hears_everything(settings: Settings) -> bool:
+    """Whether a message in this group's conversation is for us without a mention."""
     if settings.get("quiet").value == "on":
         return False
+    event = settings.event
     in_joined_thread = bool(event.address.thread) and not event.topic and settings.conversation.joined
     return in_joined_thread or settings.get("activation").value == "always"

@@ -61,7 +61,7 @@ async def test_a_picture_is_nearby_for_one_question_and_not_after_five_more_mess
         here = put(tx, "conversations", platform="telegram", chat="5")
         for number in range(6):
             remark = Remark(str(number), "Bo", "look", (picture, notes) if number < 2 else ())
-            conversations.overhear(tx, here, remark, "telegram-user-9")
+            conversations.overhear(tx, here, [(remark, "telegram-user-9")])
         found = conversations.nearby_pictures(tx, here, EVENT)
         conversations.show_pictures(tx, here, EVENT, found)
         return found, conversations.nearby_pictures(tx, here, replace(EVENT, id="8"))
