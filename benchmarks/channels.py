@@ -32,7 +32,7 @@ _SECONDS_APART = 2
 _QUESTIONS = 100
 _FACT = "the sailing boat is called Kestrel and is moored at Falmouth"
 _CHATTER_PER_SECOND = 100
-_ROUNDS, _TURNS = 4, 25
+_ROUNDS, _TURNS = 3, 20
 
 
 def _figures(milliseconds: Sequence[float]) -> str:

@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import time
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from functools import partial
@@ -21,6 +22,8 @@ log = logging.getLogger(__name__)
 UPDATES = ["message", "edited_message", "callback_query", "message_reaction"]
 _EDITABLE = {"text", "caption", "rich_message"}
 """A live location or a checklist changes too, but nobody has then changed what they said."""
+_GATHER_SECONDS = 0.02
+"""The least time between polls that bring only a group's talk. A poll and a commit for each would take half a core."""
 
 
 class _Update(NamedTuple):
@@ -38,6 +41,7 @@ class Receiver:
         self._me = me
         self._host = host
         self._note = note
+        self._received_at = 0.0
 
     async def receive(self, updates: list[Json]) -> None:
         """Each chat's updates in order, and different chats side by side."""
@@ -47,6 +51,9 @@ class Receiver:
         finally:
             for task in tasks:
                 task.cancel()
+        if updates and all(map(_is_group_message, updates)):
+            await asyncio.sleep(self._received_at + _GATHER_SECONDS - time.monotonic())
+        self._received_at = time.monotonic()
 
     async def _in_order(self, lane: list[Json]) -> None:
         for chat, run in groupby(filter(None, map(self._read, lane)), _chat_written_in):
@@ -88,6 +95,13 @@ class Receiver:
         elif isinstance(host, FollowsReactions):
             for reaction in reactions:
                 await persist(partial(host.reacted, reaction))
+
+
+def _is_group_message(update: Json) -> bool:
+    match update:
+        case {"message": {"chat": {"type": "group" | "supergroup"}}}:
+            return True
+    return False
 
 
 def _chat_written_in(update: _Update) -> str:
