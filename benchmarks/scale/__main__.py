@@ -4,7 +4,7 @@ import argparse
 import os
 from collections.abc import Sequence
 
-from benchmarks.scale import growth, load, prefix, queue
+from benchmarks.scale import capacity, growth, load, prefix, queue, takeover
 from benchmarks.scale.plan import Plan
 from benchmarks.speed.figures import conditions
 from benchmarks.speed.meter import Meter
@@ -14,6 +14,8 @@ from benchmarks.speed.stage import USERS, progress, run
 PARTS = {
     "overhead": queue.overhead,
     "workers": queue.workers,
+    "capacity": capacity.capacity,
+    "takeover": takeover.takeover,
     "history": growth.history,
     "store": growth.store,
     "streams": load.streams,
@@ -24,12 +26,14 @@ SIZES = {
     "turns": (count(2), "timed turns in overhead, history, store and prefix"),
     "workers": (count(), "worker processes"),
     "concurrency": (count(), "for each of those workers"),
-    "waves": (count(), "turns for each of their slots"),
+    "waves": (count(), "turns for each of their slots, and for each chat in capacity"),
     "messages": (count(400), "lengths of the conversation in history"),
     "conversations": (count(), "in store"),
     "chats": (count(most=1000), "at once in streams"),
     "chunks": (count(most=500), "in each of their replies"),
     "soak_turns": (count(10, 20_000), "turns in soak"),
+    "crowd": (count(most=1000), "chats at once in capacity"),
+    "kills": (count(), "in takeover"),
 }
 
 

@@ -6,15 +6,15 @@ from statistics import linear_regression
 
 from benchmarks.scale.plan import Plan
 from benchmarks.speed.bots import running, transom
-from benchmarks.speed.figures import number, spread, table, verdict
+from benchmarks.speed.figures import number, spread, table
 from benchmarks.speed.meter import megabytes
 from benchmarks.speed.stage import USERS, new_stage, progress, together
 
+CHUNK_SECONDS = 0.02
+
 _TURNS_PER_CHAT = 20
-_CHUNK_SECONDS = 0.02
 _CHATS_AT_ONCE = 20
 _READINGS = 10
-_LEVEL = 0.02
 
 
 async def streams(plan: Plan) -> str:
@@ -27,7 +27,7 @@ async def streams(plan: Plan) -> str:
             watcher = asyncio.create_task(_watch_memory(pids, readings))
             async with plan.meter.measure(f"streams-{chats}", pids) as used:
                 times = await together(
-                    stage.ask(user, words=plan.chunks, chunks=plan.chunks, gap=_CHUNK_SECONDS) for user in users
+                    stage.ask(user, words=plan.chunks, chunks=plan.chunks, gap=CHUNK_SECONDS) for user in users
                 )
             watcher.cancel()
             edits = sum(len(stage.chat.drafts.pop(stage.chat.dm(user), ())) for user in users)
@@ -38,7 +38,7 @@ async def streams(plan: Plan) -> str:
     head.append("Emulators' CPU")
     return (
         f"### Many streams at once\n\n{table(head, rows)}\n\nThe model writes each reply in {plan.chunks} chunks, over "
-        f"{plan.chunks * _CHUNK_SECONDS:g} s. `concurrency` has its default, and the chats beyond it wait."
+        f"{plan.chunks * CHUNK_SECONDS:g} s. `concurrency` has its default, and the chats beyond it wait."
     )
 
 
@@ -73,8 +73,7 @@ async def soak(plan: Plan) -> str:
     head = ["Turns", "Memory", "Turns a second", "CPU per turn", "Emulators' CPU"]
     return (
         f"### Memory over many turns\n\n{table(head, rows)}\n\nChats of {_TURNS_PER_CHAT} turns, {_CHATS_AT_ONCE} at a "
-        f"time, with an instant model. Over the second half, memory changed by {grown:+.1f} MB. "
-        f"Level, to within {_LEVEL:.0%}: {verdict(grown <= _LEVEL * readings[-1])}."
+        f"time, with an instant model. Over the second half, memory changed by {grown:+.1f} MB."
     )
 
 

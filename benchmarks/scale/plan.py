@@ -17,4 +17,6 @@ class Plan:
     chats: int = 1000
     chunks: int = 300
     soak_turns: int = 20_000
+    crowd: int = 100
+    kills: int = 3
     meter: Meter = field(default_factory=Meter)

@@ -2,44 +2,52 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import dataclass
 from statistics import median
 
 from benchmarks.scale.plan import Plan
 from benchmarks.speed.bots import Launch, running, transom
-from benchmarks.speed.figures import number, spread, table, verdict
+from benchmarks.speed.figures import number, spread, table
 from benchmarks.speed.meter import Meter
 from benchmarks.speed.stage import USERS, Stage, new_stage, together
 from tests.support.servers import Postgres, Redis
 
-_MOST_EXTRA_MS = 25
-_NEAR_LINEAR = 0.9
 _MODEL_SECONDS = 1
 
 
+@dataclass(frozen=True)
+class Deployment:
+    launches: list[Launch]
+    """The gateway, and then the workers."""
+    servers: dict[str, int]
+    """Their process ids."""
+    database_url: str
+
+
 @contextmanager
-def _apart(stage: Stage, workers: int, concurrency: int | None = None) -> Iterator[tuple[list[Launch], list[int]]]:
-    """What to launch, and the servers' process ids."""
+def apart(stage: Stage, workers: int, concurrency: int | None = None) -> Iterator[Deployment]:
     with Redis() as redis, Postgres(durable=True) as postgres:
-        urls = {"redis_url": redis.url, "database_url": postgres.new_database()}
-        yield transom(stage, workers, concurrency=concurrency, **urls), [redis.process.pid, postgres.process.pid]
+        url = postgres.new_database()
+        launches = transom(stage, workers, concurrency=concurrency, redis_url=redis.url, database_url=url)
+        yield Deployment(launches, {"PostgreSQL": postgres.process.pid, "Redis": redis.process.pid}, url)
 
 
 async def overhead(plan: Plan) -> str:
     """Both set-ups run at once and answer by turns, so that a busy spell on the machine falls on both."""
     user, serve_times, apart_times = USERS[0], [], []
-    async with new_stage() as serve, new_stage() as apart:
-        with _apart(apart, 1) as (launches, servers):
-            async with running(serve, transom(serve)) as serve_pids, running(apart, launches) as apart_pids:
+    async with new_stage() as serve, new_stage() as split:
+        with apart(split, 1) as deployment:
+            async with running(serve, transom(serve)) as serve_pids, running(split, deployment.launches) as apart_pids:
                 await serve.warm_up(user)
-                await apart.warm_up(user)
+                await split.warm_up(user)
                 async with (
                     plan.meter.measure("overhead-serve", serve_pids) as by_serve,
                     plan.meter.measure("overhead-apart", apart_pids) as by_apart,
-                    Meter().measure("servers", servers) as by_servers,
+                    Meter().measure("servers", list(deployment.servers.values())) as by_servers,
                 ):
                     for _ in range(plan.turns):
                         serve_times += await serve.converse(user, 1)
-                        apart_times += await apart.converse(user, 1)
+                        apart_times += await split.converse(user, 1)
     cpu = [f"{number(1000 * used.cpu / plan.turns)} ms" for used in (by_serve, by_apart, by_servers)]
     emulators = f"{by_servers.emulator_percent:.0f}%"
     head = ["Set-up", "Message to reply", "Transom's CPU per turn", "Servers' CPU per turn", "Emulators' CPU"]
@@ -50,7 +58,7 @@ async def overhead(plan: Plan) -> str:
     extra = median(apart_times) - median(serve_times)
     return (
         f"### The cost of the queue\n\n{table(head, rows)}\n\nOver {plan.turns} turns with an instant model, the queue "
-        f"adds {number(extra)} ms. At most {_MOST_EXTRA_MS} ms: {verdict(extra <= _MOST_EXTRA_MS)}."
+        f"adds {number(extra)} ms."
     )
 
 
@@ -59,8 +67,8 @@ async def workers(plan: Plan) -> str:
     for count in plan.workers:
         slots = count * plan.concurrency
         async with new_stage() as stage:
-            with _apart(stage, count, plan.concurrency) as (launches, _):
-                async with running(stage, launches) as pids:
+            with apart(stage, count, plan.concurrency) as deployment:
+                async with running(stage, deployment.launches) as pids:
                     await together(stage.ask(user, delay=_MODEL_SECONDS) for user in USERS[:slots])
                     users = USERS[: slots * plan.waves]
                     async with plan.meter.measure(f"workers-{count}", pids) as used:
@@ -70,9 +78,8 @@ async def workers(plan: Plan) -> str:
         linear = rates_per_worker[-1] / rates_per_worker[0]
         figures = [str(count), f"{len(users):,}", number(rate), number(slots / _MODEL_SECONDS), f"{linear:.0%}"]
         costs = [f"{number(1000 * used.cpu / len(users))} ms", f"{used.emulator_percent:.0f}%"]
-        rows.append([*figures, verdict(linear >= _NEAR_LINEAR), *costs])
-    head = ["Workers", "Turns", "Turns a second", "The model's ceiling", "Of linear", f"At least {_NEAR_LINEAR:.0%}"]
-    head += ["CPU per turn", "Emulators' CPU"]
+        rows.append([*figures, *costs])
+    head = ["Workers", "Turns", "Turns a second", "The model's ceiling", "Of linear", "CPU per turn", "Emulators' CPU"]
     return (
         f"### More workers\n\n{table(head, rows)}\n\n"
         f"Each worker has `concurrency = {plan.concurrency}`, and the model takes {_MODEL_SECONDS} s."

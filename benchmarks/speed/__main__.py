@@ -3,6 +3,7 @@
 import argparse
 import os
 
+from benchmarks.scale.seeding import need_embedder
 from benchmarks.speed import peer
 from benchmarks.speed.bots import transom
 from benchmarks.speed.figures import conditions
@@ -16,6 +17,8 @@ from benchmarks.speed.stage import progress, run
 async def compare(plan: Plan, runs: int, only: str | None) -> None:
     if only != "transom":
         peer.install()
+    if only != "nanobot" and "embedder" in plan.rows:
+        await need_embedder()
     load = os.getloadavg()[0]
     ours, theirs = Contender("Transom", transom, plan), Contender(peer.NAME, peer.nanobot, plan)
     bots = {"transom": [ours], "nanobot": [theirs], None: [ours, theirs]}[only]

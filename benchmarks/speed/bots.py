@@ -11,6 +11,7 @@ from itertools import count
 from pathlib import Path
 from typing import Any
 
+from benchmarks.speed.prose import prose
 from benchmarks.speed.stage import MODEL, USERS, WINDOW, Failed, Stage, progress
 from tests.support.bot import profile, write_config
 from tests.support.process import COMMAND
@@ -20,6 +21,7 @@ WORKER_READY = "turns at once"
 
 _INHERITED = ("PATH", "HOME", "LANG", "TMPDIR", "XDG_CACHE_HOME", "HF_HOME", "HF_HUB_CACHE")
 _START_PATIENCE = 180
+_DOCUMENTS = 10
 _logs = count(1)
 
 
@@ -32,6 +34,8 @@ class Launch:
     """It polls Telegram."""
     ready_line: str = ""
     """What it logs once it can work."""
+    may_end: bool = False
+    """The benchmark kills it."""
 
 
 def transom(stage: Stage, workers: int = 0, **tables: Any) -> list[Launch]:
@@ -50,6 +54,20 @@ def transom(stage: Stage, workers: int = 0, **tables: Any) -> list[Launch]:
     return [Launch(COMMAND, ["gateway"], environment), *[worker] * workers]
 
 
+def through_litellm(stage: Stage) -> list[Launch]:
+    return transom(
+        stage, profiles=[profile(stage.provider, model=MODEL, context_window=WINDOW, provider="custom_openai")]
+    )
+
+
+def with_embedder(stage: Stage) -> list[Launch]:
+    """The embedder is loaded for an index of a few files, which every turn then searches."""
+    (folder := stage.folder / "documents").mkdir()
+    for number in range(_DOCUMENTS):
+        (folder / f"{number}.txt").write_text(prose(2**35 + number, 200))
+    return transom(stage, context={"rag": {"index_paths": [folder]}})
+
+
 @asynccontextmanager
 async def running(stage: Stage, launches: Sequence[Launch]) -> AsyncIterator[list[int]]:
     """Yield the process ids once all are ready. A process that exits meanwhile ends the benchmark."""
@@ -60,7 +78,8 @@ async def running(stage: Stage, launches: Sequence[Launch]) -> AsyncIterator[lis
             with log.open("w") as output:
                 processes.append(await _spawn(stage, launch, launch.arguments, output.fileno()))
         async with asyncio.TaskGroup() as group:
-            watchers = [group.create_task(_watch(process)) for process in processes]
+            lasting = [process for process, launch in zip(processes, launches, strict=True) if not launch.may_end]
+            watchers = [group.create_task(_watch(process)) for process in lasting]
             for launch, log in zip(launches, logs, strict=True):
                 await _ready(stage, launch, log)
             yield [process.pid for process in processes]

@@ -45,6 +45,10 @@ def megabytes(pids: Iterable[int]) -> float:
     return total / MB
 
 
+def has_loaded(pid: int, library: str) -> bool:
+    return any(library in region.path for region in psutil.Process(pid).memory_maps())
+
+
 def _cpu_seconds(pids: Iterable[int]) -> float:
     total = 0.0
     for process in _tree(pids):

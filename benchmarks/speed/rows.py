@@ -6,16 +6,17 @@ from collections import defaultdict
 from collections.abc import Callable, Collection
 from dataclasses import dataclass, field
 
-from benchmarks.speed.bots import Launch, running, time_help, transom
-from benchmarks.speed.meter import Meter, Used, megabytes
+from benchmarks.speed.bots import Launch, running, through_litellm, time_help, transom, with_embedder
+from benchmarks.speed.meter import Meter, Used, has_loaded, megabytes
 from benchmarks.speed.prose import prose
 from benchmarks.speed.stage import USERS, Failed, Stage, new_stage, together
 from tests.emulators.provider import reference_count
 from tests.support.servers import Redis
 
-ROWS = ("reply", "history", "crowd", "memory", "gateway", "start", "help", "request")
+ROWS = ("reply", "history", "crowd", "memory", "gateway", "start", "help", "request", "litellm", "embedder")
 MODEL_SECONDS = 1
 
+_VARIANTS = {"litellm": through_litellm, "embedder": with_embedder}
 _HELP_RUNS = 3
 # Long, but clear of Telegram's limit, near which a bot may wait for the rest of a split paste.
 _FILLER_WORDS = 550
@@ -36,9 +37,7 @@ class Contender:
     def __init__(self, name: str, set_up: Callable[[Stage], list[Launch]], plan: Plan) -> None:
         self.name = name
         self.samples: defaultdict[str, list[float]] = defaultdict(list)
-        self.cpu: defaultdict[str, list[float]] = defaultdict(list)
-        """Milliseconds for each turn."""
-        self.emulators: defaultdict[str, list[float]] = defaultdict(list)
+        self.emulators: list[float] = []
         """Percent of one core."""
         self._set_up = set_up
         self._plan = plan
@@ -50,14 +49,17 @@ class Contender:
 
     async def run(self) -> None:
         rows = set(self._plan.rows)
-        if rows - {"help", "gateway"}:
+        if rows - {"help", "gateway", *_VARIANTS}:
             await self._serve()
         if "help" in rows:
             async with new_stage() as stage:
                 (launch,) = self._set_up(stage)
                 self.samples["help"] += [await time_help(stage, launch) for _ in range(1 + _HELP_RUNS)][1:]
-        if "gateway" in rows and self._set_up is transom:
-            await self._gateway()
+        if self._set_up is transom:
+            if "gateway" in rows:
+                await self._gateway()
+            for name in sorted(rows & _VARIANTS.keys()):
+                await self._variant(name)
 
     async def _serve(self) -> None:
         first, second, *others = USERS
@@ -77,6 +79,22 @@ class Contender:
                     await self._crowd(stage, pids, others[: self._plan.chats])
         self.samples["request"].append(reference_count(request))
         self.samples["request bytes"].append(len(json.dumps(request.body, ensure_ascii=False).encode()))
+
+    async def _variant(self, name: str) -> None:
+        """Transom with something heavy that its defaults do not load."""
+        user = USERS[0]
+        async with new_stage() as stage:
+            launches, start = _VARIANTS[name](stage), time.perf_counter()
+            async with running(stage, launches) as pids:
+                await stage.ask(user)
+                self.samples[f"{name} start"].append(time.perf_counter() - start)
+                # Twice, so that the files are embedded before any turn is timed.
+                await stage.warm_up(user)
+                await stage.warm_up(user)
+                await self._converse(f"{name} reply", stage, pids, user)
+                self.samples[f"{name} memory"].append(megabytes(pids))
+                if name == "embedder" and not has_loaded(pids[0], "onnxruntime"):
+                    raise Failed("The embedder did not load, so these figures would flatter.")
 
     async def _converse(self, row: str, stage: Stage, pids: list[int], user: int) -> None:
         async with self._plan.meter.measure(self._file_name(row), pids) as used:
@@ -109,8 +127,8 @@ class Contender:
                 self.samples["gateway"].append(megabytes(pids[:1]))
 
     def _note(self, row: str, used: Used, turns: int) -> None:
-        self.cpu[row].append(1000 * used.cpu / turns)
-        self.emulators[row].append(used.emulator_percent)
+        self.samples[f"{row} cpu"].append(1000 * used.cpu / turns)
+        self.emulators.append(used.emulator_percent)
 
     def _file_name(self, row: str) -> str:
-        return f"{self.name.split()[0].lower()}-{row}"
+        return f"{self.name.split()[0].lower()}-{row}".replace(" ", "-")

@@ -10,6 +10,7 @@ from collections.abc import AsyncIterator, Coroutine, Iterable
 from contextlib import asynccontextmanager
 from itertools import count
 from pathlib import Path
+from typing import Any
 
 from benchmarks.speed.prose import prose
 from tests.emulators.provider import Provider, Request, Say
@@ -44,14 +45,12 @@ class Stage:
         self._expected: defaultdict[int, list[str]] = defaultdict(list)
         provider.respond = self._respond
 
-    async def ask(
-        self, user: int, text: str = "", *, words: int = 20, delay: float = 0, chunks: int = 1, gap: float = 0
-    ) -> float:
-        """Seconds until the whole answer is visible, whether it came as one message or by edits."""
+    async def ask(self, user: int, text: str = "", *, words: int = 20, **pace: Any) -> float:
+        """Seconds until the whole answer is visible, whether as one message or by edits. `pace` is as for `Say`."""
         ticket, address = next(self._tickets), self.chat.dm(user)
         question = f"Question {ticket}: {text or prose(ticket, 12)}"
         answer = f"Answer {ticket}: {prose(2**32 + ticket, words)}"
-        self._open[ticket] = Say(answer, delay=delay, chunks=chunks, gap=gap)
+        self._open[ticket] = Say(answer, **pace)
         self._expected[user].append(answer)
         before = len(self.chat.posts(address))
 

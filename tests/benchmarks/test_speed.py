@@ -27,16 +27,17 @@ def test_a_figure_is_the_median_with_its_spread(samples, shown):
     assert spread(samples, "ms") == shown
 
 
-def test_a_ratio_target_compares_medians_and_is_left_open_without_the_peer():
-    row = Row("reply", "Reply", "ms", times_faster=6)
-    assert row.cells([50, 50, 900], [300])[3:] == ["6.00", "6 times faster", "yes"]
-    assert row.cells([51], [300])[-1] == "**no**"
-    assert row.cells([50], [])[2:] == ["", "", "6 times faster", ""]
+def test_a_ratio_compares_medians_and_is_left_open_without_the_peer():
+    row = Row("reply", "Reply", "ms")
+    assert row.cells([50, 50, 900], [300])[2:] == ["300 ms", "6.00"]
+    assert row.cells([50], []) == ["Reply", "50.0 ms", "", ""]
 
 
-def test_a_ceiling_needs_no_peer():
-    row = Row("memory", "Memory", "MB", under=400)
-    assert [row.cells(ours, [])[-1] for ours in ([399], [400], [])] == ["yes", "**no**", ""]
+def test_a_heavier_set_up_stands_beside_the_peers_plain_figure():
+    plan = Plan(("litellm",))
+    ours, theirs = Contender("Transom", transom, plan), Contender("Peer", transom, plan)
+    ours.samples["litellm memory"], theirs.samples["memory"] = [400], [200]
+    assert "| Through litellm: memory | 400 MB | 200 MB | 0.50 |" in report(plan, ours, theirs)
 
 
 def test_growth_counts_only_in_the_second_half():
