@@ -21,6 +21,7 @@ from transom.tasks import Tasks, every, race
 from transom.turns import Turn, reply_to
 from transom_workers.turn.durable import BROKEN, DurableTurn
 from transom_workers.turn.rights import refuse, with_present_rights
+from transom_workers.turn.takeover import RENEWALS_PER_LEASE, Takeover
 from transom_workers.wiring import Assistant
 
 log = logging.getLogger(__name__)
@@ -75,7 +76,7 @@ class Worker:
                 self._assistant.run(),
                 self._broker.attend(self.name, lambda: bool(self._running)),
                 self._broker.listen(Stop, self._on_stop),
-                every(self._settings.lease_seconds / 4, self._renew),
+                every(self._settings.lease_seconds / RENEWALS_PER_LEASE, self._renew),
                 every(_PRUNE_SECONDS, self._prune),
             )
         finally:
@@ -98,7 +99,9 @@ class Worker:
             await asyncio.wait_for(self._assistant.tools_ready(), _MCP_PATIENCE_SECONDS)
         self.started.set()
         log.info("Worker %s takes up to %d turns at once.", self.name, self._settings.concurrency)
-        await race(self._take_turns(), every(_SWEEP_SECONDS, self._sweep), stopping.wait())
+        takeover = Takeover(self._store, self._broker, self._settings.lease_seconds)
+        sweeps = every(_SWEEP_SECONDS, self._sweep), every(_SWEEP_SECONDS, takeover.check)
+        await race(self._take_turns(), *sweeps, stopping.wait())
         await self._turns.wait(self._settings.drain_seconds)
 
     async def _take_turns(self) -> None:
@@ -122,7 +125,7 @@ class Worker:
             job.finish(failure)
 
     def _claim(self, tx: Tx, conversation: int) -> Turn | None:
-        turn = claims.claim(tx, conversation, self._settings.lease_seconds)
+        turn = claims.claim(tx, conversation, self._settings.lease_seconds, self.name)
         return turn and with_present_rights(tx, self._config, turn)
 
     async def _attend_to(self, turn: Turn) -> inbox.Outcome | None:

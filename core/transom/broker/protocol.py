@@ -93,6 +93,10 @@ class Broker(Protocol):
     async def attend(self, name: str, busy: Callable[[], bool]) -> None:
         """Be listed as a worker until cancelled."""
 
+    async def disconnected_workers(self) -> set[str]:
+        """The names of those that are listed, and whose connection has closed."""
+        return set()
+
     async def publish(self, signal: Signal) -> None: ...
 
     async def listen(self, kind: type[Signal], handle: Callable[[Signal], None]) -> None:

@@ -1,7 +1,7 @@
 """Turns as RQ jobs. RQ blocks, so everything here is called in a thread.
 
 RQ keeps the account of what is queued, running and failed. It retries nothing: when a worker dies, its leases in SQL
-run out long before RQ notices, and a sweep queues the conversation again.
+end long before RQ notices, and a sweep queues the conversation again.
 """
 
 import logging
@@ -23,6 +23,7 @@ from rq.serializers import JSONSerializer
 from rq.timeouts import BaseDeathPenalty
 from rq.utils import now
 from rq.worker import WorkerStatus
+from rq.worker_registration import get_keys
 
 from transom.broker.protocol import TurnJob
 from transom.errors import Refused
@@ -89,6 +90,10 @@ class TurnQueue:
         """Read from the jobs' ids, which takes one call however many are waiting."""
         matches = (re.fullmatch(r"([0-9]{1,18})-[0-9a-f]{12}", id) for id in self.rq.get_job_ids())
         return {int(match[1]) for match in matches if match}
+
+    def workers(self) -> list[str]:
+        """Their names. One that dies stays listed for a while."""
+        return [key.removeprefix(SimpleWorker.redis_worker_namespace_prefix) for key in get_keys(self.rq)]
 
 
 class TurnWorker(SimpleWorker):

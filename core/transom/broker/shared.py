@@ -19,7 +19,7 @@ from transom.broker.protocol import NO_WORKER, Broker, Signal, TurnJob, WorkerQu
 from transom.broker.queue import DUE_NAME, TurnQueue, TurnWorker
 from transom.codec import decode, encode
 from transom.errors import ConfigError, RetryLater
-from transom.tasks import Tasks, every
+from transom.tasks import Tasks, every, race
 
 T = TypeVar("T")
 
@@ -106,10 +106,23 @@ class RedisBroker(Broker):
     async def attend(self, name: str, busy: Callable[[], bool]) -> None:
         self._worker.name = name
         try:
-            await every(2, lambda: self._in_thread(lambda: self._worker.show_alive(busy())))
+            await race(
+                every(2, lambda: self._in_thread(lambda: self._worker.show_alive(busy()))),
+                self._subscribe(self._presence(name), lambda _: None),
+            )
         finally:
             with suppress(RetryLater):
                 await self._in_thread(self._worker.register_death)
+
+    def _presence(self, worker: str) -> str:
+        """Nothing is sent on this channel. Redis counts its subscribers, and so tells when a connection has closed."""
+        return f"{self._channels}worker:{worker}"
+
+    async def disconnected_workers(self) -> set[str]:
+        names = await self._in_thread(self._queue.workers)
+        async with self._one_call():
+            counts = await self._redis.pubsub_numsub(*map(self._presence, names))
+        return {name for name, (_, subscribers) in zip(names, counts, strict=True) if not subscribers}
 
     async def publish(self, signal: Signal) -> None:
         with suppress(RetryLater):
@@ -117,14 +130,17 @@ class RedisBroker(Broker):
                 await self._redis.publish(self._channels + type(signal).__name__, encode(signal))
 
     async def listen(self, kind: type[Signal], handle: Callable[[Signal], None]) -> None:
+        await self._subscribe(self._channels + kind.__name__, lambda body: handle(decode(kind, body)))
+
+    async def _subscribe(self, name: str, handle: Callable[[bytes], None]) -> None:
         async def until_it_breaks() -> None:
             with self._reaching():
                 async with self._redis.pubsub() as channel:
-                    await channel.subscribe(self._channels + kind.__name__)
+                    await channel.subscribe(name)
                     while True:
                         message = await _next_message(channel)
                         if message["type"] == "message":
-                            handle(decode(kind, message["data"]))
+                            handle(message["data"])
 
         await every(_RETRY_SECONDS, until_it_breaks)
 

@@ -18,7 +18,7 @@ _c, _i = schema.conversations.c, schema.inbox.c
 _TAKE = (
     update(schema.conversations)
     .where(_c.id == bindparam("which"), _c.lease_until < NOW)
-    .values(fence=_c.fence + 1, lease_until=IN_SECONDS)
+    .values(fence=_c.fence + 1, lease_until=IN_SECONDS, holder=bindparam("worker"))
     .returning(schema.conversations)
 )
 _HELD = (_c.id == bindparam("which"), _c.fence == bindparam("token"))
@@ -47,9 +47,9 @@ class LeaseLost(Exception):
     """Another worker has taken the conversation over. The transaction is rolled back."""
 
 
-def claim(tx: Tx, conversation: int, seconds: float) -> Turn | None:
+def claim(tx: Tx, conversation: int, seconds: float, worker: str = "") -> Turn | None:
     """Take the conversation's next turn, unless it has none that is ready or another worker holds it."""
-    held = tx.execute(_TAKE, {"which": conversation, "seconds": seconds}).first()
+    held = tx.execute(_TAKE, {"which": conversation, "seconds": seconds, "worker": worker}).first()
     if held is None:
         return None
     stored = tx.execute(_QUEUE, {"which": conversation}).all()
@@ -111,6 +111,14 @@ def renew(tx: Tx, turns: Collection[Turn], seconds: float) -> set[tuple[int, int
     now_held = select(_c.id, _c.fence).where(_c.id.in_([turn.conversation.id for turn in turns]), _c.lease_until > 0)
     fences = dict(tx.execute(now_held).all())
     return {(turn.conversation.id, turn.fence) for turn in turns if fences.get(turn.conversation.id, 0) > turn.fence}
+
+
+def expire(tx: Tx, worker: str) -> list[int]:
+    """End a worker's leases now, and return their conversations. One that is being written to is left to run out."""
+    running = select(_i.conversation).where(_i.state == "running")
+    held = select(_c.id).where(_c.id.in_(running), _c.holder == worker, _c.lease_until > NOW)
+    ended = update(schema.conversations).where(_c.id.in_(held.with_for_update(skip_locked=True)))
+    return sorted(tx.scalars(ended.values(lease_until=NOW - 1).returning(_c.id)))
 
 
 def last_chance(tx: Tx, turn: Turn) -> None:

@@ -44,6 +44,11 @@ def release(tx: Tx, name: str, holder: str) -> None:
     tx.execute(delete(schema.leases).where(_l.name == name, _l.holder == holder))
 
 
+def release_if_ending(tx: Tx, name: str, seconds: float) -> bool:
+    """Release someone else's lease, provided that it has less than this left."""
+    return tx.execute(delete(schema.leases).where(_l.name == name, _l.until < NOW + seconds)).rowcount > 0
+
+
 def live(tx: Tx, prefix: str) -> dict[str, Lease]:
     """By the rest of their names."""
     query = select(_l.name, _l.holder, _l.note).where(_l.name.startswith(prefix), _l.until > NOW)

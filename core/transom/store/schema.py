@@ -73,6 +73,7 @@ conversations = _numbered(
     _column("active_at", Double),
     _column("fence", Id, 0),
     _column("lease_until", Double, 0),
+    _column("holder", Text, ""),  # The worker that last took the lease.
     UniqueConstraint("platform", "chat", "thread", name="conversations_address"),
     Index("conversations_active", "active_at"),
     Index("conversations_scope", "scope"),
