@@ -37,6 +37,8 @@ _TERMINAL_DRAFT_SECONDS = 0.05
 _FILES = 10_240
 _SWITCH_SECONDS = 0.001
 """How long a busy thread keeps the interpreter. A turn asks for it hundreds of times, and Python's 5 ms add up."""
+_GC_USUALLY, _GC_WHILE_STARTING = gc.get_threshold()[0], 50_000
+"""New objects between collections. Imports make little garbage, and looking for it took a tenth of a start."""
 CLOSING_SECONDS = 15
 """How long a process has to end once its turns have had their time. Whatever hangs, it is gone after that."""
 
@@ -56,6 +58,8 @@ def serve(config: Config, *, gateway: bool, worker: bool, greet: Greeting | None
     _allow_many_sockets()
     sys.setswitchinterval(_SWITCH_SECONDS)
     allocator.give_back_freed_memory()
+    if worker:
+        gc.set_threshold(_GC_WHILE_STARTING)
     stopping, hangup = asyncio.Event(), asyncio.Event()
 
     async def until_signalled() -> None:
@@ -151,6 +155,7 @@ async def _settle_memory(worker: "Worker") -> None:
     """litellm brings a million objects that never die. Unless they are set aside, each full collection walks them."""
     await worker.started.wait()
     gc.freeze()
+    gc.set_threshold(_GC_USUALLY)
     await asyncio.Future()
 
 

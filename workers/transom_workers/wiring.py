@@ -123,10 +123,10 @@ class Assistant:
         return Agent(build, send, fallbacks.first_to_answer, tools, journal, settings.max_steps)
 
     async def start(self) -> None:
-        # The vocabulary is loaded here too, because the built-in model does not import litellm, which would load it.
-        await asyncio.gather(
-            asyncio.to_thread(self._workspace.seed), asyncio.to_thread(tokens.encoding), self._models.start()
-        )
+        await asyncio.to_thread(self._workspace.seed)
+        # Before any SDK is imported, whose objects would land among the vocabulary's scraps and keep them in memory.
+        await asyncio.to_thread(tokens.encoding)
+        await self._models.start()
 
     async def run(self) -> None:
         """Keep the index current and the tools connected, and answer the gateway's queries, until cancelled."""

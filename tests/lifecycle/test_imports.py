@@ -1,0 +1,27 @@
+"""A feature's libraries are loaded only when it is used."""
+
+import re
+
+from tests.support.bot import USER, platform_table, profile, write_config
+
+UNUSED = {
+    *("alembic", "psycopg", "redis", "rq"),
+    *("litellm", "mistralrs", "onnxruntime", "tokenizers", "huggingface_hub"),
+    *("discord", "slack_bolt", "slack_sdk", "cryptography", "prompt_toolkit", "rich.console", "pygments"),
+    *("transom_web", "aiohttp.web", "jinja2"),
+    *("mcp", "jsonschema", "croniter", "watchfiles"),
+    *("PIL", "pypdfium2", "lxml", "html2text", "python_calamine"),
+}
+
+
+async def test_a_first_start_and_its_first_answer_import_nothing_heavy_that_they_do_not_use(
+    tmp_path, processes, chat, provider
+):
+    tables = {"profiles": [profile(provider)], "telegram": platform_table(chat)}
+    config = write_config(tmp_path / "transom.toml", tables)
+    serve = await processes.start("serve", "--config", config, env={"PYTHONVERBOSE": "1"})
+    await chat.say(chat.dm(USER), USER, "hello")
+    await serve.logged("Turn done")
+    imported = set(re.findall(r"import '([\w.]+)' #", serve.log))
+    assert {"openai", "telegram", "tiktoken"} <= imported
+    assert imported & UNUSED == set()
