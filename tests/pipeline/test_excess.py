@@ -2,7 +2,7 @@
 
 import asyncio
 
-from tests.emulators.provider import Call, Rules, Say, reference_count
+from tests.emulators.provider import Call, Hang, Rules, Say, reference_count
 from tests.support.bot import OTHER, USER, profile
 from tests.support.waiting import until
 from transom.adapter import File
@@ -61,3 +61,12 @@ async def test_one_persons_slow_downloads_leave_room_for_anothers(bot, monkeypat
     await until(lambda: len(hung) >= 2)
     answer = await bot.ask("and this", OTHER, files=[File("quick.txt", "text/plain", b"b")])
     assert "and this" in answer and "could not" not in answer and len(hung) == 2
+
+
+async def test_a_message_past_the_queues_limit_is_refused_by_name(bot, provider):
+    provider.respond = lambda _: Hang()
+    await bot.start(limits={"max_waiting": 2})
+    for _ in range(3):
+        await bot.say("hello")
+    [notice] = await until(bot.texts)
+    assert "the limit is 2 here and 10,000 in all" in notice

@@ -77,7 +77,10 @@ def _past_limit(limits: Limits, limit: _Limit) -> Failure:
         "Wait a minute, then send them again."
     )
     size = f"I skip messages of more than {limits.max_message_chars:,} characters. Send a shorter one."
-    backlog = "Too many messages are waiting, so I am skipping new ones. Send yours again in a minute."
+    backlog = (
+        f"Too many messages are waiting (the limit is {limits.max_waiting:,} here and {limits.max_backlog:,} in all), "
+        "so I am skipping new ones. Send yours again in a minute."
+    )
     failures = {
         "rate": Failure("rate", rate, retry_after=60),
         "size": Failure("too_large", size),
