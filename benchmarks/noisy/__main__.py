@@ -1,6 +1,7 @@
 """Time the replies in quiet chats, while one person does each of the things that could stall the bot."""
 
 import argparse
+import asyncio
 import os
 from collections.abc import Sequence
 from statistics import median
@@ -31,6 +32,13 @@ def _row(label: str, outcome: Outcome) -> list[str]:
     return [label, *costs, *times, verdict(slow < _TARGET_MS), *memory]
 
 
+async def _memory_at_rest(pid: int, plan: Plan) -> float:
+    """Idle readers leave by themselves, and freed memory is given back every few seconds."""
+    await asyncio.sleep(plan.seconds)
+    await until(lambda: not psutil.Process(pid).children(), 60)
+    return megabytes([pid])
+
+
 async def measure(names: Sequence[str], plan: Plan) -> None:
     load_before, rows = os.getloadavg()[0], []
     async with new_stage() as stage:
@@ -45,13 +53,12 @@ async def measure(names: Sequence[str], plan: Plan) -> None:
             await together(stage.ask(user) for user in USERS[: plan.chats])
             street, neighbours = Street(stage, pids[0], plan), reversed(USERS)
             await warm_up(street, next(neighbours))
-            first = megabytes(pids)
+            first = await _memory_at_rest(pids[0], plan)
             for name in names:
                 await SCENARIOS[name](street, next(neighbours))
                 rows.append(_row(SCENARIOS[name].__doc__ or name, street.outcomes[-1]))
                 progress(f"{name}: {', '.join(rows[-1][1:])}")
-            await until(lambda: not psutil.Process(pids[0]).children(), 60)  # Idle readers leave by themselves.
-            last = megabytes(pids)
+            last = await _memory_at_rest(pids[0], plan)
     print(table(_HEAD, rows), end="\n\n")
     print(
         f"{plan.chats} quiet chats, each asking every {plan.every:g} s, beside noise at {plan.percent}% of its size. "

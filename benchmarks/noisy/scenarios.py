@@ -32,7 +32,6 @@ async def warm_up(street: Street, user: int) -> None:
         await street.chat.command(street.chat.dm(user), user, "compact")
     async with street.expecting(user):
         await street.say(user)
-    await asyncio.sleep(2)
 
 
 async def nothing(street: Street, user: int) -> None:
