@@ -146,10 +146,11 @@ class Compressor:
             if tokens.count(summary) > readable // 2:
                 lines.appendleft((said("earlier summary", summary), tokens.count(summary) + 12))
                 summary = ""
-            piece = _take(lines, readable - tokens.count(system) - tokens.count(summary) - 40)
+            room = readable - tokens.count(system) - tokens.count(summary) - 40
+            piece = await in_slow_thread(_take, lines, room)
             text = "\n".join(line for line, _ in piece)
             question = f"{frame('recap', summary)}\n\n<context>\n{text}\n</context>\n\nWrite the new summary."
-            size = tokens.count(system) + tokens.count(question) + 12
+            size = tokens.count(system) + await in_slow_thread(tokens.count, question) + 12
             prompt = Prompt(system, (Message("user", question),), output, effort="off", tokens=size)
             permit = await self._budget.reserve(job.view, job.caller.identity, job.caller.room, model, prompt, size)
             try:
