@@ -188,7 +188,9 @@ class Recall:
             ids = lacking[start : start + _BATCH].tolist()
             made = await self._store.read(vectors.passages, self.recipe, ids)
             texts = {each.id: content(each.message) for each in await self._store.read(transcript.by_ids, view, ids)}
-            if bare := [each for each in made if not each.vector and each.message in texts]:
+            unembedded = [each for each in made if not each.vector and each.message in texts]
+            for first in range(0, len(unembedded), _BATCH):  # One file can be thousands of passages.
+                bare = unembedded[first : first + _BATCH]
                 embedded = await embedder.embed([texts[each.message][each.start : each.stop] for each in bare])
                 new = [each._replace(vector=pack(vector)) for each, vector in zip(bare, embedded, strict=True)]
                 await self._store.write(vectors.save_passages, self.recipe, new)
