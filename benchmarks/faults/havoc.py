@@ -32,6 +32,8 @@ class Havoc:
         self._lease = lease
         self._luck = luck
         self._faults = faults
+        self._outages = 0
+        self._outage_began = 0.0
 
     async def wreak(self, faults: Sequence[Fault], seconds: float, *, overlap: bool) -> None:
         """Spread the faults over the time, in a seeded order. With `overlap`, one need not be over for the next."""
@@ -43,6 +45,24 @@ class Havoc:
                 running = group.create_task(fault())
                 if not overlap:
                     await running
+
+    def outage(self, fault: Callable[..., Awaitable[None]], *arguments: object) -> Callable[[], Awaitable[None]]:
+        """For a fault that takes the database away. Those that queue behind it prolong the same outage."""
+
+        async def strike() -> None:
+            if not self._outages:
+                self._outage_began = time.monotonic()
+            self._outages += 1
+            await fault(*arguments)
+            self._outages -= 1
+
+        return strike
+
+    def _note_kill(self) -> None:
+        """In an outage, what was posted as it began is still unrecorded."""
+        self.gateway_kills.append(time.monotonic())
+        if self._outages:
+            self.gateway_kills.append(self._outage_began)
 
     async def _a_worker(self) -> Process:
         """One that is working, and that no other fault has in hand."""
@@ -79,7 +99,7 @@ class Havoc:
         def strike() -> None:
             with suppress(ProcessLookupError):
                 gateway.process.kill()
-            self.gateway_kills.append(time.monotonic())
+            self._note_kill()
             struck.set()
 
         chat.on_post = strike
@@ -95,9 +115,9 @@ class Havoc:
 
     async def freeze_gateway(self) -> None:
         async with self._one_gateway, frozen(await self._a_leader()):
-            self.gateway_kills.append(time.monotonic())
+            self._note_kill()
             await asyncio.sleep(self._lease + 4)
-            self.gateway_kills.append(time.monotonic())
+            self._note_kill()
 
     async def kill_gateway_in_outage(self, database: Server, lock: asyncio.Lock) -> None:
         """What it has posted and could not record dies with it, and its successor starts with no database."""
@@ -105,7 +125,7 @@ class Havoc:
             gateway = await self._a_leader()
             await asyncio.to_thread(database.stop)
             await asyncio.sleep(1)
-            self.gateway_kills.append(time.monotonic())
+            self._note_kill()
             await self._replace(gateway, "gateway")
             await asyncio.sleep(self._lease / 2)
             await asyncio.to_thread(database.start)

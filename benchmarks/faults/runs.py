@@ -151,14 +151,19 @@ async def cluster(folder: Path, seed: int, size: Size, *, timed: bool) -> Outcom
                 ("worker frozen past its lease", havoc.freeze_worker),
                 ("Redis restarted and emptied", partial(havoc.restart, redis, 2, one_redis)),
                 ("gateway frozen past its lease", havoc.freeze_gateway),
-                ("gateway killed in a database outage", partial(havoc.kill_gateway_in_outage, postgres, one_postgres)),
+                (
+                    "gateway killed in a database outage",
+                    havoc.outage(havoc.kill_gateway_in_outage, postgres, one_postgres),
+                ),
             ] * size.rounds
             # Once it is only a restart. After that, the outage outlasts every lease.
-            outages = [1, size.lease + 2][: size.rounds]
-            faults += [("PostgreSQL restarted", partial(havoc.restart, postgres, s, one_postgres)) for s in outages]
+            lengths = [1, size.lease + 2][: size.rounds]
+            faults += [
+                ("PostgreSQL restarted", havoc.outage(havoc.restart, postgres, s, one_postgres)) for s in lengths
+            ]
             # A hang that outlasts the leases, and then one that outlasts the deadlines too.
             for seconds in [size.lease + 2, PATIENCE_SECONDS + 5][: size.rounds]:
-                faults.append(("PostgreSQL hung", partial(havoc.hang, to_postgres, seconds, one_postgres)))
+                faults.append(("PostgreSQL hung", havoc.outage(havoc.hang, to_postgres, seconds, one_postgres)))
                 faults.append(("Redis hung", partial(havoc.hang, to_redis, seconds, one_redis)))
             await stage.storm(faults, overlap=True)
             return await stage.judge()
