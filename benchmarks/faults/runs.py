@@ -120,6 +120,8 @@ async def _staged(title: str, folder: Path, seed: int, size: Size, **servers: st
         chats = [await stack.enter_async_context(platform()) for platform in PLATFORMS]
         crowd = Crowd(chats, size.conversations)
         tables = crowd.access | servers | {"workers": {"lease_seconds": size.lease}}
+        # A message that a limit turns away would count as lost.
+        tables["limits"] = {"messages_per_minute": 0, "max_waiting": size.messages, "max_backlog": size.messages}
         tables["profiles"] = [profile(provider, timeout_seconds=TIMEOUT_SECONDS)]
         deployment = await stack.enter_async_context(deployed(folder, chats, provider, **tables))
         havoc = Havoc(deployment, size.lease, random.Random(f"{seed} havoc"), outcome.faults)
