@@ -238,14 +238,23 @@ async def test_where_a_post_can_be_recognised_a_crash_in_mid_send_repeats_nothin
     assert rig.texts() == ["hello"]
 
 
-async def test_a_crash_at_every_start_repeats_a_chunk_once_and_then_says_so(rig):
+async def test_two_crashes_repeat_a_chunk_once_and_then_it_is_said(rig):
     to = await rig.reply("hello")
-    for _ in range(3):
+    for _ in range(2):
         await rig.gateway().crash_after_a_send(to)
     await rig.gateway().deliver(to)
     *copies, notice = rig.texts()
     assert copies == ["hello", "hello"]
-    assert "interrupted twice" in notice
+    assert "interrupted more than once" in notice
+
+
+async def test_crashes_just_before_every_send_do_not_lose_a_reply_in_silence(rig):
+    to = await rig.reply("hello")
+    for _ in range(5):
+        await rig.store.write(lambda tx: outbox.begin(tx, outbox.next_for(tx, to.conversation)))
+    await rig.gateway().deliver(to)
+    (notice,) = rig.texts()
+    assert "/retry" in notice
 
 
 async def test_restarts_while_the_platform_is_away_put_nothing_in_doubt(rig):

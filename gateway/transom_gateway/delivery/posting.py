@@ -34,7 +34,7 @@ _MAX_PAUSE = 30
 _UPLOAD_TRIES = 4
 _QUICK_CHARS = 2000
 _RETRY = Button("Retry", "/retry")
-_IN_DOUBT = "⚠️ I was interrupted twice while posting this. If part of the answer is missing, send /retry."
+_IN_DOUBT = "⚠️ I was interrupted more than once while posting this. If part of the answer is missing, send /retry."
 _BROKEN = "⚠️ I could not post my answer. The gateway's log has the cause; /retry asks again."
 
 _Step = Callable[[Tx], object]
@@ -136,16 +136,13 @@ class Poster:
         for index in range(pending.sent, len(parts)):
             part, last = parts[index], index == len(parts) - 1
             draft = pending.drafts[index] if index < edited else ""
-            if pending.in_doubt == 2 and not draft:  # A crash may repeat a part once, but not once for every restart.
+            # A crash may repeat a part once, but not once for every restart. No try need have arrived, so it is said.
+            if pending.in_doubt >= 2 and not draft:
                 part = self._adapter.render(_IN_DOUBT)[0]
             post = self._post_for(pending, part, last=last)
             done = partial(_finish if last and not leftovers else outbox.advance, pending=pending)
             try:
-                if pending.in_doubt > 2 and not draft:
-                    log.warning("Skipped a part of a reply to %s, which may be there already.", to.address.key)
-                    await self._record(to, done)
-                else:
-                    await self._insist(to, pending, post, draft, done)
+                await self._insist(to, pending, post, draft, done)
             except Refused as refusal:
                 if not isinstance(part, File):
                     raise
