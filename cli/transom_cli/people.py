@@ -97,9 +97,9 @@ def erase(config: Config, who: str, names: Sequence[str], *, ask: bool) -> None:
         found = asyncio.run(_look(config, person))
         if not (found or files or names):
             raise Refused(f"Nothing is stored about {label}. `transom export` lists the conversations.")
-        say(f"This erases for good, of {label}: {_describe(found)}{files}.")
+        say(f"This erases for good what is stored about {label}: {_describe(found)}{files}.")
         if called := sorted({*found.names, *names}):
-            say(f"So do quotations with no id, of anyone called {' or '.join(called)} on {person.platform}.")
+            say(f"It also erases quotations with no id, of anyone called {' or '.join(called)} on {person.platform}.")
         try:
             agreed = Asker().agrees("Erase it?")
         except NoAnswer:

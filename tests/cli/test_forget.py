@@ -185,7 +185,10 @@ async def test_remarks_that_have_no_id_go_by_name(transom, sqlite_store):
             put(tx, "overheard", conversation=here, person="", speaker=speaker)
 
     await sqlite_store.write(fetched)
-    await transom("forget", "slack:u1", "--name", "Ada L", "-y", TRANSOM_DATABASE_URL=str(sqlite_store.url))
+    ran = await transom(
+        "forget", "slack:u1", "--name", "Ada L", input="y\n", TRANSOM_DATABASE_URL=str(sqlite_store.url)
+    )
+    assert "It also erases quotations with no id, of anyone called Ada L on slack." in ran.out
     assert [row["speaker"] for row in (await sqlite_store.read(everything))["overheard"]] == ["Ada Lovelace"]
 
 
