@@ -14,7 +14,11 @@ class Location:
     last: int
     sheet: str = ""
     """The sheet that the rows are on."""
+    headings: tuple[str, ...] = ()
+    """The first and the last that it stands under, in a document whose reader sees no line numbers."""
 
     def __str__(self) -> str:
         span = f"{self.unit} {self.first}" if self.first == self.last else f"{self.unit}s {self.first}-{self.last}"
+        if self.headings:
+            return " to ".join(f"“{heading}”" for heading in self.headings) + f", {span}"
         return f"sheet {self.sheet}, {span}" if self.sheet else span

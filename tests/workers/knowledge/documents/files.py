@@ -3,12 +3,26 @@ from pathlib import Path
 
 from PIL import Image
 
+from transom_workers.knowledge.documents.converter import repacked
+
 SAMPLES = Path(__file__).with_name("samples")
 
 
 def sample(name):
     """A file that LibreOffice wrote; see make_samples.py."""
     return (SAMPLES / name).read_bytes()
+
+
+def edited(name, changes):
+    """A sample with, in each part of its package that is named, these texts replaced."""
+
+    def change(part, content):
+        for old, new in changes.get(part, {}).items():
+            assert old.encode() in content
+            content = content.replace(old.encode(), new.encode())
+        return content
+
+    return repacked(sample(name), change)
 
 
 def saved(image, format, **options):

@@ -31,6 +31,14 @@ async def test_a_hit_has_a_title_and_its_page_slide_rows_or_lines(project, store
     assert hits[2].location == "stock.xlsx, sheet Budget 2026, rows 3-6"
 
 
+async def test_a_word_file_without_pages_is_cited_by_its_headings(project, sqlite_store):
+    project.write({"handbook.docx": sample("handbook.docx")})
+    whole, cut = (project.index(sqlite_store, rag={"chunk_size": size}) for size in (512, 32))
+    assert str((await best(whole, "fortnight")).where) == "“Staff handbook” to “Expenses”, lines 1-12"
+    assert (await best(cut, "fortnight")).where.headings == ("Expenses",)
+    assert (await best(cut, "senior")).where.headings == ("Staff handbook",)
+
+
 @pytest.mark.parametrize("above", ["", "Stock, as of March\n\n", "sep=;\n"])
 async def test_a_row_far_down_comes_with_the_names_of_its_columns(project, sqlite_store, above):
     rows = "".join(f"P{row};Porto;{row},50\n" for row in range(900))

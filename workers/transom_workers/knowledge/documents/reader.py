@@ -8,7 +8,7 @@ from pathlib import PurePosixPath
 
 from transom.errors import Refused
 from transom.text import decode_text, excerpt, storable
-from transom_workers.knowledge.documents import mail, office, pdf, tables, webpage
+from transom_workers.knowledge.documents import converter, mail, office, pdf, tables, webpage
 from transom_workers.knowledge.documents.records import Document, Section, Unreadable
 
 MOST_CHARACTERS = 20_000_000
@@ -87,7 +87,7 @@ def _choose(data: bytes, suffix: str, content_type: str, url: str) -> tuple[str,
     if data[:1024].lstrip().startswith(b"%PDF-") or suffix == ".pdf":
         return "PDF", pdf.read
     if format := office.format_of(data, suffix):
-        return office.NAMES[format], partial(office.read, format)
+        return converter.NAMES[format], partial(office.read, format)
     if suffix in webpage.SUFFIXES or (suffix in (".doc", ".xls", "") and webpage.is_html(data)):
         return "web page", partial(webpage.read, content_type=content_type, url=url)
     if suffix == ".eml" or (suffix == ".doc" and data.startswith((b"Date:", b"Message-ID:", b"MIME-Version:"))):

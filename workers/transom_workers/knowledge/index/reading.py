@@ -8,20 +8,22 @@ from hashlib import sha256
 from transom.errors import Refused
 from transom.locations import Location
 from transom.store.index import Chunk, Document
+from transom.text import excerpt
 from transom_workers import tokens
-from transom_workers.knowledge.documents.reader import read_document
+from transom_workers.knowledge.documents.reader import CONVERTED, read_document
 from transom_workers.knowledge.documents.records import Section
 from transom_workers.knowledge.index.chunking import Piece, cut
 from transom_workers.knowledge.index.exclusions import Exclusions
-from transom_workers.knowledge.index.kinds import is_prose
+from transom_workers.knowledge.index.kinds import is_prose, suffix
 from transom_workers.knowledge.index.sources import SourceFile
 from transom_workers.knowledge.search import words
 from transom_workers.knowledge.search.bm25 import bag
 from transom_workers.knowledge.search.language import Language, language_of
 
-_VERSION = f"4.{words.VERSION}"
+_VERSION = f"5.{words.VERSION}"
 """Raise this when the same file would give other chunks or terms, or be refused. Vectors are kept."""
 _LONGEST_TITLE = 300
+_LONGEST_HEADING = 36
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,7 +58,7 @@ def read(source: SourceFile, stored: Container[str], exclusions: Exclusions, chu
     if reason := exclusions.for_text(f"{document.title}\n{document.text}"):
         return Reading(problem=reason)
     chunks = [
-        _chunk(path, piece, section.locate(piece.first_line, piece.last_line))
+        _chunk(path, piece, section.locate(piece.first_line, piece.last_line) or _by_heading(path, piece))
         for section in document.sections
         for piece in _pieces(path, section, chunk_size)
     ]
@@ -83,6 +85,15 @@ def _pieces(path: str, section: Section, size: int) -> Iterator[Piece]:
         yield piece
 
 
+def _by_heading(path: str, piece: Piece) -> Location | None:
+    """The lines of a converted file are not those that its reader sees, but its headings are."""
+    continued = () if piece.text.startswith("#") else piece.within[-1:]
+    headings = [excerpt(heading.replace("*", ""), _LONGEST_HEADING) for heading in (*continued, *piece.names)]
+    if not headings or suffix(path) not in CONVERTED:
+        return None
+    return Location("line", piece.first_line, piece.last_line, headings=(headings[0], *headings[1:][-1:]))
+
+
 def embedded_text(title: str, text: str) -> str:
     return f"{title}\n{text}"
 
@@ -104,7 +115,7 @@ def _bytes(source: SourceFile) -> bytes:
 
 
 def _chunk(path: str, piece: Piece, part: Location | None) -> Chunk:
-    # The embedder reads only the start of a long chunk, so the title lists all that is in it.
+    # An embedder may read only the start of a long chunk, so the title lists all that is in it.
     title = " ".join(dict.fromkeys([path, *piece.within, *piece.names]))[:_LONGEST_TITLE]
     text = embedded_text(title, piece.text)
     stem = path.rpartition("/")[2].rsplit(".", 1)[0]

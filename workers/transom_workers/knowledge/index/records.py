@@ -18,7 +18,7 @@ class Hit:
     title: str = field(default="", compare=False)
     """The document's own title, or else its file's name."""
     part: Location | None = None
-    """The page, slide or rows, in a document that has those. The line numbers then count from the start of that."""
+    """Its page, slide, rows or headings, in a document that has those. Lines count from the start of a page."""
     score: float = field(default=0.0, compare=False)
     url: str = ""
     collections: tuple[str, ...] = ()
