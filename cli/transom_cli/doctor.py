@@ -89,6 +89,8 @@ def _checks(config: Config, role: Role) -> Iterator[tuple[str, _Check]]:
         yield "transcription", _transcription
     yield "index", partial(_index, config)
     yield "sandbox", partial(_sandbox, config)
+    if config.tools.enabled and config.tools.web_search.provider:
+        yield "web search", partial(_web_search, config)
     for server in config.tools.mcp if config.tools.enabled else ():
         yield f"mcp {server.name}", partial(_mcp, config, server)
 
@@ -207,6 +209,13 @@ async def _guests(config: Config) -> str:
         f"A guest who may talk to the bot can read {', '.join(reachable)}. To close that, move it into "
         '[[context.rag.collections]] with roles = ["member"], and list in its groups the channels that have no guests.'
     )
+
+
+async def _web_search(config: Config) -> str:
+    from transom_workers.tools.web_search import Searcher
+
+    found = await Searcher(config.tools.web_search).search("encyclopedia")
+    return f"{config.tools.web_search.provider} gave {counted(len(found), 'result')}"
 
 
 async def _sandbox(config: Config) -> str:

@@ -5,6 +5,7 @@ import sys
 import pytest
 
 from tests.emulators.discord import DiscordEmulator
+from tests.emulators.search import SearchService
 from tests.emulators.telegram import TelegramEmulator
 from tests.support.bot import claude, platform_table, profile, write_config
 from tests.workers.tools import mcp_server
@@ -37,6 +38,16 @@ async def test_a_sound_set_up_passes(transom, tmp_path, provider, redis_url):
     checks = "config,database,redis,telegram,workspace,profile main,profile claude,summaries,index,sandbox,mcp sums"
     assert (ran.code, verdicts(ran)) == (0, dict.fromkeys(checks.split(","), "ok")), ran.out
     assert [request.model for request in provider.requests] == ["main-model", "claude-sonnet-4-5", "small"]
+
+
+@pytest.mark.parametrize(("key", "verdict"), [({}, "ok"), ({"api_key": ""}, "FAIL")])
+async def test_web_search_is_tried_and_a_missing_key_is_named(transom, tmp_path, provider, key, verdict):
+    async with SearchService("brave") as web:
+        tables = {"profiles": [profile(provider)], "tools": {"web_search": web.settings | key}}
+        write_config(tmp_path / "transom.toml", tables)
+        ran = await transom("doctor")
+    assert verdicts(ran)["web search"] == verdict
+    assert ("tools.web_search.api_key" in ran.out) == (not web.queries)
 
 
 async def test_every_fault_is_reported_with_its_fix(transom, tmp_path, provider, dead_port):
