@@ -76,6 +76,8 @@ class Message:
     """Those that a tool's result was taken from."""
     failed: bool = False
     """A tool's result is an error."""
+    known_collections: tuple[str, ...] = ()
+    """All that there were when a result or a citation was stored. One that was made later may hold any of its files."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -67,6 +67,22 @@ async def test_what_came_from_a_collection_closes_with_it(console, tmp_path):
     assert "See the bands" in (await ada.get(path)).text
 
 
+async def test_what_came_from_an_open_file_closes_when_a_collection_takes_it(console, tmp_path):
+    (tmp_path / "pay").mkdir()
+    (tmp_path / "pay" / "bands.md").write_text("The top salary band is 91,000.")
+    rag = {"model": "none", "index_paths": [tmp_path / "pay"]}
+    bot = (await console.start(context={"rag": rag})).bot
+    await bot.indexed("salary band")
+    bot.provider.script(Call(("search", {"query": "salary band"})), Say("See the bands [1]."))
+    await bot.ask("What is the top salary band?")
+    ada, path = await console.visitor(USER), f"/conversations/{(await bot.conversation()).id}"
+    assert "91,000" in (await ada.get(path)).html
+    pay = {"name": "pay", "paths": [tmp_path / "pay"], "roles": ["admin"]}
+    await console.start(context={"rag": rag | {"collections": [pay]}})
+    for page in [(await ada.get(each)).html for each in (path, f"{path}/export.jsonl")]:
+        assert "See the bands" in page and "91,000" not in page and "bands.md" not in page
+
+
 async def test_a_transcript_is_paged_and_marks_what_was_compacted(console, monkeypatch):
     monkeypatch.setattr(pages, "TRANSCRIPT_PAGE", 4)
     bot = (await console.start(context={"compression": {"keep_recent": 2}})).bot

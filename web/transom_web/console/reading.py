@@ -32,14 +32,20 @@ class Reading:
 
     def _readable(self, message: Message) -> Message:
         """In a group, a result or a quotation may hold other people's turns."""
-        if message.role == "tool" and (self.only or self.closed.intersection(message.collections)):
+        may_be_closed_since = not self.closed.issubset(message.known_collections)
+        message = replace(message, known_collections=())
+        if message.role == "tool" and (self.only or may_be_closed_since or self.closed & set(message.collections)):
             return replace(message, text=WITHHELD, sources=())
         if self.only:
             own_files = tuple(each for each in message.attached if not (each.speaker or each.user))
             message = replace(message, attached=own_files)
         if self.only or self.closed:
             message = replace(message, reasoning="")
-        open_sources = tuple(each for each in message.sources if self.closed.isdisjoint(each.collections))
+        open_sources = tuple(
+            each
+            for each in message.sources
+            if self.closed.isdisjoint(each.collections) and not (each.path and may_be_closed_since)
+        )
         return replace(message, sources=open_sources)
 
 

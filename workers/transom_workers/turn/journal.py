@@ -60,6 +60,7 @@ class Journal:
         self._store = store
         self._broker = broker
         self._max_result_chars = config.tools.max_result_chars
+        self._collections = tuple(each.name for each in config.context.rag.collections)
         self._quota_mb = config.limits.max_scope_mb
         self._stored = History()
         self._retried: Sequence[Stored] = ()
@@ -221,6 +222,8 @@ class Journal:
 
         Give the `size` of a message that may be long: on SQLite every other write waits while it is counted here.
         """
+        if message.role == "tool" or message.sources:
+            message = replace(message, known_collections=self._collections)
         caller, size = self.caller, size or tokens.weigh(message)
         view = caller.view if session is None else replace(caller.view, session=session)
         return transcript.append(
