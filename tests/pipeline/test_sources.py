@@ -1,6 +1,6 @@
 """An answer lists what it cites, with a link or a button for each."""
 
-from tests.emulators.provider import Call, Say
+from tests.emulators.provider import Call, Fail, Say
 from tests.emulators.search import Page, SearchService
 from tests.emulators.slack import SlackEmulator
 from tests.support.bot import ADMIN, OTHER, USER, bot_on
@@ -55,6 +55,15 @@ async def test_numbers_run_on_over_tools_an_approval_and_a_restart_and_end_with_
     assert (await bot.ask("when are invoices archived?", ADMIN)).endswith("\n\n[1] invoices.md, line 1")
     later = provider.requests[-1].text
     assert later.count("cite=") == 1 and "By tram, in March, with QX." in later
+
+
+async def test_an_answer_that_breaks_off_lists_what_it_cited_so_far(bot, provider):
+    write_docs(bot.folder)
+    await bot.start(context={"rag": RAG})
+    await bot.indexed("depot")
+    provider.script(Say("It is QX [1](https://made.up/x), and", error=Fail(502)), *[Fail(503)] * 5)
+    answer = await bot.ask("what is the depot code?")
+    assert answer.startswith("It is QX [1], and\n\n[1] depot.md, line 1\n") and "incomplete" in answer
 
 
 async def test_a_button_sends_its_own_answers_passage_to_whoever_presses_it(bot, provider):

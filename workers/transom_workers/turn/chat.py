@@ -2,7 +2,9 @@
 
 from transom.errors import TransomError
 from transom.store import Tx, marks
+from transom.transcript import Message
 from transom.turns import Turn
+from transom_workers import citations
 from transom_workers.agent.loop import Agent
 from transom_workers.agent.tool_calls import ApprovalNeeded
 from transom_workers.turn import results, wording
@@ -42,9 +44,13 @@ async def chat(user: UserInput, agent: Agent, requests: ChatRequests, drafts: Dr
 def failure_reply(journal: Journal, user: UserInput, tx: Tx, error: TransomError) -> str:
     reminder = wording.bare_reminder(journal.turn.lead)
     said = [reminder] if reminder else journal.unposted
+    notices, offered = list(user.notices), journal.caller.numbering.sources
     if journal.partial:
-        return wording.failure(error, [*said, journal.partial], [*user.notices, wording.INCOMPLETE])
-    return wording.failure(error, said, user.notices)
+        said, notices = [*said, journal.partial], [*notices, wording.INCOMPLETE]
+    if offered:
+        said = [citations.unlinked(each) for each in said]
+    cited = citations.citing(Message("assistant", "\n\n".join(said)), offered).sources
+    return wording.failure(error, said, notices, cited)
 
 
 def _is_news(tx: Tx, turn: Turn, notice: wording.Notice) -> bool:

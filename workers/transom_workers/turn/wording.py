@@ -95,8 +95,10 @@ def approval_request(lead: Inbound, needed: ApprovalNeeded, earlier: Sequence[st
     return compose([*earlier, intro, fenced(needed.text), how], notices)
 
 
-def failure(error: TransomError, earlier: Sequence[str] = (), notices: Sequence[Notice] = ()) -> str:
-    return compose(earlier, [*notices, Notice(redact(str(error)))])
+def failure(
+    error: TransomError, earlier: Sequence[str] = (), notices: Sequence[Notice] = (), cited: Sequence[Source] = ()
+) -> str:
+    return compose(earlier, [*notices, Notice(redact(str(error)))], cited=cited)
 
 
 def bare_reminder(lead: Inbound) -> str:
