@@ -28,6 +28,8 @@ from transom_workers.knowledge.search.words import terms
 from transom_workers.models import Models
 
 _SMALL_TALK = Path(__file__).with_name("small_talk.txt")
+_NO_ACCIDENT = 60
+"""A shorter excerpt, such as a year, may stand in another passage by chance."""
 
 
 @dataclass(frozen=True)
@@ -101,14 +103,20 @@ def _without_subject(question: str, earlier: str) -> str:
 
 
 def share_found(question: Question, sources: Sequence[Source], files: Mapping[str, str]) -> float:
-    """An excerpt counts only if all of it is there, in one passage or in several."""
+    """An excerpt counts only if all of it is there, in one passage or in several, or word for word in a copy."""
     text, sent = files[question.file], set[int]()
     for source in sources:
         if source.path == question.file and source.where:
             line_start = sum(len(line) + 1 for line in text.split("\n")[: source.where.first - 1])
             start = text.find(source.text, line_start)
             sent.update(range(start, start + len(source.text)) if start >= 0 else ())
-    return mean(all(at in sent or text[at].isspace() for at in excerpt) for excerpt in question.excerpts)
+
+    def is_sent(excerpt: range) -> bool:
+        written = text[excerpt.start : excerpt.stop].strip()
+        in_a_copy = len(written) >= _NO_ACCIDENT and any(written in source.text for source in sources)
+        return in_a_copy or all(at in sent or text[at].isspace() for at in excerpt)
+
+    return mean(map(is_sent, question.excerpts))
 
 
 async def report(label: str, lookups: Lookups, questions: Sequence[Question], files: Mapping[str, str]) -> None:

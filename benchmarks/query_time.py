@@ -15,14 +15,14 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks.chats import Turn
-from benchmarks.lookups import scratch
+from benchmarks.lookups import looked_up, scratch
 from benchmarks.recall import record
-from transom.transcript import Message
+from transom.transcript import Message, View
+from transom_workers.context.extras import Lookups
 from transom_workers.knowledge.index import Index
 from transom_workers.knowledge.recall import Recall
 from transom_workers.knowledge.search.local import LocalEmbedder
 from transom_workers.knowledge.search.vectors import Vector
-from transom_workers.knowledge.search.words import terms
 from transom_workers.models import Models
 
 WIDTH = 384
@@ -48,44 +48,49 @@ class RandomDocuments(LocalEmbedder):
 
 
 async def timed(search: Callable[[str], Awaitable[object]], queries: Sequence[str]) -> str:
-    times = []
+    times, cpu_before = [], time.process_time()
     for query in queries:
         start = time.perf_counter()
         assert await search(query)
         times.append(1000 * (time.perf_counter() - start))
-    return f"median {np.median(times):.1f} ms, 95th percentile {np.percentile(times, 95):.1f} ms"
+    cpu = 1000 * (time.process_time() - cpu_before) / len(queries)
+    return f"median {np.median(times):.1f} ms, 95th percentile {np.percentile(times, 95):.1f} ms; {cpu:.1f} ms of CPU"
 
 
-async def index_of(size: int, embedder: LocalEmbedder) -> None:
-    with tempfile.TemporaryDirectory() as folder:
-        chunks = [f"# {sentence(3)}\n\n{sentence(130)}\n\n" for _ in range(size)]
-        queries = queries_on(chunks)
-        for first in range(0, size, CHUNKS_IN_A_FILE):
-            Path(folder, f"{first}.md").write_text("".join(chunks[first : first + CHUNKS_IN_A_FILE]))
-        async with scratch(context={"rag": {"index_paths": [folder]}}) as (config, store):
-            report = await Index(config, store, Models(config, print), embedder).build()
-            start = time.perf_counter()
-            index = Index(config, store, Models(config, print), embedder)
-            await index.build()
-            print(f"Index of {report.chunks:,} chunks; a restart loads it in {time.perf_counter() - start:.1f} s")
+def write_files(folder: Path, size: int) -> list[str]:
+    """A quarter of them go into `pay`. Returns the chunks of the others."""
+    readable = []
+    for number in range(size // CHUNKS_IN_A_FILE):
+        chunks = [f"# {sentence(3)}\n\n{sentence(130)}\n\n" for _ in range(CHUNKS_IN_A_FILE)]
+        file = folder / ("open" if number % 4 else "pay") / f"{number}.md"
+        if not file.exists():
+            file.parent.mkdir(parents=True, exist_ok=True)
+            file.write_text("".join(chunks))
+        readable += chunks if number % 4 else []
+    return readable
 
-            earlier = sentence(40)  # As in a chat, where the last exchange is searched for too.
 
-            async def search(query: str) -> object:
-                found = await index.search(query, earlier=earlier)
-                assert not found.note, found.note
-                return found.hits
-
-            print(f"  Index.search: {await timed(search, queries)}")
-
-    matrix = random.standard_normal((size, WIDTH), np.float32)
-
-    async def scan(query: str) -> object:
-        wanted = terms(query)
-        nearest = np.argsort(matrix @ await embedder.embed_query(query))[-5:]
-        return [nearest, max(chunks, key=lambda chunk: sum(term in chunk for term in wanted))]
-
-    print(f"  Baseline, a scan of every chunk and vector in memory: {await timed(scan, queries[:20])}")
+async def index_of(size: int, embedder: LocalEmbedder, kept: Path) -> None:
+    """Times all that a turn does to get its passages, for someone to whom one collection is closed."""
+    files = kept / str(size)
+    queries = queries_on(write_files(files, size))
+    rag = {"index_paths": [files], "collections": [{"name": "pay", "paths": [files / "pay"], "roles": ["admin"]}]}
+    async with scratch(f"sqlite:///{kept}/{size}.db", context={"rag": rag}) as (config, store):
+        index = Index(config, store, Models(config, print), embedder)
+        report = await index.build()
+        assert report.embedded == report.chunks
+        lookups, view = (
+            Lookups(config, store, index, Recall(config, store, None)),
+            View(0, 0, closed=frozenset({"pay"})),
+        )
+        history = Message("user", sentence(12)), Message("assistant", sentence(30))
+        search = partial(looked_up, lookups, view=view, history=history)
+        start = time.perf_counter()
+        await search(queries[0])
+        first = 1000 * (time.perf_counter() - start)
+        print(f"Index of {report.chunks:,} chunks")
+        print(f"  A turn's search: {await timed(search, queries)}")
+        print(f"  The first, which also leaves out the collection: {first:.0f} ms")
 
 
 async def conversation_of(size: int, embedder: LocalEmbedder) -> None:
@@ -107,15 +112,20 @@ async def conversation_of(size: int, embedder: LocalEmbedder) -> None:
         await recall.aclose()
 
 
-async def main(sizes: Sequence[int]) -> None:
+async def main(sizes: Sequence[int], only: str | None, kept: Path) -> None:
     embedder = RandomDocuments()
     await LocalEmbedder.embed(embedder, ["Load the model before anything is timed."])
-    for measure in (index_of, conversation_of):
-        for size in sizes:
-            await measure(size, embedder)
+    for size in sizes if only != "recall" else ():
+        await index_of(size, embedder, kept)
+    for size in sizes if only != "files" else ():
+        await conversation_of(size, embedder)
 
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("sizes", type=int, nargs="*", default=[1000, 10_000, 100_000])
-    asyncio.run(main(parser.parse_args().sizes))
+    parser.add_argument("--only", choices=["files", "recall"])
+    parser.add_argument("--keep", type=Path, help="a folder for the index, which spares the next run from building it")
+    arguments = parser.parse_args()
+    with tempfile.TemporaryDirectory() as temporary:
+        asyncio.run(main(arguments.sizes, arguments.only, (arguments.keep or Path(temporary)).resolve()))

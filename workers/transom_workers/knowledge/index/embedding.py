@@ -9,13 +9,17 @@ import numpy as np
 from transom.config.schema import Config
 from transom.store import Store, StoreUnavailable, index, vectors
 from transom_workers.knowledge.index.catalog import Catalog
+from transom_workers.knowledge.index.kinds import is_prose
 from transom_workers.knowledge.index.reading import embedded_text
 from transom_workers.knowledge.index.records import Progress
 from transom_workers.knowledge.search.embedder import Embedder, TextRefused
+from transom_workers.knowledge.search.remote import RemoteEmbedder
 from transom_workers.knowledge.search.vectors import pack
 
 _BATCH = 32
 _PAGE = 2000
+_LOCAL_WINDOW = 230
+"""In our tokens, with room for the title."""
 _OTHERS_SECONDS = 0.25
 
 
@@ -66,10 +70,11 @@ class Embedding:
 
     async def _make(self, catalog: Catalog, claimed: Mapping[str, int]) -> dict[str, bytes]:
         name, made = self.embedder.name, {}
+        paths = {entry.key: entry.source.path for entry in map(catalog.entry_of, claimed.values())}
         renewing = asyncio.create_task(self._renew(list(claimed)))
         try:
             chunks = await self._store.read(index.chunks, [catalog.place(row) for row in claimed.values()])
-            texts = {chunk.digest: embedded_text(chunk.title, chunk.text) for chunk in chunks.values()}
+            texts = {chunk.digest: self._parts(chunk, paths[key]) for (key, _), chunk in chunks.items()}
             self._vanished |= claimed.keys() - texts.keys()
             made = await self._embed(list(texts.items())) if texts else {}
             await self._store.write(vectors.save_embeddings, name, made)
@@ -80,15 +85,23 @@ class Embedding:
                 with suppress(StoreUnavailable):  # The claims then run out by themselves.
                     await self._store.write(vectors.hold, name, unmade, 0)
 
-    async def _embed(self, texts: Sequence[tuple[str, str]]) -> dict[str, bytes]:
+    def _parts(self, chunk: index.Chunk, path: str) -> list[str]:
+        """The local model reads only the start of a long chunk. That tells what code is for, but prose moves on."""
+        text, middle = chunk.text, chunk.text.find(" ", len(chunk.text) // 2)
+        is_cut_off = chunk.tokens >= _LOCAL_WINDOW and not isinstance(self.embedder, RemoteEmbedder)
+        parts = [text[:middle], text[middle:]] if is_cut_off and is_prose(path) and middle > 0 else [text]
+        return [embedded_text(chunk.title, part) for part in parts]
+
+    async def _embed(self, texts: Sequence[tuple[str, Sequence[str]]]) -> dict[str, bytes]:
+        """`texts` pairs each digest with its parts, whose vectors are added up."""
         try:
-            made = await self.embedder.embed([text for _, text in texts])
+            made = iter(await self.embedder.embed([part for _, parts in texts for part in parts]))
         except TextRefused as error:
             if half := len(texts) // 2:
                 return await self._embed(texts[:half]) | await self._embed(texts[half:])
             self.refused[texts[0][0]] = str(error)
             return {}
-        return {digest: pack(vector) for (digest, _), vector in zip(texts, made, strict=True)}
+        return {digest: pack(np.sum([next(made) for _ in parts], axis=0)) for digest, parts in texts}
 
     async def _renew(self, digests: Sequence[str]) -> None:
         while True:

@@ -16,6 +16,8 @@ from transom.store import Store, StoreUnavailable, index, vectors
 from transom.tasks import wait_for
 from transom_workers.knowledge.index.catalog import Catalog
 from transom_workers.knowledge.index.embedding import Embedding, WidthChanged
+from transom_workers.knowledge.index.kinds import suffix
+from transom_workers.knowledge.index.picking import pick
 from transom_workers.knowledge.index.ranking import Embedded, rank
 from transom_workers.knowledge.index.records import Found, Hit, Progress, Report, Skipped
 from transom_workers.knowledge.index.sources import SourceFile
@@ -173,21 +175,23 @@ class Index:
     async def _hits(
         self, catalog: Catalog, query: str, embedded: Embedded | None, limit: int, earlier: str
     ) -> list[Hit]:
+        shortlist = await asyncio.to_thread(rank, catalog, query, embedded, limit, earlier)
+        places = {row: catalog.place(row) for row in shortlist.scores}
+        stored = await self._store.read(index.chunks, list(places.values()))
+
         def choose() -> tuple[dict[int, float], bool]:
             # The watcher is a moment behind the disk, and old text must not be served even then.
-            rows = rank(catalog, query, embedded, limit, earlier)
-            fresh = {row: score for row, score in rows.items() if catalog.entry_of(row).source.unchanged()}
-            return fresh, len(fresh) < len(rows)
+            texts = {
+                row: stored[place].text
+                for row, place in places.items()
+                if place in stored and catalog.entry_of(row).source.unchanged()
+            }
+            return pick(catalog, shortlist, texts, limit), len(texts) < len(places)
 
         rows, outdated = await asyncio.to_thread(choose)
-        chunks = await self._store.read(index.chunks, [catalog.place(row) for row in rows])
-        if outdated or len(chunks) < len(rows):
+        if outdated:
             self._files_changed.set()
-        return [
-            _hit(catalog.entry_of(row).source, chunk, score)
-            for row, score in rows.items()
-            if (chunk := chunks.get(catalog.place(row)))
-        ]
+        return [_hit(catalog.entry_of(row).source, stored[places[row]], score) for row, score in rows.items()]
 
     async def _keep_reading(self) -> None:
         reported: set[Skipped] = set()
@@ -276,7 +280,7 @@ class Index:
 
 def _hit(file: SourceFile, chunk: index.Chunk, score: float) -> Hit:
     url = file.coverage.url
-    if url and "#" not in url and chunk.part and chunk.part.unit == "page":
+    if url and "#" not in url and chunk.part and suffix(file.path) == ".pdf":
         url += f"#page={chunk.part.first}"  # A browser opens a PDF there.
     return Hit(
         file.path,

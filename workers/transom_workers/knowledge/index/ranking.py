@@ -1,6 +1,8 @@
-"""Which chunks answer a query: words and meaning fused by score, then spread over files."""
+"""Which chunks may answer a query: words and meaning fused by score, then spread over files."""
 
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from itertools import chain
 
 import numpy as np
 
@@ -42,6 +44,7 @@ _RELATED = 0.28
 """The cosine from which a chunk counts although it shares no word with the query."""
 _RELATED_TO_REMARK = 0.35
 _POOL = 200
+_RUNNERS_UP = 10
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,8 +54,19 @@ class Embedded:
     """It comes from an embedder that knows no other language."""
 
 
-def rank(catalog: Catalog, query: str, embedded: Embedded | None, limit: int, earlier: str = "") -> dict[int, float]:
-    """The score of each row that is picked, best first. `earlier` is what was said just before the query."""
+@dataclass(frozen=True, slots=True)
+class Shortlist:
+    scores: Mapping[int, float]
+    """By row."""
+    needed: Sequence[Sequence[int]]
+    """One row of each of these groups has to be picked."""
+    weights: Mapping[str, float]
+    """Of the query's terms."""
+    is_prose: bool
+
+
+def rank(catalog: Catalog, query: str, embedded: Embedded | None, limit: int, earlier: str = "") -> Shortlist:
+    """A few more rows than `limit`. `earlier` is what was said just before the query."""
     asked = terms(query)
     literal = by_words(catalog, query)
     score = (
@@ -77,12 +91,14 @@ def rank(catalog: Catalog, query: str, embedded: Embedded | None, limit: int, ea
     if earlier:
         score, related = _in_conversation(by_words(catalog, earlier, _CONVERSATION_TERMS), query, score, related)
     weighted = score * priors
-    picked = _spread(catalog, weighted * related, limit)
+    rows = best(weighted * related, max(_POOL, limit))
+    is_prose = bool((catalog.kinds[catalog.entry[rows[: 4 * limit]]] == Kind.PROSE).all())
+    size = limit + _RUNNERS_UP
+    leading = rows[:size].tolist() if is_prose else spread(catalog, rows, weighted[rows], size)
     # The conversation must not hide a new subject, nor the embedder a text that is there word for word.
-    for rows in (own_best, _word_for_word(query, literal)):
-        if len(rows) and not np.isin(rows, picked).any():
-            picked = [*picked[: limit - 1], int(max(rows, key=lambda row: score[row]))]
-    return {row: round(float(weighted[row]), 3) for row in picked}
+    needed = own_best.tolist(), _word_for_word(query, literal).tolist()
+    scores = {row: float(weighted[row]) for row in chain(leading, *needed)}
+    return Shortlist(scores, needed, literal.weights, is_prose)
 
 
 def _names(query: str) -> list[str]:
@@ -131,12 +147,10 @@ def _priors(asked: list[str]) -> Scores:
     return priors
 
 
-def _spread(catalog: Catalog, score: Scores, limit: int) -> list[int]:
-    rows = best(score, max(_POOL, limit))
-    left, entries = score[rows], catalog.entry[rows]
+def spread(catalog: Catalog, rows: Rows, scores: Scores, limit: int) -> list[int]:
+    """The best of these rows, from many files."""
+    left, entries = scores.copy(), catalog.entry[rows]
     kinds = catalog.kinds[entries]
-    if (kinds[: 4 * limit] == Kind.PROSE).all():
-        return [int(row) for row in rows[:limit]]
     picked = []
     for _ in range(min(limit, len(rows))):
         at = int(left.argmax())

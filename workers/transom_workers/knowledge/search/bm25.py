@@ -68,10 +68,11 @@ class _Segment:
         terms = np.concatenate([np.repeat(part.terms, np.diff(part.starts)) for part in (self, other)])
         return self.of(terms, np.r_[self.rows, other.rows], np.r_[self.counts, other.counts])
 
-    def span(self, term: np.uint32) -> slice:
+    def span(self, term: np.uint32) -> slice | None:
+        # A search comes here thousands of times, and `item` is much quicker than indexing.
         at = int(self.terms.searchsorted(term))
-        held = at < len(self.terms) and self.terms[at] == term
-        return slice(self.starts[at], self.starts[at + 1]) if held else slice(0)
+        held = at < len(self.terms) and self.terms.item(at) == int(term)
+        return slice(self.starts.item(at), self.starts.item(at + 1)) if held else None
 
 
 @dataclass(frozen=True, slots=True)
@@ -105,8 +106,8 @@ class Postings:
     def holding(self, term: str, among: Mask) -> tuple[Rows, Scores]:
         """The rows that hold a term, in order, and how often each does."""
         hashed = np.uint32(_hash(term))
-        spans = [(part, part.span(hashed)) for part in self._segments]
+        spans = [(part, span) for part in self._segments if (span := part.span(hashed))]
         rows = np.concatenate([np.zeros(0, np.intp), *(part.rows[span] for part, span in spans)])
         counts = np.concatenate([np.zeros(0, np.float32), *(part.counts[span] for part, span in spans)])
-        wanted = among[rows]
+        wanted = among.take(rows)
         return rows[wanted], counts[wanted]

@@ -1,0 +1,61 @@
+"""Which of the shortlisted chunks are sent. Only these few are read, so here their text can count."""
+
+import re
+from collections.abc import Container, Mapping, Sequence
+
+import numpy as np
+
+from transom_workers.knowledge.index.catalog import Catalog
+from transom_workers.knowledge.index.ranking import Shortlist, spread
+from transom_workers.knowledge.search.words import terms
+
+_CLOSENESS = 0.6
+_CLOSE_TERMS = 12
+"""About a sentence."""
+_COPY = 0.8
+"""A chunk is a copy if better ones hold this share of its text, and the rest has no word of the query."""
+_COPY_WEIGHT = 0.1
+_SENTENCE_END = re.compile(r"(?<=[.!?])\s+|[\n。]")
+
+
+def pick(catalog: Catalog, shortlist: Shortlist, texts: Mapping[int, str], limit: int) -> dict[int, float]:
+    """The score of each row that is picked, best first. `texts` has those of the shortlist that may be."""
+    scores = {row: shortlist.scores[row] for row in texts}
+    if shortlist.is_prose:
+        closeness = {row: _closeness(terms(text), shortlist.weights) for row, text in texts.items()}
+        closest = max(closeness.values(), default=0) or 1
+        scores = {row: score + _CLOSENESS * closeness[row] / closest for row, score in scores.items()}
+    for row in _copies(sorted(scores, key=lambda row: -scores[row]), texts, shortlist.weights):
+        scores[row] *= _COPY_WEIGHT
+
+    rows = sorted(scores, key=lambda row: -scores[row])
+    if not shortlist.is_prose:
+        rows = spread(catalog, np.array(rows, np.intp), np.array([scores[row] for row in rows], np.float32), limit)
+    picked = rows[:limit]
+    for group in shortlist.needed:
+        if (present := [row for row in group if row in texts]) and set(picked).isdisjoint(present):
+            picked = [*picked[: limit - 1], max(present, key=lambda row: scores[row])]
+    return {row: round(scores[row], 3) for row in picked}
+
+
+def _closeness(written: Sequence[str], weights: Mapping[str, float]) -> float:
+    """The most weight of the query's terms that stand close together. It takes two to do that."""
+    found = [(at, term) for at, term in enumerate(written) if term in weights]
+    most = 0.0
+    for number, (start, _) in enumerate(found):
+        close = {term for at, term in found[number : number + _CLOSE_TERMS] if at < start + _CLOSE_TERMS}
+        if len(close) > 1:
+            most = max(most, sum(weights[term] for term in close))
+    return most
+
+
+def _copies(best_first: Sequence[int], texts: Mapping[int, str], asked: Container[str]) -> list[int]:
+    """Folders hold drafts and copies, which would take every place with one passage."""
+    copies, seen = [], set[str]()
+    for row in best_first:
+        sentences = set(_SENTENCE_END.split(texts[row]))
+        is_mostly_seen = sum(map(len, sentences & seen)) > _COPY * sum(map(len, sentences))
+        if is_mostly_seen and not any(term in asked for term in terms(" ".join(sentences - seen))):
+            copies.append(row)
+        seen |= sentences
+    return copies
