@@ -4,6 +4,7 @@ import os
 from collections.abc import Container, Iterator
 from dataclasses import dataclass, replace
 from hashlib import sha256
+from pathlib import PurePosixPath
 
 from transom.errors import Refused
 from transom.locations import Location
@@ -118,9 +119,13 @@ def _chunk(path: str, piece: Piece, part: Location | None) -> Chunk:
     # An embedder may read only the start of a long chunk, so the title lists all that is in it.
     title = " ".join(dict.fromkeys([path, *piece.within, *piece.names]))[:_LONGEST_TITLE]
     text = embedded_text(title, piece.text)
-    stem = path.rpartition("/")[2].rsplit(".", 1)[0]
+    file = PurePosixPath(path)
     terms = words.terms(text)
-    marks = [*words.pairs(terms), *map(name_term, piece.names), *map(path_term, words.terms(stem))]
+    marks = [
+        *words.pairs(terms),
+        *map(name_term, piece.names),
+        *map(path_term, words.terms(f"{file.parent.name} {file.stem}")),
+    ]
     if is_prose(path) and language_of(piece.text) is Language.OTHER:
         terms += words.beginnings(terms)
     digest = _digest(text.encode())

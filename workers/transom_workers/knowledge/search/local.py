@@ -3,6 +3,7 @@
 import asyncio
 import logging
 import os
+import sys
 import threading
 import time
 from collections.abc import Sequence
@@ -61,7 +62,7 @@ class LocalEmbedder:
         self._retry_at = float("inf")
         # Apart, so that a query never queues behind indexing, and indexing leaves cores for the turns.
         threads = min(max((os.cpu_count() or 1) // 2, 1), 4)
-        self._background = ThreadPoolExecutor(threads, "transom-embed")
+        self._background = ThreadPoolExecutor(threads, "transom-embed", _yield_to_turns)
         self._queries = ThreadPoolExecutor(threads, "transom-query")
 
     async def embed(self, texts: Sequence[str]) -> list[Vector]:
@@ -104,6 +105,11 @@ class LocalEmbedder:
         finally:
             if not cached.done():
                 cached.set_result(True)  # Nothing is being downloaded, so a query may as well hear the real cause.
+
+
+def _yield_to_turns() -> None:
+    if sys.platform == "linux":  # Elsewhere this would slow the whole process, and not just the thread.
+        os.nice(10)
 
 
 def _fetch(cached: Future[bool]) -> list[str]:
