@@ -10,7 +10,7 @@ from pypdf import PdfWriter
 from tests.support.pdf import pdf
 from tests.workers.knowledge.documents.files import edited, sample, scan
 from transom.errors import Refused
-from transom_workers.knowledge.documents import reader
+from transom_workers.knowledge.documents import reader, workbook
 from transom_workers.knowledge.documents.reader import read_document, read_text
 
 
@@ -65,6 +65,11 @@ def test_a_row_that_a_filter_hides_is_read_and_shifts_no_number():
     row = '<row r="2" customFormat="false" ht="12.8" hidden="false"'
     data = edited("stock.xlsx", {"xl/worksheets/sheet1.xml": {row: '<row r="2" hidden="true"'}})
     assert read_text("a.xlsx", data) == text_of("stock.xlsx")
+
+
+def test_a_very_large_workbook_is_read_without_its_formats(monkeypatch):
+    monkeypatch.setattr(workbook, "_MOST_BYTES_FORMATTED", 1000)
+    assert "| Rent | 2026-03-31 | 0.15 | 1234 |" in text_of("stock.xlsx")
 
 
 def as_word_saves_it(pages):

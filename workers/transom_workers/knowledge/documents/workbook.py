@@ -7,10 +7,11 @@ import re
 from collections.abc import Iterable, Sequence
 from io import BytesIO
 from typing import TYPE_CHECKING
+from zipfile import ZipFile
 
 from transom_workers.knowledge.documents import tables
-from transom_workers.knowledge.documents.converter import TooSparse, markdown, repacked
-from transom_workers.knowledge.documents.records import Document, Section
+from transom_workers.knowledge.documents.converter import ENCRYPTED, TooSparse, markdown, repacked
+from transom_workers.knowledge.documents.records import Document, Section, Unreadable
 
 if TYPE_CHECKING:
     from anydoc import Format
@@ -19,6 +20,8 @@ Row = Sequence[object]
 
 _CELL_BORDER = re.compile(r"(?<!\\)\|")
 _REFERENCE = re.compile(rb'(?<= r=")([A-Z]*)(\d+)(?=")')
+_MOST_BYTES_FORMATTED = 15_000_000
+"""The converter takes about a kilobyte of memory for each cell, so a larger workbook keeps its bare values."""
 _WIDEST_GAP = 1000
 """A stray cell would make a grid of billions. So wider gaps are closed, and only rows beyond one lose their number."""
 _ODS_EMPTY_ROWS = re.compile(rb'(?<=rows-repeated=")\d{4,}(?="[^>]*>(?:<table:table-cell[^>]*/>)+</table:table-row>)')
@@ -29,7 +32,7 @@ def read(format: "Format", data: bytes) -> Document:
     if format == "ods":  # The converter would run out of memory before it could complain.
         data = repacked(data, _ods_without_gaps)
     try:
-        converted = markdown(format, data)
+        converted = markdown(format, data) if _unpacked_size(data) <= _MOST_BYTES_FORMATTED else ""
     except TooSparse:
         if not data.startswith(b"PK"):
             raise
@@ -46,11 +49,21 @@ def read(format: "Format", data: bytes) -> Document:
     return Document(tuple(sections))
 
 
+def _unpacked_size(data: bytes) -> int:
+    if not data.startswith(b"PK"):
+        return len(data)
+    with ZipFile(BytesIO(data)) as package:
+        return sum(part.file_size for part in package.infolist())
+
+
 def _values(data: bytes) -> dict[str, Sequence[Row]]:
     """The rows of each visible sheet that has any, by its name."""
-    from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
+    from python_calamine import CalamineWorkbook, PasswordError, SheetTypeEnum, SheetVisibleEnum
 
-    workbook = CalamineWorkbook.from_filelike(BytesIO(data))
+    try:
+        workbook = CalamineWorkbook.from_filelike(BytesIO(data))
+    except PasswordError:
+        raise Unreadable(ENCRYPTED.format("spreadsheet")) from None
     return {
         sheet.name: rows
         for sheet in workbook.sheets_metadata
