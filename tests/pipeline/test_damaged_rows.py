@@ -8,15 +8,16 @@ from tests.core.store.rows import everything, put
 from tests.support.waiting import until
 
 DAMAGED = '{"event": "half a reco'
+TODAY = time.time()  # The worker's first pruning may come at any point of a test.
 
 
 @pytest.mark.parametrize(
     ("table", "columns"),
     [
-        ("inbox", {"state": "waiting"}),
-        ("inbox", {"state": "preparing", "batch": "album:1"}),
-        ("inbox", {"state": "command"}),
-        ("outbox", {"turn": 0, "at": time.time()}),
+        ("inbox", {"state": "waiting", "at": TODAY}),
+        ("inbox", {"state": "preparing", "batch": "album:1", "at": TODAY}),
+        ("inbox", {"state": "command", "at": TODAY}),
+        ("outbox", {"turn": 0, "at": TODAY}),
         ("reminders", {"due_at": 0}),
     ],
 )
