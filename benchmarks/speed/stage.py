@@ -52,10 +52,10 @@ class Stage:
         answer = f"Answer {ticket}: {prose(2**32 + ticket, words)}"
         self._open[ticket] = Say(answer, **pace)
         self._expected[user].append(answer)
-        before = len(self.chat.posts(address))
+        before = len(self._texts(user))
 
         def shown() -> list[str]:
-            return [post.text for post in self.chat.posts(address)[before:]]
+            return self._texts(user)[before:]
 
         start = time.perf_counter()
         await self.chat.say(address, user, question)
@@ -89,9 +89,13 @@ class Stage:
         if refused := [*self.provider.refused, *self.chat.refused]:
             raise Failed(f"An emulator refused {len(refused)} calls, the first with: {refused[0]}")
         for user, answers in self._expected.items():
-            shown = [post.text for post in self.chat.posts(self.chat.dm(user))]
+            shown = self._texts(user)
             if shown != answers:
                 raise Failed(f"Chat {user} shows {len(shown)} messages for {len(answers)} answers: {shown[-2:]}")
+
+    def _texts(self, user: int) -> list[str]:
+        """Less the line of progress that a slow turn shows, as every turn in a large crowd does."""
+        return [post.text for post in self.chat.posts(self.chat.dm(user)) if not post.text.startswith("⏳")]
 
     def _respond(self, request: Request) -> Say:
         # Recalled text may quote older questions. A request with no open one is the bot's own, such as for a summary.
