@@ -182,6 +182,8 @@ class Gateway:
             metrics.messages.labels(self.name, "ignored").inc(ignored)
         if not ours:
             return []
+        if self._leading:  # After a freeze, what waited here would overtake what the new leader is catching up on.
+            await self._leadership.current()
         await self._look_up_senders(ours)
         placed = [await self._in_its_thread(event) for event in ours]
         with metrics.stage.labels("intake").time():

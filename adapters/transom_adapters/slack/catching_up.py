@@ -11,6 +11,7 @@ from transom.errors import ConfigError, Refused
 from transom.events import Address
 from transom_adapters.lanes import Job, Lanes, persist
 from transom_adapters.slack.api import Api, Json
+from transom_adapters.slack.inbound import PLATFORM
 
 log = logging.getLogger(__name__)
 
@@ -31,6 +32,8 @@ class CatchUp:
         self._old: dict[tuple[str, str], str] = {}
         """The newest stored message in each old thread that has yet to be asked, by channel and thread."""
         self._sweep: asyncio.Task[None] | None = None
+        self.is_sharing = False
+        """Another connection is given some of the events, so any message may follow one that was missed."""
 
     async def plan(self) -> dict[str, Job]:
         marks = await self._host.latest()
@@ -49,10 +52,13 @@ class CatchUp:
         return {channel: partial(self._channel, channel, newest) for channel, newest in channels.items()}
 
     async def before(self, channel: str, thread: str) -> None:
-        """Someone has spoken in a thread, so what was missed there cannot wait any longer."""
+        """Someone has spoken, so what was missed there cannot wait any longer."""
         owed = self._old
         if after := owed.get((channel, thread)):
             await self._settle(owed, channel, thread, await self._replies(channel, thread, after))
+        elif self.is_sharing and (after := (await self._host.latest()).get(Address(PLATFORM, channel, thread))):
+            missed = await self._replies(channel, thread, after)
+            await self._offer(channel, sorted(missed, key=lambda message: message["ts"]))
 
     async def _channel(self, channel: str, after: str) -> None:
         roots = await persist(partial(self._api.history, channel, oldest=_horizon(after)))

@@ -29,6 +29,9 @@ from transom_adapters.slack.subtypes import Handling, handling
 
 _ABSENT = "I am not in this conversation. In a channel, add me with `/invite @{name}`. Or send me a direct message."
 _ANYTHING = re.compile("")
+SHARING_SECONDS = 30
+_SHARING_ROUNDS = 4
+"""A connection that outlasts these belongs to another program, and reading history for ever would not mend that."""
 
 
 class _Socket(SocketModeClient):
@@ -61,6 +64,7 @@ class Receiver:
         self._lanes = lanes
         self._commands = {item.name: item for item in host.menu}
         self._catch_up = CatchUp(api, host, lanes, self._offer_missed)
+        self._rounds_left = _SHARING_ROUNDS
 
         async def authorize() -> AuthorizeResult:
             # Bolt's own would call Slack during the first events, and so let them overtake each other.
@@ -105,6 +109,7 @@ class Receiver:
 
     async def _on_frame(self, socket: AsyncBaseSocketModeClient, frame: Json, _raw: str | None) -> None:
         if frame.get("type") == "hello":
+            self._note_sharing(socket, frame.get("num_connections", 1) > 1)
             self._lanes.recover(self._catch_up.plan)
             self._host.connected(self._reader.me.name)
         elif request := SocketModeRequest.from_dict(frame):
@@ -116,6 +121,21 @@ class Receiver:
                 acknowledgement = SocketModeResponse(request.envelope_id, {"text": said} if said else None)
                 with suppress(aiohttp.ClientError, ConnectionError):
                     await socket.send_socket_mode_response(acknowledgement)
+
+    def _note_sharing(self, socket: AsyncBaseSocketModeClient, is_shared: bool) -> None:
+        """Slack deals events out among an app's connections, and a frozen gateway that we replaced keeps its own.
+
+        Only a new connection tells whether that one has gone. It also catches up on the chats that fell silent.
+        """
+
+        async def reconnect() -> None:
+            await asyncio.sleep(SHARING_SECONDS)
+            await socket.connect_to_new_endpoint()
+
+        self._catch_up.is_sharing = is_shared and self._rounds_left > 0
+        self._rounds_left = self._rounds_left - 1 if self._catch_up.is_sharing else 0
+        if self._catch_up.is_sharing:
+            self._lanes.spawn(reconnect())
 
     async def _on_message(self, event: Json) -> None:
         channel, treatment = event["channel"], handling(event.get("subtype"))

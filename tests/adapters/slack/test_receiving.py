@@ -1,9 +1,10 @@
+import aiohttp
 import pytest
 
 from transom.adapter import File
 from transom.errors import RetryLater
 from transom.events import Remark
-from transom_adapters.slack import catching_up
+from transom_adapters.slack import catching_up, receiver
 
 
 @pytest.mark.parametrize("mention_first", [False, True])
@@ -175,6 +176,24 @@ async def test_old_threads_are_caught_up_on_behind_new_messages_and_newest_first
     monkeypatch.undo()
     await rig.start()
     assert [(await rig.next()).text for _ in range(2)] == ["missed 2", "missed 3"]
+
+
+async def test_what_a_frozen_gateway_swallows_is_read_from_history_in_order(rig, e, monkeypatch):
+    monkeypatch.setattr(receiver, "SHARING_SECONDS", 2)
+    await rig.hear(e.dm(1), "before")
+    await rig.stop()
+    e.retry_seconds = ()
+    async with aiohttp.ClientSession() as session, session.ws_connect(e.issue_url()) as frozen:
+        await frozen.receive()
+        await rig.start()
+        await rig.until(lambda: rig.calls("conversations.history"))
+        said = [f"message {n}" for n in range(6)]
+        for text in said:
+            await e.say(e.dm(1), 1, text)
+        assert [(await rig.next()).text for _ in said] == said
+        await e.say(e.dm(1), 1, "one of these")
+        await e.say(e.dm(1), 1, "is swallowed")
+        assert [(await rig.next()).text for _ in range(2)] == ["one of these", "is swallowed"]
 
 
 async def test_a_rate_limit_on_old_threads_holds_up_no_new_message(rig, e):
