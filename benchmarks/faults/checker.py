@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 
 MARK = re.compile(r"\bc\d+m\d+\b")
 NOTICE = "⚠"
+_IN_DOUBT = "I was interrupted"
 _PART = re.compile(r"answer ((?:c\d+m\d+ )+)part (\d+) of (\d+) [a-z ]*?OVER")
 # A send is caught by a kill if it lands while the gateway has yet to record it, or while it is still in the socket.
 _BEFORE_KILL, _AFTER_KILL = 5, 1
@@ -90,7 +91,9 @@ class _Reading:
         self._reached = (-1, 0)
         previous = None
         for post in record.shown:
-            if NOTICE in post.text:  # It may stand below what came of a broken answer.
+            if _IN_DOUBT in post.text:  # It tells of a repeat, and of no failed turn.
+                self.surplus.append(post)
+            elif NOTICE in post.text:  # It may stand below what came of a broken answer.
                 self._read_notice(post, previous)
             else:
                 self._read_answer(post)

@@ -22,6 +22,8 @@ class Model:
     def __call__(self, request: Request) -> Say | Fail:
         # Before the clock stand earlier messages that went unanswered. Answering them here would hide that.
         marks = MARK.findall(request.last_user.rpartition("</context>")[2])
+        if not marks:  # A long run's conversations are compacted.
+            return Say("They spoke of harbours.")
         self._calls[marks[-1]] += 1
         # The answer is the same on every attempt, and what goes wrong is not.
         answer = _answer(marks, random.Random(f"{self._seed} {marks[-1]}"))
