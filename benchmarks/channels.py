@@ -21,9 +21,9 @@ from transom.events import Address
 from transom.store import Store, Tx, channel_schema, channels
 from transom.store.channels import Channel, Said
 from transom.store.sql import lift_deadlines
-from transom_workers.knowledge.recall import Recall
 from transom_workers.knowledge.recall import channel as channel_recall
 from transom_workers.knowledge.recall.channel import ChannelRecall
+from transom_workers.knowledge.recall.recall import Recall
 
 _TOP = Address("slack", "C1")
 _SCOPE = "slack-group-C1"

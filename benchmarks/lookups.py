@@ -12,8 +12,10 @@ from transom.transcript import Message, View
 from transom_workers.citations import Numbering
 from transom_workers.context.extras import Lookups, Query
 from transom_workers.context.parts import Part
-from transom_workers.knowledge.search.dialogue import subject_at_hand
+from transom_workers.knowledge.engines import Engines
+from transom_workers.knowledge.search.embedder import Embedder
 from transom_workers.knowledge.search.local import LocalEmbedder
+from transom_workers.models import Models
 
 _NO_CONVERSATION = View(0, 0)
 
@@ -37,6 +39,12 @@ async def working_embedder() -> LocalEmbedder:
     return embedder
 
 
+def engines_with(embedder: Embedder | None, config: Config, store: Store) -> Engines:
+    engines = Engines(config, store, Models(config, print))
+    engines.embedder = embedder
+    return engines
+
+
 async def looked_up(
     lookups: Lookups, text: str, view: View = _NO_CONVERSATION, through: int = 0, history: Sequence[Message] = ()
 ) -> tuple[Part, ...]:
@@ -51,6 +59,6 @@ async def looked_up(
         room=sys.maxsize,
         replaced_turn=0,
         numbering=Numbering(),
-        earlier=subject_at_hand(history),
+        earlier=history,
     )
     return (await lookups.gather(query)).parts

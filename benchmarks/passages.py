@@ -16,16 +16,13 @@ from itertools import pairwise
 from pathlib import Path
 from statistics import mean
 
-from benchmarks.lookups import looked_up, scratch, working_embedder
+from benchmarks.lookups import engines_with, looked_up, scratch, working_embedder
 from transom.sources import Source
 from transom.transcript import Message
 from transom_workers.context.extras import Lookups
-from transom_workers.knowledge.index import Index
-from transom_workers.knowledge.recall import Recall
 from transom_workers.knowledge.search.embedder import Embedder
 from transom_workers.knowledge.search.language import Language, language_of
 from transom_workers.knowledge.search.words import terms
-from transom_workers.models import Models
 
 _SMALL_TALK = Path(__file__).with_name("small_talk.txt")
 _NO_ACCIDENT = 60
@@ -138,9 +135,9 @@ async def measure(collection: Collection, embedder: Embedder) -> None:
             Path(folder, name).write_bytes(text.encode())
         settings = {"source": Path(folder, "transom.toml"), "context": {"rag": {"index_paths": [folder]}}}
         async with scratch(**settings) as (config, store):
-            index = Index(config, store, Models(config, print), embedder)
-            await index.build()
-            lookups = Lookups(config, store, index, Recall(config, store, None))
+            engines = engines_with(embedder, config, store)
+            await engines.index.build()
+            lookups = Lookups(config, store, engines)
             await report("Questions", lookups, collection.questions, files)
             await report("After another subject", lookups, list(collection.changes_of_subject()), files)
             await report("Follow-ups", lookups, follow_ups, files)

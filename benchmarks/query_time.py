@@ -15,15 +15,13 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks.chats import Turn
-from benchmarks.lookups import looked_up, scratch
+from benchmarks.lookups import engines_with, looked_up, scratch
 from benchmarks.recall import record
 from transom.transcript import Message, View
 from transom_workers.context.extras import Lookups
-from transom_workers.knowledge.index import Index
-from transom_workers.knowledge.recall import Recall
+from transom_workers.knowledge.recall.recall import Recall
 from transom_workers.knowledge.search.local import LocalEmbedder
 from transom_workers.knowledge.search.vectors import Vector
-from transom_workers.models import Models
 
 WIDTH = 384
 CHUNKS_IN_A_FILE = 20
@@ -76,13 +74,10 @@ async def index_of(size: int, embedder: LocalEmbedder, kept: Path) -> None:
     queries = queries_on(write_files(files, size))
     rag = {"index_paths": [files], "collections": [{"name": "pay", "paths": [files / "pay"], "roles": ["admin"]}]}
     async with scratch(f"sqlite:///{kept}/{size}.db", context={"rag": rag}) as (config, store):
-        index = Index(config, store, Models(config, print), embedder)
-        report = await index.build()
+        engines = engines_with(embedder, config, store)
+        report = await engines.index.build()
         assert report.embedded == report.chunks
-        lookups, view = (
-            Lookups(config, store, index, Recall(config, store, None)),
-            View(0, 0, closed=frozenset({"pay"})),
-        )
+        lookups, view = Lookups(config, store, engines), View(0, 0, closed=frozenset({"pay"}))
         history = Message("user", sentence(12)), Message("assistant", sentence(30))
         search = partial(looked_up, lookups, view=view, history=history)
         start = time.perf_counter()

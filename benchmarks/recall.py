@@ -15,20 +15,17 @@ from statistics import mean
 import numpy as np
 
 from benchmarks.chats import Chat, Turn, read_beam, read_locomo
-from benchmarks.lookups import looked_up, scratch, working_embedder
+from benchmarks.lookups import engines_with, looked_up, scratch, working_embedder
 from transom.events import Address
 from transom.store import Tx, conversations, transcript
 from transom.transcript import Stored, View
 from transom_workers.context.extras import Lookups
 from transom_workers.context.parts import size
-from transom_workers.knowledge.index import Index
-from transom_workers.knowledge.recall import Recall
 from transom_workers.knowledge.recall.lines import cost
 from transom_workers.knowledge.search.bm25 import Postings, bag, rarity, saturate
 from transom_workers.knowledge.search.embedder import Embedder
 from transom_workers.knowledge.search.vectors import best
 from transom_workers.knowledge.search.words import terms
-from transom_workers.models import Models
 from transom_workers.tokens import count
 
 Found = list[set[str]]
@@ -78,9 +75,9 @@ async def plain_bm25(chat: Chat, budget: int) -> Found:
 async def recalled(chat: Chat, budget: int, embedder: Embedder | None) -> Found:
     async with scratch(context={"recall": {"max_tokens": budget}}) as (config, store):
         view, messages = await store.write(record, "chat", chat.turns)
-        recall = Recall(config, store, embedder)
-        await recall.prepare(view, None)
-        lookups = Lookups(config, store, Index(config, store, Models(config, print), None), recall)
+        engines = engines_with(embedder, config, store)
+        await engines.recall.prepare(view, None)
+        lookups = Lookups(config, store, engines)
         # A recalled part's label ends with the id of its message.
         names = {f"({stored.id})": turn.name for stored, turn in zip(messages, chat.turns, strict=True)}
         found = []
@@ -88,7 +85,7 @@ async def recalled(chat: Chat, budget: int, embedder: Embedder | None) -> Found:
             parts = await looked_up(lookups, question.text, view, messages[-1].id)
             assert size(parts) <= budget
             found.append({names[each.entry.label.split()[-1]] for each in parts})
-        await recall.aclose()
+        await engines.aclose()
         return found
 
 

@@ -15,13 +15,11 @@ from pathlib import Path
 
 import numpy as np
 
-from benchmarks.lookups import looked_up, scratch, working_embedder
+from benchmarks.lookups import engines_with, looked_up, scratch, working_embedder
 from transom_workers.context.extras import Lookups
 from transom_workers.knowledge.documents.reader import read_text
-from transom_workers.knowledge.index import Index
-from transom_workers.knowledge.recall import Recall
+from transom_workers.knowledge.index.index import Index
 from transom_workers.knowledge.search.local import LocalEmbedder
-from transom_workers.models import Models
 
 TOP_K = 5
 Method = Callable[[str], Awaitable[list[str]]]
@@ -73,15 +71,13 @@ async def main(queries: Path, sources: Path) -> None:
             root = unpacked(sources, file.stem, Path(folder))
             settings = {"source": root / "transom.toml", "context": {"rag": {"index_paths": [root], "top_k": TOP_K}}}
             async with scratch(**settings) as (config, store):
-                models = Models(config, print)
-                fused, by_words = Index(config, store, models, embedder), Index(config, store, models, None)
-                report = await fused.build()
+                fused, by_words = engines_with(embedder, config, store), engines_with(None, config, store)
+                report = await fused.index.build()
                 print(f"{root.name}: {report.files} files, {report.chunks} chunks, {len(cases)} queries")
-                recall = Recall(config, store, None)
                 methods = {
-                    "Baseline: embeddings of 12 lines": await windows(fused, embedder),
-                    "The index, by words only": searching(Lookups(config, store, by_words, recall)),
-                    "The index": searching(Lookups(config, store, fused, recall)),
+                    "Baseline: embeddings of 12 lines": await windows(fused.index, embedder),
+                    "The index, by words only": searching(Lookups(config, store, by_words)),
+                    "The index": searching(Lookups(config, store, fused)),
                 }
                 answers = [case["relevant"][0] for case in cases]
                 paths = [answer if isinstance(answer, str) else answer["path"] for answer in answers]

@@ -15,7 +15,7 @@ from transom.store import Store, Tx, conversations, inbox, reminders, transcript
 from transom.transcript import Message, View
 from transom.turns import Conversation, Inbound
 from transom_workers import tokens
-from transom_workers.knowledge.recall import Recall
+from transom_workers.knowledge.recall.recall import Recall
 from transom_workers.knowledge.search.embedder import NoEmbedder
 from transom_workers.knowledge.search.local import LocalEmbedder
 

@@ -13,7 +13,8 @@ from transom.store import memberships
 from transom_cli import wiring
 from transom_cli.console import counted, remark, say
 from transom_cli.people import parse_person
-from transom_workers.knowledge.index import Index, Progress, Report
+from transom_workers.knowledge.index.index import Index
+from transom_workers.knowledge.index.records import Progress, Report
 from transom_workers.knowledge.search.local import LocalEmbedder
 from transom_workers.models import Models
 

@@ -10,6 +10,7 @@ UNUSED = {
     *("discord", "slack_bolt", "slack_sdk", "cryptography", "prompt_toolkit", "rich.console", "pygments"),
     *("transom_web", "aiohttp.web", "jinja2"),
     *("mcp", "jsonschema", "croniter", "watchfiles"),
+    *("numpy", "Stemmer", "regex", "pathspec"),
     *("PIL", "pypdfium2", "lxml", "html2text", "python_calamine"),
 }
 

@@ -21,7 +21,7 @@ from transom_workers.context.builder import Builder, Requester
 from transom_workers.context.extras import Lookups
 from transom_workers.context.system import FULL_MEMORY
 from transom_workers.knowledge import inspection
-from transom_workers.knowledge.index import Index
+from transom_workers.knowledge.engines import Engines
 from transom_workers.models import Models
 from transom_workers.replaying import Replayer
 from transom_workers.workspace import Workspace
@@ -37,7 +37,7 @@ class Queries:
         builder: Builder,
         lookups: Lookups,
         workspace: Workspace,
-        index: Index,
+        engines: Engines,
         replayer: Replayer,
     ) -> None:
         self._config = config
@@ -45,7 +45,7 @@ class Queries:
         self._builder = builder
         self._lookups = lookups
         self._workspace = workspace
-        self._index = index
+        self._engines = engines
         self._replayer = replayer
 
     async def answer(self, query: WorkerQuery) -> str:
@@ -94,11 +94,11 @@ class Queries:
 
     async def _index_status(self, query: WorkerQuery) -> IndexStatus:
         page, closed = decode(SkippedPage, query.argument), self._requester(query).caller.view.closed
-        return await inspection.status(self._index, self._config.context.rag, closed, page)
+        return await inspection.status(self._engines, self._config.context.rag, closed, page)
 
     async def _passages(self, query: WorkerQuery) -> SearchResult:
         wanted, closed = decode(Search, query.argument), self._requester(query).caller.view.closed
-        return await inspection.search(self._index, self._config.context.rag, closed, wanted)
+        return await inspection.search(self._engines, self._config.context.rag, closed, wanted)
 
     async def _source(self, query: WorkerQuery) -> str:
         source = decode(Source, query.argument)

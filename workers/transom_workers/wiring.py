@@ -1,7 +1,6 @@
 """Putting the parts together: once for the process, and once for each turn. No other module knows them all."""
 
 import asyncio
-import logging
 from collections.abc import Callable
 from functools import partial
 
@@ -18,10 +17,7 @@ from transom_workers.budget import Budget
 from transom_workers.context.builder import Builder, Requester
 from transom_workers.context.compression import Compressor
 from transom_workers.context.extras import Lookups
-from transom_workers.knowledge.index import Index
-from transom_workers.knowledge.recall import Recall
-from transom_workers.knowledge.recall.channel import ChannelRecall
-from transom_workers.knowledge.search.local import LocalEmbedder
+from transom_workers.knowledge.engines import Engines
 from transom_workers.models import Models
 from transom_workers.queries import Queries
 from transom_workers.replaying import Replayer
@@ -42,8 +38,6 @@ from transom_workers.turn.streaming import DraftStream
 from transom_workers.turn.user_input import UserInput
 from transom_workers.workspace import Workspace
 
-log = logging.getLogger(__name__)
-
 _INDEX_CHANNELS_SECONDS = 2
 
 _HTTP_DRAFT_SECONDS = 0.1
@@ -60,26 +54,19 @@ class Assistant:
         self._draft_interval = draft_interval
         self._models = Models(config, announce)
         self._workspace = Workspace(config.workspace, config.agents.defaults.bootstrap_max_chars)
-        embedder = LocalEmbedder()
-        self._index = Index(config, store, self._models, embedder)
-        self._recall = Recall(config, store, embedder)
-        self._channel_recall = ChannelRecall(config, store, self._recall)
-        lookups = Lookups(config, store, self._index, self._recall)
+        self._engines = engines = Engines(config, store, self._models)
+        lookups = Lookups(config, store, engines)
 
-        indexed = self._index if config.context.rag.active else None
-        tools = [*([search_tool(lookups.search)] if indexed else []), recall_tool(self._recall)]
-        tools += [
-            schedule_tool(store),
-            cancel_reminder_tool(store),
-            ChannelReader(config, store, self._channel_recall).tool,
-        ]
+        indexed = engines.index if config.context.rag.active else None
+        tools = [*([search_tool(lookups.search)] if indexed else []), recall_tool(engines)]
+        tools += [schedule_tool(store), cancel_reminder_tool(store), ChannelReader(config, store, engines).tool]
         self._toolbox = Toolbox(config, self._workspace, extra=tools, indexed=indexed, results=self._full_result)
         self._budget = Budget(config, store, self._models)
         self._packer = Packer()
         self._builder = Builder(config, store, self._workspace, self._toolbox, lookups)
-        self._compressor = Compressor(config, store, self._models, self._budget, self._recall)
+        self._compressor = Compressor(config, store, self._models, self._budget, engines)
         replayer = Replayer(config, store, self._models, self._budget, self._toolbox)
-        self._queries = Queries(config, self._models, self._builder, lookups, self._workspace, self._index, replayer)
+        self._queries = Queries(config, self._models, self._builder, lookups, self._workspace, engines, replayer)
 
     def turn(self, turn: Turn) -> DurableTurn:
         kinds = {"heartbeat": self._heartbeat, "compact": self._compaction}
@@ -130,8 +117,10 @@ class Assistant:
 
     async def run(self) -> None:
         """Keep the index current and the tools connected, and answer the gateway's queries, until cancelled."""
-        indexing = every(_INDEX_CHANNELS_SECONDS, self._channel_recall.index)
-        await race(self._follow_files(), indexing, self._toolbox.run(), self._broker.answer(self._queries.answer))
+        indexing = every(_INDEX_CHANNELS_SECONDS, self._engines.index_channels)
+        await race(
+            self._engines.follow_files(), indexing, self._toolbox.run(), self._broker.answer(self._queries.answer)
+        )
 
     async def prepare_for(self, config: Config) -> None:
         await self._models.prepare_for(config)
@@ -143,16 +132,8 @@ class Assistant:
         return self._models.get(profile).name
 
     async def aclose(self) -> None:
-        for part in (self._compressor, self._recall, self._budget, self._models):
+        for part in (self._compressor, self._engines, self._budget, self._models):
             await part.aclose()
-
-    async def _follow_files(self) -> None:
-        """Turns go on whether the index ends or fails."""
-        try:
-            await self._index.run()
-        except Exception:
-            log.exception("The index has stopped following its files until the next start.")
-        await asyncio.Future()
 
     async def _full_result(self, caller: Caller, id: str) -> str | None:
         file = (await self._store.read(blobs.get, caller.view.conversation, [id])).get(id)

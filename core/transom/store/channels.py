@@ -96,6 +96,10 @@ def switched_on(tx: Tx, platform: str) -> list[Channel]:
     return [_channel(row) for row in tx.execute(query)]
 
 
+def any_switched_on(tx: Tx) -> bool:
+    return tx.scalar(select(_c.id).where(_c.scope.is_not(None)).limit(1)) is not None
+
+
 def switch_on(tx: Tx, scope: str, top: Address, groups: Sequence[str], days: int) -> Channel:
     """Find or create it. `top` is where the scope's history starts: the chat, or a private thread."""
     found = find(tx, scope)

@@ -22,7 +22,6 @@ from transom_workers.context.parts import Part, part, say, subject
 from transom_workers.context.request import Request
 from transom_workers.context.system import Environment, System, build_system
 from transom_workers.framing import escape, frame
-from transom_workers.knowledge.search.dialogue import subject_at_hand
 from transom_workers.models.records import Model
 from transom_workers.tools import Caller, Toolbox
 from transom_workers.workspace import Workspace
@@ -169,7 +168,7 @@ class Builder:
                 room,
                 history.replaced_turn,
                 caller.numbering,
-                subject_at_hand([each.message for each in history.messages if each.turn != caller.turn]),
+                [each.message for each in history.messages if each.turn != caller.turn],
                 caller.scope if caller.channel_memory else "",
                 await self._older_facts(caller, request),
             )

@@ -18,7 +18,7 @@ from transom_workers import citations, tokens
 from transom_workers.budget import Budget
 from transom_workers.context.cut import compact_at
 from transom_workers.framing import frame, said
-from transom_workers.knowledge.recall import Recall
+from transom_workers.knowledge.engines import Engines
 from transom_workers.models import Models
 from transom_workers.models.records import Model, Overflow, Prompt
 from transom_workers.tools import Caller
@@ -51,12 +51,12 @@ class SummaryJob:
 
 
 class Compressor:
-    def __init__(self, config: Config, store: Store, models: Models, budget: Budget, recall: Recall) -> None:
+    def __init__(self, config: Config, store: Store, models: Models, budget: Budget, engines: Engines) -> None:
         self._config = config
         self._store = store
         self._models = models
         self._budget = budget
-        self._recall = recall
+        self._engines = engines
         self._tasks = Tasks()
         self.keep_recent = config.context.compression.keep_recent
 
@@ -117,7 +117,7 @@ class Compressor:
             raise Refused("The conversation changed while the summary was being written. Try again.")
         log.info("Summarised %d messages.", len(messages))
         if self._config.context.recall.enabled:
-            self._tasks.start(self._recall.prepare(job.view, through))
+            self._tasks.start(self._engines.recall.prepare(job.view, through))
 
     def _summariser(self, caller: Caller, profile: str) -> Model:
         context = self._config.context

@@ -11,14 +11,13 @@ from transom.events import Remark
 from transom.ledger import Kind
 from transom.sources import Source
 from transom.store import Store, channels, conversations, transcript
-from transom.transcript import Stored, View
+from transom.transcript import Message, Stored, View
 from transom_workers import citations, tokens
 from transom_workers.context.parts import Part, part, size
 from transom_workers.framing import close, escape, said
-from transom_workers.knowledge.index import Found, Hit, Index
-from transom_workers.knowledge.recall import Recall, render
-from transom_workers.knowledge.recall.channel import ChannelRecall, as_source, as_stored
-from transom_workers.knowledge.recall.facts import find_facts
+from transom_workers.knowledge.engines import Engines
+from transom_workers.knowledge.index.records import Found, Hit
+from transom_workers.knowledge.recall.lines import as_source, as_stored, render
 
 _OVERHEARD_TOKENS = 3000
 _FACTS_TOKENS = 600
@@ -45,8 +44,8 @@ class Query:
     """The most tokens for all of it."""
     replaced_turn: int
     numbering: citations.Numbering
-    earlier: str = ""
-    """What the text is about, should it be a follow-up."""
+    earlier: Sequence[Message] = ()
+    """The conversation so far, should the text be a follow-up."""
     channel: str = ""
     """The scope, if it has channel memory."""
     older_facts: tuple[str, ...] = ()
@@ -66,12 +65,10 @@ def clock(now: float, timezone: str) -> Part:
 
 
 class Lookups:
-    def __init__(self, config: Config, store: Store, index: Index, recall: Recall) -> None:
+    def __init__(self, config: Config, store: Store, engines: Engines) -> None:
         self._context = config.context
         self._store = store
-        self._index = index
-        self._recall = recall
-        self._channel_recall = ChannelRecall(config, store, recall)
+        self._engines = engines
 
     async def gather(self, query: Query) -> Extras:
         context = self._context
@@ -92,13 +89,13 @@ class Lookups:
     async def search(self, text: str, view: View, profile: str, earlier: str = "") -> Found:
         """With sharing off, what was said to one profile does not go to another's server to be embedded."""
         remote = self._context.sharing.enabled or self._context.rag.profile == profile
-        return await self._index.search(text, remote=remote, closed=view.closed, earlier=earlier)
+        return await self._engines.index.search(text, remote=remote, closed=view.closed, earlier=earlier)
 
     async def may_show(self, source: Source, view: View) -> bool:
         """Whether a passage that was once cited may be read now. Its file may have been restricted or removed since."""
         if not view.closed.isdisjoint(source.collections):
             return False
-        return not source.path or await self._index.holds(source.path, view.closed)
+        return not source.path or await self._engines.index.holds(source.path, view.closed)
 
     async def text_of(self, source: Source, scope: str) -> str | None:
         """A channel's message is read where it is kept. None once it has been changed or deleted."""
@@ -110,14 +107,16 @@ class Lookups:
 
     async def _recalled(self, query: Query, budget: int) -> Extras:
         room = budget - tokens.count_recurring(_HEADINGS["recalled"]) - 1
-        found = await self._recall.find(query.view, query.text, through=query.hidden_through, max_tokens=room)
+        found = await self._engines.recall.find(query.view, query.text, through=query.hidden_through, max_tokens=room)
         return Extras(_headed("recalled", _lines("recalled", found, query.timezone)))
 
     async def _from_channel(self, query: Query, budget: int) -> Extras:
         if not (channel := await self._store.read(channels.find, query.channel)):
             return Extras()
         room = budget - tokens.count_recurring(_HEADINGS["channel"]) - 1
-        found = await self._channel_recall.find(channel, query.text, query.profile, max_tokens=room, besides=query.view)
+        found = await self._engines.channel_recall.find(
+            channel, query.text, query.profile, max_tokens=room, besides=query.view
+        )
         parts = []
         for id, each in found.items():
             source = query.numbering.add(as_source(channel, id, each, query.timezone))
@@ -127,8 +126,10 @@ class Lookups:
         return Extras(_headed("channel", parts))
 
     async def _older_facts(self, query: Query, budget: int) -> Extras:
+        from transom_workers.knowledge.recall.facts import find_facts
+
         room = budget - tokens.count_recurring(_HEADINGS["memory"]) - 1
-        found = await find_facts(self._recall, query.older_facts, query.text, room)
+        found = await find_facts(self._engines.recall, query.older_facts, query.text, room)
         parts = [part("memory", f"fact {at + 1}", f"- {escape(fact)}", about=fact) for at, fact in found.items()]
         return Extras(_headed("memory", parts))
 
@@ -146,11 +147,13 @@ class Lookups:
             latest = [_shortened(each, budget * 2 // 3 // len(latest)) for each in latest]
         budget -= size(latest)
         before = min(each.id for each in newest if each.turn == newest[-1].turn) - 1
-        found = await self._recall.find(others, query.text, through=before, max_tokens=budget, overhead=6)
+        found = await self._engines.recall.find(others, query.text, through=before, max_tokens=budget, overhead=6)
         return Extras(_headed("shared", [*_packed(_lines("shared", found, query.timezone), budget), *latest]))
 
     async def _retrieved(self, query: Query, budget: int) -> Extras:
-        found = await self.search(query.text, query.view, query.profile, query.earlier)
+        from transom_workers.knowledge.search.dialogue import subject_at_hand
+
+        found = await self.search(query.text, query.view, query.profile, subject_at_hand(query.earlier))
         chunks = [_chunk(hit, query.numbering) for hit in found.hits]
         return Extras(_headed("retrieved", _packed(chunks, budget)), (f"Search: {found.note}",) if found.note else ())
 

@@ -4,11 +4,11 @@ from transom.config.schema import Rag
 from transom.knowledge import CollectionStatus, IndexStatus, Search, SearchResult, Size, SkippedPage
 from transom.logs import redact
 from transom.people import Scope
-from transom_workers.knowledge.index import Index
+from transom_workers.knowledge.engines import Engines
 
 
-async def status(index: Index, rag: Rag, closed: frozenset[str], page: SkippedPage) -> IndexStatus:
-    report, sizes = await index.status(), await index.collection_sizes()
+async def status(engines: Engines, rag: Rag, closed: frozenset[str], page: SkippedPage) -> IndexStatus:
+    report, sizes = await engines.index.status(), await engines.index.collection_sizes()
     collections = [
         CollectionStatus(each.name, each.roles, each.groups, sizes.get(each.name, Size()), each.name in closed)
         for each in rag.collections
@@ -26,9 +26,9 @@ async def status(index: Index, rag: Rag, closed: frozenset[str], page: SkippedPa
     )
 
 
-async def search(index: Index, rag: Rag, closed: frozenset[str], wanted: Search) -> SearchResult:
+async def search(engines: Engines, rag: Rag, closed: frozenset[str], wanted: Search) -> SearchResult:
     """Only what both the asker, to whom `closed` is closed, and the other person may read."""
     theirs = rag.closed_to(wanted.person, Scope(wanted.person.id, direct=True))
-    found = await index.search(wanted.words, closed=closed | theirs)
+    found = await engines.index.search(wanted.words, closed=closed | theirs)
     passages = tuple(hit.source for hit in found.hits)
     return SearchResult(passages, redact(found.note), tuple(sorted(theirs)), tuple(sorted(closed - theirs)))

@@ -5,8 +5,9 @@ from typing import Any
 
 from transom.transcript import View
 from transom_workers import citations
-from transom_workers.knowledge.index import Found
-from transom_workers.knowledge.recall import Recall, render
+from transom_workers.knowledge.engines import Engines
+from transom_workers.knowledge.index.records import Found
+from transom_workers.knowledge.recall.lines import render
 from transom_workers.tools.arguments import spec
 from transom_workers.tools.base import Caller, Output, Tool
 
@@ -28,9 +29,9 @@ def search_tool(find: Callable[[str, View, str], Awaitable[Found]]) -> Tool:
     return Tool(spec("search", "Search the indexed files.", "query"), search)
 
 
-def recall_tool(recall: Recall) -> Tool:
+def recall_tool(engines: Engines) -> Tool:
     async def look_back(caller: Caller, arguments: Mapping[str, Any]) -> Output:
-        found = await recall.find(caller.view, arguments["query"], through=None, max_tokens=_RECALL_TOKENS)
+        found = await engines.recall.find(caller.view, arguments["query"], through=None, max_tokens=_RECALL_TOKENS)
         earlier = [each for each in found if each.turn != caller.turn]
         text = "\n".join(render(earlier, caller.timezone)) or "Nothing earlier in this conversation matches."
         outside = any(each.message.holds_outside_text for each in earlier)

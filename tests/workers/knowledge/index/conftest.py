@@ -4,7 +4,7 @@ from contextlib import asynccontextmanager, suppress
 import pytest
 
 from transom.config.schema import Config
-from transom_workers.knowledge.index import Index
+from transom_workers.knowledge.index.index import Index
 
 
 class Project:

@@ -10,8 +10,10 @@ from tests.support.embedders import WordEmbedder
 from tests.support.waiting import until
 from tests.workers.knowledge.index.conftest import paths, running
 from transom.store import search_schema
-from transom_workers.knowledge.index import Found, Hit, Index, Progress, sync
 from transom_workers.knowledge.index import index as index_module
+from transom_workers.knowledge.index import sync
+from transom_workers.knowledge.index.index import Index
+from transom_workers.knowledge.index.records import Found, Hit, Progress
 from transom_workers.knowledge.search import remote
 from transom_workers.models import Models
 

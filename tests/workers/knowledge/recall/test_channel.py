@@ -9,9 +9,9 @@ from transom.config import Config
 from transom.events import Address
 from transom.store import channel_schema, channels
 from transom.store.channels import Said
-from transom_workers.knowledge.recall import Recall
 from transom_workers.knowledge.recall import channel as channel_recall
 from transom_workers.knowledge.recall.channel import ChannelRecall
+from transom_workers.knowledge.recall.recall import Recall
 
 TOP = Address("slack", "C1")
 DAY = 86_400

@@ -13,10 +13,11 @@ from transom.config.schema import Config
 from transom.events import Address
 from transom.store import conversations, schema, search_schema, transcript
 from transom.transcript import Attached, Message, Stored, ToolCall, View
-from transom_workers.knowledge.recall import Recall, passages, render
+from transom_workers.knowledge.recall import passages
 from transom_workers.knowledge.recall import recall as recall_module
 from transom_workers.knowledge.recall.cues import read_cues
-from transom_workers.knowledge.recall.lines import cost
+from transom_workers.knowledge.recall.lines import cost, render
+from transom_workers.knowledge.recall.recall import Recall
 from transom_workers.tokens import count
 
 MAY_8 = datetime(2023, 5, 8, 23, 30, tzinfo=UTC)

@@ -1,6 +1,1 @@
 """The index of `index_paths`, and the search that puts its chunks into a request."""
-
-from transom_workers.knowledge.index.index import Index
-from transom_workers.knowledge.index.records import Found, Hit, Progress, Report, Skipped
-
-__all__ = ["Found", "Hit", "Index", "Progress", "Report", "Skipped"]

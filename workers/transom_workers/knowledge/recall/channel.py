@@ -8,19 +8,15 @@ from datetime import datetime
 from zoneinfo import ZoneInfo
 
 from transom.config import Config
-from transom.config.keys import PLATFORMS
-from transom.events import Address
-from transom.sources import Source
 from transom.store import Store, Tx, channel_index, channels
 from transom.store.channel_index import Candidate
 from transom.store.channels import Channel, Said
 from transom.store.vectors import Passage
 from transom.tasks import in_slow_thread
-from transom.transcript import Message, Stored, View
-from transom_workers.framing import name
+from transom.transcript import Stored, View
 from transom_workers.knowledge.recall import passages
 from transom_workers.knowledge.recall.cues import read_cues
-from transom_workers.knowledge.recall.lines import MONTHS
+from transom_workers.knowledge.recall.lines import as_stored
 from transom_workers.knowledge.recall.recall import Recall
 from transom_workers.knowledge.recall.table import PassageTable
 from transom_workers.knowledge.search import words
@@ -103,19 +99,6 @@ class ChannelRecall:
                 vectors = await embedder.embed([messages[each.message].text[each.start : each.stop] for each in chosen])
                 chosen = [each._replace(vector=pack(vector)) for each, vector in zip(chosen, vectors, strict=True)]
         return chosen + rest
-
-
-def as_source(channel: Channel, id: int, said: Said, timezone: str) -> Source:
-    at = datetime.fromtimestamp(said.at, ZoneInfo(timezone))
-    title = f"{name(said.speaker)}, {at.day} {MONTHS[at.month - 1]} {at:%Y %H:%M}"
-    address = Address(channel.platform, said.chat, said.thread)
-    link = PLATFORMS[channel.platform].link(address, channel.groups, said.message)
-    return Source(title, "", url=link, message=id)
-
-
-def as_stored(id: int, said: Said) -> Stored:
-    message = Message("assistant" if said.speaker == channels.ASSISTANT else "user", said.text, said.speaker)
-    return Stored(id, 0, message, 0, said.profile, said.at)
 
 
 def _cut(messages: Mapping[int, Said]) -> list[Passage]:

@@ -5,9 +5,14 @@ from dataclasses import replace
 from datetime import date, datetime, tzinfo
 from zoneinfo import ZoneInfo
 
+from transom.config.keys import PLATFORMS
+from transom.events import Address
+from transom.sources import Source
+from transom.store import channels
+from transom.store.channels import Channel, Said
 from transom.transcript import Message, Stored
 from transom_workers.citations import without_numbers
-from transom_workers.framing import said
+from transom_workers.framing import name, said
 from transom_workers.tokens import count
 
 # Spelled out, because strftime follows the locale.
@@ -28,6 +33,19 @@ def content(message: Message) -> str:
     """All that can be recalled of a message: its text, and the text of its files."""
     files = (f"[{file.name}]\n{file.text}".rstrip() for file in message.attached)
     return "\n".join(filter(None, [message.text, *files]))
+
+
+def as_source(channel: Channel, id: int, said: Said, timezone: str) -> Source:
+    at = datetime.fromtimestamp(said.at, ZoneInfo(timezone))
+    title = f"{name(said.speaker)}, {at.day} {MONTHS[at.month - 1]} {at:%Y %H:%M}"
+    address = Address(channel.platform, said.chat, said.thread)
+    link = PLATFORMS[channel.platform].link(address, channel.groups, said.message)
+    return Source(title, "", url=link, message=id)
+
+
+def as_stored(id: int, said: Said) -> Stored:
+    message = Message("assistant" if said.speaker == channels.ASSISTANT else "user", said.text, said.speaker)
+    return Stored(id, 0, message, 0, said.profile, said.at)
 
 
 def _line(message: Message, day: date) -> str:

@@ -1,0 +1,69 @@
+"""The index and recall, each made when it is first used.
+
+They bring numpy and a stemmer, which a bot with no indexed files does without until a conversation is compacted.
+"""
+
+import asyncio
+import logging
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from transom.config import Config
+from transom.store import Store, channels
+from transom_workers.models import Models
+
+if TYPE_CHECKING:
+    from transom_workers.knowledge.index.index import Index
+    from transom_workers.knowledge.recall.channel import ChannelRecall
+    from transom_workers.knowledge.recall.recall import Recall
+    from transom_workers.knowledge.search.embedder import Embedder
+
+log = logging.getLogger(__name__)
+
+
+class Engines:
+    def __init__(self, config: Config, store: Store, models: Models) -> None:
+        self._config = config
+        self._store = store
+        self._models = models
+
+    @cached_property
+    def embedder(self) -> "Embedder | None":
+        from transom_workers.knowledge.search.local import LocalEmbedder
+
+        return LocalEmbedder()
+
+    @cached_property
+    def index(self) -> "Index":
+        from transom_workers.knowledge.index.index import Index
+
+        return Index(self._config, self._store, self._models, self.embedder)
+
+    @cached_property
+    def recall(self) -> "Recall":
+        from transom_workers.knowledge.recall.recall import Recall
+
+        return Recall(self._config, self._store, self.embedder)
+
+    @cached_property
+    def channel_recall(self) -> "ChannelRecall":
+        from transom_workers.knowledge.recall.channel import ChannelRecall
+
+        return ChannelRecall(self._config, self._store, self.recall)
+
+    async def follow_files(self) -> None:
+        """Keep the index current until cancelled. Turns go on whether it ends or fails."""
+        try:
+            if self._config.context.rag.active:
+                await self.index.run()
+        except Exception:
+            log.exception("The index has stopped following its files until the next start.")
+        await asyncio.Future()
+
+    async def index_channels(self) -> None:
+        if await self._store.read(channels.any_switched_on):
+            await self.channel_recall.index()
+
+    async def aclose(self) -> None:
+        if "recall" in vars(self):
+            await self.recall.aclose()
