@@ -1,5 +1,6 @@
 """The verdict on a run, from what was sent, what the platforms show and what the database holds."""
 
+import math
 import re
 from collections import Counter
 from dataclasses import dataclass, field
@@ -72,7 +73,8 @@ def check(records: list[Record], kills: list[float]) -> Verdict:
                 unspent.remove(caught[0])
                 verdict.repeated_mid_send += 1
             else:
-                verdict.repeated.append(f"{record.name}: {post.text[:60]}")
+                off = min((post.at - kill for kill in kills), key=abs, default=math.inf)
+                verdict.repeated.append(f"{record.name}, {off:+.1f} s from a kill: {post.text[:40]}")
     return verdict
 
 

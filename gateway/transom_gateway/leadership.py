@@ -2,12 +2,13 @@
 
 import asyncio
 import logging
+import math
 import time
 from contextlib import suppress
 
 from transom import metrics
 from transom.errors import RetryLater
-from transom.store import Store, leases
+from transom.store import Store, Tx, leases
 
 log = logging.getLogger(__name__)
 
@@ -16,6 +17,7 @@ class Leadership:
     def __init__(self, store: Store, place: str, holder: str, seconds: float) -> None:
         self._store = store
         self._place = place
+        self._lease = leases.GATEWAY + place
         self._holder = holder
         self._seconds = seconds
         self._until = 0.0
@@ -23,26 +25,30 @@ class Leadership:
 
     async def _hold(self) -> bool:
         asked = time.monotonic()
-        held = await self._store.write_urgently(leases.hold, leases.GATEWAY + self._place, self._holder, self._seconds)
+        held = await self._store.write_urgently(leases.hold, self._lease, self._holder, self._seconds)
         self._until = asked + self._seconds if held else 0
         return held
 
     async def win(self) -> None:
-        watching = False
+        """A lease also runs out when the database is away. Its holder may then be alive, with sends still to record.
+
+        So another's lease is taken only once the database has been answering for a while.
+        """
+        answering_since = answered_at = -math.inf
         while True:
-            try:
-                before = await self._store.read(leases.holder, leases.GATEWAY + self._place)
-                if await self._hold():
-                    break
-                if not self.standing_by:
+            with suppress(RetryLater):
+                holder, is_live = await self._store.write_urgently(_look, self._lease)
+                now = time.monotonic()
+                if now - answered_at > self._seconds / 2:
+                    answering_since = now
+                answered_at = now
+                if holder in (None, self._holder) or (not is_live and now - answering_since >= self._seconds / 4):
+                    if await self._hold():
+                        break
+                elif is_live and not self.standing_by:
                     log.info("Another gateway serves %s. Standing by.", self._place)
-                self.standing_by = watching = True
-            except RetryLater:
-                watching = False
+                    self.standing_by = True
             await asyncio.sleep(self._seconds / 16)
-        if before not in (None, self._holder) and not watching:
-            # It may have been the database that was away. Then the last leader is alive, with sends still to record.
-            await asyncio.sleep(self._seconds / 4)
         if self.standing_by:
             log.info("Took over %s.", self._place)
             metrics.takeovers.labels("gateway").inc()
@@ -69,4 +75,8 @@ class Leadership:
     async def resign(self) -> None:
         self._until = 0
         with suppress(RetryLater):
-            await self._store.write_urgently(leases.release, leases.GATEWAY + self._place, self._holder)
+            await self._store.write_urgently(leases.release, self._lease, self._holder)
+
+
+def _look(tx: Tx, lease: str) -> tuple[str | None, bool]:
+    return leases.holder(tx, lease), lease.removeprefix(leases.GATEWAY) in leases.live(tx, leases.GATEWAY)

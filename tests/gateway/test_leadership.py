@@ -1,4 +1,5 @@
 import asyncio
+from itertools import count
 from types import SimpleNamespace
 
 import pytest
@@ -12,42 +13,45 @@ POLL, GRACE = SECONDS / 16, SECONDS / 4
 
 
 @pytest.fixture
-def pauses(monkeypatch, sqlite_store):
-    """Each pause is noted and ends at once, with the other gateway's lease run out."""
-    noted = []
+def clock(monkeypatch, sqlite_store):
+    """A pause takes no real time, and ends with the other gateway's lease run out."""
+    clock = SimpleNamespace(now=0)
 
     async def sleep(seconds):
-        noted.append(seconds)
+        clock.now += seconds
         await sqlite_store.write(leases.hold, NAME, "other", -1)
 
     monkeypatch.setattr(leadership, "asyncio", SimpleNamespace(sleep=sleep))
-    return noted
+    monkeypatch.setattr(leadership, "time", SimpleNamespace(monotonic=lambda: clock.now))
+    return clock
 
 
-@pytest.mark.parametrize(
-    ("holder", "seconds_left", "expected"),
-    [(None, 0, []), ("me", SECONDS, []), ("other", SECONDS, [POLL]), ("other", -1, [GRACE])],
-)
-async def test_only_a_lease_that_ran_out_unseen_earns_its_holder_time_to_catch_up(
-    sqlite_store, pauses, holder, seconds_left, expected
-):
+@pytest.mark.parametrize(("holder", "seconds_left", "waited"), [(None, 0, 0), ("me", SECONDS, 0), ("other", -1, GRACE)])
+async def test_only_anothers_lease_is_waited_for(sqlite_store, clock, holder, seconds_left, waited):
     if holder:
         await sqlite_store.write(leases.hold, NAME, holder, seconds_left)
     await Leadership(sqlite_store, "telegram", "me", SECONDS).win()
-    assert pauses == expected
+    assert clock.now == waited
     assert await sqlite_store.read(leases.holder, NAME) == "me"
 
 
-async def test_a_standby_that_lost_the_database_too_gives_the_last_leader_that_time(sqlite_store, pauses):
-    async def read(*arguments):
-        if len(pauses) == 1:
-            raise StoreUnavailable("It is restarting.")
-        return await sqlite_store.read(*arguments)
+@pytest.mark.parametrize("fails", [False, True], ids=["hung", "down"])
+@pytest.mark.parametrize("outages_at", [[1], [1, 3]], ids=["once", "twice"])
+async def test_the_last_leader_gets_time_to_catch_up_after_each_outage(sqlite_store, clock, fails, outages_at):
+    trips, back_at = count(), []
+
+    async def write_urgently(*arguments):
+        if next(trips) in outages_at:
+            clock.now += SECONDS
+            back_at.append(clock.now + POLL * fails)
+            if fails:
+                raise StoreUnavailable("It is restarting.")
+        return await sqlite_store.write_urgently(*arguments)
 
     await sqlite_store.write(leases.hold, NAME, "other", SECONDS)
-    flaky = SimpleNamespace(read=read, write_urgently=sqlite_store.write_urgently)
-    await Leadership(flaky, "telegram", "me", SECONDS).win()
-    assert pauses == [POLL, POLL, GRACE]
+    await Leadership(SimpleNamespace(write_urgently=write_urgently), "telegram", "me", SECONDS).win()
+    assert len(back_at) == len(outages_at)
+    assert clock.now == back_at[-1] + GRACE
 
 
 async def test_a_gateway_that_was_replaced_finds_out_and_may_not_post(sqlite_store):
