@@ -67,6 +67,8 @@ class Gateway:
             raise StoreUnavailable("The disk is full.")
         return await self._store.write(step, *arguments)
 
+    write_urgently = write
+
     async def deliver(self, to):
         await asyncio.wait_for(self.delivery.settled(to), 60)
 

@@ -5,7 +5,7 @@ import logging
 import sqlite3
 import time
 from collections.abc import Callable
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import Future
 from contextlib import AbstractContextManager, nullcontext
 from functools import partial
 from pathlib import Path
@@ -19,6 +19,7 @@ from transom.backoff import Backoff
 from transom.errors import ConfigError, RetryLater
 from transom.store.group_commit import GroupCommit
 from transom.store.migrate import migrate
+from transom.store.threads import Threads
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -49,8 +50,7 @@ class Store:
         self._sqlite = self.url.get_backend_name() == "sqlite"
         self._engine = _sqlite_engine(self.url) if self._sqlite else _postgres_engine(self.url, patience)
         self._kept: dict[int, Connection] = {}
-        self._threads = ThreadPoolExecutor(2 if self._sqlite else _POSTGRES_THREADS, "store")
-        self._urgent = ThreadPoolExecutor(1, "store-urgent")
+        self._threads = Threads(2 if self._sqlite else _POSTGRES_THREADS)
         self._group_commit = GroupCommit(partial(self._run, writes=True))
 
     @property
@@ -77,19 +77,19 @@ class Store:
             await asyncio.sleep(backoff.pause())
 
     async def read(self, step: Callable[Concatenate[Tx, P], T], *args: P.args, **kwargs: P.kwargs) -> T:
-        reading = self._threads.submit(self._run, lambda tx: step(tx, *args, **kwargs), time.monotonic(), writes=False)
-        return await self._result(reading)
+        reading = partial(self._run, lambda tx: step(tx, *args, **kwargs), time.monotonic(), writes=False)
+        return await self._result(self._threads.submit(reading))
 
     async def write(self, step: Callable[Concatenate[Tx, P], T], *args: P.args, **kwargs: P.kwargs) -> T:
         """Run `step` atomically. It is on disk when this returns. A try that stored nothing may be made again."""
         return await self._write(lambda tx: step(tx, *args, **kwargs), urgent=False)
 
     async def write_urgently(self, step: Callable[Concatenate[Tx, P], T], *args: P.args, **kwargs: P.kwargs) -> T:
-        """Like `write`, but ahead of the queue: a lease must not run out because its holder is busy."""
+        """Like `write`, but ahead of the queue. For example, a lease must not run out because its holder is busy."""
         return await self._write(lambda tx: step(tx, *args, **kwargs), urgent=True)
 
     async def aclose(self) -> None:
-        for threads in (self._group_commit, self._threads, self._urgent):
+        for threads in (self._group_commit, self._threads):
             await asyncio.to_thread(threads.shutdown)
         while self._kept:
             self._kept.popitem()[1].close()
@@ -99,8 +99,7 @@ class Store:
         if self._sqlite:
             writing: Future[T] = self._group_commit.submit(step, urgent=urgent)
         else:
-            threads = self._urgent if urgent else self._threads
-            writing = threads.submit(self._run, step, time.monotonic(), writes=True)
+            writing = self._threads.submit(partial(self._run, step, time.monotonic(), writes=True), urgent=urgent)
         return await self._result(writing)
 
     async def _result(self, future: Future[T]) -> T:

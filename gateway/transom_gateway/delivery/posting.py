@@ -78,9 +78,9 @@ class Poster:
         return list(self._unrecorded)
 
     async def catch_up(self, conversation: int) -> None:
-        """Record what was posted while the database was away. Until then the outbox would have it posted again."""
+        """Record what was last posted. It goes ahead of other work, since until then a crash would repeat the post."""
         if step := self._unrecorded.get(conversation):
-            await self._store.write(step)
+            await self._store.write_urgently(step)
             del self._unrecorded[conversation]
 
     async def _record(self, to: Destination, step: _Step) -> None:
