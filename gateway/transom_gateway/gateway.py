@@ -79,6 +79,8 @@ class Gateway:
         self._deferred = Deferred(config, store, broker, adapter, self._access, self._delivery)
         self._tasks = Tasks()
         self._leading = False
+        self._receiving = False
+        """The adapter is running. That outlasts the lead by as long as it takes to step down."""
 
     @property
     def is_ready(self) -> bool:
@@ -91,7 +93,7 @@ class Gateway:
             with suppress(RetryLater):
                 await self._delivery.catch_up()
             receiving = asyncio.create_task(self._receive())
-            self._leading = True
+            self._leading = self._receiving = True
             try:
                 await race(
                     asyncio.wait([receiving]),
@@ -118,6 +120,7 @@ class Gateway:
         await self._delivery.close(_FAREWELL_SECONDS if self._connected.is_set() else 0)
         receiving.cancel()
         await asyncio.wait([receiving])
+        self._receiving = False
         await self._tasks.cancel()
         await self._deferred.cancel()
         await self._delivery.close(0)
@@ -182,8 +185,9 @@ class Gateway:
             metrics.messages.labels(self.name, "ignored").inc(ignored)
         if not ours:
             return []
-        if self._leading:  # After a freeze, what waited here would overtake what the new leader is catching up on.
-            await self._leadership.current()
+        # What reaches a gateway that was replaced would overtake what the new leader is catching up on.
+        while self._receiving and not self._leadership.is_current:
+            await asyncio.sleep(0.05)
         await self._look_up_senders(ours)
         placed = [await self._in_its_thread(event) for event in ours]
         with metrics.stage.labels("intake").time():

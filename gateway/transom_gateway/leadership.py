@@ -23,6 +23,10 @@ class Leadership:
         self._until = 0.0
         self.standing_by = False
 
+    @property
+    def is_current(self) -> bool:
+        return time.monotonic() <= self._until
+
     async def _hold(self) -> bool:
         asked = time.monotonic()
         held = await self._store.write_urgently(leases.hold, self._lease, self._holder, self._seconds)
@@ -63,13 +67,13 @@ class Leadership:
                     log.warning("Another gateway has taken over %s.", self._place)
                     return
             except RetryLater as error:
-                if time.monotonic() > self._until:
+                if not self.is_current:
                     log.error("%s Leaving messages on %s until it is back.", error, self._place)
                     return
 
     async def current(self) -> None:
         """Hold up a gateway that was frozen until it knows that it still leads."""
-        while time.monotonic() > self._until:
+        while not self.is_current:
             await asyncio.sleep(0.05)
 
     async def resign(self) -> None:

@@ -1,10 +1,13 @@
 """A fault in the database or in Transom's own code costs at most one answer, and visibly."""
 
+import asyncio
+
 import pytest
 
 from tests.emulators.provider import acknowledge
 from tests.support.waiting import until
-from transom.store import Store, StoreUnavailable, claims, outbox, retention
+from transom.store import Store, StoreUnavailable, claims, conversations, leases, outbox, retention
+from transom_gateway.delivery.delivery import Delivery
 from transom_gateway.intake import intake
 from transom_gateway.scheduling import Scheduler
 from transom_workers.turn.durable import DurableTurn
@@ -79,3 +82,27 @@ async def test_an_answer_that_the_database_never_takes_is_not_paid_for_without_e
     monkeypatch.setattr(outbox, "add", too_big)
     assert "set it aside" in await bot.ask("hi")
     assert provider.served == claims.MAX_DEATHS
+
+
+async def test_a_gateway_that_was_replaced_stores_nothing_while_it_steps_down(bot, monkeypatch):
+    lease, close, stored = leases.GATEWAY + bot.chat.name, Delivery.close, []
+
+    async def close_slowly(delivery, seconds):
+        if not stored:
+            await bot.say("late")
+            await asyncio.sleep(1)
+            stored.append(await bot.store.read(conversations.find, bot.dm))
+        await close(delivery, seconds)
+
+    def take_over(tx):
+        leases.release(tx, lease, leases.holder(tx, lease))
+        leases.hold(tx, lease, "another", 600)
+
+    await bot.start(workers={"lease_seconds": 2})
+    monkeypatch.setattr(Delivery, "close", close_slowly)
+    await bot.store.write(take_over)
+    assert await until(lambda: stored) == [None]
+    await bot.store.write(leases.release, lease, "another")
+    await until(bot.texts)
+    await bot.settled()
+    assert bot.texts() == ["re: late"]
