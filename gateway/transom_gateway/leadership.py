@@ -27,6 +27,10 @@ class Leadership:
     def is_current(self) -> bool:
         return time.monotonic() <= self._until
 
+    def _look(self, tx: Tx) -> tuple[str | None, bool]:
+        """Who last took the lease, and whether it is still running."""
+        return leases.holder(tx, self._lease), self._place in leases.live(tx, leases.GATEWAY)
+
     async def _hold(self) -> bool:
         asked = time.monotonic()
         held = await self._store.write_urgently(leases.hold, self._lease, self._holder, self._seconds)
@@ -41,15 +45,17 @@ class Leadership:
         answering_since = answered_at = -math.inf
         while True:
             with suppress(RetryLater):
-                holder, is_live = await self._store.write_urgently(_look, self._lease)
+                # Urgently, or a process that is busy with another platform would take its own queue for an outage.
+                holder, is_live = await self._store.write_urgently(self._look)
                 now = time.monotonic()
                 if now - answered_at > self._seconds / 2:
                     answering_since = now
                 answered_at = now
-                if holder in (None, self._holder) or (not is_live and now - answering_since >= self._seconds / 4):
-                    if await self._hold():
-                        break
-                elif is_live and not self.standing_by:
+                is_anothers = holder not in (None, self._holder)
+                is_abandoned = not is_live and now - answering_since >= self._seconds / 4
+                if (is_abandoned or not is_anothers) and await self._hold():
+                    break
+                if is_anothers and is_live and not self.standing_by:
                     log.info("Another gateway serves %s. Standing by.", self._place)
                     self.standing_by = True
             await asyncio.sleep(self._seconds / 16)
@@ -80,7 +86,3 @@ class Leadership:
         self._until = 0
         with suppress(RetryLater):
             await self._store.write_urgently(leases.release, self._lease, self._holder)
-
-
-def _look(tx: Tx, lease: str) -> tuple[str | None, bool]:
-    return leases.holder(tx, lease), lease.removeprefix(leases.GATEWAY) in leases.live(tx, leases.GATEWAY)

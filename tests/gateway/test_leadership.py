@@ -14,12 +14,13 @@ POLL, GRACE = SECONDS / 16, SECONDS / 4
 
 @pytest.fixture
 def clock(monkeypatch, sqlite_store):
-    """A pause takes no real time, and ends with the other gateway's lease run out."""
-    clock = SimpleNamespace(now=0)
+    """A pause takes no real time. The other gateway's lease runs out during one."""
+    clock = SimpleNamespace(now=0, runs_out_at=0)
 
     async def sleep(seconds):
         clock.now += seconds
-        await sqlite_store.write(leases.hold, NAME, "other", -1)
+        if clock.now >= clock.runs_out_at:
+            await sqlite_store.write(leases.hold, NAME, "other", -1)
 
     monkeypatch.setattr(leadership, "asyncio", SimpleNamespace(sleep=sleep))
     monkeypatch.setattr(leadership, "time", SimpleNamespace(monotonic=lambda: clock.now))
@@ -32,6 +33,14 @@ async def test_only_anothers_lease_is_waited_for(sqlite_store, clock, holder, se
         await sqlite_store.write(leases.hold, NAME, holder, seconds_left)
     await Leadership(sqlite_store, "telegram", "me", SECONDS).win()
     assert clock.now == waited
+    assert await sqlite_store.read(leases.holder, NAME) == "me"
+
+
+async def test_a_standby_that_watched_the_lease_run_out_takes_over_at_once(sqlite_store, clock):
+    clock.runs_out_at = SECONDS
+    await sqlite_store.write(leases.hold, NAME, "other", SECONDS)
+    await Leadership(sqlite_store, "telegram", "me", SECONDS).win()
+    assert clock.now == SECONDS
     assert await sqlite_store.read(leases.holder, NAME) == "me"
 
 
