@@ -127,5 +127,8 @@ def finish_reason(reply):
 
 def usage(reply):
     prompt, cached, output = reply.usage
-    counts = {"prompt_tokens": prompt, "completion_tokens": output, "total_tokens": prompt + output}
+    apart = reply.rules.reasoning_apart
+    counts = {"prompt_tokens": prompt, "completion_tokens": output, "total_tokens": prompt + output + apart}
+    if apart:
+        counts["completion_tokens_details"] = {"reasoning_tokens": apart}
     return {**counts, "prompt_tokens_details": {"cached_tokens": cached}}

@@ -80,6 +80,8 @@ class Rules:
     count: Callable[["Request"], int] | None = None
     """The model's tokenizer. Default: `reference_count`."""
     cached_share: float = 0
+    reasoning_apart: int = 0
+    """Tokens of reasoning that count in `total_tokens` but not in `completion_tokens`, as on xAI."""
     exists: bool = True
     prices: tuple[float, float] = (0, 0)
     """Dollars for a million tokens in and out, as OpenRouter lists them."""

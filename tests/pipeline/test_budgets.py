@@ -5,14 +5,18 @@ import time
 
 import pytest
 
-from tests.emulators.provider import Call, Fail, Hang, Say
+from tests.emulators.provider import Call, Fail, Hang, Rules, Say
 from tests.support.bot import ADMIN, OTHER, USER, profile
 from tests.support.waiting import until
+from transom.config.schema import Profile
 from transom.events import Address
 from transom.people import Person
 from transom.store import conversations, spend
 from transom.transcript import View
 from transom_workers.budget import Bill, _Reservation
+from transom_workers.models import catalogue, traits
+from transom_workers.models.records import Usage
+from transom_workers.models.routes import Route
 
 
 async def test_a_person_is_stopped_at_their_limit_and_told_when_it_resets(bot, provider):
@@ -56,17 +60,43 @@ async def test_tool_loops_and_summaries_draw_on_the_same_budget(bot, provider):
     assert total.calls == len(provider.requests) > 2 and total.tokens <= 6000
 
 
-async def test_a_failed_call_gives_its_reservation_back(bot, provider):
+async def test_failed_and_rejected_calls_are_not_billed_and_give_their_reservation_back(bot, provider):
     await bot.start(limits={"daily_tokens_per_user": 2000})
-    provider.script(Fail(500))
-    await bot.ask("one")
+    for failure in (Fail(500), Fail(400, "Invalid value."), Fail(400, "Blocked.", code="content_filter")):
+        provider.script(failure)
+        assert "Profile" in await bot.ask("one")
     assert await bot.ask("two") == "re: two"
+    total = await bot.store.read(spend.total)
+    assert (total.calls, total.prompt) == (1, provider.requests[-1].prompt_tokens)
 
 
-@pytest.mark.parametrize("ending", ["stop", "exhausted"])
+async def test_reasoning_that_only_the_total_shows_is_billed_as_output(bot, provider):
+    provider.models["main-model"] = Rules(reasoning_apart=700)
+    await bot.start()
+    await bot.ask("hi")
+    assert 700 < (await bot.store.read(spend.total)).output < 710
+
+
+@pytest.mark.parametrize(
+    ("model", "stated", "prompt", "per_million"),
+    [
+        ("gpt-5.4", {}, 272_000, (2.5, 15)),
+        ("gpt-5.4", {}, 272_001, (5, 22.5)),
+        ("gpt-5.4", {"input_usd_per_million": 1, "output_usd_per_million": 2}, 272_001, (2, 3)),
+        ("dashscope/qwen-flash", {}, 1000, (0.05, 0.4)),
+        ("dashscope/qwen-flash", {}, 300_000, (0.25, 2)),
+    ],
+)
+def test_a_long_prompt_raises_the_price_of_the_whole_call(model, stated, prompt, per_million):
+    prices = traits.describe(Profile(name="main", model=model, **stated), Route(), catalogue.entry(model)).prices
+    assert prices.cost(Usage(prompt, 1000)) * 1e6 == pytest.approx(prompt * per_million[0] + 1000 * per_million[1])
+
+
+@pytest.mark.parametrize("ending", ["stop", "exhausted", "filtered"])
 async def test_a_call_that_showed_nothing_still_costs_its_prompt(bot, provider, ending):
     await bot.start(limits={"daily_tokens_per_user": 1500})
-    provider.script(Hang() if ending == "stop" else Say("", reasoning="hmm", cut_short=True))
+    exhausted = Say("", reasoning="hmm", cut_short=True)
+    provider.script({"stop": Hang(), "exhausted": exhausted, "filtered": Say("", filtered=True)}[ending])
     await bot.say("one")
     await until(lambda: provider.served)
     if ending == "stop":

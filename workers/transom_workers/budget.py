@@ -1,5 +1,6 @@
 """Every chat call goes through here: its most possible cost is reserved first, and its real cost recorded after."""
 
+import asyncio
 import time
 from collections.abc import Callable
 from dataclasses import dataclass, replace
@@ -8,7 +9,7 @@ from math import inf
 from transom import metrics
 from transom.access import rules_of
 from transom.config.schema import Config, Limits
-from transom.errors import ConfigError, Forbidden, Refused, RetryLater
+from transom.errors import Forbidden, Refused
 from transom.people import Person, Scope
 from transom.store import Store, Tx, charges, conversations, spend
 from transom.store.spend import EVERYONE, Spend
@@ -16,12 +17,11 @@ from transom.tasks import Tasks
 from transom.transcript import Message, View
 from transom_workers import tokens
 from transom_workers.models import Models
-from transom_workers.models.records import Answer, Exhausted, Model, NoToolSupport, Overflow, Prompt, Usage
+from transom_workers.models.records import Answer, Exhausted, Model, NoAnswer, Prompt, Usage
 
 _SHORTEST_ANSWER = 64
 _MISCOUNT = 1.15
 """A provider may count this much more of a prompt than we expect."""
-_NOT_CHARGED = (RetryLater, ConfigError, Overflow, NoToolSupport)
 
 
 class OverBudget(Forbidden):
@@ -122,7 +122,8 @@ class Budget:
             usage = answer.usage or Usage(size, await _output_tokens(answer.message))
         except BaseException as error:
             # A call that was stopped, broke off or ended with no answer is charged for, as far as it got.
-            if written or not isinstance(error, _NOT_CHARGED):
+            # One that the provider rejected costs nothing.
+            if written or isinstance(error, asyncio.CancelledError | NoAnswer):
                 output = permit.prompt.max_output if isinstance(error, Exhausted) else tokens.count(written)
                 used = _spend(model, Usage(size, output), estimated=True)
                 self._tasks.start(self._store.write(bill(used).settle_alone))
@@ -147,7 +148,7 @@ class Budget:
         self, tx: Tx, person: str, limits: Limits, groups: dict[str, float], model: Model, prompt: int, output: int
     ) -> _Reservation:
         """Near a limit, the answer is allowed only what is left."""
-        day, prices = spend.today(), model.prices
+        day, prices = spend.today(), model.prices and model.prices.for_prompt(prompt)
         _, everyones_usd = spend.drawn(tx, day, EVERYONE)
         own_tokens, own_usd = spend.drawn(tx, day, person)
         prompt_usd = prompt * max(prices.input, prices.cache_write) if prices else 0

@@ -72,9 +72,11 @@ def _read_finish(choice: Json) -> Finish:
 
 def _read_usage(usage: Json) -> Usage:
     details = usage.get("prompt_tokens_details") or {}
+    prompt = int(usage["prompt_tokens"])
     return Usage(
-        prompt=int(usage["prompt_tokens"]),
-        output=int(usage.get("completion_tokens") or 0),
+        prompt=prompt,
+        # xAI counts reasoning only in the total, and charges for it as output.
+        output=max(int(usage.get("completion_tokens") or 0), int(usage.get("total_tokens") or 0) - prompt),
         cache_read=int(details.get("cached_tokens") or 0),
         cache_write=int(usage.get("cache_creation_input_tokens") or details.get("cache_write_tokens") or 0),
     )

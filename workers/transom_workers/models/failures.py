@@ -12,7 +12,15 @@ from transom.errors import ConfigError, Refused, RetryLater, TransomError
 from transom.redaction import hide
 from transom.text import excerpt, storable
 from transom_workers.models.quoting import without_quotes
-from transom_workers.models.records import Exhausted, Model, NoToolSupport, Overflow, ReasoningField, ThinkingRefused
+from transom_workers.models.records import (
+    Exhausted,
+    Model,
+    NoAnswer,
+    NoToolSupport,
+    Overflow,
+    ReasoningField,
+    ThinkingRefused,
+)
 
 Kind = Literal[
     "overflow",
@@ -31,11 +39,13 @@ Kind = Literal[
     "deadline",
     "exhausted",
     "filtered",
+    "blocked",
     "unparsed_call",
     "rejected",
 ]
 
 _LATER = "Try /retry in a moment, or another /model."
+_POLICY = ("declined under its content policy", "Reword the message, or try another /model.")
 _ADVICE: dict[Kind, tuple[type[TransomError], str, str]] = {
     "overflow": (Overflow, "says the request is too large", "Try /compact or /new, or lower its context_window."),
     "no_tools": (NoToolSupport, "does not support tools", "Set tools = false in the profile."),
@@ -52,9 +62,10 @@ _ADVICE: dict[Kind, tuple[type[TransomError], str, str]] = {
     "silent": (RetryLater, "timed out", "Try /retry, or raise the profile's timeout_seconds."),
     "deadline": (RetryLater, "timed out", "Ask for less at once, or raise the profile's deadline_seconds."),
     "exhausted": (Exhausted, "used up its output before it answered", "Lower /think, or raise max_output_tokens."),
-    "filtered": (Refused, "declined under its content policy", "Reword the message, or try another /model."),
+    "filtered": (NoAnswer, *_POLICY),
+    "blocked": (Refused, *_POLICY),  # Before the model ran.
     "unparsed_call": (
-        Refused,
+        NoAnswer,
         "wrote a tool call as text, which its server did not parse",
         "Ask again, turn on the server's tool-call parser, or set tools = false in the profile.",
     ),
@@ -161,7 +172,7 @@ def kind_of(status: int, text: str, with_tools: bool = False, with_effort: bool 
     if with_tools and status != 429 and _NO_TOOLS.search(text):
         return "no_tools"
     if (status == 403 and "moderation" in text) or (status == 400 and "content_filter" in text):
-        return "filtered"
+        return "blocked"
     if status == 429:
         return "rate_limit"
     if status in (401, 403) or _BAD_KEY.search(text):

@@ -23,11 +23,17 @@ class Prices:
     output: float
     cache_read: float
     cache_write: float
+    tiers: tuple[tuple[int, "Prices"], ...] = ()
+    """The prices of the whole call once its prompt has more than so many tokens, in rising order."""
+
+    def for_prompt(self, tokens: int) -> "Prices":
+        return next((prices for above, prices in reversed(self.tiers) if tokens > above), self)
 
     def cost(self, usage: "Usage") -> float:
+        prices = self.for_prompt(usage.prompt)
         fresh = max(usage.prompt - usage.cache_read - usage.cache_write, 0)
-        cached = usage.cache_read * self.cache_read + usage.cache_write * self.cache_write
-        return fresh * self.input + cached + usage.output * self.output
+        cached = usage.cache_read * prices.cache_read + usage.cache_write * prices.cache_write
+        return fresh * prices.input + cached + usage.output * prices.output
 
 
 @dataclass(frozen=True, slots=True)
@@ -138,5 +144,9 @@ class ThinkingRefused(Refused):
     """The server will not take back the reasoning that was replayed, as when what came before it has changed."""
 
 
-class Exhausted(Refused):
+class NoAnswer(Refused):
+    """The model ran, so the provider charges for the call, but what it wrote is no answer."""
+
+
+class Exhausted(NoAnswer):
     """The model spent its whole output on reasoning, and never answered."""

@@ -1,5 +1,6 @@
 """What a model can do and what it costs: the profile's word, then its server's, the catalogue's, and a default."""
 
+import re
 from dataclasses import replace
 from typing import NamedTuple, get_args
 
@@ -21,6 +22,9 @@ MAX_REASONING_OUTPUT = 16_384
 _OLLAMA_EFFORTS: tuple[Effort, ...] = ("off", "low", "medium", "high")
 """Any other level is refused, or taken for `off`."""
 _NO_FACTS = Facts()
+_INPUT, _OUTPUT = "input_cost_per_token", "output_cost_per_token"
+_CACHE_READ, _CACHE_WRITE = "cache_read_input_token_cost", "cache_creation_input_token_cost"
+_TIER_KEY = re.compile(rf"({_INPUT}|{_OUTPUT}|{_CACHE_READ}|{_CACHE_WRITE})_above_(\d+)k_tokens")
 
 
 class Window(NamedTuple):
@@ -113,16 +117,31 @@ def _efforts(route: Route, entry: Entry, facts: Facts) -> tuple[Effort, ...]:
 
 
 def _prices(profile: Profile, route: Route, entry: Entry) -> Prices | None:
+    """A stated price moves those of the cache and of long prompts in proportion."""
+    tiers = _price_tiers(entry)
+    listed = {**entry, **tiers.pop(0, {})}
     unlisted = 0.0 if route.provider in LOCAL_WINDOWS else None
-    listed = entry.get("input_cost_per_token", unlisted)
     stated_input, stated_output = profile.input_usd_per_million, profile.output_usd_per_million
-    prompt = listed if stated_input is None else stated_input / 1e6
-    output = entry.get("output_cost_per_token", unlisted) if stated_output is None else stated_output / 1e6
+    prompt = listed.get(_INPUT, unlisted) if stated_input is None else stated_input / 1e6
+    output = listed.get(_OUTPUT, unlisted) if stated_output is None else stated_output / 1e6
     if prompt is None or output is None:
         return None
 
-    def cached(key: str) -> float:
-        """A stated price moves the cache's prices in proportion."""
-        return float(prompt * entry[key] / listed if listed and entry.get(key) else prompt)
+    def in_tier(tier: Entry) -> Prices:
+        def scaled(price: float, base: str, key: str) -> float:
+            listed_here = tier.get(key) or listed.get(key) or tier.get(base)
+            return float(price * (listed_here / listed[base]) if listed_here and listed.get(base) else price)
 
-    return Prices(prompt, output, cached("cache_read_input_token_cost"), cached("cache_creation_input_token_cost"))
+        fresh, read, written = (scaled(prompt, _INPUT, key) for key in (_INPUT, _CACHE_READ, _CACHE_WRITE))
+        return Prices(fresh, scaled(output, _OUTPUT, _OUTPUT), read, written)
+
+    return replace(in_tier({}), tiers=tuple((above, in_tier(tiers[above])) for above in sorted(tiers)))
+
+
+def _price_tiers(entry: Entry) -> dict[int, dict[str, float]]:
+    """Prices by the prompt size above which they hold. The catalogue lists them as ranges, or in the keys' names."""
+    tiers = {int(tier["range"][0]): dict(tier) for tier in entry.get("tiered_pricing", ()) if "range" in tier}
+    for key, price in entry.items():
+        if match := _TIER_KEY.fullmatch(key):
+            tiers.setdefault(int(match[2]) * 1000, {})[match[1]] = price
+    return tiers
