@@ -72,7 +72,7 @@ class Asker:
 
     def _next_piped(self) -> str:
         while True:
-            lines = (decode_text(self._piped) or "").split("\n")
+            lines = decode_text(self._piped).split("\n")
             if len(lines) - (not (self._ended and lines[-1])) > self._taken:
                 self._taken += 1
                 return lines[self._taken - 1]

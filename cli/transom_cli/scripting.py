@@ -21,7 +21,7 @@ from transom.people import TERMINAL
 from transom.programs import Program, Result
 from transom.store import Tx, audit, conversations, inbox, leases, outbox
 from transom.tasks import race
-from transom.text import decode_text, storable
+from transom.text import decode_text, is_binary, storable
 from transom.turns import Reply
 from transom_cli import wiring
 from transom_cli.console import printable, remark
@@ -107,8 +107,8 @@ def _piped() -> bytes:
 
 
 def _as_text(data: bytes, advice: str) -> str:
-    text = decode_text(data) if data else ""
-    if not (text and text.strip()):
+    text = decode_text(data)
+    if is_binary(text) or not text.strip():
         raise Refused(f"There is no text, as an argument or on standard input. {advice}")
     return text.strip()
 

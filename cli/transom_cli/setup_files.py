@@ -50,7 +50,7 @@ def _append(path: Path, text: str, mode: int | None = None) -> None:
     real = Path(os.path.realpath(path))
     try:
         real.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
-        before = decode_text(real.read_bytes()) or "" if real.exists() else ""
+        before = decode_text(real.read_bytes()) if real.exists() else ""
         with tempfile.TemporaryDirectory(dir=real.parent, prefix=".transom-") as folder:
             new = Path(folder, "new")
             new.write_text(before + ("\n" if before[-1:] not in ("", "\n") else "") + text, encoding="utf-8")

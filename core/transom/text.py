@@ -10,16 +10,21 @@ from typing import Any, TypeVar
 T = TypeVar("T")
 
 _UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
+_CONTROL_CODE = re.compile("[\x00-\x06\x10-\x1a]")
 
 
-def decode_text(data: bytes) -> str | None:
-    """A file's text with Unix line ends and no byte-order mark, or None if it is not text."""
+def decode_text(data: bytes) -> str:
+    """A file's text with Unix line ends and no byte-order mark. Whether it is text at all is for the caller to say."""
     from chardet import EncodingEra, detect
 
     found = detect(data, encoding_era=EncodingEra.MODERN_WEB, max_bytes=sys.maxsize, prefer_superset=True)
-    if found["encoding"] is None:
-        return None
-    return data.decode(found["encoding"], "replace").replace("\r\n", "\n").replace("\r", "\n")
+    return data.decode(found["encoding"] or "cp1252", "replace").replace("\r\n", "\n").replace("\r", "\n")
+
+
+def is_binary(text: str) -> bool:
+    """For input that has no type to go by: whether it has more than stray control codes, besides a terminal's own."""
+    start = text[:8192]
+    return len(_CONTROL_CODE.findall(start)) > 2 + len(start) / 100
 
 
 def storable(text: str) -> str:

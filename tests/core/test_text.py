@@ -3,7 +3,7 @@ import random
 
 import pytest
 
-from transom.text import decode_text, excerpt, storable
+from transom.text import decode_text, excerpt, is_binary, storable
 
 TEXTS = [
     "",
@@ -51,7 +51,7 @@ def test_utf_8_cut_inside_a_character_loses_only_that_character():
     [b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", gzip.compress(b"hello", mtime=0), bytes(8), random.Random(1).randbytes(300)],
 )
 def test_binary_data_is_not_text(data):
-    assert decode_text(data) is None
+    assert is_binary(decode_text(data))
 
 
 def test_what_a_database_would_refuse_is_replaced():

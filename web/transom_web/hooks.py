@@ -15,7 +15,7 @@ from transom.people import HOOK
 from transom.programs import Failure, Program
 from transom.store import audit
 from transom.tasks import in_slow_thread
-from transom.text import decode_text, digest, excerpt
+from transom.text import decode_text, digest, excerpt, is_binary
 from transom.turns import Conversation
 from transom_web.calls import NOT_TAKEN_IN
 from transom_web.process import gateway_of
@@ -64,7 +64,7 @@ def _same(given: str, expected: str) -> bool:
 async def _payload(http: web.Request, body: bytes) -> str:
     if not body.strip():
         raise HttpError(400, "invalid_body", "The body is empty. Send JSON or text.")
-    if (text := await in_slow_thread(decode_text, body)) is None:
+    if is_binary(text := await in_slow_thread(decode_text, body)):
         raise HttpError(415, "invalid_body", "The body is not text. Send JSON or text.")
     if not (kind := http.headers.get("X-GitHub-Event")):
         return text

@@ -11,7 +11,7 @@ from concurrent.futures import Future
 
 from transom.adapter import MenuItem
 from transom.errors import ConfigError, Refused
-from transom.text import decode_text
+from transom.text import decode_text, is_binary
 from transom_adapters.markup.parse import parse
 from transom_adapters.markup.runs import plain
 
@@ -27,7 +27,7 @@ class Piped:
 
     async def messages(self, menu: Sequence[MenuItem]) -> AsyncIterator[str]:
         async for data in _whole_lines():
-            if (text := decode_text(data)) is None:
+            if is_binary(text := decode_text(data)):
                 raise ConfigError("Standard input is not text. Pipe in one message on each line.")
             for line in text.split("\n"):
                 if not self._heard:

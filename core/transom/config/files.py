@@ -11,7 +11,7 @@ from typing import Any
 
 from transom.config.keys import Key
 from transom.errors import ConfigError
-from transom.text import decode_text
+from transom.text import decode_text, is_binary
 
 _CURLY_QUOTES = "“”„‘’‚«»"
 _STRAIGHTEN = 'Curly quotes are not quotes here: retype them as straight ones (").'
@@ -37,7 +37,7 @@ def _read(path: Path) -> str:
         text = decode_text(path.read_bytes())
     except OSError as error:
         raise ConfigError(f"{path}: cannot be read ({error.strerror}). Check the path and its permissions.") from None
-    if text is None or text.startswith("{\\rtf"):
+    if is_binary(text) or text.startswith("{\\rtf"):
         raise ConfigError(f"{path}: this is not plain text. Save it as plain text, in UTF-8.")
     return text
 

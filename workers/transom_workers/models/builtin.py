@@ -101,7 +101,7 @@ def _load(name: str, home: Path, announce: Callable[[str], object]) -> Builtin:
     choice = home / "builtin-model"
     names = [name]
     if name == AUTO:
-        remembered = (decode_text(choice.read_bytes()) or "").strip() if choice.is_file() else ""
+        remembered = decode_text(choice.read_bytes()).strip() if choice.is_file() else ""
         names = sorted(CANDIDATES, key=lambda candidate: candidate != remembered)
     for candidate in names:
         try:

@@ -5,7 +5,7 @@ import re
 from dataclasses import dataclass
 
 from transom.ledger import State
-from transom.text import decode_text, storable
+from transom.text import decode_text, is_binary, storable
 from transom_workers.workspace import memory
 
 log = logging.getLogger(__name__)
@@ -33,7 +33,7 @@ class PromptFile:
 def load(name: str, path: str, data: bytes | str, max_chars: int) -> PromptFile:
     """`data` is the file's bytes, or the reason why there are none."""
     text = decode_text(data) if isinstance(data, bytes) else None
-    if text is None:
+    if text is None or is_binary(text):
         log.warning("%s is left out of the prompt: %s", path, data if isinstance(data, str) else "save it as text.")
         return PromptFile(name, "", 0, "unreadable")
     text = storable(text)

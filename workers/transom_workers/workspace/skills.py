@@ -9,7 +9,7 @@ from functools import partial
 from pathlib import Path
 
 from transom.errors import Refused
-from transom.text import decode_text, storable
+from transom.text import decode_text, is_binary, storable
 from transom_workers.workspace.cache import Cache, Listings, attempt
 from transom_workers.workspace.folder import Folder, spelled
 
@@ -96,7 +96,7 @@ def _load(folder: str, name: str, data: bytes | str) -> Skill | BrokenSkill:
 
 
 def _parse(folder: str, location: str, data: bytes) -> Skill:
-    if (text := decode_text(data)) is None:
+    if is_binary(text := decode_text(data)):
         raise Refused("It is not text. Save it as UTF-8.")
     if not (match := _FRONT_MATTER.match(text)):
         raise Refused("It must start with a name and a description between two lines of ---.")

@@ -11,7 +11,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from transom.errors import ConfigError, Refused
-from transom.text import decode_text, storable
+from transom.text import decode_text, is_binary, storable
 from transom_workers.workspace import memory, prompt_files
 from transom_workers.workspace.cache import Cache, Listings, attempt
 from transom_workers.workspace.folder import Folder, Missing, spelled
@@ -110,7 +110,7 @@ class Workspace:
         text = file.text
         if file.state == "truncated":  # The marker is no task, and the cut may have split a comment.
             data = _follow(self.root / Folder(self.root).spelling(HEARTBEAT))
-            text = (decode_text(data) if isinstance(data, bytes) else None) or ""
+            text = decode_text(data) if isinstance(data, bytes) else ""
         return file.text if prompt_files.holds_task(text) else ""
 
     def skills(self) -> Skills:
@@ -161,7 +161,7 @@ class Workspace:
             text = decode_text(folder.read((name,)))
         except Missing:
             return name, ""
-        if text is None:
+        if is_binary(text):
             raise Refused(f"{name} is not text, so it was left as it is. Replace it with a text file.")
         return name, text
 

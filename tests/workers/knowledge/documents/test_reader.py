@@ -1,5 +1,6 @@
 import gzip
 import re
+from base64 import b64encode
 from email.message import EmailMessage
 from io import BytesIO
 from zipfile import ZIP_DEFLATED, ZipFile
@@ -150,7 +151,33 @@ def test_an_email_gives_its_headers_its_text_and_its_files():
     document = read_document("a.eml", mail.as_bytes())
     assert document.title == "Férias"
     assert document.text.startswith("From: Inês <ines@example.org>\nSubject: Férias\n\nAté já\n\n## Attached: rules")
-    assert "| Senior | 30 |" in document.text and "pay.pdf is an encrypted PDF" in document.text
+    assert "| Senior | 30 |" in document.text and "pay.pdf is an encrypted PDF" in document.left_out[0]
+
+
+@pytest.mark.parametrize(
+    ("charset", "codec", "text"),
+    [("windows-874", "cp874", "สวัสดี"), ("iso-8859-8-i", "iso-8859-8", "שלום"), ("x-sjis", "cp932", "会議")],
+)
+@pytest.mark.parametrize("subtype", ["plain", "html"])
+def test_mail_is_read_in_a_charset_that_only_the_web_has_a_name_for(charset, codec, text, subtype):
+    words = text.encode(codec)
+    head = f"Subject: =?{charset}?B?{b64encode(words).decode()}?=\nContent-Type: text/{subtype}; charset={charset}\n\n"
+    assert read_text("a.eml", head.encode() + words) == f"Subject: {text}\n\n{text}"
+
+
+@pytest.mark.parametrize(
+    ("name", "data", "text"),
+    [
+        ("a.csv", b"BMI,age\n22,31", "BMI,age\n22,31"),
+        ("no-suffix", b"MZ and ID3 are marks", "MZ and ID3 are marks"),
+        ("notes", b"GIF89a is a format", "GIF89a is a format"),
+        ("standard input", b"\x1b[31m-old\x1b[m\n\x1b[32m+new\x1b(B\x1b[m", "-old\n+new"),
+        ("a.log", "\x1b[1;31mcafé\x1b[0m".encode("cp1252"), "café"),
+        ("a.log", b"\0\0\0rotated", "\ufffd\ufffd\ufffdrotated"),
+    ],
+)
+def test_ordinary_text_is_not_taken_for_binary(name, data, text):
+    assert read_text(name, data) == text
 
 
 def archive():

@@ -5,18 +5,10 @@ from io import BytesIO
 from typing import TYPE_CHECKING
 from zipfile import ZipFile
 
-from transom_workers.knowledge.documents.records import Unreadable
+from transom_workers.knowledge.documents.records import Encrypted, Unreadable
 
 if TYPE_CHECKING:
     from anydoc import Format
-
-NAMES = {
-    **dict.fromkeys(["doc", "docx", "odt", "rtf"], "document"),
-    **dict.fromkeys(["ppt", "pptx", "odp"], "presentation"),
-    **dict.fromkeys(["xlsx", "ods"], "spreadsheet"),
-    "epub": "book",
-}
-ENCRYPTED = "an encrypted {}. Save a copy without the password."
 
 
 class TooSparse(Unreadable):
@@ -29,9 +21,9 @@ def markdown(format: "Format", data: bytes) -> str:
     try:
         return anydoc.to_markdown_bytes(data, format, ocr="reject")
     except anydoc.EncryptedError:
-        raise Unreadable(ENCRYPTED.format(NAMES[format])) from None
+        raise Encrypted from None
     except anydoc.ResourceLimitError:
-        if NAMES[format] == "spreadsheet":
+        if format in ("xlsx", "ods"):
             advice = "Split it, or delete any stray cell far from the rest; Ctrl+End finds one."
             raise TooSparse(f"too large: it spans millions of cells. {advice}") from None
         raise Unreadable("too large or too deeply nested once it is unpacked. Split it.") from None

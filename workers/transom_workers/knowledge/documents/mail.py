@@ -1,5 +1,6 @@
 """An e-mail: who wrote to whom, its text, and the text of the files in it."""
 
+import codecs
 from collections.abc import Callable
 from email import message_from_bytes, policy
 from email.message import MIMEPart
@@ -8,34 +9,50 @@ from typing import cast
 from transom.errors import Refused
 from transom.text import decode_text
 from transom_workers.knowledge.documents import webpage
-from transom_workers.knowledge.documents.records import Document, Section
+from transom_workers.knowledge.documents.records import Document, RawFile, Section
 
 _HEADERS = ("From", "To", "Cc", "Date", "Subject")
 
 
-def read(data: bytes, read_attached: Callable[[str, bytes], str]) -> Document:
+def _web_codec(name: str) -> codecs.CodecInfo | None:
+    """Mail programs name charsets as the web does. Python lacks some of those names, such as windows-874."""
+    import webencodings
+
+    encoding = webencodings.lookup(name.replace("_", "-"))
+    return encoding.codec_info if encoding else None
+
+
+codecs.register(_web_codec)
+
+
+def read(data: bytes, read_attached: Callable[[str, bytes], Document]) -> Document:
     message = message_from_bytes(data, policy=policy.default)
     parts = ["\n".join(f"{name}: {message[name]}" for name in _HEADERS if message[name])]
-    if body := message.get_body(("html", "plain")):
-        parts.append(_body(body))
+    left_out: list[str] = []
+    if part := message.get_body(("html", "plain")):
+        body = _body(part)
+        parts.append(body.text)
+        left_out += body.left_out
     for attached in message.iter_attachments():
         forwarded = attached.get_content_type() == "message/rfc822"
-        name = "forwarded.eml" if forwarded else attached.get_filename() or "unnamed"
+        name = "forwarded.eml" if forwarded else attached.get_filename() or f"unnamed.{attached.get_content_subtype()}"
         try:
-            text = read_attached(name, attached.get_content().as_bytes() if forwarded else _payload(attached))
+            document = read_attached(name, attached.get_content().as_bytes() if forwarded else _payload(attached))
         except Refused as error:
-            text = f"[{error}]"
-        parts.append(f"## Attached: {name}\n\n{text}")
+            left_out.append(f"An attached file was not read: {error}")
+        else:
+            parts.append(f"## Attached: {name}\n\n{document.text}")
+            left_out += (f"In the attached {name}: {sentence}" for sentence in document.left_out)
     text = "\n\n".join(part.strip() for part in parts)
-    return Document((Section(text),), str(message["Subject"] or ""))
+    return Document((Section(text),), str(message["Subject"] or ""), left_out=tuple(left_out))
 
 
-def _body(body: MIMEPart) -> str:
+def _body(body: MIMEPart) -> Document:
     if body.get_content_subtype() == "html":
-        return webpage.read(_payload(body), str(body["Content-Type"])).text
-    if body.get_content_charset():
-        return str(body.get_content()).replace("\r\n", "\n")
-    return decode_text(_payload(body)) or ""
+        return webpage.read(RawFile("", _payload(body), str(body["Content-Type"])))
+    # The last is how mail says that the charset is not known.
+    declared = body.get_content_charset() not in (None, "unknown-8bit")
+    return Document((Section(body.get_content().replace("\r\n", "\n") if declared else decode_text(_payload(body))),))
 
 
 def _payload(part: MIMEPart) -> bytes:

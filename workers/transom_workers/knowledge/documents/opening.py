@@ -6,6 +6,7 @@ from transom_workers import tokens
 from transom_workers.knowledge.documents import pdf
 from transom_workers.knowledge.documents.images import Picture
 from transom_workers.knowledge.documents.reader import read_document
+from transom_workers.knowledge.documents.records import unread_scans
 
 MOST_SCANNED_PAGES = 20
 _MOST_CHARACTERS_PER_TOKEN = 12
@@ -21,6 +22,8 @@ class Opening:
     """The scanned pages that are shown, by number."""
     scanned: int = 0
     """How many there are in all."""
+    left_out: tuple[str, ...] = ()
+    """What was not read, apart from the end of the text."""
 
 
 def open_text(text: str, room: int) -> Opening:
@@ -39,4 +42,5 @@ def open_document(name: str, data: bytes, room: int, *, vision: bool) -> Opening
             if left < 0:
                 break
             pages[number] = picture
-    return replace(opening, pages=pages, scanned=len(document.scanned))
+    unseen = unread_scans(document.scanned[len(pages) :]) if vision else ()
+    return replace(opening, pages=pages, scanned=len(document.scanned), left_out=(*document.left_out, *unseen))

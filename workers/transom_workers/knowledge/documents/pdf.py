@@ -8,7 +8,7 @@ from io import BytesIO
 from typing import TYPE_CHECKING
 
 from transom_workers.knowledge.documents import images
-from transom_workers.knowledge.documents.records import Document, Section, Unreadable
+from transom_workers.knowledge.documents.records import Document, Encrypted, RawFile, Section
 
 if TYPE_CHECKING:
     from pypdfium2 import PdfDocument, PdfPage
@@ -21,9 +21,9 @@ _LEAST_KEPT = 0.9
 _SCAN_SHARE = 0.4
 
 
-def read(data: bytes) -> Document:
+def read(raw: RawFile) -> Document:
     sections, scanned = [], []
-    with closing(_open(data)) as file:
+    with closing(_open(raw.data)) as file:
         for number, page in enumerate(file, 1):
             with closing(page):
                 words = page.get_textpage().get_text_bounded().replace("\r\n", "\n").strip()
@@ -48,7 +48,7 @@ def _open(data: bytes) -> "PdfDocument":
         file = PdfDocument(data)  # One that only restricts printing or copying opens with no password.
     except PdfiumError as error:
         if error.err_code in (raw.FPDF_ERR_PASSWORD, raw.FPDF_ERR_SECURITY):
-            raise Unreadable("an encrypted PDF. Save a copy without the password.") from None
+            raise Encrypted from None
         raise
     file.init_forms()
     return file

@@ -2,106 +2,150 @@
 
 import re
 from collections.abc import Callable
-from dataclasses import replace
-from functools import partial
+from dataclasses import dataclass, replace
 from pathlib import PurePosixPath
 
 from transom.errors import Refused
-from transom.text import decode_text, excerpt, storable
-from transom_workers.knowledge.documents import converter, mail, office, pdf, tables, webpage
-from transom_workers.knowledge.documents.records import Document, Section, Unreadable
+from transom.text import decode_text, excerpt, is_binary, storable
+from transom_workers.knowledge.documents import mail, office, pdf, tables, webpage
+from transom_workers.knowledge.documents.records import Document, Encrypted, RawFile, Section, Unreadable, unread_scans
 
 MOST_CHARACTERS = 20_000_000
-CONVERTED = frozenset({".pdf", ".eml", *office.SUFFIXES, *webpage.SUFFIXES})
-"""The suffixes of the files that are read as Markdown."""
 PACKED = (b"%PDF-", *office.CONTAINERS)
 """How the files begin that can only be read whole."""
 
 _LONGEST_TITLE = 120
 _OPENING_HEADING = re.compile(r"\s*#{1,2} +(\S.*)")
-_MARKDOWN = (".md", ".markdown", ".mdx")
-_SUFFIXES = {
-    "text/html": ".html",
-    "application/xhtml+xml": ".html",
-    "text/plain": ".txt",
-    "text/csv": ".csv",
-    "message/rfc822": ".eml",
-}
+_COLOUR_CODE = re.compile(r"\x1b(?:\[[0-9;:?]*[A-Za-z]|\(B)")
 
-# Formats whose first bytes, or all of them, can pass for text in some code page.
-_BINARY = {
-    b"PK\x03\x04": "a ZIP archive",
-    b"\xd0\xcf\x11\xe0": "an Outlook message or a rare kind of Office file",
-    b"\x1f\x8b": "a compressed archive",
-    b"\x89PNG": "an image",
-    b"\xff\xd8\xff": "an image",
-    b"GIF87a": "an image",
-    b"GIF89a": "an image",
-    b"\x7fELF": "a program",
-    b"SQLite format 3\0": "a database",
-    b"%PDF-": "a PDF",
-}
+
+@dataclass(frozen=True, slots=True)
+class _Type:
+    name: str
+    read: Callable[[RawFile], Document] | None = None
+    """None if no file of this type can be read."""
+    labels: str = ""
+    """Its suffixes and media types, with spaces between them."""
+    start: bytes = b""
+    """A pattern for its first bytes."""
+    passes_as: tuple[str, ...] = ()
+    """If any are given, `start` counts only under these suffixes. Many an .xls is really a web page."""
+    converted: bool = False
+    """Whether it is read as Markdown."""
+
+    def starts(self, data: bytes, label: str) -> bool:
+        applies = self.start and (label in self.passes_as or not self.passes_as)
+        return bool(applies and re.match(self.start, data[:1024], re.DOTALL))
+
+
+def _plain(file: RawFile) -> Document:
+    """A terminal's colour codes go, since they stick to the words that a search would look for."""
+    return Document((Section(_COLOUR_CODE.sub("", decode_text(file.data))),))
+
+
+def _table(file: RawFile) -> Document:
+    return tables.read_delimited(_plain(file).text)
+
+
+def _mail(file: RawFile) -> Document:
+    return mail.read(file.data, read_document)
+
+
+_TEXT = _Type("a text file", _plain, ".txt .text .log .diff .patch text/plain")
+_MARKDOWN = _Type("a text file", _plain, ".md .markdown .mdx")
+_TABLE = _Type("a table", _table, ".csv .tsv .xls text/csv")
+_BINARY = _Type("a binary file")
+_TYPES = (
+    _Type("a PDF", pdf.read, ".pdf", rb"\s*%PDF-", converted=True),
+    _Type("a document", office.read_document, ".doc .docx .docm .odt .rtf", converted=True),
+    _Type("a book", office.read_document, ".epub", converted=True),
+    _Type("a presentation", office.read_presentation, ".ppt .pps .pptx .pptm .ppsx .odp", converted=True),
+    _Type("a spreadsheet", office.read_spreadsheet, ".xls .xlsx .xlsm .xlsb .ods", converted=True),
+    _Type(
+        "a web page",
+        webpage.read,
+        ".html .htm .xhtml text/html application/xhtml+xml",
+        rb"(?i)(?:\xef\xbb\xbf)?\s*<(?:!doctype html|html|table)\b",
+        passes_as=(".doc", ".xls", ""),
+        converted=True,
+    ),
+    _Type(
+        "an e-mail",
+        _mail,
+        ".eml .mht .mhtml message/rfc822",
+        rb"Date:|Message-ID:|MIME-Version:",
+        passes_as=(".doc", ".xls"),
+        converted=True,
+    ),
+    _TABLE,
+    _MARKDOWN,
+    _TEXT,
+    _Type("a ZIP archive", start=rb"PK\x03\x04"),
+    _Type("an Outlook message or a rare kind of Office file", start=rb"\xd0\xcf\x11\xe0"),
+    _Type("a compressed archive", start=rb"\x1f\x8b"),
+    _Type("an image", start=rb"\x89PNG|\xff\xd8\xff|GIF8[79]a.{0,8}\x00"),
+    _Type("a program", start=rb"\x7fELF"),
+    _Type("a database", start=rb"SQLite format 3\x00"),
+)
+_OFFICE_READERS = (office.read_document, office.read_presentation, office.read_spreadsheet)
+
+CONVERTED = frozenset(label for each in _TYPES if each.converted for label in each.labels.split() if label[0] == ".")
+"""The suffixes of the files that are read as Markdown."""
 
 
 def read_document(name: str, data: bytes, content_type: str = "", url: str = "", *, scans: bool = False) -> Document:
-    """`content_type` and `url` are a web server's. A PDF with nothing but scanned pages is refused without `scans`."""
-    media_type = content_type.partition(";")[0].strip().lower()
-    suffix = _SUFFIXES.get(media_type) or PurePosixPath(name).suffix.lower()
-    kind, read = _choose(data, suffix, content_type, url)
+    """`content_type` and `url` are a web server's. With `scans`, the caller looks at scanned pages itself."""
+    file = RawFile(name, data, content_type, url)
+    kind = _type_of(file)
+    if not kind.read:
+        raise Refused(f"{name} is {kind.name}, which cannot be read. Save it as text or PDF.")
+    noun = kind.name.partition(" ")[2]
     try:
-        document = read(data)
+        document = kind.read(file)
+    except Encrypted:
+        raise Refused(f"{name} is an encrypted {noun}. Save a copy without the password.") from None
     except Unreadable as error:
         raise Refused(f"{name} is {error}") from None
     except (MemoryError, ImportError):
         raise
     except Exception:  # On damaged input, parsers raise nearly any error besides their own.
-        raise Refused(f"{name} is a broken {kind}. Export or download it again.") from None
+        raise Refused(f"{name} is a broken {noun}. Export or download it again.") from None
 
-    if kind == "PDF" and not (scans and document.scanned) and not any(each.text for each in document.sections):
+    if kind.read is pdf.read and not (scans and document.scanned) and not any(each.text for each in document.sections):
         cause = "a scanned PDF" if document.scanned else "a PDF"
         raise Refused(f"{name} is {cause} with no text. Run it through OCR, or attach it for a model with vision.")
     if sum(len(each.text) for each in document.sections) > MOST_CHARACTERS:
         raise Refused(f"{name} is too long: it holds over {MOST_CHARACTERS:,} characters. Split it.")
     # In code and other plain text, a line that starts with # is a comment.
-    has_headings = read is not _plain or suffix in _MARKDOWN
-    title = document.title or (_opening_heading(document) if has_headings else "") or PurePosixPath(name).name
+    title = document.title or ("" if kind is _TEXT else _opening_heading(document)) or PurePosixPath(name).name
     sections = (replace(each, text=storable(each.text), sheet=storable(each.sheet)) for each in document.sections)
-    return replace(document, sections=tuple(sections), title=storable(excerpt(title, _LONGEST_TITLE)))
+    left_out = (*map(storable, document.left_out), *unread_scans(() if scans else document.scanned))
+    return Document(tuple(sections), storable(excerpt(title, _LONGEST_TITLE)), document.scanned, left_out)
 
 
 def read_text(name: str, data: bytes, content_type: str = "", url: str = "") -> str:
+    """A file's text, followed by what was left out of it."""
     document = read_document(name, data, content_type, url)
-    return document.text + (f"\n\n[Scanned, and so not read: {document.scanned_pages}.]" if document.scanned else "")
+    return "\n\n".join([document.text, *(f"[{sentence}]" for sentence in document.left_out)])
 
 
 def read_source(name: str, data: bytes) -> str:
     """A text file as it was written, markup and all."""
-    try:
-        return storable(_plain(data).text)
-    except Unreadable:
-        raise Refused(f"{name} is not a text file, so it can be neither edited nor read as source.") from None
+    if data.startswith(b"%PDF-") or not _type_of(RawFile(name, data)).read or is_binary(text := decode_text(data)):
+        raise Refused(f"{name} is not a text file, so it can be neither edited nor read as source.")
+    return storable(text)
 
 
-def _choose(data: bytes, suffix: str, content_type: str, url: str) -> tuple[str, Callable[[bytes], Document]]:
-    """The format's name and its reader. The content decides before the suffix: many an .xls is really HTML or CSV."""
-    if data[:1024].lstrip().startswith(b"%PDF-") or suffix == ".pdf":
-        return "PDF", pdf.read
-    if format := office.format_of(data, suffix):
-        return converter.NAMES[format], partial(office.read, format)
-    if suffix in webpage.SUFFIXES or (suffix in (".doc", ".xls", "") and webpage.is_html(data)):
-        return "web page", partial(webpage.read, content_type=content_type, url=url)
-    if suffix == ".eml" or (suffix == ".doc" and data.startswith((b"Date:", b"Message-ID:", b"MIME-Version:"))):
-        return "e-mail", partial(mail.read, read_attached=read_text)
-    if suffix in (".csv", ".tsv", ".xls"):
-        return "table", lambda data: tables.read_delimited(_plain(data).text)
-    return "text file", _plain
-
-
-def _plain(data: bytes) -> Document:
-    kind = next((kind for start, kind in _BINARY.items() if data.startswith(start)), None)
-    if kind or (text := decode_text(data)) is None:
-        raise Unreadable(f"{kind or 'a binary file'}, which cannot be read. Save it as text or PDF.")
-    return Document((Section(text),))
+def _type_of(file: RawFile) -> _Type:
+    """The content decides first, then the media type, then the suffix."""
+    if format := office.format_of(file):
+        return next(each for each in _TYPES if f".{format}" in each.labels.split())
+    # What only calls itself an Office file is some kind of text.
+    others = {label: each for each in _TYPES if each.read not in _OFFICE_READERS for label in each.labels.split()}
+    label = file.media_type if file.media_type in others else file.suffix
+    if kind := next((each for each in _TYPES if each.starts(file.data, label)), None) or others.get(label):
+        return kind
+    return _BINARY if is_binary(decode_text(file.data[:8192])) else _TEXT
 
 
 def _opening_heading(document: Document) -> str:

@@ -1,7 +1,9 @@
 """What the reader makes of a file."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
+from pathlib import PurePosixPath
 
 from transom.errors import Refused
 from transom.locations import Location, Unit
@@ -11,6 +13,26 @@ _BLANK_LINES = re.compile(r"\n{3,}")
 
 class Unreadable(Refused):
     """Raised by one format's code, with a text that continues "The file is …". The reader adds the name."""
+
+
+class Encrypted(Exception):
+    """The file needs a password."""
+
+
+@dataclass(frozen=True, slots=True)
+class RawFile:
+    name: str
+    data: bytes
+    content_type: str = ""
+    url: str = ""
+
+    @property
+    def suffix(self) -> str:
+        return PurePosixPath(self.name).suffix.lower()
+
+    @property
+    def media_type(self) -> str:
+        return self.content_type.partition(";")[0].strip().lower()
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,14 +69,19 @@ class Document:
     title: str = ""
     scanned: tuple[int, ...] = ()
     """The pages whose words are only in a picture."""
+    left_out: tuple[str, ...] = ()
+    """What the file holds that the text does not, in short sentences."""
 
     @property
     def text(self) -> str:
         return "\n\n".join(section.labelled for section in self.sections if section.text)
 
-    @property
-    def scanned_pages(self) -> str:
-        """For a message, such as "pages 2, 3"."""
-        numbers = ", ".join(map(str, self.scanned[:10]))
-        more = f" and {len(self.scanned) - 10:,} more" if self.scanned[10:] else ""
-        return f"{'pages' if self.scanned[1:] else 'page'} {numbers}{more}"
+
+def page_list(pages: Sequence[int]) -> str:
+    """For a message, such as "pages 2, 3"."""
+    more = f" and {len(pages) - 10:,} more" if pages[10:] else ""
+    return f"{'pages' if pages[1:] else 'page'} {', '.join(map(str, pages[:10]))}{more}"
+
+
+def unread_scans(pages: Sequence[int]) -> tuple[str, ...]:
+    return (f"Scanned, and so not read: {page_list(pages)}.",) if pages else ()

@@ -1,38 +1,30 @@
 """A web page's main text, as Markdown."""
 
-import re
 from typing import TYPE_CHECKING
 
 from transom.text import decode_text
-from transom_workers.knowledge.documents.records import Document, Section, Unreadable
+from transom_workers.knowledge.documents.records import Document, RawFile, Section, Unreadable
 
 if TYPE_CHECKING:
     from lxml.html import HtmlElement
 
-SUFFIXES = (".html", ".htm", ".xhtml")
-
-_START = re.compile(rb"(?:\xef\xbb\xbf)?\s*<(?:!doctype html|html|table)\b", re.IGNORECASE)
 _UNSEEN = "//title | //script | //style | //template | //svg | //select | //button | //*[@hidden]"
 _SURROUNDINGS = """.//nav | .//dialog | (.//header | .//footer | .//aside)[not(ancestor::main or ancestor::article)]
     | .//*[@role='navigation' or @role='banner' or @role='contentinfo' or @role='search' or @role='dialog']
     | .//div[@id='nav' or @id='navigation' or @id='menu' or @id='sidebar' or @id='footer']"""
 
 
-def is_html(data: bytes) -> bool:
-    return bool(_START.match(data[:1024]))
-
-
-def read(data: bytes, content_type: str = "", url: str = "") -> Document:
+def read(file: RawFile) -> Document:
     from html2text import HTML2Text
     from lxml import etree, html
 
     parser = html.HTMLParser(encoding="utf-8", huge_tree=True)
-    page = etree.fromstring(_decoded(data, content_type).encode() or b" ", parser)
+    page = etree.fromstring(_decoded(file.data, file.content_type).encode() or b" ", parser)
     if any(error.type_name == "ERR_RESOURCE_LIMIT" for error in parser.error_log):  # The parser gave up there.
         raise Unreadable("a web page that is too deeply nested. Save it as PDF.")
     if page is None:
         return Document((Section(""),))
-    converter = HTML2Text(baseurl=url, bodywidth=0)
+    converter = HTML2Text(baseurl=file.url, bodywidth=0)
     converter.ignore_images = converter.unicode_snob = converter.backquote_code_style = True
     title = (page.findtext("head/title") or "").strip()
     main = _main_part(page)
@@ -50,9 +42,7 @@ def _decoded(data: bytes, content_type: str) -> str:
 
     if encoding.http_content_type_encoding(content_type) or encoding.html_body_declared_encoding(data):
         return encoding.html_to_unicode(content_type, data)[1]
-    if (text := decode_text(data)) is None:
-        raise Unreadable("a binary file, which cannot be read. Save it as text or PDF.")
-    return text
+    return decode_text(data)
 
 
 def _main_part(page: "HtmlElement") -> "HtmlElement":

@@ -10,8 +10,8 @@ from typing import TYPE_CHECKING
 from zipfile import ZipFile
 
 from transom_workers.knowledge.documents import tables
-from transom_workers.knowledge.documents.converter import ENCRYPTED, TooSparse, markdown, repacked
-from transom_workers.knowledge.documents.records import Document, Section, Unreadable
+from transom_workers.knowledge.documents.converter import TooSparse, markdown, repacked
+from transom_workers.knowledge.documents.records import Document, Encrypted, Section
 
 if TYPE_CHECKING:
     from anydoc import Format
@@ -63,7 +63,7 @@ def _values(data: bytes) -> dict[str, Sequence[Row]]:
     try:
         workbook = CalamineWorkbook.from_filelike(BytesIO(data))
     except PasswordError:
-        raise Unreadable(ENCRYPTED.format("spreadsheet")) from None
+        raise Encrypted from None
     return {
         sheet.name: rows
         for sheet in workbook.sheets_metadata

@@ -12,7 +12,7 @@ from transom.store.index import Chunk, Document
 from transom.text import excerpt
 from transom_workers import tokens
 from transom_workers.knowledge.documents.reader import CONVERTED, read_document
-from transom_workers.knowledge.documents.records import Section
+from transom_workers.knowledge.documents.records import Section, page_list
 from transom_workers.knowledge.index.chunking import Piece, cut
 from transom_workers.knowledge.index.exclusions import Exclusions
 from transom_workers.knowledge.index.kinds import is_prose, suffix
@@ -63,7 +63,7 @@ def read(source: SourceFile, stored: Container[str], exclusions: Exclusions, chu
         for section in document.sections
         for piece in _pieces(path, section, chunk_size)
     ]
-    problem = f"only its scanned {document.scanned_pages}. Run it through OCR." if document.scanned else ""
+    problem = f"only its scanned {page_list(document.scanned)}. Run it through OCR." if document.scanned else ""
     return Reading(key, new=Document(key, path, chunks, document.title, problem))
 
 

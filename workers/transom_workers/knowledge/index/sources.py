@@ -163,7 +163,7 @@ def _read_ignores(folder: Path, *files: Path) -> _Ignores:
     for file in files:
         with suppress(OSError):
             if file.is_file():
-                patterns += filter(_is_pattern, (decode_text(file.read_bytes()) or "").split("\n"))
+                patterns += filter(_is_pattern, decode_text(file.read_bytes()).split("\n"))
     return ((folder, GitIgnoreSpec.from_lines(patterns)),) if patterns else ()
 
 
