@@ -11,7 +11,7 @@ import psycopg
 
 from tests.support.bot import profile
 
-RECORDED = Path(__file__).parent / "recorded"
+RECORDED = Path(__file__).parent / "recorded/0002"
 CONVERSATIONS = range(1, 6)
 DAY = 86_400
 

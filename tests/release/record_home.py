@@ -1,4 +1,4 @@
-"""Use a bot for a while, and keep what it stored in `recorded/`. Run it only in a checkout of the release:
+"""Use a bot for a while, and keep what it stored in `recorded/0002`. Run it only in a checkout of the release:
 
 git worktree add ../released 17e0125 && cp -r tests/release ../released/tests/ && cd ../released
 scripts/setup dev && .venv/bin/python -m tests.release.record_home

@@ -1,4 +1,4 @@
-"""Write `recorded/surface.json`. It describes a release, so run it only in a checkout of that release:
+"""Write `recorded/0002/surface.json`. It describes a release, so run it only in a checkout of that release:
 
 git worktree add ../released 17e0125 && cp -r tests/release ../released/tests/ && cd ../released
 scripts/setup dev && .venv/bin/python -m tests.release.record_surface
@@ -32,4 +32,4 @@ if __name__ == "__main__":
         "python": {name: surface.describe(surface.resolve(name)) for name in sorted(public_names())},
         "command_line": surface.command_line(),
     }
-    (Path(__file__).parent / "recorded/surface.json").write_text(json.dumps(described, indent=1) + "\n")
+    (Path(__file__).parent / "recorded/0002/surface.json").write_text(json.dumps(described, indent=1) + "\n")

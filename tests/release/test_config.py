@@ -7,11 +7,12 @@ from pathlib import Path
 import pytest
 from pydantic import SecretStr
 
-from tests.release.home import RECORDED
+from tests.release.home import RECORDED as FIRST
+from tests.release.office import RECORDED as SECOND
 from tests.support.bot import write_config
 from transom.config import find_config, find_home, load_config, secrets
 
-EVERY_KEY = RECORDED / "every_key.toml"
+EVERY_KEY = SECOND / "every_key.toml"
 
 
 def as_written(loaded, written):
@@ -26,8 +27,9 @@ def as_written(loaded, written):
     return str(loaded) if isinstance(loaded, Path) else loaded
 
 
-def test_every_key_keeps_its_value():
-    written, config = tomllib.loads(EVERY_KEY.read_text()), load_config(EVERY_KEY)
+@pytest.mark.parametrize("path", [FIRST / "every_key.toml", EVERY_KEY], ids=["0002", "0013"])
+def test_every_key_keeps_its_value(path):
+    written, config = tomllib.loads(path.read_text()), load_config(path)
     assert as_written(config, written) == written
     assert (config.default_profile, list(config.platforms)) == ("second", ["telegram", "discord", "slack"])
     assert config.may_use("main", admin=True) and not config.may_use("main", admin=False)
@@ -39,6 +41,7 @@ def test_every_key_keeps_its_value():
     [
         ("agents.defaults.queue", "collect followup steer interrupt"),
         ("agents.defaults.think", "off minimal low medium high xhigh"),
+        ("tools.web_search.provider", "searxng brave tavily"),
         ("logging.level", "debug info warning error"),
         ("logging.format", "auto text json"),
     ],

@@ -10,7 +10,12 @@ from transom.adapter import Adapter
 from transom.errors import ConfigError, Refused, RetryLater, TransomError
 from transom.store import StoreUnavailable
 
-RELEASED = json.loads((Path(__file__).parent / "recorded/surface.json").read_text())
+RECORDED = Path(__file__).parent / "recorded"
+RELEASED = json.loads((RECORDED / "0002/surface.json").read_text())
+COMMAND_LINES = {
+    "0002": RELEASED["command_line"],
+    "0013": json.loads((RECORDED / "0013/command_line.json").read_text()),
+}
 
 
 @pytest.mark.parametrize("name", RELEASED["python"])
@@ -28,9 +33,10 @@ def test_errors_are_caught_by_the_same_clauses():
     assert issubclass(StoreUnavailable, RetryLater)
 
 
-def test_every_command_keeps_its_arguments_and_flags():
+@pytest.mark.parametrize("schema", COMMAND_LINES)
+def test_every_command_keeps_its_arguments_and_flags(schema):
     commands = surface.command_line()
-    for name, released in RELEASED["command_line"].items():
+    for name, released in COMMAND_LINES[schema].items():
         today = commands[name]
         assert today["arguments"][: len(released["arguments"])] == released["arguments"], name
         assert set(today["flags"]) >= set(released["flags"]), name
