@@ -1,4 +1,4 @@
-"""`transom doctor`. A check returns what it found, or raises an error that holds the fix."""
+"""`transom doctor`. A check returns what it found, if anything, or raises an error that holds the fix."""
 
 import os
 from collections.abc import Awaitable, Callable, Iterator
@@ -6,6 +6,7 @@ from functools import partial
 from importlib.util import find_spec
 from pathlib import Path
 
+from transom.access import leavers
 from transom.config import Config, Role, load_config
 from transom.config.entries import never_matching
 from transom.config.platforms import Platform
@@ -41,7 +42,8 @@ async def examine(path: Path | None, role: Role) -> bool:
     failures = 0
     for name, check in _checks(config, role):
         try:
-            _print("ok", name, await check())
+            if found := await check():
+                _print("ok", name, found)
         except _Caution as caution:
             _print("note", name, str(caution))
         except TransomError as error:
@@ -68,7 +70,9 @@ def _checks(config: Config, role: Role) -> Iterator[tuple[str, _Check]]:
     if role != "worker":
         for name, settings in config.platforms.items():
             yield name, partial(_platform, name, settings)
-        if not config.platforms:
+        if config.platforms:
+            yield "accounts", partial(_accounts, config)
+        else:
             yield "platforms", partial(_no_platform, role)
         has_guests = GUEST in config.roles or any(table.has_guests for table in config.platforms.values())
         if has_guests and config.context.rag.active:
@@ -134,6 +138,19 @@ async def _platform(name: str, settings: Platform) -> str:
     if not settings.admins:
         raise _Caution(f"{found}\nNobody is an admin. Send the bot /whoami, and add your id to admins under [{name}].")
     return found
+
+
+async def _accounts(config: Config) -> str:
+    try:
+        async with wiring.open_store(config) as store:
+            found = await store.read(leavers, config)
+    except (StoreUnavailable, ConfigError):
+        return ""  # The database's own check has said why.
+    if not found:
+        return ""
+    lines = [f"{who} is deactivated, but still {' and '.join(held)}." for who, held in found.items()]
+    advice = "They have no rights now. Remove these too, or a reactivation gives them back."
+    raise _Caution("\n".join([*lines, advice]))
 
 
 async def _no_platform(role: Role) -> str:

@@ -95,7 +95,7 @@ async def _identify(config: Config, written: str) -> Person:
         person = await store.read(identify, config, account.id)
         looked_up = await store.read(memberships.get, account.id) is not None
     if person.shut_out and not person.unverified:
-        raise Refused(f"{written} is in deny_from, and gets nothing.")
+        raise Refused(f"{written} is {'deactivated' if person.deactivated else 'in deny_from'}, and gets nothing.")
     remark(f"Roles: {', '.join(sorted(person.roles)) or 'none'}")
     if not looked_up and (person.unverified or GUEST in person.roles):
         remark("Note: the platform has not been asked about them. Once they write to the bot, they may get more.")

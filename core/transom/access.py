@@ -8,7 +8,7 @@ from transom.config.keys import PLATFORMS
 from transom.config.platforms import Platform
 from transom.events import Event, person_id, split_person_id
 from transom.people import ADMIN, GUEST, HEARTBEAT, HOOK, MEMBER, TERMINAL, Membership, Person
-from transom.store import Tx, memberships, pairings, platform_rules
+from transom.store import Tx, keys, memberships, pairings, platform_rules
 
 
 def identify(tx: Tx, config: Config, id: str, name: str = "") -> Person:
@@ -45,6 +45,24 @@ def access_left(tx: Tx, config: Config, platform: str, user: str) -> str:
         return ""
     where = "in a DM, since the config lets them in" if person.may_dm else "in any allowed group that they are in"
     return f"They can still talk to the bot {where}. To stop that, add `{user}` to `deny_from` under `[{platform}]`."
+
+
+def leavers(tx: Tx, config: Config) -> dict[str, list[str]]:
+    """The deactivated accounts that would get something back if they were reactivated, each with what that is."""
+    found, key_holders = {}, {key.person for key in keys.listing(tx)}
+    for id in memberships.deactivated(tx):
+        platform, user = split_person_id(id)
+        rules = rules_of(tx, config, platform) or Platform()
+        grants = {
+            "listed in admins": user in rules.admins,
+            "listed in allow_from": user in rules.allow_from,
+            **{f"listed in roles.{name}": user in role.members_on(platform) for name, role in config.roles.items()},
+            "paired": pairings.is_paired(tx, platform, user),
+            "holding an API key": id in key_holders,
+        }
+        if held := [grant for grant, is_held in grants.items() if is_held]:
+            found[f"{platform}:{user}"] = held
+    return found
 
 
 def wanted_groups(config: Config, platform: str, rules: Platform) -> frozenset[str]:
@@ -90,6 +108,8 @@ def _person(config: Config, rules: Platform, id: str, name: str, found: Membersh
 
     if listed_as.intersection(rules.deny_from):
         return Person(id, name, frozenset(), shut_out=True)
+    if found and found.deactivated:
+        return Person(id, name, frozenset(), shut_out=True, deactivated=True)
     if found is None and _groups_among(platform, rules.deny_from):
         return Person(id, name, frozenset(), shut_out=True, unverified=True)
     may_dm = ADMIN in roles or not listed_as.isdisjoint(rules.allow_from)

@@ -328,3 +328,9 @@ class FollowsMembers(Protocol):
 
     async def members_changed(self, users: Collection[str] | None) -> None:
         """What `membership` said of these people, or with None of anyone, may no longer hold."""
+
+
+@runtime_checkable
+class FollowsAccounts(Protocol):
+    async def deactivated(self, user: str) -> None:
+        """The platform has said that this account is deactivated. That holds until `membership` says otherwise."""

@@ -24,11 +24,13 @@ class Person:
     name: str
     roles: frozenset[str]
     shut_out: bool = False
-    """`deny_from` names them, so they may use nothing, anywhere."""
+    """`deny_from` names them or their account is deactivated, so they may use nothing, anywhere."""
     may_dm: bool = False
     """They are let in by themselves, and not only as a member of an allowed group."""
     unverified: bool = False
     """Their rights depend on a lookup that has not succeeded, so they may be due more than this."""
+    deactivated: bool = False
+    """They are shut out only for as long as their platform reports their account as deactivated."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,6 +41,11 @@ class Membership:
     """As `allow_from` spells them: `workspace`, `group:S0123`, `role:555`."""
     guest: bool = False
     """The platform marks them as external or restricted."""
+    deactivated: bool = False
+
+
+DEACTIVATED = Membership(deactivated=True)
+"""All that there is to say of an account that its platform has deactivated or deleted."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -61,7 +61,9 @@ class Access:
         return identify(tx, self._config, event.person, event.sender.name)
 
     def shuts_out(self, tx: Tx, user: str) -> bool:
-        return bool(self.rules.deny_from) and identify(tx, self._config, person_id(self._platform, user)).shut_out
+        """Whether their words are not to be kept. What a leaver once said in a channel is still part of it."""
+        person = identify(tx, self._config, person_id(self._platform, user)) if self.rules.deny_from else None
+        return person is not None and person.shut_out and not person.deactivated
 
     def admits(self, person: Person, event: Event) -> bool:
         return may_talk(person, self.rules, event)

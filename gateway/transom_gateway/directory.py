@@ -2,21 +2,20 @@
 
 import asyncio
 import logging
-import time
 from collections.abc import Collection
 from weakref import WeakValueDictionary
 
 from transom.adapter import Adapter, KnowsMembers
 from transom.errors import TransomError
 from transom.events import person_id, split_person_id
-from transom.people import Membership
+from transom.people import DEACTIVATED, Membership
 from transom.store import Store, memberships
+from transom.store.memberships import FRESH_SECONDS
 from transom_gateway.access import Access
 from transom_gateway.rates import PerMinute
 
 log = logging.getLogger(__name__)
 
-FRESH_SECONDS = 180
 _RETRY_SECONDS = 15
 _LOOKUP_SECONDS = 5
 
@@ -31,10 +30,14 @@ class Directory:
         self._changes = 0
         self._log_lines = PerMinute(1)
 
+    @property
+    def _is_needed(self) -> bool:
+        return bool(self._access.wanted_groups or self._access.rules.has_guests)
+
     async def refresh(self, user: str, *, is_waiting: bool = False) -> None:
         """Look someone up, unless that was done lately. For one who `is_waiting`, a recent failure does not count."""
         wanted = self._access.wanted_groups
-        if self._source is None or not (wanted or self._access.rules.has_guests):
+        if self._source is None or not self._is_needed:
             return
         person = person_id(self._platform, user)
         async with self._locks.setdefault(user, asyncio.Lock()):
@@ -57,10 +60,17 @@ class Directory:
         expired = await self._store.write(memberships.expire, self._platform, people)
         return [split_person_id(person)[1] for person in expired]
 
+    async def deactivate(self, user: str) -> None:
+        """This waits for a lookup that is under way, whose answer may be the older one."""
+        async with self._locks.setdefault(user, asyncio.Lock()):
+            await self._store.write(memberships.put, person_id(self._platform, user), DEACTIVATED, FRESH_SECONDS)
+
     async def refresh_one(self) -> None:
         """Rights are also used where no message passes the gateway, so every record is renewed in its turn."""
-        due = time.time() if self._access.goes_by_membership else memberships.REQUESTED
-        if self._source and (person := await self._store.read(memberships.most_overdue, self._platform, due)):
+        if self._source is None or not self._is_needed:
+            return
+        of_anyone = self._access.goes_by_membership
+        if person := await self._store.read(memberships.most_overdue, self._platform, of_anyone=of_anyone):
             await self.refresh(split_person_id(person)[1])
 
     async def _ask(self, source: KnowsMembers, user: str, wanted: frozenset[str]) -> Membership | None:

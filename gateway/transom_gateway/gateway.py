@@ -69,7 +69,7 @@ class Gateway:
         self._intake = Intake(config, store, self._access)
         self._directory = Directory(store, adapter, self._access)
         self._channel_memory = ChannelMemory(store, adapter, self._access, self._directory)
-        self._notices = AdminNotices(store, adapter, self._access, config.limits)
+        self._notices = AdminNotices(store, adapter, self._access, self._directory, config.limits)
         self._scheduler = Scheduler(config, store, self._access, self._place, self._directory)
         self._leadership = Leadership(store, self._place, holder, config.workers.lease_seconds)
         self._pacer = Pacer(adapter.pace if self._access.rules.rate_limit else Pace())
@@ -211,6 +211,9 @@ class Gateway:
     async def members_changed(self, users: Collection[str] | None) -> None:
         if (expired := await self._directory.expire(users)) and self._leading:
             self._tasks.start(self._directory.refresh_all(expired))
+
+    async def deactivated(self, user: str) -> None:
+        await self._directory.deactivate(user)
 
     async def _look_up_senders(self, events: Sequence[Event]) -> None:
         of_members = [event for event in events if not (event.sender.is_bot or event.account)]

@@ -14,6 +14,7 @@ from transom.store.pairings import Pairing
 from transom.text import excerpt
 from transom.turns import Reply
 from transom_gateway.access import Access
+from transom_gateway.directory import Directory
 from transom_gateway.rates import PerMinute
 
 log = logging.getLogger(__name__)
@@ -26,10 +27,11 @@ _Post = Callable[[Tx, int], None]
 
 
 class AdminNotices:
-    def __init__(self, store: Store, adapter: Adapter, access: Access, limits: Limits) -> None:
+    def __init__(self, store: Store, adapter: Adapter, access: Access, directory: Directory, limits: Limits) -> None:
         self._store = store
         self._adapter = adapter
         self._access = access
+        self._directory = directory
         self._limits = limits
         self._pairing_notices = PerMinute(NOTICES_PER_MINUTE)
         self._warned_of = ""
@@ -51,6 +53,7 @@ class AdminNotices:
             self._warned_of = warning
 
     async def _tell_admins(self, post: _Post) -> None:
+        await self._directory.refresh_all(await self._store.read(self._access.named_admins))  # One may have left.
         for admin in await self._store.read(self._access.named_admins):
             try:
                 if address := await self._dm(admin):

@@ -11,7 +11,7 @@ from zoneinfo import ZoneInfo
 from transom.config import Config
 from transom.cron import next_time
 from transom.errors import RetryLater
-from transom.events import Address, Event, Sender, person_id
+from transom.events import Address, Event, Sender, person_id, split_person_id
 from transom.options import Options
 from transom.people import HEARTBEAT, Person, may_use
 from transom.store import Store, Tx, approvals, conversations, cooldowns, inbox, reminders
@@ -57,6 +57,7 @@ class Scheduler:
         if self._heartbeat_to and beat > self._beaten:
             local = datetime.fromtimestamp(now, ZoneInfo(self._config.agents.defaults.timezone)).time()
             if is_active(heartbeat.active_hours, local):
+                await self._look_up_reader(self._heartbeat_to)
                 queued = await self._store.write(self._beat, self._heartbeat_to, beat, now)
                 if queued is not None:
                     woken += queued
@@ -67,7 +68,7 @@ class Scheduler:
         self.is_behind = False
         if not await self._store.read(reminders.any_due, [self._place], now):
             return []
-        self._held_until = {person: until for person, until in self._held_until.items() if until > now}
+        self._held_until = {person: until for person, until in self._held_until.items() if _is_held(until, now)}
         room = max(BATCH - await self._store.read(reminders.starting, [self._place], _STARTING_SECONDS), 0)
         due = await self._store.write(reminders.due, [self._place], now, room, list(self._held_until)) if room else []
         self.is_behind = len(due) == room
@@ -104,7 +105,8 @@ class Scheduler:
         starts_turn = allowed and not (inbox.seen(tx, event) or reminders.is_waiting(tx, reminder))
         if (person.unverified and not allowed) or (starts_turn and not self._access.allows_message(person, event)):
             return False
-        again = next_time(reminder.cron, inbound.options.timezone, now) if reminder.cron and allowed else None
+        recurs = reminder.cron and (allowed or person.deactivated)  # An account can be reactivated.
+        again = next_time(reminder.cron, inbound.options.timezone, now) if recurs else None
         if reminders.advance(tx, reminder, again) and starts_turn:
             options = self._still_allowed(person, inbound.options, event, here)
             due = self._access.inbound(person, replace(event, sent_at=now), options, "reminder")
@@ -116,6 +118,11 @@ class Scheduler:
         if may_use(person, here.room, self._config.profile_resource(options.profile)):
             return options
         return replace(options, profile=self._access.group(event).profile or self._config.default_profile)
+
+    async def _look_up_reader(self, address: Address) -> None:
+        here = await self._store.read(conversations.find, address)
+        if self._directory and here and here.direct:
+            await self._directory.refresh(split_person_id(here.scope)[1])
 
     def _beat(self, tx: Tx, address: Address, beat: int, now: float) -> list[int] | None:
         """None while messages are waiting in that chat, so that the beat comes later."""
@@ -139,6 +146,11 @@ class Scheduler:
         options = Options(config.heartbeat.profile or config.default_profile, timezone=config.agents.defaults.timezone)
         inbox.add(tx, here, self._access.inbound(person, event, options, "heartbeat"), "waiting")
         return [here.id]
+
+
+def _is_held(until: float, now: float) -> bool:
+    """A hold that has more than its length left is from before the clock went back."""
+    return now < until <= now + _HOLD_SECONDS
 
 
 def is_active(hours: str | None, now: clock) -> bool:

@@ -50,6 +50,7 @@ class BotApi(PlatformEmulator):
         self.messages: dict[tuple[str, str], Json] = {}
         self._chats: dict[str, Json] = {}
         self._topics: set[Address] = set()
+        self.deleted_accounts: set[str] = set()
         self._migrated: dict[str, int] = {}
         self._message_ids: defaultdict[str, itertools.count[int]] = defaultdict(lambda: itertools.count(100_001))
         self._own: dict[tuple[str, str], tuple[Address, Posted, Parsed]] = {}
@@ -174,6 +175,8 @@ class BotApi(PlatformEmulator):
             raise Rejected(description, staged=True, migrate_to_chat_id=self._migrated[chat])
         if chat not in self._chats:
             raise Rejected("chat not found" if chat else "chat_id is empty")
+        if chat in self.deleted_accounts:
+            raise Rejected("Forbidden: user is deactivated", 403, staged=True)
         if self.is_blocked(chat):
             reason = "was kicked from the supergroup chat" if chat.startswith("-") else "was blocked by the user"
             raise Rejected(f"Forbidden: bot {reason}", 403, staged=True)

@@ -6,7 +6,7 @@ from collections.abc import Collection
 
 from cachetools import TTLCache
 
-from transom.people import Membership
+from transom.people import DEACTIVATED, Membership
 from transom_adapters.slack.api import Api, Json, Rejected
 
 log = logging.getLogger(__name__)
@@ -26,12 +26,14 @@ class Members:
     async def membership(self, user: str, wanted: Collection[str], team: str) -> Membership:
         async with self._api.attempt() as web:
             found = (await web.users_info(user=user))["user"]
+        if found.get("deleted"):
+            return DEACTIVATED
         is_member = _is_full_member(found, team)
         groups = {"workspace"} if is_member else set()
         for entry in wanted:
             if entry.startswith("group:") and user in await self._users_of(entry.removeprefix("group:")):
                 groups.add(entry)
-        return Membership(frozenset(() if found.get("deleted") else groups), guest=not is_member)
+        return Membership(frozenset(groups), guest=not is_member)
 
     async def changed(self, event: Json) -> list[str]:
         """The people whom an event may have changed."""
@@ -61,5 +63,5 @@ class Members:
 def _is_full_member(user: Json, team: str) -> bool:
     """In an Enterprise organisation, one person can belong to several workspaces."""
     teams = (user.get("team_id"), *user.get("enterprise_user", {}).get("teams", ()))
-    marks = ("is_restricted", "is_ultra_restricted", "is_stranger", "deleted")
+    marks = ("is_restricted", "is_ultra_restricted", "is_stranger")
     return team in teams and not any(user.get(mark) for mark in marks)

@@ -15,7 +15,15 @@ from slack_sdk.socket_mode.async_client import AsyncBaseSocketModeClient
 from slack_sdk.socket_mode.request import SocketModeRequest
 from slack_sdk.socket_mode.response import SocketModeResponse
 
-from transom.adapter import FollowsChanges, FollowsMembers, FollowsPlaces, FollowsReactions, Host, Reaction
+from transom.adapter import (
+    FollowsAccounts,
+    FollowsChanges,
+    FollowsMembers,
+    FollowsPlaces,
+    FollowsReactions,
+    Host,
+    Reaction,
+)
 from transom.backoff import Backoff
 from transom.errors import RetryLater, TransomError
 from transom.events import Address, Event
@@ -146,7 +154,10 @@ class Receiver:
 
     async def _on_members_changed(self, event: Json) -> None:
         users = await self._members.changed(event)
-        if isinstance(self._host, FollowsMembers):
+        is_deactivation = event["type"] == "user_change" and event["user"].get("deleted")
+        if is_deactivation and isinstance(self._host, FollowsAccounts):
+            await self._host.deactivated(event["user"]["id"])  # It must hold even if Slack cannot be asked now.
+        elif isinstance(self._host, FollowsMembers):
             await self._host.members_changed(users)
 
     async def _on_channel_deleted(self, event: Json) -> None:

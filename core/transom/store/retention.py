@@ -5,7 +5,7 @@ from typing import get_args
 from sqlalchemy import ColumnElement, Table, delete, exists, select, tuple_
 
 from transom.config import Config
-from transom.store import channels, inbox, schema, search_schema
+from transom.store import channels, inbox, memberships, schema, search_schema
 from transom.store.archive import HEARTBEAT_SESSION
 from transom.store.database import Tx
 
@@ -45,7 +45,7 @@ def prune(tx: Tx, config: Config, now: float) -> bool:
         schema.cooldowns: schema.cooldowns.c.until < now - 30 * _DAY,  # A count of failures outlasts a rare heartbeat.
         schema.console_sessions: schema.console_sessions.c.expires_at < now,
         schema.marks: schema.marks.c.until < now - _DAY,
-        schema.memberships: schema.memberships.c.expires_at.between(1, now - 30 * _DAY),  # 0 is a request.
+        schema.memberships: _unused_memberships(now - 30 * _DAY),
         schema.pairings: ~schema.pairings.c.approved & (schema.pairings.c.expires_at < now),
         search_schema.passages: _of_closed_sessions(now - _DAY),
         schema.conversations: _empty_since(queue, config.heartbeat.deliver_to),
@@ -57,6 +57,12 @@ def prune(tx: Tx, config: Config, now: float) -> bool:
             *(_delete(tx, table, where) for table, where in expired.items()),
         ]
     )
+
+
+def _unused_memberships(before: float) -> ColumnElement[bool]:
+    """A request stays until it is answered, and a deactivation until it is lifted."""
+    expires_at = schema.memberships.c.expires_at
+    return (expires_at > memberships.REQUESTED) & (expires_at <= before) & ~memberships.IS_DEACTIVATED
 
 
 def _unmentioned() -> ColumnElement[bool]:

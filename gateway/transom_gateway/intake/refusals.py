@@ -102,7 +102,7 @@ def _why_turned_away(person: Person, event: Event) -> str:
     if person.unverified:
         return "lookup failed"
     if person.shut_out:
-        return "deny_from"
+        return "account deactivated" if person.deactivated else "deny_from"
     return "not let in" if event.direct else "group not allowed"
 
 
