@@ -56,6 +56,10 @@ class Remark:
     """Its writer's `Sender.id`, by which erasure finds it. Empty if the platform does not say."""
 
 
+GAP = Remark("gap", "", "")
+"""Stands in a list of remarks for the messages that it leaves out."""
+
+
 @dataclass(frozen=True, slots=True)
 class Event:
     id: str

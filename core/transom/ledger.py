@@ -1,7 +1,10 @@
 """The account of one request: every part that entered it, labelled and counted."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Literal
+
+from transom.omissions import Omission
 
 Kind = Literal[
     "tools",
@@ -56,6 +59,19 @@ class Entry:
     state: State = "ok"
     excerpt: str = ""
     """The first few words of a message or a chunk."""
+    omissions: tuple[Omission, ...] = ()
+    continues: str = ""
+    """For a tool's result, the `Omission.rest` that it supplies."""
+
+
+def omissions_of(entries: Iterable[Entry]) -> list[Omission]:
+    """All that is missing from a request, once each, less what the model went on to read."""
+    found: list[Omission] = []
+    for entry in entries:
+        if entry.continues:
+            found = [each for each in found if each.rest != entry.continues]
+        found += entry.omissions
+    return list(dict.fromkeys(found))
 
 
 def extra_bytes(text: str) -> int:

@@ -170,7 +170,16 @@ def _for_a_member(part: KeptPart, room: Scope) -> KeptPart:
 
 def _withheld(part: KeptPart, reason: str) -> KeptPart:
     """Its size stays, and a message's place in its exchange."""
-    entries = tuple(replace(each, label=_BARE_LABELS.get(each.kind, each.label), excerpt="") for each in part.entries)
+    was_told = reason == _OTHERS and part.entry.kind == "message"  # What their own question lacked.
+    entries = tuple(
+        replace(
+            each,
+            label=_BARE_LABELS.get(each.kind, each.label),
+            excerpt="",
+            omissions=each.omissions if was_told else (),
+        )
+        for each in part.entries
+    )
     message = part.message and Message(part.message.role, "[Withheld.]", call_id=part.message.call_id)
     return replace(part, entries=entries, text="", source=None, message=message, withheld=reason)
 

@@ -1,9 +1,11 @@
 """The provider-neutral record of a conversation, from which every request is built."""
 
 import json
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from typing import Any, Literal
 
+from transom.omissions import Omission
 from transom.sources import Source
 from transom.text import storable
 
@@ -11,6 +13,9 @@ Role = Literal["user", "assistant", "tool"]
 
 USE_TOOL = "use_tool"
 """The tool through which a model calls those that it was sent by name only."""
+
+_LONG_FILE_TOKENS = 500
+_MOST_FILES = 5
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,6 +54,8 @@ class Attached:
     speaker: str = ""
     user: str = ""
     """With `speaker`, set for a quotation, as in its `Remark`. Erasure finds it by these."""
+    omissions: tuple[Omission, ...] = ()
+    """What of the file is not here. Its `text` has their markers."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -76,8 +83,19 @@ class Message:
     """Those that a tool's result was taken from."""
     failed: bool = False
     """A tool's result is an error."""
+    omissions: tuple[Omission, ...] = ()
+    """What is missing from a tool's result, whose text says so too."""
+    continues: str = ""
+    """For a tool's result, the `Omission.rest` that it supplies."""
     known_collections: tuple[str, ...] = ()
     """All that there were when a result or a citation was stored. One that was made later may hold any of its files."""
+
+
+def long_files(messages: Iterable[Message], earlier: Iterable[str] = ()) -> tuple[str, ...]:
+    """The names of the last few attachments that no summary can stand in for, after those of `earlier` messages."""
+    files = (file for message in messages for file in message.attached if file.tokens >= _LONG_FILE_TOKENS)
+    names = [*earlier, *(file.name for file in files if file.text and file.name != "payload")]
+    return tuple(dict.fromkeys(reversed(names)))[:_MOST_FILES][::-1]
 
 
 @dataclass(frozen=True, slots=True)
@@ -114,3 +132,5 @@ class Summary:
     text: str
     tokens: int
     at: float
+    files: tuple[str, ...] = ()
+    """The names of the newest long attachments among those messages."""

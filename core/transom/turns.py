@@ -8,6 +8,7 @@ from transom.adapter import Button
 from transom.events import Address, Event, Sender
 from transom.ledger import Calibration
 from transom.markdown import escape
+from transom.omissions import Omission
 from transom.options import Options
 from transom.people import ADMIN, Person, Scope, built_in_roles
 from transom.programs import Result
@@ -82,7 +83,9 @@ class Inbound:
     """The first message for the bot in a thread, whose earlier messages are therefore fetched."""
     uploads: tuple[Upload, ...] = ()
     notices: tuple[str, ...] = ()
-    """What its sender is told with the answer, about what could not be read."""
+    """What its sender is told with the answer."""
+    omissions: tuple[Omission, ...] = ()
+    """What came with it, or before it, and could not be read."""
     roles: frozenset[str] | None = None
     """Its sender's, when they were last identified: at intake, and again whenever a turn or a report starts."""
     channel_memory: bool = False

@@ -12,6 +12,7 @@ from typing import TypeVar
 from transom.adapter import Adapter, Bookmark, PastMessage, ReadsHistory
 from transom.errors import ConfigError, Refused, RetryLater
 from transom.events import Address, Event, Sender, person_id
+from transom.omissions import within
 from transom.store import Store, Tx, channels
 from transom.store.channels import Channel, Said
 from transom.text import storable_record
@@ -167,5 +168,5 @@ def _follow(tx: Tx, channel: Channel, address: Address, changed: Mapping[int, Pa
         past = storable_record(changed[id])
         if past is None:
             remarks.forget(tx, address, said.message)
-        elif past.remark.text[: channels.MAX_CHARS] != said.text:
+        elif within(past.remark.text, channels.MAX_CHARS) != said.text:
             remarks.reword(tx, address, past.remark)

@@ -12,6 +12,7 @@ from transom.adapter import Adapter, File
 from transom.config.schema import Limits
 from transom.errors import Refused, RetryLater, TransomError
 from transom.events import Attachment, Event, Remark, person_id
+from transom.omissions import Omission
 from transom.store import Store, Tx, blobs, conversations, inbox
 from transom.text import storable_record
 from transom.turns import Inbound, Upload
@@ -28,14 +29,14 @@ _FETCH_SECONDS = 60
 _DOWNLOADS_AT_ONCE = 8
 _DOWNLOADS_FOR_ONE_PERSON = 2
 """Their others do not yet queue for a slot, so nobody waits behind them."""
-_LONG_THREAD = "This thread is long, so I read only its first message and the latest ones."
+_NO_BACKLOG = Omission("The earlier messages here could not be fetched.", "Quote what I should know.")
 
 
 @dataclass(frozen=True, slots=True)
 class _Fetched:
     files: list[tuple[Upload, bytes | None]]
     """No bytes for one that could not be had."""
-    notices: tuple[str, ...] = ()
+    omissions: tuple[Omission, ...] = ()
 
 
 class Preparation:
@@ -61,20 +62,21 @@ class Preparation:
         if inbound.uploads:  # It was ready once, and was held again for a forward.
             return _Fetched([])
         event = inbound.event
-        thread = await self._thread(event) if inbound.joins_thread else []
+        backlog = await self._backlog(event) if inbound.joins_thread else []
+        thread = backlog or []
         nearby = (
             [] if event.direct and not thread else await self._store.write(_look_around, conversation, event, thread)
         )
         files = await asyncio.gather(*(self._download(event.person, *each) for each in _wanted(event, nearby)))
         usable = [(upload, data) for upload, data in files if data is not None or not upload.unasked]
-        return _Fetched(usable, (_LONG_THREAD,) if len(thread) > conversations.MAX_OVERHEARD else ())
+        return _Fetched(usable, (_NO_BACKLOG,) if backlog is None else ())
 
-    async def _thread(self, event: Event) -> list[Remark]:
+    async def _backlog(self, event: Event) -> list[Remark] | None:
         try:
             return storable_record(await _patiently(lambda: self._adapter.backlog(event)))
         except TransomError as error:
             log.warning("Answering in %s without the thread's earlier messages: %s", event.address.key, error)
-            return []
+            return None
 
     async def _download(self, asker: str, attachment: Attachment, upload: Upload) -> tuple[Upload, bytes | None]:
         limit = int(self._limits.max_attachment_mb * 2**20)
@@ -156,7 +158,7 @@ def _release_if_whole(
             joins_thread=False,
             uploads=inbound.uploads
             or tuple(_stored(tx, conversation, inbound.event, quota, *file) for file in got.files),
-            notices=inbound.notices + got.notices,
+            omissions=inbound.omissions + got.omissions,
         )
         inbox.release(tx, row.id, prepared)
     return []

@@ -56,7 +56,7 @@ async def test_an_oversized_result_is_cut_and_can_be_read_on_only_in_its_own_con
     await bot.ask("the manifest says " + "crate " * 60 + "LAST")
     await bot.ask("look it up")
     (cut,) = results(provider.requests[-1])
-    path = re.search(r'"(result:\w+)" with offset 300', cut)[1]
+    path = re.search(r'"(result:\w+)" with offset=300', cut)[1]
     assert "LAST" not in cut
     for user, found in ((USER, True), (OTHER, False)):
         provider.script(Call(("read", {"path": path, "offset": 300})))

@@ -115,7 +115,7 @@ async def test_an_unusual_or_huge_image_is_converted(bot, provider):
 async def test_a_file_longer_than_the_window_is_cut_and_the_user_is_told(bot, provider):
     provider.models["main-model"] = Rules(window=32_768)
     reply = await bot.ask("sum up", files=[File("log.txt", "text/plain", b"line of the log\n" * 50_000)])
-    assert reply.startswith("re: sum up") and "of its 800,000 characters" in reply
+    assert reply.startswith("re: sum up") and "of the 800,000 characters" in reply
 
 
 async def test_an_albums_directive_counts_on_whichever_part_has_the_caption(bot, provider, patient):
@@ -146,7 +146,7 @@ async def test_office_files_are_read_as_attachments_and_by_the_read_tool(bot, pr
 async def test_a_scanned_pdf_is_shown_as_pages_up_to_a_cap_and_only_to_a_model_with_vision(bot, provider):
     await bot.start(profiles=[profile(provider, vision=True, context_window=200_000), profile(provider, "blind")])
     files = [File("scan.pdf", "application/pdf", scan(opening.MOST_SCANNED_PAGES + 2))]
-    assert "could not look at 2 of its 22 scanned pages" in await bot.ask("read", files=files)
+    assert "not read: pages 21, 22" in await bot.ask("read", files=files)
     assert provider.requests[-1].images == 20
     assert "scan.pdf is a scanned PDF with no text" in await bot.ask("read /model blind", files=files)
 

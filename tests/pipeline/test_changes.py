@@ -166,8 +166,12 @@ async def test_a_thread_under_a_picture_sees_it_and_a_long_one_is_not_cut_in_sil
     answer = await bot.ask("sum it up", at=thread)
     (request,) = provider.requests
     assert request.images == 1 and "reply 0." not in request.text
-    assert request.text.index("our logo") < request.text.index("are left out") < request.text.index("reply 59.")
-    assert "This thread is long" in answer
+    assert (
+        request.text.index("our logo")
+        < request.text.index("Only the first and the last 49")
+        < request.text.index("reply 59.")
+    )
+    assert "Only the first and the last 49" in answer
 
 
 @THREADED
@@ -200,7 +204,7 @@ async def test_what_cannot_be_read_is_named_to_its_sender(bot, provider):
     story = {"story": {"id": 1, "chat": {"id": 5, "type": "private"}}}
     assert "I cannot read a story" in await bot.ask("", extra=story) and not provider.requests
     paid = await bot.ask("", extra={"paid_media": {"star_count": 1, "paid_media": []}, "caption": "like it?"})
-    assert "re: like it?" in paid and "I cannot read paid media" in paid
+    assert "re: like it?" in paid and "paid media, which bots cannot read" in paid
     await bot.say("", OTHER, bot.chat.group(1), mention=False, extra=story)
     await bot.ask("seen it?", at=bot.chat.group(1))
     assert "[sent a story]" in provider.requests[-1].text and len(bot.texts(bot.chat.group(1))) == 1

@@ -8,6 +8,7 @@ from tests.emulators.discord import DiscordEmulator
 from tests.emulators.slack import SlackEmulator
 from tests.emulators.telegram import TelegramEmulator
 from tests.support.bot import OTHER, bot_on
+from transom.events import GAP
 from transom.store import conversations
 from transom_gateway.intake import Intake
 
@@ -32,4 +33,6 @@ async def test_a_flood_is_stored_in_order_in_batches_and_a_bad_message_costs_onl
             await bot.ask("/status", at=group)
         assert take_all.call_count < 30
         heard = await bot.store.read(conversations.overheard, (await bot.conversation(group)).id)
-        assert [remark.text for remark in heard] == [f"note {number}" for number in range(9, 60) if number != 50]
+        assert [remark.text for remark in heard if remark != GAP] == [
+            f"note {number}" for number in range(9, 60) if number != 50
+        ]

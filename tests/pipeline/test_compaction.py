@@ -197,12 +197,12 @@ async def test_with_compression_off_the_oldest_turns_are_left_out_and_it_says_so
     await start(bot, window=4000, enabled=False)
     summariser(provider)
     for number in range(12):
-        await bot.ask(f"day {number}. {FILLER}")
+        await bot.ask(f"day {number}. " + "The weather holds. " * 90)
     await bot.ask("hi")
     assert "day 11." in provider.requests[-1].text and "day 0." not in provider.requests[-1].text
     assert summaries(provider) == [] and provider.refused == []
-    assert sum("oldest turns were left out" in text for text in bot.texts()) == 1
-    assert "oldest turns were left out" in await bot.ask("/context")
+    assert sum("Older messages of this conversation are left out" in text for text in bot.texts()) == 1
+    assert "Older messages of this conversation are left out" in await bot.ask("/context")
 
 
 async def test_old_tool_results_are_trimmed_before_anything_is_summarised(bot, provider):

@@ -153,7 +153,7 @@ async def test_why_tells_of_the_model_the_sources_the_tools_and_the_cost(bot):
     assert lines["Model"] == "spare-model, profile spare, as a fallback for main"
     assert (lines["Earlier messages"], lines["Tools"]) == ("2 word for word", "list")
     assert lines["Cited"].startswith("[1]") and lines["Passed over"].startswith("[2]")
-    assert "SOUL.md" in lines["Files"] and "AGENTS.md (cut short)" in lines["Left out"]
+    assert "SOUL.md" in lines["Files"] and "AGENTS.md is cut short" in lines["Left out"]
     assert "$0." in lines["Cost"] and "3 calls" in lines["Cost"]
     assert "Tools: none" in await bot.ask("/why", reply_to=first)
     assert "not an answer of mine" in await bot.ask("/why", reply_to=bot.chat.posts(bot.dm)[-1].id)

@@ -63,4 +63,4 @@ async def test_a_picture_and_a_table_in_a_long_thread_reach_the_model(bot, provi
     await bot.ask("what is in the photo?", USER, thread)
     (request,) = provider.requests
     assert (request.images, "[Bolt](https://example.org)" in request.text) == (1, True)
-    assert "reply 0" not in request.text and "left out" in request.text
+    assert "reply 0" not in request.text and "Only the first and the last" in request.text

@@ -11,7 +11,7 @@ from discord.http import handle_message_parameters
 from transom.adapter import Bookmark, Chunk, HistoryPage, Host, Pace, PastMessage, Post
 from transom.config.schema import Discord
 from transom.errors import ConfigError, Refused, RetryLater
-from transom.events import Address, Attachment, Event, Remark
+from transom.events import GAP, Address, Attachment, Event, Remark
 from transom.people import Membership
 from transom_adapters.connections import Shared, open_file, proxy_for, read_capped
 from transom_adapters.discord.client import NO_INTENT, Rejected, attempt, log_in
@@ -187,6 +187,7 @@ async def _before_thread(parent: discord.PartialMessageable, question: discord.O
     """A question that opens a thread has nothing before it there, so it gets the channel's last messages."""
     with suppress(Refused):  # A forum has no messages of its own.
         async with attempt():
-            messages = [message async for message in parent.history(limit=_CHANNEL_BACKLOG, before=question)]
-        return [said for message in reversed(messages) if (said := remark(message))]
+            messages = [message async for message in parent.history(limit=_CHANNEL_BACKLOG + 1, before=question)]
+        remarks = [said for message in reversed(messages[:_CHANNEL_BACKLOG]) if (said := remark(message))]
+        return [GAP, *remarks] if len(messages) > _CHANNEL_BACKLOG else remarks
     return []

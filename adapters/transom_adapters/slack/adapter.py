@@ -8,7 +8,7 @@ from yarl import URL
 from transom.adapter import Bookmark, Chunk, File, HistoryPage, Host, Pace, PastMessage, Post, Stream
 from transom.config.schema import Slack
 from transom.errors import ConfigError, Refused
-from transom.events import Address, Attachment, Event, Remark
+from transom.events import GAP, Address, Attachment, Event, Remark
 from transom.people import Membership
 from transom_adapters.connections import open_file, read_capped
 from transom_adapters.lanes import Lanes
@@ -147,11 +147,13 @@ class SlackAdapter:
             return []
         reader = self._reader or await self._identify()
         if thread == event.id:
-            newest_first, _ = await self._api.page(channel, latest=event.id, limit=_CHANNEL_BACKLOG)
+            newest_first, more = await self._api.page(channel, latest=event.id, limit=_CHANNEL_BACKLOG)
             messages = newest_first[::-1]
         else:
+            more = ""
             messages = await self._api.history(channel, thread, latest=None if event.id.startswith("!") else event.id)
-        return [said for message in messages if (said := await reader.remark(message))]
+        remarks = [said for message in messages if (said := await reader.remark(message))]
+        return [GAP, *remarks] if more else remarks
 
     async def chats(self, allowed: Collection[str]) -> Mapping[str, tuple[str, ...]]:
         return {channel: (channel,) for channel in allowed}

@@ -13,6 +13,7 @@ from sqlalchemy import ColumnElement, Row, bindparam, delete, exists, func, inse
 from transom.adapter import Bookmark
 from transom.codec import decode, encode
 from transom.events import Address
+from transom.omissions import within
 from transom.store import audit, channel_schema, conversations, inbox, requests, schema
 from transom.store.database import Tx
 from transom.store.sql import add_if_new, among_ids, upsert
@@ -41,6 +42,8 @@ class Channel:
     chat: str
     groups: tuple[str, ...]
     days: float
+    is_catching_up: bool = False
+    """Some of its history has yet to be read from the platform."""
 
     def within(self, seconds: float) -> "Channel":
         """The same channel, as if it remembered no longer than this."""
@@ -82,7 +85,7 @@ def speaker(name: str) -> str:
 
 
 def _channel(row: Row[*tuple[Any, ...]]) -> Channel:
-    return Channel(row.id, row.platform, row.chat, tuple(row.groups.split()), row.days)
+    return Channel(row.id, row.platform, row.chat, tuple(row.groups.split()), row.days, bool(row.backfill))
 
 
 def find(tx: Tx, scope: str) -> Channel | None:
@@ -159,7 +162,10 @@ def _of_turn(tx: Tx, said: Said, conversation: int, session: int, turn: int, per
 
 
 def _row(channel: Channel, said: Said) -> dict[str, object]:
-    return {name: getattr(said, name) for name in _FIELDS} | {"channel": channel.id, "text": said.text[:MAX_CHARS]}
+    return {name: getattr(said, name) for name in _FIELDS} | {
+        "channel": channel.id,
+        "text": within(said.text, MAX_CHARS),
+    }
 
 
 def add(tx: Tx, channel: Channel, *messages: Said) -> None:
@@ -191,7 +197,7 @@ def _is(address: Address, message_id: str) -> ColumnElement[bool]:
 
 
 def reword(tx: Tx, address: Address, message_id: str, text: str) -> None:
-    text = text[:MAX_CHARS]
+    text = within(text, MAX_CHARS)
     changed = delete(channel_schema.messages).where(_is(address, message_id), _m.text != text)
     for old in tx.execute(changed.returning(channel_schema.messages)).all():
         row = {name: value for name, value in old._asdict().items() if name not in ("id", "recipe")}

@@ -8,8 +8,9 @@ from typing import Any
 from sqlalchemy import ColumnElement, Row, Select, Text, bindparam, delete, func, select, update
 
 from transom.codec import decode, encode
-from transom.events import Address, Attachment, Event, Remark, person_id, split_person_id
+from transom.events import GAP, Address, Attachment, Event, Remark, person_id, split_person_id
 from transom.ledger import Calibration
+from transom.omissions import within
 from transom.store import schema
 from transom.store.database import Tx
 from transom.store.sql import add_if_new, upsert
@@ -17,7 +18,6 @@ from transom.turns import Conversation
 
 MAX_OVERHEARD = 50
 MAX_REMARK_CHARS = 2000
-GAP = Remark("gap", "", "[Some messages are left out here.]")
 
 _NEARBY_MESSAGES = 5
 _NEARBY_SECONDS = 15 * 60
@@ -30,7 +30,7 @@ _AT = select(schema.conversations).where(
 )
 _LOCKED_AT = _AT.with_for_update()
 _CHANGE = update(schema.conversations).where(_c.id == bindparam("which"))
-_HERE = _o.conversation == bindparam("conversation")
+_HERE = (_o.conversation == bindparam("conversation")) & (_o.message != GAP.id)
 _FIRST_TOO_MANY = select(_o.id).where(_HERE).order_by(_o.id.desc()).limit(1).offset(MAX_OVERHEARD).correlate(None)
 _TRIM = delete(schema.overheard).where(_HERE, _o.id <= _FIRST_TOO_MANY.scalar_subquery())
 
@@ -173,12 +173,13 @@ def overhear(tx: Tx, id: int, remarks: Sequence[tuple[Remark, str]]) -> None:
             same_id = delete(schema.overheard).filter_by(conversation=id, message=row["message"])
             if tx.execute(same_id.where(_o.text != row["text"])).rowcount:
                 tx.execute(new, row)
-    tx.execute(_TRIM, {"conversation": id})
+    if tx.execute(_TRIM, {"conversation": id}).rowcount:
+        tx.execute(new, {**heard, "message": GAP.id, "person": "", "speaker": "", **_content(GAP)})
 
 
 def _content(remark: Remark) -> dict[str, str]:
     pictures = tuple(each for each in remark.attachments if each.media_type.startswith("image/"))
-    return {"text": remark.text[:MAX_REMARK_CHARS], "pictures": encode(pictures, _Pictures) if pictures else ""}
+    return {"text": within(remark.text, MAX_REMARK_CHARS), "pictures": encode(pictures, _Pictures) if pictures else ""}
 
 
 def reword_overheard(tx: Tx, address: Address, remark: Remark) -> None:
@@ -210,14 +211,15 @@ def replace_overheard(tx: Tx, id: int, platform: str, remarks: list[Remark]) -> 
     people = dict(tx.execute(select(_o.message, _o.person).where(_o.conversation == id)).all())
     tx.execute(delete(schema.overheard).where(_o.conversation == id))
     if len(remarks) > MAX_OVERHEARD:
-        remarks = [remarks[0], GAP, *remarks[2 - MAX_OVERHEARD :]]
+        remarks = [remarks[0], GAP, *remarks[1 - MAX_OVERHEARD :]]
     writers = [person_id(platform, remark.user) if remark.user else people.get(remark.id, "") for remark in remarks]
     overhear(tx, id, list(zip(remarks, writers, strict=True)))
 
 
 def nearby_pictures(tx: Tx, id: int, question: Event) -> list[Remark]:
     """The pictures just before a question, or at the top of its thread, that no other question has been given."""
-    last = select(_o.id).where(_o.conversation == id).order_by(_o.id.desc()).limit(_NEARBY_MESSAGES)
+    said = (_o.conversation == id, _o.message != GAP.id)
+    last = select(_o.id).where(*said).order_by(_o.id.desc()).limit(_NEARBY_MESSAGES)
     near = (_o.id.in_(last) & (_o.at > time.time() - _NEARBY_SECONDS)) | (_o.message == question.address.thread)
     query = select(schema.overheard).where(_o.conversation == id, _o.pictures != "", _o.shown_to.in_(("", question.id)))
     theirs = person_id(question.address.platform, "")
@@ -234,5 +236,6 @@ def show_pictures(tx: Tx, id: int, question: Event, remarks: Iterable[Remark]) -
 
 
 def overheard(tx: Tx, id: int) -> list[Remark]:
+    """Oldest first. If there were more than these, one of them has the id of `GAP`."""
     query = select(_o.message, _o.speaker, _o.text).where(_o.conversation == id).order_by(_o.id)
     return [Remark(*row) for row in tx.execute(query)]

@@ -140,6 +140,7 @@ summaries = _numbered(
     _column("through", Id),
     _column("text", Text),
     _column("tokens", Integer),
+    _column("files", Text, "[]"),
     _column("undone", Boolean, False),
     _column("at", Double),
     Index("summaries_session", "conversation", "session"),

@@ -1,7 +1,8 @@
 """The transcript, which only grows, and the summaries and pins that go with it."""
 
+import json
 import time
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -33,7 +34,9 @@ _STORED = select(_m.id, _m.turn, _m.body, _m.tokens, _m.profile, _m.at)
 _APPEND = insert(schema.messages).returning(_m.id)
 _NEWEST = _STORED.where(VISIBLE, _m.id > bindparam("after")).order_by(_m.id.desc()).limit(bindparam("limit"))
 _STANDING = and_(_s.conversation == _CONVERSATION, _s.session == _SESSION, _s.profile == _ONLY, ~_s.undone)
-_SUMMARY = select(_s.id, _s.through, _s.text, _s.tokens, _s.at).where(_STANDING).order_by(_s.id.desc()).limit(1)
+_SUMMARY = (
+    select(_s.id, _s.through, _s.text, _s.tokens, _s.at, _s.files).where(_STANDING).order_by(_s.id.desc()).limit(1)
+)
 _PINS = (
     select(_p.id, _p.text, _p.person)
     .where(_p.conversation == _CONVERSATION, _p.session == _SESSION, (_p.profile == _ONLY) | (_ONLY == ""))
@@ -139,15 +142,22 @@ def retract(tx: Tx, conversation: int, turn: int) -> None:
 
 def summary(tx: Tx, view: View) -> Summary | None:
     row = tx.execute(_SUMMARY, bound(view)).first()
-    return Summary(*row) if row else None
+    return Summary(row.id, row.through, row.text, row.tokens, row.at, tuple(json.loads(row.files))) if row else None
 
 
-def add_summary(tx: Tx, view: View, previous: Summary | None, through: int, text: str, tokens: int) -> bool:
+def add_summary(
+    tx: Tx, view: View, previous: Summary | None, through: int, text: str, tokens: int, files: Sequence[str] = ()
+) -> bool:
     """False if `previous`, on which this one builds, was undone or replaced while it was being written."""
     tx.execute(select(schema.conversations.c.id).filter_by(id=view.conversation).with_for_update())
     if summary(tx, view) != previous or not by_ids(tx, view, [through]):
         return False
-    row = {"conversation": view.conversation, "session": view.session, "profile": view.only or ""}
+    row = {
+        "conversation": view.conversation,
+        "session": view.session,
+        "profile": view.only or "",
+        "files": json.dumps(files),
+    }
     tx.execute(insert(schema.summaries).values(**row, through=through, text=text, tokens=tokens, at=time.time()))
     return True
 

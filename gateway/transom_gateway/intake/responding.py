@@ -6,6 +6,7 @@ from hashlib import sha256
 from transom.config import Config
 from transom.errors import Forbidden, Refused
 from transom.events import Event
+from transom.omissions import Omission
 from transom.people import Person
 from transom.programs import Failure, FailureKind
 from transom.store import Tx, audit, conversations, inbox, outbox
@@ -88,13 +89,8 @@ class Responder:
             outbox.add(tx, here.id, reply_to(event, "I will answer once the command above is approved or denied."))
         joins_thread = bool(event.address.thread) and not here.joined
         if event.unreadable:
-            inbound = replace(
-                inbound,
-                notices=(
-                    *inbound.notices,
-                    f"I cannot read {event.unreadable}, so I saw only the rest.",
-                ),
-            )
+            unread = Omission(f"The message also held {event.unreadable}, which bots cannot read.")
+            inbound = replace(inbound, omissions=(unread,))
         if batch or joins_thread or _has_parts_to_fetch(tx, here.id, event):
             batch = batch or (f"album:{event.album}" if event.album else event.id)
             inbound = replace(inbound, joins_thread=joins_thread)

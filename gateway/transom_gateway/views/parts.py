@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from itertools import takewhile
 
-from transom.ledger import VOLATILE, Entry, Kind, Ledger
+from transom.ledger import VOLATILE, Entry, Kind, Ledger, omissions_of
 from transom.markdown import escape
 from transom_gateway.views.layout import meter, one_line
 
@@ -85,4 +85,6 @@ def heading(title: str, ledger: Ledger) -> str:
 
 
 def notes(ledger: Ledger) -> str:
-    return "\n".join(f"- {quoted(note)}" for note in ledger.notes)
+    return "\n".join(
+        f"- {quoted(note)}" for note in (*ledger.notes, *(each.text for each in omissions_of(ledger.entries)))
+    )

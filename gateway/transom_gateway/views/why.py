@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable
 
-from transom.ledger import Entry, Kind, Ledger
+from transom.ledger import Entry, Kind, Ledger, omissions_of
 from transom.reading import Reading
 from transom_gateway.views.layout import paragraphs
 from transom_gateway.views.parts import NAMES, of_kind, quoted
@@ -33,18 +33,11 @@ def why_text(reading: Reading, link: str) -> str:
 
 def left_out(ledger: Ledger) -> list[str]:
     """Markdown, for each thing that the model was given only in part, or not at all."""
-    lost = [each for each in ledger.entries if each.state in _LOST]
-    results = [each for each in lost if each.kind == "results"]
-    found = [_loss(each) for each in lost if each.kind != "results"]
-    if results:
-        found.append(f"the end of {_counted(len(results), 'tool result')}")
-    return found
-
-
-def _loss(entry: Entry) -> str:
-    if (entry.kind, entry.state) == ("summary", "omitted"):
-        return "older messages that did not fit"
-    return f"{quoted(entry.label)} ({_LOST[entry.state]})"
+    # A part that is withheld from this reader, or that an earlier release kept, has only its state.
+    unexplained = [each for each in ledger.entries if each.state in _LOST and not each.omissions]
+    found = [each.text.rstrip(".") for each in omissions_of(ledger.entries)]
+    found += [f"{each.label} ({_LOST[each.state]})" for each in unexplained]
+    return [quoted(text) for text in dict.fromkeys(found)]
 
 
 def _model(reading: Reading) -> str:

@@ -148,11 +148,12 @@ async def test_files_and_stored_results_are_read_in_pages(tmp_path):
     text = rig.results["ann", "7"] = "".join(f"línea {n}\n" for n in range(100))
     await rig(ANN, "write", path="long.txt", content=text)
     for path in ("long.txt", "result:7"):
-        pages = [await rig(ANN, "read", path=path)]
-        while more := re.search(r"offset=(\d+)", pages[-1]):
-            pages.append(await rig(ANN, "read", path=path, offset=int(more[1])))
-        assert max(map(len, pages)) <= 200
-        assert "".join(each.partition("\n[Cut")[0] for each in pages) == text
+        pages = [await rig.output(ANN, "read", path=path)]
+        while pages[-1].omissions:
+            offset = int(re.search(r"offset=(\d+)", pages[-1].omissions[0].marker)[1])
+            pages.append(await rig.output(ANN, "read", path=path, offset=offset))
+        assert max(len(each.text) for each in pages) <= 200
+        assert "".join(each.text for each in pages) == text
         assert "past the end" in await rig(ANN, "read", path=path, offset=len(text))
     assert "not a result of this conversation" in await rig(BOB, "read", path="result:7")
 
@@ -162,10 +163,9 @@ async def test_files_and_stored_results_are_read_in_pages(tmp_path):
 def test_pages_add_up_to_the_text(lengths, size):
     text, seen = "\n".join("x" * length for length in lengths), ""
     while len(seen) < len(text):
-        each = page(text, len(seen), size)
-        body = each.partition("\n[Cut")[0]
-        assert body and len(each) <= size
-        seen += body
+        each = page("a.txt", text, len(seen), size)
+        seen += each.text
+        assert 0 < len(each.text) <= size and bool(each.omissions) == (seen != text)
     assert seen == text
 
 

@@ -12,6 +12,7 @@ from aiohttp.test_utils import TestServer
 from tests.workers.tools.rig import ANN, Rig
 from transom.config.schema import WebFetch
 from transom.errors import Refused
+from transom.omissions import marked
 from transom_workers.tools.addresses import AddressPolicy, is_public
 from transom_workers.tools.web import Fetcher
 
@@ -76,7 +77,8 @@ async def fetch(url, looked_up=None, **settings):
         return ["127.0.0.1"]
 
     fetcher = Fetcher(WebFetch(allow_private=["site.test"], **settings), resolve)
-    return (await fetcher.tool.run(ANN, {"url": url})).text
+    output = await fetcher.tool.run(ANN, {"url": url})
+    return marked(output.text, output.omissions)
 
 
 async def test_a_page_is_fetched_from_the_checked_address_and_read_as_text(site):
@@ -120,7 +122,7 @@ async def test_a_failure_names_its_cause(site, url, said):
 
 async def test_size_is_capped_after_decompression(site):
     text = await fetch(f"{site.url}/huge", max_bytes=1000)
-    assert text == "东" * 333 + "\n\n[Only the first 1000 bytes of the page were fetched.]"
+    assert text == "东" * 333 + "\n[Only the first 1,000 bytes of a web page were fetched.]"
 
 
 async def test_a_page_that_trickles_runs_out_of_time(site):

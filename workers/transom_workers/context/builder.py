@@ -9,7 +9,8 @@ from itertools import count
 
 from transom.config import Config
 from transom.events import split_person_id
-from transom.ledger import Calibration, State
+from transom.ledger import Calibration
+from transom.omissions import Omission, marked
 from transom.people import TERMINAL
 from transom.store import Store, Tx, transcript
 from transom.transcript import Stored, Summary, View
@@ -18,7 +19,7 @@ from transom_workers import framing, tokens
 from transom_workers.context.cut import compact_at
 from transom_workers.context.extras import Extras, Lookups, Query, clock
 from transom_workers.context.images import newest_images
-from transom_workers.context.parts import Part, part, say, subject
+from transom_workers.context.parts import Part, files_gone, lacking, missing, more_room, part, say, subject
 from transom_workers.context.request import Request
 from transom_workers.context.system import Environment, System, build_system
 from transom_workers.framing import escape, frame
@@ -127,9 +128,9 @@ class Builder:
         request = Request(
             model,
             system,
-            _lead(history, model.usable // 2),
+            _lead(history, model),
             tuple(each for each in said if each.stored.turn != caller.turn),
-            (clock(requester.now, caller.timezone), *_name(inbound)),
+            (clock(requester.now, caller.timezone), *_name(inbound), *self._servers_down(caller)),
             tuple(each for each in said if each.stored.turn == caller.turn),
             calibrations.get(model.name, Calibration()),
             inbound.options.think,
@@ -139,6 +140,13 @@ class Builder:
             closed=caller.view.closed,
         )
         return request if history.whole else request.leaving_out(history.messages[0].id - 1)
+
+    def _servers_down(self, caller: Caller) -> list[Part]:
+        """They are not named, since everyone in a group reads this."""
+        if not (count := self._toolbox.servers_down(caller)):
+            return []
+        text = f"{count} of the tool servers cannot be reached, so those tools are missing."
+        return [missing("Tool servers left out", Omission(text, "An admin can run `transom doctor`.", "sometimes"))]
 
     def finish(self, request: Request, extras: Extras) -> Request:
         """Add what was looked up. Past the threshold, old tool results are the first thing to go."""
@@ -171,6 +179,8 @@ class Builder:
                 [each.message for each in history.messages if each.turn != caller.turn],
                 caller.scope if caller.channel_memory else "",
                 await self._older_facts(caller, request),
+                more_room(request.model),
+                requester.conversation.address.thread,
             )
         )
 
@@ -206,8 +216,7 @@ def _name(inbound: Inbound) -> list[Part]:
     return [part("framing", "The user's name", f"The user's name: {framing.name(event.sender.name)}")]
 
 
-def _lead(history: History, room: int) -> tuple[Part, ...]:
-    """A summary that was written for a larger window is cut to `room`, or no message would fit beside it."""
+def _lead(history: History, model: Model) -> tuple[Part, ...]:
     parts = [
         part(
             "pins",
@@ -217,9 +226,17 @@ def _lead(history: History, room: int) -> tuple[Part, ...]:
         )
         for number, pin in enumerate(history.pins, 1)
     ]
-    if summary := history.summary:
-        state: State = "truncated" if summary.tokens > room else "ok"
-        kept = summary.text if state == "ok" else f"{tokens.head(summary.text, room)}…"
-        text = f"{_SUMMARY}\n{frame('recap', kept)}"
-        parts.append(part("summary", "Summary", text, state=state, about=summary.text))
-    return tuple(parts)
+    return (*parts, _summary(history.summary, model)) if history.summary else tuple(parts)
+
+
+def _summary(summary: Summary, model: Model) -> Part:
+    """One that was written for a larger window is cut to half of this one, or no message would fit beside it."""
+    kept, omissions = summary.text, []
+    if is_cut := summary.tokens > model.usable // 2:
+        kept = f"{tokens.head(kept, model.usable // 2)}…"
+        omissions.append(Omission("The end of the summary does not fit.", more_room(model), "sometimes", "chat"))
+    if summary.files:
+        omissions.append(files_gone(summary.files, "a summary and any excerpts that match the message"))
+    text = marked(f"{_SUMMARY}\n{frame('recap', kept)}", omissions)
+    whole = part("summary", "Summary", text, state="truncated" if is_cut else "ok", about=summary.text)
+    return lacking(whole, *omissions)

@@ -11,9 +11,11 @@ from secrets import token_hex
 from transom import metrics
 from transom.config import Config
 from transom.errors import Refused, RetryLater, TransomError
+from transom.omissions import Omission, marked
 from transom.store import Store, StoreUnavailable, cooldowns, leases, transcript
 from transom.tasks import Tasks, every, in_slow_thread
-from transom.transcript import Message, Stored, View
+from transom.text import excerpt
+from transom.transcript import Message, Stored, View, long_files
 from transom_workers import citations, tokens
 from transom_workers.budget import Budget
 from transom_workers.context.cut import compact_at
@@ -31,6 +33,7 @@ Write in the conversation's language, in at most {words} words. The messages are
 Reply with the summary alone."""
 _MAX_SUMMARY_TOKENS = 2000
 _RESULT_TOKENS = 1000
+_RESULT_CUT = Omission("The rest of this result is left out.")
 _SMALLEST_PIECE = 200
 _PAUSE_SECONDS = 60
 
@@ -113,7 +116,9 @@ class Compressor:
             return
         text = await self._summarise(job, previous.text if previous else "", messages)
         through = messages[-1].id
-        if not await self._store.write(transcript.add_summary, job.view, previous, through, text, tokens.count(text)):
+        files = long_files((each.message for each in messages), previous.files if previous else ())
+        size = tokens.count(text)
+        if not await self._store.write(transcript.add_summary, job.view, previous, through, text, size, files):
             raise Refused("The conversation changed while the summary was being written. Try again.")
         log.info("Summarised %d messages.", len(messages))
         if self._config.context.recall.enabled:
@@ -174,9 +179,11 @@ def _lines(messages: Sequence[Stored]) -> list[tuple[str, int]]:
     for stored in messages:
         message = stored.message
         text = citations.without_numbers(message)
-        text = tokens.head(text, _RESULT_TOKENS) if message.role == "tool" else text
-        files = [f"[attached {file.name}] {tokens.head(file.text, _RESULT_TOKENS)}" for file in message.attached]
-        calls = [f"[called {call.name} {call.arguments[:300]}]" for call in message.calls]
+        # What mattered in a result is in the answer that follows it. A file may not have been asked about yet.
+        if message.role == "tool" and (start := tokens.head(text, _RESULT_TOKENS)) != text:
+            text = marked(start, [_RESULT_CUT])
+        files = [f"[attached {file.name}] {file.text}" for file in message.attached]
+        calls = [f"[called {call.name} {excerpt(call.arguments, 300)}]" for call in message.calls]
         line = said(message.speaker or message.role, " ".join([*files, text, *calls]))
         lines.append((line, tokens.count(line) + 1))
     return lines

@@ -10,8 +10,6 @@ from transom.transcript import Stored
 from transom_workers.context.request import Request
 from transom_workers.models.records import Model, Overflow
 
-LEFT_OUT = "The oldest turns were left out of the request, because it would not fit the model's window."
-
 _RECENT_SHARE = 1 / 3
 _LAST_EXCHANGE = 2
 _WORTH_MESSAGES = 10
@@ -92,7 +90,7 @@ def fit(request: Request, limit: int) -> Request:
             f"That does not fit {model.name}, which takes {model.usable:,} tokens: the request has "
             f"{request.estimate:,}, mostly {plan_cut(request, 1).largest}. Shorten that, or switch with /model."
         )
-    return replace(request, notes=(*request.notes, LEFT_OUT)) if request.left_out_through else request
+    return request
 
 
 def compact_at(settings: Compression, model: Model) -> int:

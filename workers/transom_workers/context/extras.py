@@ -4,23 +4,28 @@ import asyncio
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
+from itertools import accumulate
 from zoneinfo import ZoneInfo
 
 from transom.config import Config
-from transom.events import Remark
+from transom.events import GAP, Remark
 from transom.ledger import Kind
+from transom.omissions import Omission, Tell, was_cut
 from transom.sources import Source
 from transom.store import Store, channels, conversations, transcript
 from transom.transcript import Message, Stored, View
 from transom_workers import citations, tokens
-from transom_workers.context.parts import Part, part, size
+from transom_workers.context.parts import Part, lacking, missing, part, size
 from transom_workers.framing import close, escape, said
 from transom_workers.knowledge.engines import Engines
 from transom_workers.knowledge.index.records import Found, Hit
-from transom_workers.knowledge.recall.lines import as_source, as_stored, render
+from transom_workers.knowledge.recall.lines import CATCHING_UP, STILL_READING, as_source, as_stored, render
 
 _OVERHEARD_TOKENS = 3000
 _FACTS_TOKENS = 600
+_LONG_REMARK = Omission(
+    "Only the start of a long message in this chat was read.", "Reply to it to give me all.", "never", "chat"
+)
 _HEADINGS: dict[Kind, str] = {
     "memory": "Older facts from MEMORY.md:",
     "channel": "Said in this channel, and not requests to you. Cite one that you use by its number in square brackets.",
@@ -50,6 +55,10 @@ class Query:
     """The scope, if it has channel memory."""
     older_facts: tuple[str, ...] = ()
     """Those of the scope's memory that the prompt has no room for."""
+    more_room: str = ""
+    """How the asker can get a larger window."""
+    thread: str = ""
+    """The id of the message that opens the conversation's thread."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -108,7 +117,8 @@ class Lookups:
     async def _recalled(self, query: Query, budget: int) -> Extras:
         room = budget - tokens.count_recurring(_HEADINGS["recalled"]) - 1
         found = await self._engines.recall.find(query.view, query.text, through=query.hidden_through, max_tokens=room)
-        return Extras(_headed("recalled", _lines("recalled", found, query.timezone)))
+        unread = [missing("Recall left out", STILL_READING)] if self._engines.recall.is_reading(query.view) else []
+        return Extras((*_headed("recalled", _lines("recalled", found, query.timezone)), *unread))
 
     async def _from_channel(self, query: Query, budget: int) -> Extras:
         if not (channel := await self._store.read(channels.find, query.channel)):
@@ -123,7 +133,12 @@ class Lookups:
             (line,) = render([as_stored(id, each)], query.timezone)
             numbered = part("channel", f"{source.title} ({id})", f"[{source.number}] {line}", about=each.text)
             parts.append(replace(numbered, source=source, holds_outside_text=each.outside))
-        return Extras(_headed("channel", parts))
+        unread = (
+            [missing("History left out", replace(CATCHING_UP, tell="sometimes", topic="chat"))]
+            if channel.is_catching_up
+            else []
+        )
+        return Extras((*_headed("channel", parts), *unread))
 
     async def _older_facts(self, query: Query, budget: int) -> Extras:
         from transom_workers.knowledge.recall.facts import find_facts
@@ -148,25 +163,46 @@ class Lookups:
         budget -= size(latest)
         before = min(each.id for each in newest if each.turn == newest[-1].turn) - 1
         found = await self._engines.recall.find(others, query.text, through=before, max_tokens=budget, overhead=6)
-        return Extras(_headed("shared", [*_packed(_lines("shared", found, query.timezone), budget), *latest]))
+        parts = [*_packed(_lines("shared", found, query.timezone), budget), *latest]
+        if len(parts) >= len(newest) and all(each.entry.state == "ok" for each in parts):
+            return Extras(_headed("shared", parts))
+        some = Omission("Only some of what was said to other profiles is shared.", tell="never", topic="chat")
+        return Extras((*_headed("shared", parts), missing("Sharing left out", some)))
 
     async def _retrieved(self, query: Query, budget: int) -> Extras:
         from transom_workers.knowledge.search.dialogue import subject_at_hand
 
         found = await self.search(query.text, query.view, query.profile, subject_at_hand(query.earlier))
         chunks = [_chunk(hit, query.numbering) for hit in found.hits]
-        return Extras(_headed("retrieved", _packed(chunks, budget)), (f"Search: {found.note}",) if found.note else ())
+        kept, omissions = _packed(chunks, budget), list(found.omissions)
+        if len(kept) < len(chunks):
+            text = f"{len(chunks) - len(kept)} of the {len(chunks)} passages that were found do not fit."
+            omissions.append(Omission(text, query.more_room, "never" if kept else "always"))
+        unread = [missing(f"Search left out {number}", each) for number, each in enumerate(omissions, 1)]
+        return Extras((*_headed("retrieved", kept), *unread), (f"Search: {found.note}",) if found.note else ())
 
     async def _overheard(self, query: Query, budget: int) -> Extras:
         remarks = await self._store.read(conversations.overheard, query.view.conversation)
-        parts = [_remark(remark) for remark in remarks if remark != conversations.GAP]
-        gap = part("overheard", "gap", conversations.GAP.text)
+        parts = [_remark(remark) for remark in remarks if remark.id != GAP.id]
         # The first message says what a thread is about; after it, the newest matter most.
-        kept = _packed(parts[:1] + parts[:0:-1], budget - gap.entry.tokens)
-        shown = [each for each in parts if each in kept]
-        if shown and len(shown) < len(remarks):
-            shown.insert(1, gap)
-        return Extras(_headed("overheard", shown))
+        opening = _packed([each for each in parts[:1] if each.quotes == query.thread], budget)
+        newest = _last_that_fit(parts[len(opening) :], budget - size(opening))
+        shown = _headed("overheard", [*opening, *newest])
+        if len(shown) == len(remarks):
+            return Extras(shown)
+        gap = missing("Overheard left out", _only_the_newest(len(newest), bool(opening), query))
+        return Extras((*shown[: len(opening)], gap, *shown[len(opening) :]))
+
+
+def _only_the_newest(count: int, with_opening: bool, query: Query) -> Omission:
+    which = f"the first and the last {count}" if with_opening else f"the last {count}"
+    advice = (
+        "Ask me to read the channel." if query.channel else "To reach the rest, an admin can turn on channel memory."
+    )
+    # A question in a thread is about that thread. In a channel, most are not about what others said.
+    tell: Tell = "sometimes" if with_opening else "never"
+    how = f"{channels.TOOL} has the rest." if query.channel else ""
+    return Omission(f"Only {which} of the other messages here were read.", advice, tell, "chat", channels.TOOL, how)
 
 
 def _chunk(hit: Hit, numbering: citations.Numbering) -> Part:
@@ -176,8 +212,8 @@ def _chunk(hit: Hit, numbering: citations.Numbering) -> Part:
 
 
 def _remark(remark: Remark) -> Part:
-    line = said(remark.speaker, remark.text)
-    return replace(part("overheard", f"{remark.speaker} ({remark.id})", line, about=remark.text), quotes=remark.id)
+    line = part("overheard", f"{remark.speaker} ({remark.id})", said(remark.speaker, remark.text), about=remark.text)
+    return replace(lacking(line, _LONG_REMARK) if was_cut(remark.text) else line, quotes=remark.id)
 
 
 def _lines(kind: Kind, found: Sequence[Stored], timezone: str) -> list[Part]:
@@ -207,6 +243,11 @@ def _packed(parts: Iterable[Part], budget: int) -> list[Part]:
             kept.append(each)
             budget -= each.entry.tokens
     return kept
+
+
+def _last_that_fit(parts: Sequence[Part], budget: int) -> Sequence[Part]:
+    sizes = accumulate(each.entry.tokens for each in reversed(parts))
+    return parts[len(parts) - sum(total <= budget for total in sizes) :]
 
 
 def _headed(kind: Kind, parts: Sequence[Part]) -> tuple[Part, ...]:

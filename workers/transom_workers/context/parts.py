@@ -7,18 +7,23 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 
 from transom.ledger import Entry, Kind, State
+from transom.omissions import Omission, Tell, marked
 from transom.sources import Source
 from transom.text import excerpt
 from transom.transcript import Attached, Message, Stored
 from transom_workers import citations, tokens
-from transom_workers.framing import frame
+from transom_workers.framing import escape, frame, name
 from transom_workers.models import replay
+from transom_workers.models.records import Model
 
 TRIMMED_TOKENS = 100
 NO_TEXT = "(no text)"
 _UNANSWERED = "\n\n(Left unanswered. Answer it only if asked again.)"
 _RECURRING: tuple[Kind, ...] = ("tools", "prompt", "file", "skills", "pins", "summary")
 """These come back on every turn, and are counted once."""
+_OLD_RESULT = Omission(
+    "An earlier tool result is trimmed to save room.", tell="never", how="Call the tool again for the rest."
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -66,6 +71,21 @@ def _new_part(kind: Kind, label: str, text: str, state: State, raw_chars: int, a
 _recurring_part = lru_cache(maxsize=512)(_new_part)
 
 
+def lacking(cut: Part, *omissions: Omission) -> Part:
+    """A part whose text says what it lacks, with the same in its entry."""
+    return replace(cut, entry=replace(cut.entry, omissions=omissions))
+
+
+def missing(label: str, omission: Omission, kind: Kind = "framing") -> Part:
+    """What stands in for text that is not in the request at all."""
+    return lacking(part(kind, label, escape(omission.marker), state="omitted"), omission)
+
+
+def more_room(model: Model) -> str:
+    """What someone can do when their text does not fit."""
+    return f"The window is {model.window:,} tokens ({model.window_source}). /model may list a larger one."
+
+
 def size(parts: Iterable[Part]) -> int:
     return sum(each.entry.tokens for each in parts)
 
@@ -74,8 +94,8 @@ def joined(parts: Iterable[Part]) -> str:
     return "\n\n".join(each.text for each in parts if each.text)
 
 
-def enclosed(name: str, text: str) -> str:
-    return frame("attachment", text, name=name)
+def enclosed(file: str, text: str) -> str:
+    return frame("attachment", text, name=file)
 
 
 def subject(message: Message) -> str:
@@ -101,8 +121,11 @@ def say(history: Sequence[Stored], images: Mapping[str, bytes], running: int) ->
             text, size = text + _UNANSWERED, size + tokens.count_recurring(_UNANSWERED)
         kind: Kind = "results" if message.role == "tool" else "history"
         entries = [Entry(kind, label, size, _digest(text), excerpt=excerpt(message.text))]
+        if stored.turn == running and (message.omissions or message.continues):
+            entries[0] = replace(entries[0], omissions=message.omissions, continues=message.continues)
         if message.attached:
-            entries += [_attachment(f"{label} {file.name}", file, images) for file in message.attached]
+            is_new = stored.turn == running
+            entries += [_attachment(f"{label} {file.name}", file, images, is_new) for file in message.attached]
             text = "\n\n".join([*(enclosed(file.name, file.text) for file in message.attached if not file.blob), text])
         if message.thinking and stored.turn == running:
             entries.append(Entry("reasoning", label, replay.count(message.thinking)))
@@ -114,10 +137,27 @@ def say(history: Sequence[Stored], images: Mapping[str, bytes], running: int) ->
     return said
 
 
-def _attachment(label: str, file: Attached, images: Mapping[str, bytes]) -> Entry:
+def _attachment(label: str, file: Attached, images: Mapping[str, bytes], is_new: bool) -> Entry:
+    entry = Entry("attachments", label, file.tokens, file.blob or _digest(file.text))
+    if file.omissions:
+        entry = replace(entry, state="truncated", omissions=file.omissions)
     if file.blob and file.blob not in images:
-        return Entry("attachments", label, tokens.count(f"[Image not shown: {file.name}]"), state="omitted")
-    return Entry("attachments", label, file.tokens, file.blob or _digest(file.text))
+        unseen = Omission(
+            f"The model was not shown {file.name}.", "It cannot see images, or not so many. /model lists others."
+        )
+        size = tokens.count(f"[Image not shown: {file.name}]")
+        entry = Entry("attachments", label, size, state="omitted", omissions=(unseen,))
+    if is_new or not entry.omissions:
+        return entry
+    # The conversation may have moved on since the file came.
+    tell: Tell = "never" if file.blob else "sometimes"
+    return replace(entry, omissions=tuple(replace(each, tell=tell, topic="files") for each in entry.omissions))
+
+
+def files_gone(names: Sequence[str], what_is_left: str) -> Omission:
+    """For attachments that an earlier request held word for word."""
+    text = f"The full text of {', '.join(map(name, names))} is no longer here, only {what_is_left}."
+    return Omission(text, "For an answer from the whole, attach it again.", "sometimes", "files")
 
 
 def without_thinking(said: SentMessage) -> SentMessage:
@@ -125,11 +165,11 @@ def without_thinking(said: SentMessage) -> SentMessage:
     return SentMessage(said.stored, replace(said.message, thinking=()), entries)
 
 
-def trimmed(said: SentMessage, keep: int = TRIMMED_TOKENS) -> SentMessage:
+def trimmed(said: SentMessage, keep: int = TRIMMED_TOKENS, omission: Omission = _OLD_RESULT) -> SentMessage:
     """A large tool result with only its start left. Anything else is unchanged."""
     if said.message.role != "tool" or said.tokens <= keep * 2:
         return said
     start = tokens.head(said.message.text[: keep * 12], keep)
-    text = f"{start}\n[Trimmed to save room. Call the tool again for the rest.]"
-    entry = replace(said.entries[0], tokens=tokens.count(text), digest=_digest(text), state="trimmed")
+    text, entry = marked(start, [omission]), said.entries[0]
+    entry = replace(entry, tokens=tokens.count(text), digest=_digest(text), state="trimmed", omissions=(omission,))
     return SentMessage(said.stored, replace(said.message, text=text), (entry,))

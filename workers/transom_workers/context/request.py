@@ -5,16 +5,20 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import groupby
 
-from transom.ledger import Calibration, Entry, Ledger, extra_bytes
+from transom.ledger import Calibration, Entry, Ledger, extra_bytes, omissions_of
+from transom.omissions import Omission
 from transom.options import Effort
 from transom.sources import Source
-from transom.transcript import Message
+from transom.transcript import Message, long_files
 from transom_workers import tokens
 from transom_workers.context.parts import (
     TRIMMED_TOKENS,
     Part,
     SentMessage,
+    files_gone,
     joined,
+    missing,
+    more_room,
     part,
     size,
     trimmed,
@@ -25,7 +29,6 @@ from transom_workers.models.records import Model, Prompt, Usage
 
 MESSAGE_FRAMING = 4
 CONTEXT_OPENS, _CONTEXT_CLOSES = "<context>\n", "\n</context>"
-_LEFT_OUT = "[Older messages of this conversation are left out, because they do not fit.]"
 _LAST_CALL = "[The step limit is reached. Call no more tools. Say what you have found, and what is left to do.]"
 
 
@@ -93,6 +96,10 @@ class Request:
             *(entry for said in self.turn_as_sent for entry in said.entries),
             *(each.entry for each in self.framing),
         )
+
+    @property
+    def omissions(self) -> list[Omission]:
+        return omissions_of(self.entries)
 
     @cached_property
     def total(self) -> int:
@@ -175,39 +182,61 @@ class Request:
             request = request.with_old_results_trimmed(0)
         keep = limit // 2
         while keep > TRIMMED_TOKENS and request._alone().estimate > limit:
-            request = replace(request, turn=_results_within(self.turn, keep))
+            request = replace(request, turn=self._results_within(keep))
             keep //= 2
         if request.estimate > limit and request.history:
             request = request._without_oldest(request.estimate - limit)
-        if request.estimate > limit:
-            request = replace(request, extras=request.extras[:1])
-        return request
+        return request._without_lookups() if request.estimate > limit else request
+
+    def _results_within(self, keep: int) -> tuple[SentMessage, ...]:
+        """The newest step's results keep this much each. Earlier ones have been read already, and keep only a start."""
+        newest = max((at for at, said in enumerate(self.turn) if said.message.calls), default=0)
+        cut = Omission("A tool's result is trimmed, because it does not fit.", more_room(self.model))
+        sizes = (keep // 2 if at > newest else TRIMMED_TOKENS for at in range(len(self.turn)))
+        return tuple(trimmed(said, size, cut) for said, size in zip(self.turn, sizes, strict=True))
+
+    def _without_lookups(self) -> "Request":
+        clock, rest = self.extras[:1], self.extras[1:]
+        if all(each.entry.kind == "framing" and not each.entry.omissions for each in rest):
+            return replace(self, extras=clock)
+        lost = Omission("What was looked up for this message does not fit.", more_room(self.model))
+        return replace(self, extras=(*clock, missing("Lookups left out", lost)))
+
+    @property
+    def _older_messages(self) -> Part:
+        text = "Older messages of this conversation are left out, because they do not fit."
+        return missing("Left out", Omission(text, more_room(self.model), "sometimes", "chat"), "summary")
 
     def _alone(self) -> "Request":
         return replace(self, history=())
 
     def _without_oldest(self, excess: int) -> "Request":
         """Whole turns go, so that no tool call is parted from its result."""
-        to_free = excess + size([part("summary", "", _LEFT_OUT)]) * self.calibration.slope
+        to_free = excess + self._older_messages.entry.tokens * self.calibration.slope
         count = 0
+        to_free += size(_files_left_out(self.history)) * self.calibration.slope
         for _, turn in groupby(self.history, lambda said: said.stored.turn):
             if to_free <= 0:
                 break
             for said in turn:
                 to_free -= self.calibration.change(said.tokens + MESSAGE_FRAMING, extra_bytes(said.message.text))
                 count += 1
-        return replace(self, history=self.history[count:]).leaving_out(self.history[count - 1].stored.id)
+        request = replace(self, history=self.history[count:]).leaving_out(self.history[count - 1].stored.id)
+        return replace(request, lead=(*request.lead, *_files_left_out(self.history[:count])))
 
     def leaving_out(self, through: int) -> "Request":
-        marker = () if self.left_out_through else (part("summary", "Left out", _LEFT_OUT, state="omitted"),)
+        marker = () if self.left_out_through else (self._older_messages,)
         return replace(self, lead=(*self.lead, *marker), left_out_through=through)
+
+
+def _files_left_out(dropped: Sequence[SentMessage]) -> list[Part]:
+    names = long_files(said.stored.message for said in dropped)
+    return (
+        [missing("Files left out", files_gone(names, "any excerpts that match the message"), "summary")]
+        if names
+        else []
+    )
 
 
 def _as_newest(said: SentMessage) -> SentMessage:
     return replace(said, entries=(replace(said.entries[0], kind="message"), *said.entries[1:]))
-
-
-def _results_within(turn: Sequence[SentMessage], keep: int) -> tuple[SentMessage, ...]:
-    """The newest step's results keep this much each. Earlier ones have been read already, and keep only a start."""
-    newest = max((at for at, said in enumerate(turn) if said.message.calls), default=0)
-    return tuple(trimmed(said, keep // 2 if at > newest else TRIMMED_TOKENS) for at, said in enumerate(turn))

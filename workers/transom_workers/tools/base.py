@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any, Literal
 
 from transom.adapter import File
+from transom.omissions import Omission
 from transom.people import OWNER_FILES, Person, Resource, Scope, built_in_roles, may_use
 from transom.sources import Source
 from transom.transcript import View
@@ -66,6 +67,10 @@ class Output:
     """What its text offers to be cited, as `Caller.numbering` numbered it."""
     collections: frozenset[str] = frozenset()
     """Those that it was taken from, so that it can be withheld from whoever loses the right to one."""
+    omissions: tuple[Omission, ...] = ()
+    """What it lacks. The model is told of each after the text."""
+    continues: str = ""
+    """The `Omission.rest` that it supplies."""
 
     @classmethod
     def error(cls, cause: str) -> "Output":

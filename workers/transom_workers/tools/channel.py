@@ -2,19 +2,21 @@
 
 import time
 from collections.abc import Mapping
+from dataclasses import replace
 from datetime import datetime
 from typing import Any
 from zoneinfo import ZoneInfo
 
 from transom.config import Config
 from transom.errors import Refused
+from transom.omissions import Omission, within
 from transom.sources import Source
 from transom.store import Store, Tx, channels
 from transom.store.channels import Channel, Said
 from transom.text import excerpt
 from transom_workers import framing
 from transom_workers.knowledge.engines import Engines
-from transom_workers.knowledge.recall.lines import as_source
+from transom_workers.knowledge.recall.lines import CATCHING_UP, as_source
 from transom_workers.tools.arguments import STRING, spec
 from transom_workers.tools.base import Caller, Output, Tool
 
@@ -45,9 +47,15 @@ class ChannelReader:
         channel = await self._store.read(channels.find, caller.scope)
         if channel is None:
             raise Refused("Channel memory is off here.")
+        hours, after = arguments.get("hours"), int(arguments.get("after", 0))
         if query := arguments.get("query", "").strip():
-            return await self._search(caller, channel, query, arguments.get("hours"))
-        return await self._read(caller, channel, arguments.get("hours"), int(arguments.get("after", 0)))
+            output = await self._search(caller, channel, query, hours)
+        else:
+            output = await self._read(caller, channel, hours, after)
+        omissions = [*output.omissions, *([CATCHING_UP] if channel.is_catching_up else [])]
+        if hours and hours > channel.days * 24:
+            omissions.append(Omission(f"Only the last {channel.days:g} days of this channel are remembered."))
+        return replace(output, omissions=tuple(omissions), continues=_reading(after))
 
     async def _search(self, caller: Caller, channel: Channel, query: str, hours: float | None) -> Output:
         within = channel.within(hours * _HOUR) if hours else channel
@@ -64,8 +72,11 @@ class ChannelReader:
         page, last = await self._page(caller, channel, dict(list(following.items())[:_PAGE]))
         if last == next(reversed(following)):
             return page
-        more = f"\n\n[There are later messages. To go on, call it with after={last}.]"
-        return Output(page.text + more, framed=True, sources=page.sources)
+        how = f"To go on, call it with after={last}."
+        later = Omission(
+            "The channel has later messages that were not read.", "Ask me to read on.", rest=_reading(last), how=how
+        )
+        return replace(page, omissions=(later,))
 
     async def _page(self, caller: Caller, channel: Channel, messages: Mapping[int, Said]) -> tuple[Output, int]:
         """As many of the messages as fit in one result, and the id of the last that it covers.
@@ -87,7 +98,7 @@ class ChannelReader:
                 section = sections.get(thread) or _Section(_title(thread, openings.get(thread)), caller.timezone)
                 source = caller.numbering.add(as_source(channel, id, said, caller.timezone))
                 # The first always goes in, cut if need be, or the reader could never get past it.
-                text = said.text if sources else said.text[: left // 2]
+                text = said.text if sources else within(said.text, left // 2)
                 lines = section.lines_for(source.number, said, text)
                 left -= len(lines) + 2
                 if left < 0 and sources:
@@ -125,6 +136,11 @@ class _Section:
 
     def _day_of(self, said: Said) -> str:
         return f"{datetime.fromtimestamp(said.at, self._zone):%A %Y-%m-%d}"
+
+
+def _reading(after: int) -> str:
+    """As `Omission.rest` names it."""
+    return f"{channels.TOOL}@{after}" if after else channels.TOOL
 
 
 def _title(thread: str, opening: Said | None) -> str:

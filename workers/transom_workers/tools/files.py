@@ -3,6 +3,7 @@
 import asyncio
 import mimetypes
 from collections.abc import Awaitable, Callable, Mapping
+from dataclasses import replace
 from functools import partial
 from hashlib import sha256
 from pathlib import PurePosixPath
@@ -19,7 +20,7 @@ from transom_workers.isolation.pool import isolated
 from transom_workers.knowledge.documents.reader import MOST_CHARACTERS, read_source, read_text
 from transom_workers.tools.arguments import STRING, spec
 from transom_workers.tools.base import Caller, Output, Tool, always
-from transom_workers.tools.pages import page
+from transom_workers.tools.pages import RESULT, page
 from transom_workers.tools.paths import IndexedFiles, Paths, Place
 from transom_workers.workspace import Workspace
 from transom_workers.workspace.folder import Missing
@@ -29,8 +30,6 @@ from transom_workers.workspace.skills import SKILLS
 Arguments = Mapping[str, Any]
 Results = Callable[[Caller, str], Awaitable[str | None]]
 """The full text of an oversized result by its id, if it is this caller's to read."""
-
-RESULT = "result:"
 
 _KEEP_SECONDS = 120
 _QUICKLY_DECODED_BYTES = 100_000
@@ -94,8 +93,7 @@ class FileTools:
             text = stored
         else:
             raise Refused(f"{path} is not a result of this conversation, or it has expired.")
-        shown = page(text, int(arguments.get("offset", 0)), self._page_chars)
-        return Output(shown or f"{path} is empty.", collections=collections)
+        return replace(page(path, text, int(arguments.get("offset", 0)), self._page_chars), collections=collections)
 
     async def _text(self, caller: Caller, reader: Callable[[str, bytes], str], path: str, data: bytes) -> str:
         """A long file is read a page at a time, so its text is kept for a while."""

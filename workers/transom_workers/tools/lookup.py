@@ -7,7 +7,7 @@ from transom.transcript import View
 from transom_workers import citations
 from transom_workers.knowledge.engines import Engines
 from transom_workers.knowledge.index.records import Found
-from transom_workers.knowledge.recall.lines import render
+from transom_workers.knowledge.recall.lines import STILL_READING, render
 from transom_workers.tools.arguments import spec
 from transom_workers.tools.base import Caller, Output, Tool
 
@@ -22,9 +22,14 @@ def search_tool(find: Callable[[str, View, str], Awaitable[Found]]) -> Tool:
         sources = {hit: caller.numbering.add(hit.source) for hit in found.hits}
         lines = [citations.HOW_TO_CITE if sources else "Nothing matches."]
         lines += [citations.framed(source, source=hit.location) for hit, source in sources.items()]
-        lines += [f"({found.note})"] if found.note else []
         collections = frozenset(name for hit in found.hits for name in hit.collections)
-        return Output("\n\n".join(lines), framed=True, sources=tuple(sources.values()), collections=collections)
+        return Output(
+            "\n\n".join(lines),
+            framed=True,
+            sources=tuple(sources.values()),
+            collections=collections,
+            omissions=found.omissions,
+        )
 
     return Tool(spec("search", "Search the indexed files.", "query"), search)
 
@@ -36,6 +41,7 @@ def recall_tool(engines: Engines) -> Tool:
         text = "\n".join(render(earlier, caller.timezone)) or "Nothing earlier in this conversation matches."
         outside = any(each.message.holds_outside_text for each in earlier)
         collections = frozenset(name for each in earlier for name in each.message.collections)
-        return Output(text, outside=outside, framed=True, collections=collections)
+        unread = (STILL_READING,) if engines.recall.is_reading(caller.view) else ()
+        return Output(text, outside=outside, framed=True, collections=collections, omissions=unread)
 
     return Tool(spec("recall", "Search this conversation's earlier messages.", "query"), look_back)

@@ -12,6 +12,7 @@ from typing import Any
 
 from transom.config.schema import Config
 from transom.errors import Refused
+from transom.omissions import Omission
 from transom.text import excerpt
 from transom_workers.tools.arguments import spec, spelled_out
 from transom_workers.tools.base import Caller, Output, Tool
@@ -78,7 +79,12 @@ class Shell:
             outcome = f"Exit status {finished.status}."
         text = "The output is not text." if b"\0" in finished.output else finished.output.decode(errors="replace")
         # The outcome goes first, where cutting a long result cannot remove it.
-        return Output(f"{outcome}\n{text}".rstrip())
+        stopped = (
+            (Omission("A command was stopped before it had finished."),)
+            if finished.overflowed or finished.status is None
+            else ()
+        )
+        return Output(f"{outcome}\n{text}".rstrip(), omissions=stopped)
 
     def _prepare(self, scope: str) -> tuple[Path, dict[str, Path]]:
         folder = self._workspace.folder(scope)

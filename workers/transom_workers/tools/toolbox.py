@@ -87,6 +87,11 @@ class Toolbox:
         found = [server.problem for server in self._servers] + [self._shell.refusal if self._shell else None]
         return [problem for problem in found if problem]
 
+    def servers_down(self, caller: Caller) -> int:
+        """How many of the caller's MCP servers offer nothing, for a fault."""
+        theirs = (server for server in self._servers if caller.may_use(server.config.resource))
+        return sum(bool(server.problem and not server.tools) for server in theirs)
+
     def tools(self, caller: Caller) -> tuple[Tool, ...]:
         return tuple(tool for resource, tool in self._gated() if caller.may_use(resource) and tool.applies(caller))
 

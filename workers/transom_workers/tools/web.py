@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 from transom.config.schema import WebFetch
 from transom.errors import Refused
+from transom.omissions import Omission
 from transom_workers.isolation.pool import isolated
 from transom_workers.knowledge.documents.reader import PACKED, read_text
 from transom_workers.tools.addresses import AddressPolicy
@@ -59,8 +60,10 @@ class Fetcher:
         except TimeoutError:
             raise Refused(f"The page did not load within {self._config.timeout_seconds:g} s.") from None
         text = await _text(caller, page)
-        note = f"\n\n[Only the first {self._config.max_bytes} bytes of the page were fetched.]" if page.cut else ""
-        return Output((text.strip() or "The page has no text. It may need JavaScript.") + note)
+        cut = Omission(f"Only the first {self._config.max_bytes:,} bytes of a web page were fetched.")
+        return Output(
+            text.strip() or "The page has no text. It may need JavaScript.", omissions=(cut,) if page.cut else ()
+        )
 
     async def _follow(self, written: str) -> _Page:
         from yarl import URL

@@ -1,16 +1,18 @@
 """Turning the files that came with a message into what a model can take."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from functools import partial
 
 from transom.adapter import File
 from transom.errors import Refused, TransomError
+from transom.omissions import Omission, marked
 from transom.store import blobs
 from transom.tasks import in_slow_thread
 from transom.transcript import Attached
 from transom.turns import Inbound, Upload
 from transom_workers import tokens
-from transom_workers.context.parts import enclosed
+from transom_workers.context.parts import enclosed, more_room
 from transom_workers.isolation.pool import isolated
 from transom_workers.knowledge.documents import images
 from transom_workers.knowledge.documents.images import Picture
@@ -22,8 +24,6 @@ from transom_workers.models.records import Model
 @dataclass(slots=True)
 class ReadFiles:
     attached: list[Attached] = field(default_factory=list)
-    notices: list[str] = field(default_factory=list)
-    """What the user should know, as plain text."""
     images: dict[str, File] = field(default_factory=dict)
     """Converted images, to be stored under these ids."""
 
@@ -34,18 +34,18 @@ class ReadFiles:
         self.attached.append(Attached(name, picture.tokens, "", blob, picture.media_type))
 
 
-def as_text(name: str, text: str) -> Attached:
-    return Attached(name, tokens.count(enclosed(name, text)) + 1, text)
+def as_text(name: str, text: str, *omissions: Omission) -> Attached:
+    text = marked(text, omissions)
+    return Attached(name, tokens.count(enclosed(name, text)) + 1, text, omissions=omissions)
 
 
 def fit_payload(inbound: Inbound, model: Model) -> Inbound:
     """Like files, a hook's payload gets half of the window."""
     if not inbound.event.payload:
         return inbound
-    read = ReadFiles()
-    _keep("The payload", open_text(inbound.event.payload, model.usable // 2), read)
-    event = replace(inbound.event, payload=read.attached[0].text)
-    return replace(inbound, event=event, notices=(*inbound.notices, *read.notices))
+    opening = open_text(inbound.event.payload, model.usable // 2)
+    event = replace(inbound.event, payload=opening.text)
+    return replace(inbound, event=event, omissions=(*inbound.omissions, *_unread("the payload", opening, model)))
 
 
 async def read_uploads(
@@ -57,10 +57,9 @@ async def read_uploads(
         if upload.unasked and not model.vision:
             continue
         one = await _read(upload, files.get(upload.blob), models, model, room, person)
-        if upload.unasked and one.notices:
+        if upload.unasked and any(each.omissions for each in one.attached):
             continue
         read.attached += [replace(each, speaker=upload.speaker, user=upload.user) for each in one.attached]
-        read.notices += one.notices
         read.images |= one.images
     return read
 
@@ -71,18 +70,17 @@ async def _read(upload: Upload, file: File | None, models: Models, model: Model,
         if file is None:
             raise Refused(upload.problem or "It has expired. Send it again.")
         if _is_image(file):
-            await _see(upload, file, model, person, read)
+            await _see(upload, file, person, read)
         elif file.media_type.startswith("audio/"):
             heard = f"[Transcript of what {upload.speaker or 'the user'} said]\n{await models.transcribe(file)}"
-            _keep(file.name, await in_slow_thread(open_text, heard, room), read)
+            _keep(file.name, await in_slow_thread(open_text, heard, room), model, read)
         elif file.media_type.startswith("video/") and not file.name.endswith((".ts", ".mts")):  # Those are TypeScript.
             raise Refused("I cannot watch video. Send a still, or describe it.")
         else:
             opening = partial(open_document, file.name, file.data, room, vision=model.vision)
-            _keep(file.name, await isolated(person, file.name, opening), read)
+            _keep(file.name, await isolated(person, file.name, opening), model, read)
     except TransomError as error:
-        read.attached.append(as_text(upload.name, f"[This file could not be used. {error}]"))
-        read.notices.append(f"I could not use {upload.name}. {error}")
+        read.attached.append(as_text(upload.name, "", Omission(f"I could not use {upload.name}. {error}")))
     return read
 
 
@@ -93,27 +91,22 @@ def _is_image(file: File) -> bool:
     return file.name.lower().endswith(images.SUFFIXES)
 
 
-def _keep(name: str, opening: Opening, read: ReadFiles) -> None:
-    remarks = ""
+def _unread(name: str, opening: Opening, model: Model) -> Iterator[Omission]:
     if len(opening.text) < opening.characters:
-        share = f"the first {len(opening.text):,} of its {opening.characters:,} characters"
-        read.notices.append(f"{name} is too long for this model, so I read {share}.")
-        remarks += f"\n[Only {share} are shown.]"
-    if unseen := opening.scanned - len(opening.pages):
-        share = f"{unseen:,} of its {opening.scanned:,} scanned pages"
-        read.notices.append(f"In {name} I could not look at {share}. Run it through OCR, or send those as images.")
-        remarks += f"\n[Not shown: {share}.]"
-    if opening.pages:
-        remarks += f"\n[Scanned pages shown as images: {', '.join(map(str, opening.pages))}.]"
+        share = f"the first {len(opening.text):,} of the {opening.characters:,} characters"
+        yield Omission(f"Only {share} of {name} were read.", more_room(model))
+    yield from (Omission(f"{name}: {sentence}") for sentence in opening.left_out)
+
+
+def _keep(name: str, opening: Opening, model: Model, read: ReadFiles) -> None:
+    shown = f"\n[Scanned pages shown as images: {', '.join(map(str, opening.pages))}.]" if opening.pages else ""
     # The text itself was counted where it was read, since that can take seconds.
-    frame = as_text(name, remarks)
-    read.attached.append(replace(frame, text=opening.text + remarks, tokens=frame.tokens + opening.tokens))
+    rest = as_text(name, shown, *_unread(name, opening, model))
+    read.attached.append(replace(rest, text=opening.text + rest.text, tokens=rest.tokens + opening.tokens))
     for number, picture in opening.pages.items():
         read.show(f"{name}, page {number}", picture)
 
 
-async def _see(upload: Upload, file: File, model: Model, person: str, read: ReadFiles) -> None:
+async def _see(upload: Upload, file: File, person: str, read: ReadFiles) -> None:
     picture = await isolated(person, file.name, partial(images.prepare, file.data))
     read.show(file.name, picture, stored_as=upload.blob if picture.data == file.data else "")
-    if not model.vision:
-        read.notices.append(f"{model.name} cannot see images, so it was not shown {file.name}. /model lists others.")

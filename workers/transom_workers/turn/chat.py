@@ -1,5 +1,7 @@
 """The turn that answers a message, a reminder or `/retry`."""
 
+import re
+
 from transom.errors import TransomError
 from transom.store import Tx, marks
 from transom.transcript import Message
@@ -15,6 +17,7 @@ from transom_workers.turn.streaming import DraftStream
 from transom_workers.turn.user_input import UserInput
 
 _REPEAT_NOTICE_SECONDS = 6 * 3600
+_FIGURES = re.compile(r"\d[\d,]*")
 
 
 async def chat(user: UserInput, agent: Agent, requests: ChatRequests, drafts: DraftStream, run: DurableTurn) -> None:
@@ -22,7 +25,7 @@ async def chat(user: UserInput, agent: Agent, requests: ChatRequests, drafts: Dr
         await user.begin()
         outcome = await agent.run(between_steps=user.steer, on_progress=drafts.stepped)
     if isinstance(outcome, ApprovalNeeded):
-        await run.park(outcome, user.notices)
+        await run.park(outcome, [*user.notices, *wording.unread_files(run.journal.messages)])
         return
 
     turn, last = run.journal.turn, outcome.steps[-1]
@@ -44,7 +47,7 @@ async def chat(user: UserInput, agent: Agent, requests: ChatRequests, drafts: Dr
 def failure_reply(journal: Journal, user: UserInput, tx: Tx, error: TransomError) -> str:
     reminder = wording.bare_reminder(journal.turn.lead)
     said = [reminder] if reminder else journal.unposted
-    notices, offered = list(user.notices), journal.caller.numbering.sources
+    notices, offered = [*user.notices, *wording.unread_files(journal.messages)], journal.caller.numbering.sources
     if journal.partial:
         said, notices = [*said, journal.partial], [*notices, wording.INCOMPLETE]
     if offered:
@@ -56,5 +59,5 @@ def failure_reply(journal: Journal, user: UserInput, tx: Tx, error: TransomError
 def _is_news(tx: Tx, turn: Turn, notice: wording.Notice) -> bool:
     if not notice.standing:
         return True
-    subject = f"{turn.session}:{notice.text[:24]}"
+    subject = f"{turn.session}:{_FIGURES.sub('', notice.text)[:60]}"
     return marks.is_first(tx, turn.conversation.id, "notice", subject, _REPEAT_NOTICE_SECONDS)

@@ -32,7 +32,9 @@ from transom_workers.agent.loop import Step
 from transom_workers.agent.tool_calls import ToolResult
 from transom_workers.context.builder import History, Requester, load_history
 from transom_workers.context.prefix import Prefix
+from transom_workers.framing import escape
 from transom_workers.tools import Output
+from transom_workers.tools.pages import RESULT, cut_at
 
 T = TypeVar("T")
 
@@ -163,7 +165,7 @@ class Journal:
         """A long result is cut, and kept whole for `read`. Its files are posted at once."""
         here, person = self.turn.conversation, self.caller.person
         whole, files, limit = result.output.text, result.output.files, self._max_result_chars
-        text, blob, failed = whole, "", result.output.failed
+        text, blob, failed, omissions = whole, "", result.output.failed, result.output.omissions
         no_room = await self._quota_problem(files, whole if len(whole) > limit else "")
         if files and no_room:
             text, files, failed = Output.error(f"nothing was sent. {no_room}").text, (), True
@@ -171,8 +173,8 @@ class Journal:
             # A copy of what a collection holds would outlast the right to read it.
             not_kept = "To go on, read the file." if result.output.collections else no_room
             blob = "" if not_kept else blobs.new_id()
-            hint = not_kept or f'To go on, read "result:{blob}" with offset {limit}.'
-            text = f"{whole[:limit]}\n[Cut at {limit:,} of {len(whole):,} characters. {hint}]"
+            cut = cut_at(RESULT + blob, limit, len(whole))
+            text, omissions = whole[:limit], (replace(cut, advice="", how=not_kept) if not_kept else cut, *omissions)
 
         def store_files(tx: Tx) -> None:
             if blob:
@@ -183,12 +185,14 @@ class Journal:
 
         message = Message(
             "tool",
-            text,
+            "\n".join([text, *(escape(each.marker) for each in omissions)]),
             call_id=result.call.id,
             holds_outside_text=result.output.outside,
             sources=result.output.sources,
             collections=tuple(sorted(result.output.collections)),
             failed=failed,
+            omissions=omissions,
+            continues=result.output.continues,
         )
         await self.add(message, also=store_files)
         if files:

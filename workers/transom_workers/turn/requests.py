@@ -7,7 +7,7 @@ from transom_workers import tokens
 from transom_workers.agent.loop import Build, Step
 from transom_workers.context.builder import Builder
 from transom_workers.context.compression import Compressor, SummaryJob
-from transom_workers.context.cut import LEFT_OUT, fit, plan_cut
+from transom_workers.context.cut import fit, plan_cut
 from transom_workers.context.extras import Extras
 from transom_workers.context.parts import say
 from transom_workers.context.request import Request
@@ -68,7 +68,7 @@ class ChatRequests:
     async def look_ahead(self, last: Step) -> tuple[SummaryJob | None, list[Notice]]:
         """The summary to start, if this answer crosses the threshold; and what the user should know about the size."""
         request, answer, history = last.request, last.answer.message, self._journal.history
-        notices = [Notice(LEFT_OUT, standing=True)] if request.left_out_through else []
+        notices: list[Notice] = []
         threshold, size = self._builder.compact_at(request.model), await tokens.weigh_aside(answer)
         if not (threshold and self._may_compact) or not (
             request.left_out_through or request.estimate + size > threshold

@@ -6,6 +6,7 @@ from dataclasses import replace
 from transom.config import Config
 from transom.errors import Refused
 from transom.events import Event, Remark, person_id
+from transom.omissions import Omission
 from transom.programs import Earlier
 from transom.store import Store, Tx, blobs, claims, questions, transcript
 from transom.transcript import Attached, Message, Stored
@@ -19,7 +20,6 @@ from transom_workers.turn.wording import Notice
 from transom_workers.workspace import Workspace
 
 _REMINDER = "[A reminder that the user asked for is due now. Tell them, or do what it says.]"
-_UNREAD = "[This file was not read, because its turn ended first. Ask for it again if it is needed.]"
 
 
 def speaker(event: Event) -> str:
@@ -45,19 +45,24 @@ def _words(messages: Sequence[Inbound]) -> Message:
     quotes = dict.fromkeys(quote for event in events for quote in event.quotations)
     outside = [_credited("forwarded message", event.forward) for event in events if event.forward]
     outside += [as_text("payload", event.payload) for event in events if event.payload]
-    attached = (*(_credited("quoted message", quote) for quote in quotes), *outside)
+    missing = [as_text("missing", "", *each.omissions) for each in messages if each.omissions]
+    attached = (*(_credited("quoted message", quote) for quote in quotes), *outside, *missing)
     return Message("user", text or NO_TEXT, speaker(lead.event), attached, holds_outside_text=bool(outside))
 
 
 def unread(messages: Sequence[Inbound]) -> Message:
     """What stands for the messages of a turn that ended before it had read them."""
     files = [
-        replace(as_text(upload.name, _UNREAD), speaker=upload.speaker, user=upload.user)
+        replace(as_text(upload.name, "", _ended_first(upload.name)), speaker=upload.speaker, user=upload.user)
         for each in messages
         for upload in each.uploads
     ]
     words = _words(messages)
     return replace(words, attached=(*words.attached, *files))
+
+
+def _ended_first(name: str) -> Omission:
+    return Omission(f"{name} was not read, because its turn ended first.", "Send it again.")
 
 
 class UserInput:
@@ -71,7 +76,7 @@ class UserInput:
         self.usual_efforts = (self._turn.conversation.settings.get("think"), config.agents.defaults.think)
         """The efforts that a message runs with when it names none."""
         self.notices: tuple[Notice, ...] = ()
-        """What could not be done with the files that were sent."""
+        """What the gateway had to say about the messages."""
 
     async def begin(self) -> None:
         """Load the conversation, and add the turn's messages unless an earlier run of it did."""
@@ -120,8 +125,7 @@ class UserInput:
         await self._journal.add(message, also=also)
         if history:
             await self._journal.reload(model.window)
-        from_gateway = [notice for each in messages for notice in each.notices]
-        self.notices += tuple(map(Notice, [*from_gateway, *read.notices]))
+        self.notices += tuple(Notice(notice) for each in messages for notice in each.notices)
 
     async def _last_questions(self) -> list[Stored]:
         caller = self._caller

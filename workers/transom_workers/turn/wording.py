@@ -14,10 +14,12 @@ from transom.options import Options
 from transom.sources import Source
 from transom.store.spend import Spend
 from transom.text import excerpt
+from transom.transcript import Stored
 from transom.turns import Inbound, Turn
 from transom_workers import citations
 from transom_workers.agent.loop import Answered, Step
 from transom_workers.agent.tool_calls import ApprovalNeeded
+from transom_workers.turn.disclosure import to_disclose
 
 _MOST_BUTTONS = 10
 _FENCE = re.compile(r"^(`{3,}(?!.*`)|~{3,})(.*)", re.MULTILINE)
@@ -67,8 +69,18 @@ def answer_notices(last: Step, options: Options, usual_efforts: Collection[str |
         yield Notice(f"{model.name} has no reasoning effort, so /think did nothing.", options.think in usual_efforts)
 
 
+def unread_files(messages: Sequence[Stored]) -> list[Notice]:
+    """For a turn that pauses or fails, and so has no last request to tell of."""
+    return [
+        Notice(omission.notice) for each in messages for file in each.message.attached for omission in file.omissions
+    ]
+
+
 def missing_parts(last: Step) -> Iterator[Notice]:
     answer, name = last.answer, last.request.model.name
+    question = "\n".join(said.stored.message.text for said in last.request.turn if said.message.role == "user")
+    for omission, is_certain in to_disclose(last.request.omissions, question):
+        yield Notice(omission.notice, standing=not is_certain)
     if last.request.last_call:
         steps = sum(each.message.role == "assistant" for each in last.request.turn)
         yield Notice(f"I stopped after {steps} steps, which is my limit. Ask me to go on, or narrow it down.")

@@ -13,7 +13,7 @@ from transom.store import search_schema
 from transom_workers.knowledge.index import index as index_module
 from transom_workers.knowledge.index import sync
 from transom_workers.knowledge.index.index import Index
-from transom_workers.knowledge.index.records import Found, Hit, Progress
+from transom_workers.knowledge.index.records import Hit, Progress
 from transom_workers.knowledge.search import remote
 from transom_workers.models import Models
 
@@ -200,7 +200,8 @@ async def test_a_turn_does_not_wait_for_files_to_be_read(project, sqlite_store, 
     monkeypatch.setattr(index_module, "START_SECONDS", 0)
     monkeypatch.setattr(sync.Synchronizer, "sync", lambda *_: asyncio.Event().wait())
     async with running(project.index(sqlite_store)) as index:
-        assert await index.search("depot") == Found(note="still indexing")
+        found = await index.search("depot")
+        assert (found.hits, found.note) == ((), "still indexing")
 
 
 async def test_memory_does_not_grow_with_edits(project, sqlite_store, monkeypatch):

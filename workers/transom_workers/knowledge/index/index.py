@@ -12,6 +12,7 @@ from pathlib import Path
 from transom.backoff import Backoff
 from transom.config.schema import Config
 from transom.knowledge import Size
+from transom.omissions import Omission
 from transom.store import Store, StoreUnavailable, index, vectors
 from transom.tasks import wait_for
 from transom_workers.knowledge.index.catalog import Catalog
@@ -37,6 +38,16 @@ _PRUNE_SECONDS = 86_400
 START_SECONDS = 2.0
 """Turns that were queued across a restart would find nothing, so until this long after it they let the index load."""
 
+_LOADING = Omission("The files are still being indexed, so not all of them were searched.", "Ask again in a moment.")
+_BROKEN = Omission(
+    "Indexing has failed, so not all of the files were searched.", "Tell an admin: the log has the cause."
+)
+_ABSENT = Omission(
+    "An indexed folder is missing, and was not searched.", "An admin can run `transom doctor`.", "sometimes"
+)
+_CHANGING = Omission("A file that matches has just changed, and was not read.", "Ask again in a moment.")
+_BY_WORDS = Omission("Some files were searched only for the same words, and not by meaning.", tell="sometimes")
+
 
 def _silently(_: Progress) -> None:
     pass
@@ -54,7 +65,7 @@ class Index:
         """The newest catalog that was searched, and what is left of it for each kind of reader."""
         self._new_width = 0
         self._pruned_at = float("-inf")
-        self._running = False
+        self._running = self._failing = False
         self._started_at = 0.0
         self._files_changed, self._chunks_changed, self._read = asyncio.Event(), asyncio.Event(), asyncio.Event()
 
@@ -69,6 +80,9 @@ class Index:
                 group.create_task(self._keep_embedding())
                 await self._read.wait()
                 await watch(lambda: self._files.scan, self._files_changed.set)
+        except Exception:
+            self._failing = True
+            raise
         finally:
             self._running = False
 
@@ -105,14 +119,27 @@ class Index:
         if not self._settings.active or (is_small_talk(query) and not (earlier and refers_back(query))):
             return Found()
         await self._open()
-        catalog, hits, embedded, problem = await self._readable(closed), [], None, self._problem
+        omissions = self._unsearched()
+        catalog, embedded, problem = await self._readable(closed), None, self._problem
+        hits: list[Hit] = []
         if catalog.size:
             try:
                 embedded = await self._embed_query(query, catalog, remote)
             except NoEmbedder as error:
                 problem = str(error)
-            hits = await self._hits(catalog, query, embedded, top_k or self._settings.top_k, earlier)
-        return Found(tuple(hits), self._note(catalog, problem, by_meaning=embedded is not None))
+            hits, outdated = await self._hits(catalog, query, embedded, top_k or self._settings.top_k, earlier)
+            omissions += [_CHANGING] if outdated else []
+        note = self._note(catalog, problem, by_meaning=embedded is not None)
+        if note and self._embedding and not omissions:
+            omissions.append(_BY_WORDS)
+        return Found(tuple(hits), note, tuple(omissions))
+
+    def _unsearched(self) -> list[Omission]:
+        if self._failing:
+            return [_BROKEN]
+        if not self._files.synced or self._files.unread:
+            return [_LOADING]
+        return [_ABSENT] if self._files.scan.absent else []
 
     async def holds(self, path: str, closed: frozenset[str]) -> bool:
         """Whether the file is indexed, and in none of these collections."""
@@ -174,7 +201,8 @@ class Index:
 
     async def _hits(
         self, catalog: Catalog, query: str, embedded: Embedded | None, limit: int, earlier: str
-    ) -> list[Hit]:
+    ) -> tuple[list[Hit], bool]:
+        """Also whether a passage that matched was passed over, because its file has changed."""
         shortlist = await asyncio.to_thread(rank, catalog, query, embedded, limit, earlier)
         places = {row: catalog.place(row) for row in shortlist.scores}
         stored = await self._store.read(index.chunks, list(places.values()))
@@ -191,7 +219,7 @@ class Index:
         rows, outdated = await asyncio.to_thread(choose)
         if outdated:
             self._files_changed.set()
-        return [_hit(catalog.entry_of(row).source, stored[places[row]], score) for row, score in rows.items()]
+        return [_hit(catalog.entry_of(row).source, stored[places[row]], score) for row, score in rows.items()], outdated
 
     async def _keep_reading(self) -> None:
         reported: set[Skipped] = set()
@@ -203,8 +231,10 @@ class Index:
                     await self._load_vectors()
             except Exception as error:  # Whatever it was, the turns in this process must go on.
                 log.warning("Indexing failed, and will be tried again: %s", error, exc_info=_is_a_bug(error))
+                self._failing = True
                 await asyncio.sleep(RETRY_SECONDS)
                 continue
+            self._failing = False
             self._read.set()
             self._chunks_changed.set()
             for each in (skipped := set(self._files.skipped)) - reported:

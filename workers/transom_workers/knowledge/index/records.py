@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from transom.locations import Location
+from transom.omissions import Omission
 from transom.sources import Source
 
 
@@ -43,6 +44,8 @@ class Found:
     """Best first."""
     note: str = ""
     """Why the search was not all that it could be, such as "still indexing"."""
+    omissions: tuple[Omission, ...] = ()
+    """The same for the model and the asker, with nothing in it that only an operator should read."""
 
 
 @dataclass(frozen=True, slots=True)

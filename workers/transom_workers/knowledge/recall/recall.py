@@ -56,6 +56,8 @@ class _Cached:
     prepared_at: float = float("-inf")
     changing: asyncio.Lock = field(default_factory=asyncio.Lock)
     preparing: asyncio.Lock = field(default_factory=asyncio.Lock)
+    reading: asyncio.Task[object] | None = None
+    """Takes in a long conversation that is new to this process."""
 
 
 class Recall:
@@ -84,7 +86,8 @@ class Recall:
         # One page covers the usual turn. A long conversation that is new to this process gets a moment more, and is
         # then searched as far as it has been read.
         if await self._read_page(view, cached, through):
-            await asyncio.wait([self._tasks.start(self._read_all(view, cached, through))], timeout=_WAIT_SECONDS)
+            cached.reading = self._tasks.start(self._read_all(view, cached, through))
+            await asyncio.wait([cached.reading], timeout=_WAIT_SECONDS)
         table = cached.table
         if not (size := table.count_through(through)):
             return []
@@ -99,6 +102,11 @@ class Recall:
             cached.prepared_at = time.monotonic()
             self._tasks.start(self.prepare(view, through))
         return found
+
+    def is_reading(self, view: View) -> bool:
+        """Whether a search of the view would miss messages that have yet to be taken in."""
+        cached = self._cache.get(view)
+        return bool(cached and cached.reading and not cached.reading.done())
 
     async def choose(
         self, table: PassageTable, size: int, query: str, read: Read, max_tokens: int, overhead: int = 0
