@@ -93,6 +93,15 @@ class TelegramEmulator(BotApi):
             await self.say(address, user, "", bot=bot, forwarded=forwarded, files=(file,), album=album)
         return str(message["message_id"])
 
+    async def reply_privately(self, address: Address, user: int, text: str) -> Json:
+        """Reply to the last ephemeral message that this person was shown. The reply is ephemeral too."""
+        shown = [each for each in self.ephemeral if each["receiver_user"]["id"] == user]
+        message = self._ephemeral(address, _user(user), BOT)
+        _write(message, text, (), caption=False)
+        message["reply_to_message"] = shown[-1]
+        self.push("message", dict(message))
+        return message
+
     async def redeliver(self, address: Address, message_id: str) -> None:
         self.push("message", dict(self.messages[address.chat, message_id]))
 
@@ -121,11 +130,18 @@ class TelegramEmulator(BotApi):
             self.push("message_reaction", change | {"old_reaction": old, "new_reaction": new})
 
     async def press(self, address: Address, user: int, message_id: str, label: str) -> None:
-        message = self.messages[address.chat, message_id]
+        self.press_on(self.messages[address.chat, message_id], user, label)
+
+    def press_on(self, message: Json, user: int, label: str) -> None:
         buttons = {button["text"]: button for row in message["reply_markup"]["inline_keyboard"] for button in row}
         query = str(4_000_000_000_000_000_000 + next(self._serial))
         self._queries.add(query)
-        press = {"id": query, "from": _user(user), "chat_instance": address.chat, "message": dict(message)}
+        press = {
+            "id": query,
+            "from": _user(user),
+            "chat_instance": str(message["chat"]["id"]),
+            "message": dict(message),
+        }
         self.push("callback_query", press | {"data": buttons[label]["callback_data"]})
 
     async def migrate(self, old: Address, new: Address, *, announce: bool = True) -> None:

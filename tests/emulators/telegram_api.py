@@ -47,6 +47,10 @@ class BotApi(PlatformEmulator):
         """The id and visible text of every draft that was shown."""
         self.private: defaultdict[tuple[Address, str], list[str]] = defaultdict(list)
         """The texts that one user alone was shown, by address and user id."""
+        self.ephemeral: list[Json] = []
+        """Every ephemeral message, in either direction."""
+        self.reply_seconds = 15.0
+        """For this long, any bot may reply to someone's ephemeral message."""
         self.messages: dict[tuple[str, str], Json] = {}
         self._chats: dict[str, Json] = {}
         self._topics: set[Address] = set()
@@ -224,7 +228,9 @@ class BotApi(PlatformEmulator):
             reply_to = ""
         _buttons(params)
         if "ephemeral_message_parameters" in params:
-            return self._post_privately(address, params["ephemeral_message_parameters"], parsed)
+            return self._post_privately(address, params, parsed)
+        if "ephemeral_message_id" in reply:
+            raise Rejected("a reply to an ephemeral message must be ephemeral")
         message = self._message(address, BOT)
         if reply_to:
             self._chain(message, self.messages[address.chat, reply_to])
@@ -233,15 +239,27 @@ class BotApi(PlatformEmulator):
         self.add_post(address, post)
         return message
 
-    def _post_privately(self, address: Address, ephemeral: Json, parsed: Parsed) -> Json:
+    def _post_privately(self, address: Address, params: Json, parsed: Parsed) -> Json:
         if not address.chat.startswith("-"):
             raise Rejected("ephemeral messages are for groups only")
-        if not self.is_admin:
+        receiver = params["ephemeral_message_parameters"]["receiver_user_id"]
+        answers = (params.get("reply_parameters", {}).get("ephemeral_message_id"), receiver)
+        asked = [each for each in self.ephemeral if (each["ephemeral_message_id"], each["from"]["id"]) == answers]
+        if not (self.is_admin or (asked and time.time() - asked[-1]["date"] < self.reply_seconds)):
             raise Rejected("not enough rights to send an ephemeral message", staged=True)
-        self.private[address, str(ephemeral["receiver_user_id"])].append(parsed.text)
+        self.private[address, str(receiver)].append(parsed.text)
         self.changed(address)
-        message = {"message_id": 0, "date": int(time.time()), "chat": self._chats[address.chat], "from": BOT}
-        return message | {"ephemeral_message_id": next(self._serial)}
+        message = self._ephemeral(address, BOT, {"id": receiver, "is_bot": False, "first_name": f"User {receiver}"})
+        message |= {"text": parsed.text} | {key: params[key] for key in params.keys() & {"reply_markup"}}
+        return message
+
+    def _ephemeral(self, address: Address, sender: Json, receiver: Json) -> Json:
+        message = {"message_id": 0, "date": int(time.time()), "chat": self._chats[address.chat], "from": sender}
+        message |= {"ephemeral_message_id": next(self._serial), "receiver_user": receiver}
+        if address.thread:
+            message |= {"message_thread_id": int(address.thread), "is_topic_message": True}
+        self.ephemeral.append(message)
+        return message
 
     def _chain(self, message: Json, target: Json) -> None:
         """A chain of replies has a thread id although it is no topic. The comments on a channel's post are one."""

@@ -26,6 +26,7 @@ from transom_adapters.lanes import persist
 from transom_adapters.markup import for_telegram
 from transom_adapters.markup.runs import utf16_length
 from transom_adapters.refusals import Refusals
+from transom_adapters.telegram import private
 from transom_adapters.telegram.content import Json
 from transom_adapters.telegram.inbound import NAME
 from transom_adapters.telegram.receiver import UPDATES, Receiver
@@ -119,10 +120,15 @@ class TelegramAdapter:
         if post.mention and content is post.content:
             await self._put(to, _mention(post.mention), options)
         options |= {"reply_markup": _keyboard(post.buttons), "disable_notification": post.silent or None}
+        if post.reply_token:
+            chat, topic, replies_to = post.reply_token.split(":")
+            group = Address(NAME, chat, topic)
+            there = {"message_thread_id": _topic(group), "api_kwargs": private.only_for(to.chat, replies_to)}
+            with suppress(Refused):  # Then it goes to their DM, and never to the whole group.
+                return await self._put(group, content, options | there)
         if post.only_for and not _is_private(to) and to.chat not in self._no_private_posts:
-            private = {"ephemeral_message_parameters": {"receiver_user_id": int(post.only_for)}}
             try:
-                return await self._put(to, content, options | {"api_kwargs": private})
+                return await self._put(to, content, options | {"api_kwargs": private.only_for(post.only_for)})
             except Refused as refusal:
                 sent = await self._put(to, content, options)  # If this fails too, privacy was not the trouble.
                 self._no_private_posts.add(refusal, to.chat)
@@ -154,14 +160,14 @@ class TelegramAdapter:
         if isinstance(content, File):
             raise Refused("Telegram cannot turn a text into a file. Send the file as a new message.")
         options: dict[str, Any] = {"reply_markup": _keyboard(post.buttons), "link_preview_options": _NO_PREVIEW}
-        change = partial(self._bot.edit_message_text, message_id=int(message_id), **options)
+        change = partial(self._bot.edit_message_text, message_id=_number(message_id), **options)
         await self._change(to, lambda chat: _formatted(partial(change, chat_id=chat), content))
 
     async def remove_buttons(self, to: Address, message_id: str) -> None:
-        await self._change(to, lambda chat: self._bot.edit_message_reply_markup(chat, int(message_id)))
+        await self._change(to, lambda chat: self._bot.edit_message_reply_markup(chat, _number(message_id)))
 
     async def delete(self, to: Address, message_id: str) -> None:
-        await self._in_chat(to, lambda chat: self._bot.delete_message(chat, int(message_id)), follow=False)
+        await self._in_chat(to, lambda chat: self._bot.delete_message(chat, _number(message_id)), follow=False)
 
     async def typing(self, to: Address, message_id: str) -> None:
         await self._in_chat(to, lambda chat: self._bot.send_chat_action(chat, ChatAction.TYPING, _topic(to)))
@@ -226,7 +232,7 @@ class TelegramAdapter:
             send = partial(self._bot.send_message, chat, link_preview_options=_NO_PREVIEW, **options)
             return await _formatted(send, content)
 
-        return str((await self._in_chat(to, deliver)).message_id)
+        return private.message_id((await self._in_chat(to, deliver)).to_dict())
 
     async def _change(self, to: Address, call: Callable[[str], Awaitable[object]]) -> None:
         async def change(chat: str) -> None:
@@ -318,6 +324,12 @@ def _with_mention(post: Post) -> Chunk | File:
     name = _mention(post.mention)
     joined = Chunk(f"{name.markup}\n{post.content.markup}", f"{name.plain}\n{post.content.plain}")
     return joined if utf16_length(joined.plain) <= MessageLimit.MAX_TEXT_LENGTH else post.content
+
+
+def _number(message_id: str) -> int:
+    if not message_id.isdecimal():
+        raise Refused("A message that only one person sees is left as it is.")
+    return int(message_id)
 
 
 def _is_private(address: Address) -> bool:

@@ -12,9 +12,9 @@ from telegram import Chat, Message, MessageEntity, User
 
 from transom.adapter import MenuItem, Reaction, Verdict
 from transom.events import Address, Event, Remark, Sender
-from transom_adapters import thumbs
+from transom_adapters import thumbs, unreadable
 from transom_adapters.markup.runs import utf16_length
-from transom_adapters.telegram import content
+from transom_adapters.telegram import content, private
 from transom_adapters.telegram.content import Json
 
 NAME = "telegram"
@@ -28,6 +28,7 @@ _ENVELOPE = (
     *("message_id", "date", "chat", "from", "sender_chat", "is_automatic_forward"),
     *("message_thread_id", "is_topic_message", "media_group_id"),
 )
+_PLAIN_FIELDS = (*_ENVELOPE, "ephemeral_message_id", "edit_date", "text", "caption")
 
 
 class _Span(NamedTuple):
@@ -40,10 +41,25 @@ class _Span(NamedTuple):
 
 def from_message(raw: Json, me: User, menu: Sequence[MenuItem]) -> Event | None:
     """None for a message with nothing to answer, such as a notice that someone joined."""
+    try:
+        event = _event(raw, me, menu)
+    except unreadable.FAULTS:
+        event = _event(unreadable.stripped(raw, _PLAIN_FIELDS), me, menu)
+        if event is None:
+            raise
+        is_named = me.name.lower() in event.text.lower()
+        addressed = event.direct or is_named or _is_from(_replied(raw), me)
+        event = replace(event, addressed=addressed, forwarded="forward_origin" in raw, unreadable=unreadable.PART)
+    if event and "ephemeral_message_id" in raw:
+        return private.as_direct(event, raw["from"]["id"], raw["ephemeral_message_id"])
+    return event
+
+
+def _event(raw: Json, me: User, menu: Sequence[MenuItem]) -> Event | None:
     message = _envelope(raw)
     text, spans = _read(raw)
-    attachments, unreadable = content.files(raw), content.unreadable(raw)
-    if not (text or attachments or unreadable):
+    attachments, hidden = content.files(raw), content.unreadable(raw)
+    if not (text or attachments or hidden):
         return None
     direct = message.chat.type == Chat.PRIVATE
     forwarded = "forward_origin" in raw
@@ -65,7 +81,7 @@ def from_message(raw: Json, me: User, menu: Sequence[MenuItem]) -> Event | None:
         start = gap.end() if gap else mentions[0].end
     written, verbatim = _with_markup(text, spans, start)
     return Event(
-        id=str(message.message_id),
+        id=private.message_id(raw),
         address=_address(message),
         topic=bool(message.is_topic_message),
         sender=_sender(message),
@@ -84,7 +100,7 @@ def from_message(raw: Json, me: User, menu: Sequence[MenuItem]) -> Event | None:
         bot_id=str(me.id),
         forwarded_from=_author(raw["forward_origin"]) if forwarded else "",
         forwarded_user=_author_id(raw["forward_origin"]) if forwarded else "",
-        unreadable=unreadable,
+        unreadable=hidden,
         edited_at=raw.get("edit_date", 0),
     )
 
@@ -94,7 +110,7 @@ def from_press(query: Json, me: User) -> Event | None:
         return None
     message = _envelope(query["message"])
     direct = message.chat.type == Chat.PRIVATE
-    return Event(
+    event = Event(
         id=f"!press-{query['id']}",
         address=_address(message),
         topic=bool(message.is_topic_message),
@@ -105,8 +121,9 @@ def from_press(query: Json, me: User) -> Event | None:
         groups=() if direct else (str(message.chat_id),),
         bot_name=me.username or "",
         bot_id=str(me.id),
-        pressed_on=str(message.message_id),
+        pressed_on=private.message_id(query["message"]),
     )
+    return private.as_direct(event, query["from"]["id"], None) if "ephemeral_message_id" in query["message"] else event
 
 
 def from_reaction(change: Json) -> list[Reaction]:
@@ -174,7 +191,7 @@ def _quoted(raw: Json, me: User) -> Remark | None:
     excerpt = raw.get("quote", {}).get("text", "")
     if original := _replied(raw):
         writer = _sender(_envelope(original))
-        remark = Remark(str(original["message_id"]), writer.name, "", user=writer.id)
+        remark = Remark(private.message_id(original), writer.name, "", user=writer.id)
     elif original := raw.get("external_reply", {}):
         origin = original["origin"]
         remark = Remark("", _author(origin) or "another chat", "", user=_author_id(origin))

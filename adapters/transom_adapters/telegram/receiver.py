@@ -13,6 +13,7 @@ import telegram
 
 from transom.adapter import FollowsChanges, FollowsReactions, Host, Reaction
 from transom.events import Event
+from transom_adapters import unreadable
 from transom_adapters.lanes import offer, persist
 from transom_adapters.telegram.content import Json
 from transom_adapters.telegram.inbound import from_message, from_press, from_reaction
@@ -72,7 +73,7 @@ class Receiver:
             if query:
                 return _Update(update, from_press(query, self._me), [])
             return _Update(update, None, from_reaction(reacted) if reacted else [])
-        except (AttributeError, KeyError, TypeError, ValueError) as error:
+        except unreadable.FAULTS as error:
             log.error("Skipped update %s, which could not be read (%s).", update["update_id"], type(error).__name__)
             return None
 
