@@ -166,7 +166,8 @@ class DiscordEmulator(RestApi):
         self.interactions[token] = Interaction(
             channel["id"], payload["type"] == 2, time.monotonic(), user=self.user_id(user)
         )
-        payload |= {"id": serial, "application_id": APPLICATION, "token": token, "version": 1, "channel": channel}
+        payload |= {"id": serial, "application_id": APPLICATION, "token": token, "version": 1}
+        payload |= {"channel_id": channel["id"], "channel": channel}
         if "guild_id" in channel:
             payload |= {"guild_id": SERVER, "member": {"user": self._user(user), "roles": [], "flags": 0}}
         else:

@@ -60,6 +60,8 @@ class WebApi(SocketMode):
         self.streaming: set[str] = set()
         """The `ts` of each open stream. A test takes one out to close it, as Slack does after some minutes."""
         self.takes_markdown = True
+        self._tier_two: defaultdict[str, list[float]] = defaultdict(list)
+        """When each method that may be called 20 times a minute was."""
         self._withdrawn: dict[str, ApiError] = {}
         self._replies: defaultdict[tuple[str, str], list[str]] = defaultdict(list)
         self._previews: set[str] = set()
@@ -134,6 +136,11 @@ class WebApi(SocketMode):
             raise ApiError("missing_scope", needed=scope)
         if method in self._withdrawn:
             raise self._withdrawn[method]
+        if method in ("chat.startStream", "chat.stopStream"):
+            recent = [at for at in self._tier_two[method] if at > time.monotonic() - 60]
+            if len(recent) >= 20:
+                raise ApiError("ratelimited", status=429, wait=recent[0] + 60 - time.monotonic())
+            self._tier_two[method].append(time.monotonic())
         if channel is None:
             return
         if channel not in self.messages:

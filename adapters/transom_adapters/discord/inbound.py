@@ -7,6 +7,7 @@ from typing import Any, cast
 import discord
 
 from transom.events import UNKNOWN_KIND, Address, Event, Remark, Sender
+from transom_adapters import unreadable
 from transom_adapters.discord import content
 
 PLATFORM = "discord"
@@ -53,7 +54,8 @@ def message_event(message: discord.Message, place: Place, me: discord.ClientUser
     quoted = original if isinstance(original, discord.Message) else None
     source = content.source_of(message)
     forward = source is not message
-    text, rest, files = source.content, content.words(source), content.files(source)
+    text, (rest, files, is_whole) = source.content, content.read(message)
+    unknown = "" if text or rest or files else UNKNOWN_KIND
     if not forward and (leading := _LEADING_MENTION.match(text)) and int(leading[1]) in my_ids:
         text = text[leading.end() :]
     return Event(
@@ -71,7 +73,7 @@ def message_event(message: discord.Message, place: Place, me: discord.ClientUser
         quoted=remark(quoted) if quoted else None,
         attachments=files,
         may_continue=not forward and any(0 <= limit - len(message.content) <= 100 for limit in _LENGTH_LIMITS),
-        unreadable="" if source.content or rest or files else UNKNOWN_KIND,
+        unreadable=unknown if is_whole else unreadable.PART,
         edited_at=message.edited_at.timestamp() if message.edited_at else 0,
     )
 
@@ -114,8 +116,8 @@ def remark(message: discord.Message) -> Remark | None:
     if message.type not in content.SPOKEN:
         return None
     source, author = content.source_of(message), message.author
-    files = content.files(source)
-    lines = [source.content, content.words(source), *(f"[file: {file.name}]" for file in files)]
+    words, files, _ = content.read(message)
+    lines = [source.content, words, *(f"[file: {file.name}]" for file in files)]
     text = _readable("\n".join(filter(None, lines)), message)
     return Remark(str(message.id), author.display_name, text, attachments=files, user=str(author.id)) if text else None
 

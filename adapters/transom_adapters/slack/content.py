@@ -44,7 +44,12 @@ def _is_share(card: Json) -> bool:
 def _shared(card: Json) -> Json:
     originals = [each.get("message", {}) for each in card.get("message_blocks", ())]
     blocks = [block for original in originals for block in original.get("blocks", ())]
-    return card | {"blocks": blocks or card.get("blocks", [])}
+    message = card | {"blocks": blocks or card.get("blocks", [])}
+    # An app's message is shared with its card's parts laid into this one. A fallback only stands in for other words.
+    parts = {key: card[key] for key in ("pretext", "title", "title_link", "fields") if card.get(key)}
+    if not (parts or words(message) or card.get("files")):
+        parts = {"fallback": card.get("fallback", "")}
+    return message | {"attachments": [parts, *card.get("attachments", ())]}
 
 
 def _body(text: str, blocks: list[Json]) -> str:

@@ -12,6 +12,7 @@ from cachetools import LRUCache, TTLCache
 from transom.adapter import MenuItem
 from transom.errors import RetryLater, TransomError
 from transom.events import Address, Attachment, Event, Remark, Sender, credit
+from transom_adapters import unreadable
 from transom_adapters.slack import content
 from transom_adapters.slack.api import Api, Json, is_direct
 from transom_adapters.slack.subtypes import Handling, describe, handling
@@ -23,6 +24,9 @@ _MARKUP = re.compile(r"<([^<>|]+)(?:\|([^<>]*))?>|&(amp|lt|gt);")
 _ENTITIES = {"amp": "&", "lt": "<", "gt": ">"}
 _USER = re.compile(r"<@(\w+)[|>]")
 _COMMAND = re.compile(r"\s*[/!](\w+)(?:\s|$)")
+_PLAIN_FIELDS = ("ts", "thread_ts", "subtype", "user", "bot_id", "parent_user_id", "text")
+_SYSTEM_USERS = ("USLACKBOT", "USLACK")
+"""They send Slack's own notices, and Slack does not call them bots."""
 _NEARLY_FULL = 3800
 """Slack cuts a long message into parts of up to 4,000 characters."""
 
@@ -51,6 +55,13 @@ class Reader:
 
         This reads only what `message`, `app_mention` and history have in common, so all three give the same event.
         """
+        try:
+            return await self._event(channel, message, commands)
+        except unreadable.FAULTS:
+            event = await self._event(channel, unreadable.stripped(message, _PLAIN_FIELDS), commands)
+            return event and replace(event, unreadable=unreadable.PART)
+
+    async def _event(self, channel: str, message: Json, commands: Mapping[str, MenuItem]) -> Event | None:
         treatment = handling(message.get("subtype"))
         has_sender = message.get("user") or message.get("bot_id")
         if treatment not in (Handling.READ, Handling.UNREADABLE) or not has_sender or self.is_mine(message):
@@ -100,6 +111,12 @@ class Reader:
         return replace(event, pressed_on=message.get("ts", ""))
 
     async def remark(self, message: Json) -> Remark | None:
+        try:
+            return await self._remark(message)
+        except unreadable.FAULTS:
+            return await self._remark(unreadable.stripped(message, _PLAIN_FIELDS))
+
+    async def _remark(self, message: Json) -> Remark | None:
         if handling(message.get("subtype")) is not Handling.READ:
             return None
         # The bot's blocks say again what its text says, and its attachments are only buttons.
@@ -170,6 +187,8 @@ class Reader:
 
     async def _person(self, user: str) -> Sender:
         """A name is not worth holding a message up for: the id stands in when Slack is slow or will not say."""
+        if user in _SYSTEM_USERS:
+            return Sender(user, "Slack", is_bot=True)
         if known := self._people.get(user):
             return known
         person = Sender(user, user)
@@ -183,7 +202,7 @@ class Reader:
         else:
             profile, handle = found.get("profile", {}), found.get("name", "")
             name = profile.get("display_name") or profile.get("real_name") or handle or user
-            person = Sender(user, name, handle, found.get("is_bot", False) or user == "USLACKBOT")
+            person = Sender(user, name, handle, found.get("is_bot", False))
             self._teams[user] = found.get("team_id") or self.me.team_id
         self._people[user] = person
         return person

@@ -120,3 +120,22 @@ async def test_every_subtype_is_read_or_named_or_ignored_on_purpose(rig, e):
         "file_comment": ("", "a comment on a file"),
         "new": ("", UNKNOWN_KIND),
     }
+
+
+@pytest.mark.parametrize(
+    ("card", "text"),
+    [
+        ({"fields": [{"title": "Load", "value": "9"}], "fallback": "Alert"}, "Load: 9"),
+        ({"text": "Alert", "fields": [{"title": "Load", "value": "9"}]}, "Alert\nLoad: 9"),
+        ({"fallback": "Disk full"}, "Disk full"),
+        ({"text": "Disk full", "fallback": "[May 1st] ann: Disk full"}, "Disk full"),
+    ],
+)
+async def test_a_shared_card_is_quoted_by_its_fields_or_else_its_fallback(rig, e, card, text):
+    shared = {"is_share": True, "author_name": "Ann", "footer": "Posted in #ops"} | card
+    assert (await rig.hear(e.dm(1), "why?", extra={"attachments": [shared]})).quoted.text == text
+
+
+@pytest.mark.parametrize("user", ["USLACKBOT", "USLACK"])
+async def test_slacks_own_notices_come_from_a_bot_even_if_no_lookup_says_so(rig, e, user):
+    assert (await rig.hear(e.dm(1), "You were removed from #ops", extra={"user": user})).sender.is_bot

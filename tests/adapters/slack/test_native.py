@@ -3,6 +3,7 @@ import pytest
 from transom.adapter import Button, RemovesButtons, ShowsStatus, Stream, Streaming
 from transom.errors import Refused
 from transom.events import Sender
+from transom_adapters.slack.streams import STARTS_PER_MINUTE
 
 REPORT = "## Stock\n\n| Item | Left |\n| --- | --- |\n| Bolts | 40 |"
 
@@ -71,6 +72,29 @@ async def test_a_stream_that_cannot_go_on_is_finished_by_an_edit(rig, e, thread,
     await rig.adapter.edit(thread, message_id, rig.post(answer))
     assert ([post.text for post in e.posts(thread)], e.streaming) == ([answer], set())
     assert rig.adapter.can_stream(thread)
+
+
+async def test_streams_stay_within_slacks_limit_on_starts(rig, e, thread):
+    for _ in range(STARTS_PER_MINUTE):
+        last = await stream(rig, thread, "One two")
+    for _ in range(5):
+        with pytest.raises(Refused):
+            await stream(rig, thread, "One two")
+    await stream(rig, thread, "One two three four", message_id=last)
+    assert len(e.posts(thread)) == STARTS_PER_MINUTE and "three" in e.posts(thread)[-1].text
+
+
+async def test_a_rate_limit_on_stops_holds_up_no_answer(rig, e, thread):
+    continued, restarted = [await stream(rig, thread, "One two") for _ in range(2)]
+    e.withdraw("chat.stopStream", wait=1)
+    await rig.adapter.edit(thread, continued, rig.post("One two three"))
+    assert e.posts(thread)[0].text == "One two three"
+    with pytest.raises(Refused):  # The gateway then sends it as a new message.
+        await rig.adapter.edit(thread, restarted, rig.post("Quite another"))
+    e.restore("chat.stopStream")
+    with pytest.raises(Refused):
+        await rig.adapter.edit(thread, restarted, rig.post("Quite another"))
+    await rig.until(lambda: not e.streaming and [post.text for post in e.posts(thread)] == ["One two three"])
 
 
 @pytest.mark.parametrize("restart", [False, True])
