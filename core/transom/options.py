@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 
 from pydantic import AliasChoices, Field
 
-Effort = Literal["off", "minimal", "low", "medium", "high", "xhigh"]
+Effort = Literal["off", "minimal", "low", "medium", "high", "xhigh", "max"]
 Verbosity = Literal["on", "off", "full"]
 Switch = Literal["on", "off"]
 QueueMode = Literal["collect", "followup", "steer", "interrupt"]

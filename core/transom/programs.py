@@ -1,7 +1,7 @@
 """What a program sends beside its text, and the result that it gets where a person would get a worded reply."""
 
-from dataclasses import dataclass
-from typing import Literal
+from dataclasses import asdict, dataclass
+from typing import Any, Literal
 
 from transom.options import Effort
 from transom.sources import Source
@@ -21,6 +21,19 @@ class Earlier:
 
 
 @dataclass(frozen=True, slots=True)
+class Sampling:
+    """How a model picks its words. None leaves a parameter to the profile, and then to the provider."""
+
+    temperature: float | None = None
+    top_p: float | None = None
+    seed: int | None = None
+
+    @property
+    def given(self) -> dict[str, Any]:
+        return {name: value for name, value in asdict(self).items() if value is not None}
+
+
+@dataclass(frozen=True, slots=True)
 class Program:
     """Marks an event as sent by a program: an API client, a hook or `transom ask`."""
 
@@ -33,6 +46,7 @@ class Program:
     max_output: int | None = None
     instructions: str = ""
     history: tuple[Earlier, ...] = ()
+    sampling: Sampling = Sampling()
 
     @property
     def is_stateless(self) -> bool:

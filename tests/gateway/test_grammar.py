@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from transom_gateway.grammar import Adjust, BadValue, ForOtherBot, Invoke, Prose, Unknown, Vocabulary, parse
 
 CHOICES = {
-    "think": ("off", "minimal", "low", "medium", "high", "xhigh"),
+    "think": ("off", "minimal", "low", "medium", "high", "xhigh", "max"),
     "verbose": ("on", "off", "full"),
     "model": ("main", "Fast", "gpt-4.1"),
     "reasoning": ("on", "off"),

@@ -57,7 +57,8 @@ async def test_an_override_survives_a_restart_and_can_be_seen_and_cleared(bot, p
 
 async def test_a_directive_alone_shows_its_value_and_choices(bot, provider):
     assert await bot.ask("/t: low /v on") == "Think: low (override)\nVerbose: on (override)"
-    assert await bot.ask("/think") == "Think: low (override)\nChoices: off, minimal, low, medium, high, xhigh, default"
+    choices = "off, minimal, low, medium, high, xhigh, max, default"
+    assert await bot.ask("/think") == f"Think: low (override)\nChoices: {choices}"
     assert await bot.ask("/model nope hello") == "nope is not a profile. Choices: a, fast, c, default"
     assert "Did you mean /status?" in await bot.ask("/stauts")
     await bot.ask("/reset")

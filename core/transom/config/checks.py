@@ -18,6 +18,13 @@ from transom.config.zones import is_zone
 
 Problems = Iterator[tuple[Key, str]]
 
+_OWN_REQUEST_FIELDS = {"model", "messages", "stream", "tools", "tool_choice"}
+_PROFILE_REQUEST_FIELDS = {
+    "max_tokens": "max_output_tokens",
+    "max_completion_tokens": "max_output_tokens",
+    **{name: name for name in ("temperature", "top_p", "seed")},
+}
+
 BUILT_IN_TOOLS = (
     "cancel_reminder",
     "edit",
@@ -78,6 +85,11 @@ def _profiles(config: Config) -> Problems:
             yield ("profiles", n, "model"), f"is empty. Name a model, such as {model_names.CHAT}."
         if profile.name in profile.fallbacks:
             yield ("profiles", n, "fallbacks"), "lists the profile itself. Remove it; `retries` sets further attempts."
+        for field in sorted(_OWN_REQUEST_FIELDS & profile.extra_body.keys()):
+            yield ("profiles", n, "extra_body", field), "is a field that Transom writes itself. Remove it."
+        for field, own_key in _PROFILE_REQUEST_FIELDS.items():
+            if field in profile.extra_body:
+                yield ("profiles", n, "extra_body", field), f"has a key of its own. Set the profile's {own_key}."
 
 
 def _references(config: Config) -> Problems:

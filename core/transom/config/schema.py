@@ -5,7 +5,7 @@ import re
 from pathlib import Path
 from typing import Annotated, Literal
 
-from pydantic import AliasChoices, Field, SecretStr
+from pydantic import AliasChoices, Field, JsonValue, SecretStr
 
 from transom.config.collection import Collection
 from transom.config.hook import DEFAULT_DAILY_TOKENS, Hook
@@ -126,6 +126,18 @@ class Profile(Table):
     """The model behind a deployment's or a proxy's own name, such as `gpt-5.4`. Its window and prices are used."""
     roles: tuple[str, ...] | None = None
     """The roles that may use it, also as a fallback or for summaries. Default: everyone."""
+    temperature: Annotated[float, Field(ge=0, le=2)] | None = None
+    """How freely the model picks its words, from 0 to 2. Default: the provider's."""
+    top_p: Annotated[float, Field(ge=0, le=1)] | None = None
+    """It picks only among the likeliest words that add up to this probability. Default: the provider's."""
+    seed: int | None = None
+    """Makes answers repeatable, as far as the provider can. Default: the provider's."""
+    extra_body: dict[str, JsonValue] = Field(default_factory=dict)
+    """Further fields for each chat request, sent as they are: `{ top_k = 20 }`."""
+
+    def __hash__(self) -> int:
+        """`extra_body` cannot be hashed, and equality still compares it."""
+        return hash((self.name, self.model))
 
     @property
     def resource(self) -> Resource:

@@ -112,6 +112,7 @@ def _efforts(route: Route, entry: Entry, facts: Facts) -> tuple[Effort, ...]:
         "off": entry.get("supports_none_reasoning_effort", entry.get("litellm_provider") != "openai"),
         "minimal": entry.get("supports_minimal_reasoning_effort", not route.is_claude),
         "xhigh": entry.get("supports_xhigh_reasoning_effort", False),
+        "max": entry.get("supports_max_reasoning_effort", False),
     }
     return tuple(effort for effort in get_args(Effort) if optional.get(effort, True))
 

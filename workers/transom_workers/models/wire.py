@@ -19,7 +19,14 @@ from transom_workers.models.backend import Json
 from transom_workers.models.records import Model, Prompt
 from transom_workers.models.routes import OLLAMA
 
-THINKING_BUDGETS: dict[Effort, int] = {"xhigh": 8192, "high": 4096, "medium": 2048, "low": 1024, "minimal": 1024}
+THINKING_BUDGETS: dict[Effort, int] = {
+    "max": 32_768,
+    "xhigh": 8192,
+    "high": 4096,
+    "medium": 2048,
+    "low": 1024,
+    "minimal": 1024,
+}
 _ALPHANUMERICS = string.ascii_letters + string.digits
 _NOT_IN_A_NAME = re.compile(r"[^a-zA-Z0-9_-]")
 
