@@ -15,7 +15,7 @@ from transom.config import Config
 from transom.errors import ConfigError, RetryLater
 from transom.events import Address, Event
 from transom.logs import turn_id
-from transom.store import Store, Tx, conversations, outbox
+from transom.store import Store, Tx, clock, conversations, outbox
 from transom.tasks import Tasks, every, race
 from transom.text import storable_record
 from transom.turns import Destination
@@ -72,6 +72,7 @@ class Gateway:
         self._notices = AdminNotices(store, adapter, self._access, self._directory, config.limits)
         self._scheduler = Scheduler(config, store, self._access, self._place, self._directory)
         self._leadership = Leadership(store, self._place, holder, config.workers.lease_seconds)
+        self._clock = clock.ClockWatch(store, lambda tx: clock.cut_for_gateway(tx, config, self._place))
         self._pacer = Pacer(adapter.pace if self._access.rules.rate_limit else Pace())
         self._connected = asyncio.Event()
         poster = Poster(adapter, store, self._pacer, config.retention.undelivered_hours * 3600, self._may_post)
@@ -88,6 +89,9 @@ class Gateway:
 
     async def run(self) -> None:
         """Serve whenever this gateway leads. Ends when the adapter's input does, or raises its `ConfigError`."""
+        await race(self._serve(), every(clock.WATCH_SECONDS, self._clock.check))
+
+    async def _serve(self) -> None:
         while True:
             await race(self._leadership.win(), every(_SWEEP_SECONDS / 4, self._delivery.catch_up))
             with suppress(RetryLater):

@@ -1,11 +1,11 @@
 import re
-import time
 from types import SimpleNamespace
 
 import pytest
 
 from tests.support.bot import ADMIN, OTHER, USER
 from transom.store import erasure, sessions
+from transom.store.sql import NOW
 from transom_web import server
 from transom_web.routing import Audience, Route
 
@@ -83,17 +83,17 @@ async def test_no_link_is_given_in_a_group_or_with_the_console_off(console):
 
 
 async def test_links_and_sessions_expire_and_cannot_stand_for_each_other(store, monkeypatch):
-    holder, now = sessions.Holder("telegram-user-1", "Ada"), time.time()
+    holder = sessions.Holder("telegram-user-1", "Ada")
     link = await store.write(sessions.new_link, holder)
     assert await store.read(sessions.holder, link) is None
     session = await store.write(sessions.redeem, link, 3600)
     assert await store.write(sessions.redeem, session, 3600) is None
     late_link = await store.write(sessions.new_link, holder)
 
-    monkeypatch.setattr(sessions, "time", SimpleNamespace(time=lambda: now + 660))
+    monkeypatch.setattr(sessions, "NOW", NOW + 660)
     assert await store.write(sessions.redeem, late_link, 3600) is None
     assert await store.read(sessions.holder, session) == holder
-    monkeypatch.setattr(sessions, "time", SimpleNamespace(time=lambda: now + 3660))
+    monkeypatch.setattr(sessions, "NOW", NOW + 3660)
     assert await store.read(sessions.holder, session) is None
 
 

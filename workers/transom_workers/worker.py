@@ -16,7 +16,7 @@ from transom.broker import Broker, Ready, Stop, TurnJob
 from transom.config import Config
 from transom.errors import Refused, RetryLater
 from transom.logs import turn_id
-from transom.store import Store, StoreUnavailable, Tx, claims, inbox, leases, outbox, retention
+from transom.store import Store, StoreUnavailable, Tx, claims, clock, inbox, leases, outbox, retention
 from transom.tasks import Tasks, every, race
 from transom.turns import Turn, reply_to
 from transom_workers.turn.durable import BROKEN, DurableTurn
@@ -64,6 +64,7 @@ class Worker:
         self._last_chance = asyncio.Lock()
         self._unattended: set[int] | None = None
         self._leaving = False
+        self._clock = clock.ClockWatch(store, lambda tx: clock.cut_for_workers(tx, config))
 
     async def run(self, stopping: asyncio.Event) -> None:
         """Work until `stopping` is set. Then finish the running turns, or hand them over."""
@@ -77,6 +78,7 @@ class Worker:
                 self._broker.attend(self.name, lambda: bool(self._running)),
                 self._broker.listen(Stop, self._on_stop),
                 every(self._settings.lease_seconds / RENEWALS_PER_LEASE, self._renew),
+                every(clock.WATCH_SECONDS, self._clock.check),
                 every(_PRUNE_SECONDS, self._prune),
             )
         finally:

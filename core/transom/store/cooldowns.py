@@ -11,6 +11,9 @@ from transom.store.sql import NOW, upsert
 Kind = Literal["profile", "summary", "heartbeat"]
 """The subject is a profile's name, or a summary job's. There is one heartbeat, so its subject is empty."""
 
+PAUSE_SECONDS: dict[Kind, int] = {"summary": 60, "heartbeat": 24 * 3600}
+"""A profile states its own."""
+
 _c = schema.cooldowns.c
 
 

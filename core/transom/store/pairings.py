@@ -1,7 +1,6 @@
 """People who asked to talk to the bot, and those whom an admin let in."""
 
 import secrets
-import time
 from dataclasses import dataclass
 
 from sqlalchemy import ColumnElement, bindparam, delete, insert, select, update
@@ -9,6 +8,7 @@ from sqlalchemy import ColumnElement, bindparam, delete, insert, select, update
 from transom.events import Address, Event, person_id
 from transom.store import audit, conversations, outbox, schema
 from transom.store.database import Tx
+from transom.store.sql import NOW
 from transom.turns import Reply
 
 CODE_SECONDS = 3600
@@ -19,7 +19,7 @@ _DENIED = ""
 _p = schema.pairings.c
 _PAIRINGS = select(_p.platform, _p.user, _p.name, _p.chat, _p.code, _p.approved)
 _THEIRS = (_p.platform == bindparam("platform"), _p.user == bindparam("user"))
-_STANDING = select(_p.approved, _p.expires_at).where(*_THEIRS)
+_STANDING = select(_p.approved, (_p.expires_at >= NOW).label("is_live")).where(*_THEIRS)
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,14 +42,14 @@ def is_paired(tx: Tx, platform: str, user: str) -> bool:
 
 def offer(tx: Tx, event: Event) -> Pairing | None:
     """A new code, or None if the sender has had one lately. Their number has no cap, which strangers could fill."""
-    now, who = time.time(), {"platform": event.address.platform, "user": event.sender.id}
+    who = {"platform": event.address.platform, "user": event.sender.id}
     if earlier := tx.execute(_STANDING, who).first():
-        if earlier.approved or earlier.expires_at >= now:
+        if earlier.approved or earlier.is_live:
             return None
         tx.execute(delete(schema.pairings).filter_by(**who))
     code = "".join(secrets.choice(_ALPHABET) for _ in range(8))
     row = {**who, "name": event.sender.name, "chat": event.address.chat, "code": code}
-    tx.execute(insert(schema.pairings), {**row, "expires_at": now + CODE_SECONDS})
+    tx.execute(insert(schema.pairings).values(**row, expires_at=NOW + CODE_SECONDS))
     audit.record_event(tx, "pairing.requested", event)
     return Pairing(**row, approved=False)
 
@@ -74,7 +74,7 @@ def waiting(tx: Tx, code: str, platform: str | None = None) -> Pairing | None:
 
 
 def _is_waiting() -> ColumnElement[bool]:
-    return ~_p.approved & (_p.code != _DENIED) & (_p.expires_at > time.time())
+    return ~_p.approved & (_p.code != _DENIED) & (_p.expires_at > NOW)
 
 
 def approve(tx: Tx, code: str, platform: str | None = None) -> Pairing | None:

@@ -1,6 +1,5 @@
 """The console's one-time links, and the sessions that they open. Of each token, only a hash is kept."""
 
-import time
 from dataclasses import dataclass
 from secrets import token_urlsafe
 from typing import Literal
@@ -9,6 +8,7 @@ from sqlalchemy import ColumnElement, delete, insert, select
 
 from transom.store import schema
 from transom.store.database import Tx
+from transom.store.sql import NOW
 from transom.text import digest
 
 LINK_MINUTES = 10
@@ -50,14 +50,14 @@ def end(tx: Tx, token: str) -> None:
 
 def end_all(tx: Tx, person: str) -> int:
     """End a person's sessions and void their link. Return how many sessions were open."""
-    ended = tx.execute(delete(schema.console_sessions).filter_by(person=person).returning(_s.kind, _s.expires_at))
-    return sum(kind == "session" and expires_at > time.time() for kind, expires_at in ended)
+    ended = tx.execute(delete(schema.console_sessions).filter_by(person=person).returning(_s.kind, _s.expires_at > NOW))
+    return sum(kind == "session" and is_live for kind, is_live in ended)
 
 
 def _issue(tx: Tx, kind: _Kind, holder: Holder, seconds: float) -> str:
     token = token_urlsafe(32)
     row = {"digest": digest(token), "kind": kind, "person": holder.person, "name": holder.name}
-    tx.execute(insert(schema.console_sessions), {**row, "expires_at": time.time() + seconds})
+    tx.execute(insert(schema.console_sessions).values(**row, expires_at=NOW + seconds))
     return token
 
 
@@ -67,4 +67,4 @@ def _holder(tx: Tx, kind: _Kind, token: str) -> Holder | None:
 
 
 def _is_live(kind: _Kind, token: str) -> ColumnElement[bool]:
-    return (_s.digest == digest(token)) & (_s.kind == kind) & (_s.expires_at > time.time())
+    return (_s.digest == digest(token)) & (_s.kind == kind) & (_s.expires_at > NOW)

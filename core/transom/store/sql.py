@@ -31,6 +31,11 @@ NOW = _Now()
 IN_SECONDS = NOW + bindparam("seconds", type_=Double)
 
 
+def is_over(deadline: ColumnElement[float], seconds: float) -> ColumnElement[bool]:
+    """For something that lasts this long. If it has more than that left, it is from before the clock went back."""
+    return (deadline <= NOW) | (deadline > NOW + seconds + 1)
+
+
 class _Numbers(FunctionElement[int]):
     """The elements of a JSON array, as a subquery."""
 

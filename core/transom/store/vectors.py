@@ -7,7 +7,7 @@ from sqlalchemy import delete, exists, func, select, update
 
 from transom.store import schema, search_schema
 from transom.store.database import Tx
-from transom.store.sql import NOW, upsert
+from transom.store.sql import NOW, is_over, upsert
 from transom.store.transcript import VISIBLE, bound
 from transom.transcript import View
 
@@ -23,7 +23,7 @@ def claim(tx: Tx, model: str, digests: Collection[str], seconds: float) -> list[
     """Those of the digests that have no vector and no live claim. They are now the caller's to embed."""
     # Sorted, here and below, so that workers lock rows in one order.
     rows = [{"model": model, "digest": digest, "claimed_until": NOW + seconds} for digest in sorted(digests)]
-    free = _e.vector.is_(None) & (_e.claimed_until <= NOW)
+    free = _e.vector.is_(None) & is_over(_e.claimed_until, seconds)
     new = upsert(tx, search_schema.embeddings).values(rows)
     taken = new.on_conflict_do_update(
         index_elements=[_e.model, _e.digest], set_={"claimed_until": NOW + seconds}, where=free

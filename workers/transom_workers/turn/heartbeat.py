@@ -17,7 +17,7 @@ SESSION = 0
 _QUIET = "HEARTBEAT_OK"
 _PROMPT = f"[Heartbeat] Do the tasks in HEARTBEAT.md now. If nothing needs the user's attention, reply only {_QUIET}."
 _MAX_FAILURES = 3
-_PAUSE_HOURS = 24
+_PAUSE_HOURS = cooldowns.PAUSE_SECONDS["heartbeat"] // 3600
 
 
 async def heartbeat(workspace: Workspace, agent: Agent, run: DurableTurn) -> None:
