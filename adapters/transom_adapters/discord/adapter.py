@@ -13,7 +13,8 @@ from transom.config.schema import Discord
 from transom.errors import ConfigError, Refused, RetryLater
 from transom.events import GAP, Address, Attachment, Event, Remark
 from transom.people import Membership
-from transom_adapters.connections import Shared, open_file, proxy_for, read_capped
+from transom.proxies import proxy_for
+from transom_adapters.connections import Shared, open_file, read_capped
 from transom_adapters.discord.client import NO_INTENT, Rejected, attempt, log_in
 from transom_adapters.discord.commands import Placeholders, sync_menu
 from transom_adapters.discord.history import admitted_chats, read_history, reread

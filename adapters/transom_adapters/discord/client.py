@@ -13,7 +13,7 @@ from discord.http import Route
 
 from transom.config.schema import Discord
 from transom.errors import ConfigError, Refused, RetryLater
-from transom_adapters.connections import proxy_for
+from transom.proxies import proxy_for
 
 BAD_TOKEN = (
     "Discord refused the bot token. Reset it under Bot at https://discord.com/developers/applications, "

@@ -14,7 +14,8 @@ import aiohttp
 from telegram.error import BadRequest, NetworkError, TimedOut
 from telegram.request import BaseRequest, RequestData
 
-from transom_adapters.connections import Shared, proxy_for, read_capped
+from transom.proxies import proxy_for
+from transom_adapters.connections import Shared, read_capped
 
 _CONNECTIONS = 128
 _CONNECT_SECONDS = 10

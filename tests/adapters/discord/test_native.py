@@ -9,7 +9,7 @@ from yarl import URL
 
 from transom.adapter import Button, File, MenuItem
 from transom.events import Sender
-from transom_adapters.connections import proxy_for
+from transom.proxies import proxy_for
 
 PHOTO = File("cat.png", "image/png", b"png")
 

@@ -1,3 +1,4 @@
+import asyncio
 from datetime import UTC, date, datetime
 
 import pytest
@@ -65,3 +66,21 @@ def test_it_is_offered_only_when_configured(tmp_path):
     (tmp_path / "bare.toml").write_text('[tools.web_search]\nprovider = "searxng"\n')
     with pytest.raises(ConfigError, match="needs base_url"):
         load_config(tmp_path / "bare.toml")
+
+
+@pytest.mark.parametrize(("no_proxy", "tunnels"), [("", 1), ("127.0.0.1", 0)])
+async def test_a_search_goes_through_the_proxy_unless_its_host_is_exempt(tmp_path, monkeypatch, no_proxy, tunnels):
+    asked = []
+
+    async def refuse(reader, writer):
+        asked.append(await reader.readuntil(b"\r\n\r\n"))
+        writer.write(b"HTTP/1.1 403 Forbidden\r\n\r\n")
+        writer.close()
+
+    async with SearchService("brave") as service, await asyncio.start_server(refuse, "127.0.0.1", 0) as proxy:
+        monkeypatch.setenv("https_proxy", f"http://ann:hunter22@127.0.0.1:{proxy.sockets[0].getsockname()[1]}")
+        monkeypatch.setenv("no_proxy", no_proxy)
+        settings = service.settings | {"base_url": service.settings["base_url"].replace("http:", "https:")}
+        told = await Rig(tmp_path, web_search=settings)(ANN, "web_search", query="trams")
+    assert [each.startswith(b"CONNECT 127.0.0.1:") and KEY.encode() not in each for each in asked] == [True] * tunnels
+    assert ("check the proxy" in told) == bool(tunnels) and "hunter22" not in told

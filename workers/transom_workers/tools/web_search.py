@@ -11,6 +11,7 @@ from typing import Any
 
 from transom.config.schema import WebSearch
 from transom.errors import Refused
+from transom.proxies import proxy_for
 from transom.sources import Source
 from transom.text import excerpt, storable_record
 from transom_workers import citations
@@ -83,6 +84,7 @@ class Searcher:
         import aiohttp
 
         name, query = self._provider.name, self._provider.query(words, self._key)
+        proxy = proxy_for(self._base_url)
         try:
             async with aiohttp.request(
                 query.method,
@@ -92,12 +94,14 @@ class Searcher:
                 headers={"Accept": "application/json", **query.headers},
                 timeout=aiohttp.ClientTimeout(total=self._seconds),
                 allow_redirects=False,  # The key would go along.
+                proxy=proxy,
             ) as response:
                 body = await response.read()
         except TimeoutError:
             raise Refused(f"{name} did not answer within {self._seconds:g} s.") from None
         except aiohttp.ClientError:
-            raise Refused(f"{name} cannot be reached. An admin should check tools.web_search.base_url.") from None
+            check = "the proxy, NO_PROXY and tools.web_search.base_url" if proxy else "tools.web_search.base_url"
+            raise Refused(f"{name} cannot be reached. An admin should check {check}.") from None
         if response.status != 200:
             refusals = self._provider.refusals
             cause = refusals.get(_error_code(body)) or refusals.get(response.status)
