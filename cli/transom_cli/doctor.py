@@ -259,4 +259,6 @@ async def _mcp(config: Config, server: McpServer) -> str:
     await race(connection.run(), first_try())
     if connection.problem:
         raise ConfigError(connection.problem)
+    if connection.left_out:
+        raise ConfigError(" ".join([*connection.left_out, "Its other tools work. Tell the server's maker."]))
     return counted(offered, "tool")

@@ -48,6 +48,9 @@ def read(body, rules, signer):
         waiting = {block["id"] for block in blocks if block["type"] == "tool_use"}
         for block in blocks:
             _note(block, request, rules)
+    for tool in request.schemas:
+        is_plain = tool["input_schema"].keys().isdisjoint(("oneOf", "allOf", "anyOf"))
+        require(is_plain, "input_schema does not support oneOf, allOf, or anyOf at the top level")
     require(request.schemas or not request.calls, "`tools` must be defined when there are `tool_use` blocks.")
     marked = [*request.schemas, *system, *(block for _, blocks in turns for block in blocks)]
     marked += [part for block in marked if isinstance(block.get("content"), list) for part in block["content"]]

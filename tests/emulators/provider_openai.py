@@ -22,6 +22,8 @@ def read(body, rules, signer):
     require(body.get("messages"), "'messages' must not be empty.")
     require(body.get("tools") != [], "'tools' must not be empty.")
     request = Request(body, "openai", schemas=body.get("tools", []))
+    for tool in request.schemas:
+        _check_schema(tool["function"]["name"], tool["function"].get("parameters", {"type": "object"}))
     waiting = set()
     for number, message in enumerate(body["messages"]):
         role, where = message["role"], f"messages[{number}]"
@@ -74,6 +76,14 @@ def _text(content, request, role, where):
             require(part["image_url"]["url"].startswith("data:image/"), f"{where}: invalid image")
             request.images += 1
     return "\n".join(part["text"] for part in content if part["type"] == "text")
+
+
+def _check_schema(name, schema):
+    invalid = f"Invalid schema for function '{name}'"
+    is_plain = schema.get("type") == "object" and schema.keys().isdisjoint(("oneOf", "anyOf", "allOf", "enum", "not"))
+    require(is_plain, f"{invalid}: the top level must be a plain object.", "invalid_function_parameters")
+    for each in schema.get("properties", {}).values():
+        require(each.get("type") != "array" or "items" in each, f"{invalid}: array schema missing items.")
 
 
 def _check_id(call_id, rules, where):

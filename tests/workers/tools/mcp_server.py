@@ -3,7 +3,7 @@
 import asyncio
 import os
 
-from mcp.server.mcpserver import Image, MCPServer
+from mcp.server.mcpserver import Context, Image, MCPServer
 from mcp.server.mcpserver.exceptions import ToolError
 from mcp.types import ToolAnnotations
 
@@ -31,6 +31,10 @@ def build():
     @server.tool()
     async def hang() -> None:
         await asyncio.Future()
+
+    @server.tool()
+    async def announce(context: Context) -> None:
+        await context.notify_tools_changed()
 
     return server
 

@@ -8,19 +8,22 @@ import pytest
 import uvicorn
 from starlette.responses import Response
 
+from tests.emulators.mcp import McpService
+from tests.emulators.provider import Call, Say
+from tests.support.bot import ADMIN, claude, profile
 from tests.support.waiting import until
 from tests.workers.tools import mcp_server
 from tests.workers.tools.rig import ANN, OWNER, SECRET, Rig
 from transom.adapter import File
-from transom_workers.tools import mcp_servers
+from transom_workers.tools import mcp_servers, mcp_session
 from transom_workers.tools.mcp_servers import tool_name
 
 
 @pytest.fixture(autouse=True)
 def _impatient(monkeypatch):
     monkeypatch.setattr(mcp_servers, "RETRY_SECONDS", (0.05, 0.2))
-    monkeypatch.setattr(mcp_servers, "CHECK_SECONDS", 0.1)
-    monkeypatch.setattr(mcp_servers, "CONNECT_SECONDS", 120)
+    monkeypatch.setattr(mcp_session, "CHECK_SECONDS", 0.1)
+    monkeypatch.setattr(mcp_session, "CONNECT_SECONDS", 120)
 
 
 @asynccontextmanager
@@ -73,9 +76,11 @@ async def test_an_http_server_gets_its_headers_and_is_followed_through_changes(t
             assert await rig(ANN, "h__add", a=2, b=3) == "5"
             assert "did not answer in time" in await rig(ANN, "hasty__hang")
             server.tool(name="new")(lambda: "here")
+            await rig(ANN, "h__announce")
             await until(lambda: "h__new" in rig.names(ANN))
 
             key = keys.pop()
+            assert all(["failed" in await rig(ANN, f"{name}__add", a=1, b=1) for name in ("h", "hasty")])
             await until(lambda: len(rig.toolbox.problems()) == 2)
             assert "h__add" not in rig.names(ANN)
             assert SECRET not in str(rig.toolbox.problems()) + caplog.text
@@ -97,11 +102,76 @@ async def test_dead_servers_cost_only_their_own_tools(tmp_path, caplog):
 
 
 async def test_a_server_that_never_answers_does_not_hold_up_the_start(tmp_path, monkeypatch):
-    monkeypatch.setattr(mcp_servers, "CONNECT_SECONDS", 0.3)
+    monkeypatch.setattr(mcp_session, "CONNECT_SECONDS", 0.3)
     monkeypatch.setattr(mcp_servers, "RETRY_SECONDS", (600, 600))
     server = {"name": "mute", "command": "sh", "args": ["-c", "while read line; do :; done"]}
     async with Rig(tmp_path, mcp=[server]).running() as rig:
         assert "did not answer in time" in rig.toolbox.problems()[0]
+
+
+PLAIN = {"type": "object"}
+
+
+async def test_a_call_to_a_forgotten_session_is_made_once_in_a_new_one(tmp_path, monkeypatch):
+    monkeypatch.setattr(mcp_session, "CHECK_SECONDS", 600)
+    async with McpService({"echo": PLAIN, "slow": PLAIN}) as h, Rig(tmp_path, mcp=[h.settings]).running() as rig:
+        under_way = asyncio.create_task(rig(ANN, "h__slow"))
+        await until(lambda: h.ran)
+        h.sessions.clear()
+        assert await asyncio.gather(*(rig(ANN, "h__echo", n=n) for n in (1, 2))) == ['{"n": 1}', '{"n": 2}']
+        h.gate.set()
+        assert await under_way == "{}"
+        assert (h.ran, len(h.sessions), rig.toolbox.problems()) == (["slow", "echo", "echo"], 1, [])
+
+
+@pytest.mark.parametrize(("status", "still_offered"), [(429, True), (503, False)])
+async def test_a_failed_poll_ends_no_call(tmp_path, status, still_offered):
+    async with McpService({"slow": PLAIN}) as h, Rig(tmp_path, mcp=[h.settings]).running() as rig:
+        under_way = asyncio.create_task(rig(ANN, "h__slow"))
+        await until(lambda: h.ran)
+        h.listing_status, before = status, h.listings
+        await until(lambda: h.listings > before + 2)
+        assert ("h__slow" in rig.names(ANN)) == still_offered
+        h.gate.set()
+        assert await under_way == "{}"
+
+
+async def test_only_a_server_that_cannot_announce_changes_is_polled(tmp_path):
+    async with (
+        McpService({}, promises=True, streams=True) as announcing,
+        McpService({}, promises=True) as streamless,
+        over_http(modern := mcp_server.build(), {""}) as url,
+    ):
+        listings, list_tools = [], modern.list_tools
+        modern.list_tools = lambda: listings.append(1) or list_tools()
+        servers = [announcing.settings, streamless.settings | {"name": "polled"}, {"name": "modern", "url": url}]
+        async with Rig(tmp_path, mcp=servers).running() as rig:
+            await until(lambda: announcing.streams and streamless.listings > 4)
+            settled, polls = (announcing.listings, len(listings)), streamless.listings
+            await until(lambda: streamless.listings > polls + 4)
+            assert (announcing.listings, len(listings)) == settled and listings
+            announcing.schemas["new"] = PLAIN
+            await announcing.announce()
+            await until(lambda: "h__new" in rig.names(ANN))
+
+
+@pytest.mark.parametrize("model", [profile, claude])
+async def test_a_schema_that_providers_refuse_is_mended_or_left_out(bot, provider, model):
+    by_id = {"properties": {"id": {"type": "integer"}}, "required": ["id"]}
+    by_tags = {"properties": {"tags": {"type": "array"}}, "required": ["tags"]}
+    schemas = {
+        "find": PLAIN | {"oneOf": [{"$ref": "#/$defs/id"}, by_tags], "$defs": {"id": by_id}},
+        "broken": PLAIN | {"properties": {"when": {"type": "date"}}},
+    }
+    async with McpService(schemas) as h:
+        await bot.start(profiles=[model(provider, name="main")], tools={"mcp": [h.settings | {"trusted": True}]})
+        provider.script(Call(("h__find", {"id": 1, "tags": []})), Call(("h__find", {"id": 1})), Say("Found."))
+        assert await bot.ask("find it", ADMIN) == "Found."
+        assert h.ran == ["find"] and "Bad arguments" in provider.requests[1].messages[-1][1]
+        assert "Give (id) or (tags)." in str(provider.requests[0].schemas)
+        assert "h__broken" not in provider.requests[0].tools
+        assert "The tool broken of the MCP server h is left out" in await bot.ask("/context", ADMIN)
+        await bot.stop()
 
 
 def test_names_are_valid_for_providers_and_stay_apart():

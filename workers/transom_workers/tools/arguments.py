@@ -21,8 +21,11 @@ def spec(name: str, description: str, *required: str, **optional: Mapping[str, A
     return ToolSpec(name, description, schema | ({"required": list(required)} if required else {}))
 
 
-def parse(tool: ToolSpec, written: str, *, closed: bool) -> dict[str, Any]:
-    """With `closed`, an unknown argument is an error: `write` must not ignore an `append` and overwrite the file."""
+def parse(tool: ToolSpec, written: str, *, closed: bool, schema: Mapping[str, Any] | None = None) -> dict[str, Any]:
+    """With `closed`, an unknown argument is an error: `write` must not ignore an `append` and overwrite the file.
+
+    `schema` is checked in place of the one that the model was shown.
+    """
     try:
         # Small models put raw line ends inside strings, and send nothing at all for no arguments.
         arguments = json.loads(written.strip() or "{}", strict=False, parse_constant=_not_json)
@@ -30,7 +33,7 @@ def parse(tool: ToolSpec, written: str, *, closed: bool) -> dict[str, Any]:
         raise _bad(tool, f"they are not valid JSON ({error})") from None
     if not isinstance(arguments, dict):
         raise _bad(tool, "they must be one JSON object")
-    schema = tool.parameters
+    schema = schema or tool.parameters
     if closed:
         schema = {"additionalProperties": False, **schema}
         arguments = {name: value for name, value in arguments.items() if value is not None}

@@ -96,6 +96,8 @@ class Tool:
     """Each call is entered in the audit log before it runs."""
     applies: Callable[[Caller], bool] = lambda caller: True
     """Where it could do nothing it is not offered, and costs no tokens."""
+    schema: Mapping[str, Any] | None = None
+    """What arguments are checked against, where the model is shown a looser schema."""
 
 
 def always(caller: Caller, arguments: Mapping[str, Any]) -> bool:

@@ -1,4 +1,4 @@
-"""The tools of MCP servers, through the official SDK."""
+"""The tools of MCP servers: what the model is offered, and what it is told of a call."""
 
 import asyncio
 import base64
@@ -7,10 +7,9 @@ import importlib
 import json
 import logging
 import mimetypes
-import os
 import re
-from collections.abc import AsyncIterator, Mapping
-from contextlib import AsyncExitStack, asynccontextmanager, suppress
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -19,19 +18,20 @@ from transom.adapter import File
 from transom.backoff import Backoff
 from transom.config.schema import McpServer
 from transom.errors import Refused
+from transom.tasks import Tasks, in_slow_thread
 from transom.text import excerpt, storable
 from transom_workers.models.records import ToolSpec
 from transom_workers.tools.base import Caller, Output, Tool, always
+from transom_workers.tools.mcp_schemas import mend
 
 if TYPE_CHECKING:
-    from mcp import Client, types
+    from mcp import types
+
+    from transom_workers.tools.mcp_session import Session
 
 log = logging.getLogger(__name__)
 
-CONNECT_SECONDS = 30
-CHECK_SECONDS = 20
 RETRY_SECONDS = (0.5, 60)
-_MAX_PAGES = 100
 _MAX_NAME = 64
 
 
@@ -52,98 +52,76 @@ class Connection:
         self.config = config
         self.tools: tuple[Tool, ...] = ()
         self.problem: str | None = None
+        self.left_out: tuple[str, ...] = ()
+        """A sentence for each tool that cannot be offered."""
         self.tried = asyncio.Event()
         self._folder = folder
-        self._client: Client | None = None
-        self._check_now = asyncio.Event()
+        self._session: Session | None = None
+        self._session_changed = asyncio.Condition()
 
     async def run(self) -> None:
         await asyncio.to_thread(importlib.import_module, "mcp")  # It takes about a second.
+        from mcp import SessionNotFoundError
+
+        from transom_workers.tools.mcp_session import Session
+
         first, longest = RETRY_SECONDS
-        backoff = Backoff(first, longest, reset_after=longest)
-        while True:
+        backoff, sessions = Backoff(first, longest, reset_after=longest), Tasks()
+        try:
+            while True:
+                # An old session stays open for the calls that it has begun, and the new one does not wait for them.
+                session = Session(self.config, self._folder, self._publish)
+                sessions.start(session.run())
+                cause = await session.ended
+                if not (self._session is session and isinstance(cause, SessionNotFoundError)):
+                    self.tools, self.left_out = (), ()
+                    self._report(cause)
+                    await self._switch_to(None)
+                    await asyncio.sleep(backoff.pause())
+        finally:
+            await sessions.cancel()
+
+    async def _publish(self, session: "Session", listed: Sequence["types.Tool"]) -> None:
+        tools, left_out = await in_slow_thread(self._offered, listed)
+        if session.ended.done():
+            return
+        for sentence in left_out:
+            if sentence not in self.left_out:
+                log.warning("%s", sentence)
+        if self._session is None:
+            log.info("The MCP server %s offers %d tools.", self.config.name, len(tools))
+        self.tools, self.left_out, self.problem = tools, left_out, None
+        await self._switch_to(session)
+
+    async def _switch_to(self, session: "Session | None") -> None:
+        self._session = session
+        self.tried.set()
+        async with self._session_changed:
+            self._session_changed.notify_all()
+
+    def _offered(self, listed: Sequence["types.Tool"]) -> tuple[tuple[Tool, ...], tuple[str, ...]]:
+        tools, left_out = [], []
+        for each in listed:
             try:
-                await self._serve()
-            except Exception as error:
-                # A failure while the SDK shuts down can replace the cancellation that caused it.
-                if (task := asyncio.current_task()) and task.cancelling():
-                    raise asyncio.CancelledError from None
-                self._report(error)
-            self.tried.set()
-            await asyncio.sleep(backoff.pause())
-
-    async def _serve(self) -> None:
-        async with asyncio.timeout(CONNECT_SECONDS) as deadline, self._connect() as client:
-            try:
-                self._publish(client, await self._list(client))
-                deadline.reschedule(None)
-                log.info("The MCP server %s offers %d tools.", self.config.name, len(self.tools))
-                self.problem = None
-                self.tried.set()
-                while True:
-                    with suppress(TimeoutError):
-                        await asyncio.wait_for(self._check_now.wait(), CHECK_SECONDS)
-                    self._check_now.clear()
-                    # Listing is the one sign of life that every version of the protocol has.
-                    self._publish(client, await self._list(client))
-            finally:
-                self._publish(None, ())
-
-    @asynccontextmanager
-    async def _connect(self) -> AsyncIterator["Client"]:
-        import httpx2
-        from mcp import Client, StdioServerParameters, stdio_client
-        from mcp.client.streamable_http import streamable_http_client
-
-        config = self.config
-        async with AsyncExitStack() as stack:
-            if config.command:
-                env = {name: value.get_secret_value() for name, value in config.env.items()}
-                program = StdioServerParameters(
-                    command=config.command, args=list(config.args), env=env, cwd=self._folder
-                )
-                # What a server prints may hold its keys or people's words, so it stays out of our log.
-                nowhere = stack.enter_context(Path(os.devnull).open("w"))  # noqa: SIM115 (the stack closes it)
-                transport = stdio_client(program, errlog=nowhere)
-            else:
-                headers = {name: value.get_secret_value() for name, value in config.headers.items()}
-                http = httpx2.AsyncClient(headers=headers, timeout=httpx2.Timeout(CONNECT_SECONDS, read=None))
-                transport = streamable_http_client(config.url or "", http_client=await stack.enter_async_context(http))
-            client = Client(transport, cache=None, message_handler=self._notified)
-            yield await stack.enter_async_context(client)
-
-    async def _notified(self, message: object) -> None:
-        from mcp.types import ToolListChangedNotification
-
-        if isinstance(message, ToolListChangedNotification):
-            self._check_now.set()
-
-    async def _list(self, client: "Client") -> tuple[Tool, ...]:
-        found: dict[str, types.Tool] = {}
-        cursor = None
-        # A server that does one thing at a time answers only after the call that it is busy with.
-        async with asyncio.timeout(self.config.timeout_seconds + CONNECT_SECONDS):
-            for _ in range(_MAX_PAGES):
-                listing = await client.list_tools(cursor=cursor)
-                found |= {tool.name: tool for tool in listing.tools}
-                if not (cursor := listing.next_cursor):
-                    break
-        return tuple(self._tool(found[name]) for name in sorted(found))
+                tools.append(self._tool(each))
+            except Refused as cause:
+                name = storable(excerpt(each.name))
+                left_out.append(f"The tool {name} of the MCP server {self.config.name} is left out: {cause}.")
+        return tuple(tools), tuple(left_out)
 
     def _tool(self, tool: "types.Tool") -> Tool:
-        description = storable(tool.description or tool.title or tool.name).strip()
-        schema = {"type": "object", "properties": {}} | tool.input_schema
+        shown = mend(tool.input_schema)
+        # A description at the top of a schema does not reach every provider.
+        description = storable(f"{tool.description or tool.title or tool.name} {shown.pop('description', '')}").strip()
         return Tool(
-            ToolSpec(tool_name(self.config.name, tool.name), description, schema),
+            ToolSpec(tool_name(self.config.name, tool.name), description, shown),
             partial(self._call, tool.name),
             side_effects=not (tool.annotations and tool.annotations.read_only_hint),
             outside=not self.config.trusted,
             harmless=always if self.config.trusted else None,
             audited_as="mcp",
+            schema=tool.input_schema,
         )
-
-    def _publish(self, client: "Client | None", tools: tuple[Tool, ...]) -> None:
-        self._client, self.tools = client, tools
 
     def _report(self, error: BaseException) -> None:
         advice = "Run its command by hand to see why" if self.config.command else "Check its url and headers"
@@ -174,20 +152,31 @@ class Connection:
 
     async def _call(self, name: str, caller: Caller, arguments: Mapping[str, Any]) -> Output:
         server = f"The MCP server {self.config.name}"
-        if self._client is None:
-            raise Refused(f"{server} is down, so the call was not made.")
         try:
             async with asyncio.timeout(self.config.timeout_seconds):
-                result = await self._client.call_tool(name, dict(arguments))
+                result = await self._call_once(name, arguments)
         except Exception as error:
-            self._check_now.set()
             raise Refused(
                 f"{server} failed: {self._cause(error)}. The call may or may not have taken effect."
             ) from None
+        if result is None:
+            raise Refused(f"{server} is down, so the call was not made.")
         output = _output(result)
         if result.is_error:
             raise Refused(self._redacted(output.text))
         return output
+
+    async def _call_once(self, name: str, arguments: Mapping[str, Any]) -> "types.CallToolResult | None":
+        """A call to a session that the server has forgotten never ran, so it is made again in a new one."""
+        from mcp import SessionNotFoundError
+
+        for _ in range(2):
+            async with self._session_changed:
+                await self._session_changed.wait_for(lambda: not (self._session and self._session.ended.done()))
+            if self._session:
+                with suppress(SessionNotFoundError):
+                    return await self._session.call(name, arguments)
+        return None
 
 
 def _output(result: "types.CallToolResult") -> Output:

@@ -85,6 +85,7 @@ class Toolbox:
 
     def problems(self) -> list[str]:
         found = [server.problem for server in self._servers] + [self._shell.refusal if self._shell else None]
+        found += [sentence for server in self._servers for sentence in server.left_out]
         return [problem for problem in found if problem]
 
     def servers_down(self, caller: Caller) -> int:
@@ -136,7 +137,8 @@ class Toolbox:
         shell = self._shell if self._shell and tool is self._shell.tool else None
         if shell and shell.refusal:  # No admin should be asked about a command that cannot run.
             raise Refused(shell.refusal)
-        return tool, parse(tool.spec, call.unwrapped.arguments, closed=bool(shell) or tool in self._common)
+        closed = bool(shell) or tool in self._common
+        return tool, parse(tool.spec, call.unwrapped.arguments, closed=closed, schema=tool.schema)
 
     async def call(self, tool: Tool, caller: Caller, arguments: Mapping[str, Any]) -> Output:
         """Run a checked call. Every failure comes back as text for the model."""
