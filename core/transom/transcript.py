@@ -56,6 +56,8 @@ class Attached:
     """With `speaker`, set for a quotation, as in its `Remark`. Erasure finds it by these."""
     omissions: tuple[Omission, ...] = ()
     """What of the file is not here. Its `text` has their markers."""
+    whole: str = ""
+    """For a hook's payload, the blob that holds it as it came."""
 
 
 @dataclass(frozen=True, slots=True)

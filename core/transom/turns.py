@@ -96,6 +96,10 @@ class Inbound:
         roles = built_in_roles(self.admin) if self.roles is None else self.roles
         return Person(self.event.person, self.event.sender.name, roles)
 
+    @property
+    def is_from_hook(self) -> bool:
+        return self.event.program is not None and not self.event.program.waits
+
     def sent_by(self, person: Person) -> "Inbound":
         return replace(self, admin=ADMIN in person.roles, roles=person.roles)
 

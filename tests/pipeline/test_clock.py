@@ -53,6 +53,17 @@ async def test_a_cron_reminder_is_in_the_users_zone_and_missed_times_fire_as_one
     assert "Cancelled" in await bot.ask("/schedules cancel 1")
 
 
+async def test_a_message_passes_a_waiting_reminder_and_does_not_interrupt_it(bot, provider):
+    await bot.start(agents={"defaults": {"queue": "interrupt"}})
+    await remind(bot, in_minutes=5)
+    provider.script(Hang())
+    await bot.say("slow")
+    await until(lambda: provider.served == 3)
+    await scheduler(bot).tick(time.time() + HOUR)
+    await bot.ask("quick")
+    assert bot.texts() == ["Will do.", "re: quick", "re: call the bank"]
+
+
 async def test_a_reminder_arrives_even_when_the_model_fails(bot, provider):
     await bot.start()
     await remind(bot, in_minutes=5)
@@ -151,14 +162,13 @@ async def test_a_heartbeat_that_finds_the_chat_busy_comes_later(bot, provider):
     assert await clock.tick(now) == [(await bot.conversation(here)).id]
 
 
-async def test_an_interrupted_reminder_is_still_posted(bot, provider):
-    await bot.start(agents={"defaults": {"queue": "interrupt"}})
+async def test_a_stopped_reminder_is_still_posted(bot, provider):
+    await bot.start()
     await remind(bot, in_minutes=5)
     provider.script(Hang())
     await scheduler(bot).tick(time.time() + HOUR)
     await until(lambda: provider.served == 3)
-    await bot.ask("hello")
-    assert bot.texts()[1:] == ["⏰ call the bank", "re: hello"]
+    assert "⏰ call the bank" in await bot.ask("/stop")
 
 
 async def test_a_repeating_reminder_does_not_pile_up_while_nothing_answers(bot, provider):

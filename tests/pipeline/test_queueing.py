@@ -102,7 +102,8 @@ async def test_in_a_group_only_the_sender_or_an_admin_stops_a_turn(bot, provider
     await hold(bot, at=group)
     await bot.say("/stop", OTHER, group)
     assert "Only its sender" in (await bot.chat.wait_posts(group, 1))[0].text
-    assert await bot.ask("/stop", ADMIN, group) == "Stopped."
+    assert await bot.ask("/stop", ADMIN, group) != "Nothing is running."
+    await until(lambda: provider.cancelled == 1)
 
 
 async def test_a_turn_that_outlives_new_stays_in_the_old_conversation(bot, provider):

@@ -40,14 +40,24 @@ async def receive(visit: Visit) -> web.Response:
         here = await visit.store.write(open_conversation, visit.config, hook.deliver_to)
     except Refused as refusal:
         raise HttpError(409, "no_destination", str(refusal)) from None
+    if http.headers.get("X-GitHub-Event") == "ping":
+        return web.json_response({"status": "pong"})
 
     delivery = http.headers.get("Idempotency-Key") or http.headers.get("X-GitHub-Delivery") or token_hex(16)
     taken = await gateway_of(visit.process, here.address.platform).take(_event(hook, here, delivery, payload))
     if taken.outcome == "ignored":
         raise HttpError.of(_NOT_ALLOWED)
     if taken.outcome == "declined":
-        raise HttpError.of(taken.failure or NOT_TAKEN_IN)
+        raise _declined(taken.failure or NOT_TAKEN_IN)
     return web.json_response({"status": "duplicate" if taken.outcome == "duplicate" else "accepted"}, status=202)
+
+
+def _declined(failure: Failure) -> HttpError:
+    """Alertmanager retries a 5xx and never a 429. GitHub logs either as failed, to be redelivered."""
+    error = HttpError.of(failure)
+    if failure.retry_after:
+        error.status = 503
+    return error
 
 
 def _is_genuine(http: web.Request, body: bytes, hook: Hook) -> bool:

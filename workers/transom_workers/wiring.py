@@ -7,7 +7,7 @@ from functools import partial
 from transom.broker import Broker
 from transom.config import Config
 from transom.people import OVER_HTTP
-from transom.store import Store, blobs
+from transom.store import Store, blobs, payloads
 from transom.tasks import every, race
 from transom.turns import Turn
 from transom_workers import tokens
@@ -25,7 +25,7 @@ from transom_workers.tools import Caller, Toolbox
 from transom_workers.tools.channel import ChannelReader
 from transom_workers.tools.lookup import recall_tool, search_tool
 from transom_workers.tools.schedule import cancel_reminder_tool, schedule_tool
-from transom_workers.turn import chat, compaction, heartbeat
+from transom_workers.turn import chat, compaction, heartbeat, hook
 from transom_workers.turn.approvals import Approvals
 from transom_workers.turn.durable import DurableTurn
 from transom_workers.turn.fallbacks import Fallbacks
@@ -82,6 +82,8 @@ class Assistant:
         agent = self._agent(journal, requests.build, partial(sender.stream, on_text=drafts.show))
         work = partial(chat.chat, user, agent, requests, drafts)
         on_failure = partial(chat.failure_reply, journal, user)
+        if turn.lead.is_from_hook:
+            on_failure = partial(hook.failure_reply, self._config, turn, on_failure)
         return DurableTurn(journal, self._broker, work, on_failure, self._config.logging.message_text)
 
     def _heartbeat(self, turn: Turn) -> DurableTurn:
@@ -136,5 +138,7 @@ class Assistant:
             await part.aclose()
 
     async def _full_result(self, caller: Caller, id: str) -> str | None:
+        if id.startswith(payloads.PREFIX):
+            return await self._store.read(payloads.get, caller.scope, id)
         file = (await self._store.read(blobs.get, caller.view.conversation, [id])).get(id)
         return file.data.decode() if file and file.name == "result" else None

@@ -25,7 +25,7 @@ class Hook(Table):
     max_kb: Annotated[int, Field(gt=0)] = 256
     """A larger payload is refused."""
     messages_per_minute: Annotated[int, Field(ge=0)] | None = None
-    """Default: that of a person with its roles."""
+    """Default: three times that of a person with its roles, and so 60."""
     daily_tokens: Annotated[int, Field(gt=0)] | None = None
     """Its budget, from midnight UTC. Default: that of a person with its roles, and where they have none, 500,000."""
     daily_usd: Annotated[float, Field(gt=0)] | None = None

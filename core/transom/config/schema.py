@@ -257,7 +257,8 @@ class Limits(Table):
 
     def for_hook(self, hook: Hook) -> "Limits":
         """Nobody watches a hook, so it always has a budget, in tokens because a model may have no known price."""
-        rate = self.messages_per_minute if hook.messages_per_minute is None else hook.messages_per_minute
+        # Events come in bursts, and GitHub never repeats one that was refused.
+        rate = 3 * self.messages_per_minute if hook.messages_per_minute is None else hook.messages_per_minute
         changes = {
             "messages_per_minute": rate,
             "daily_tokens_per_user": hook.daily_tokens or self.daily_tokens_per_user or DEFAULT_DAILY_TOKENS,

@@ -1,6 +1,7 @@
 """A worker's hold on a conversation: a short lease, and a fencing token that every write of the turn must show."""
 
 from collections.abc import Collection, Iterable, Sequence
+from enum import IntEnum
 from itertools import takewhile
 from typing import Any
 
@@ -29,9 +30,11 @@ _CHANGE_ROWS = update(schema.inbox).where(_i.id.in_(bindparam("ids", expanding=T
 _CHANGE_TURN = update(schema.inbox).where(
     inbox.UNANSWERED, _i.conversation == bindparam("which"), _i.turn == bindparam("which_turn")
 )
-_earlier = schema.inbox.alias().c
+_other = schema.inbox.alias().c
 _BLOCKED = exists().where(
-    _earlier.state.in_(("preparing", "parked")), _earlier.conversation == _i.conversation, _earlier.id < _i.id
+    _other.state.in_(("preparing", "parked")),
+    _other.conversation == _i.conversation,
+    (_other.id < _i.id) | (_other.state == "parked"),
 )
 _UNATTENDED = (
     select(_i.conversation)
@@ -43,6 +46,15 @@ _UNATTENDED = (
 _Row = Row[*tuple[Any, ...]]
 
 
+class _Precedence(IntEnum):
+    """The order of a conversation's queue. Among equals, the first to come is the first answered."""
+
+    BEGUN = 0
+    PERSON = 1
+    REMINDER = 2
+    UNASKED = 3
+
+
 class LeaseLost(Exception):
     """Another worker has taken the conversation over. The transaction is rolled back."""
 
@@ -52,11 +64,13 @@ def claim(tx: Tx, conversation: int, seconds: float, worker: str = "") -> Turn |
     held = tx.execute(_TAKE, {"which": conversation, "seconds": seconds, "worker": worker}).first()
     if held is None:
         return None
-    stored = tx.execute(_QUEUE, {"which": conversation}).all()
-    queue = [row for row in stored if inbox.decode_or_fail(tx, conversation, row.id, row.body)]
+    queue = _queue(tx, conversation)
     if not queue or queue[0].state in ("preparing", "parked"):
         tx.execute(_RELEASE, {"which": conversation, "token": held.fence})
         return None
+    if _has_fallen_behind(tx, queue[0], held.session):
+        id = inbox.renumber(tx, queue[0].id, held.session)
+        queue = [tx.execute(_QUEUE.where(_i.id == id), {"which": conversation}).one()]
     head = queue[0]
     rows = [row for row in queue if row.turn == head.turn] if head.turn else _answered_together(queue)
     # The last attempt is counted by `last_chance`, when it really starts.
@@ -67,6 +81,31 @@ def claim(tx: Tx, conversation: int, seconds: float, worker: str = "") -> Turn |
     messages = tuple(decode(Inbound, row.body) for row in rows)
     place = conversations.from_row(held)
     return Turn(head.id, place, head.session, held.fence, messages, head.attempts, head.stop, head.at)
+
+
+def _queue(tx: Tx, conversation: int) -> list[_Row]:
+    """The open rows, in the order in which they are answered."""
+    stored = tx.execute(_QUEUE, {"which": conversation}).all()
+    readable = [row for row in stored if inbox.decode_or_fail(tx, conversation, row.id, row.body)]
+    return sorted(readable, key=_precedence)
+
+
+def _precedence(row: _Row) -> _Precedence:
+    if row.turn:
+        return _Precedence.BEGUN
+    inbound = decode(Inbound, row.body)
+    if inbound.purpose == "reminder":
+        return _Precedence.REMINDER
+    is_unasked = inbound.purpose == "heartbeat" or inbound.is_from_hook
+    return _Precedence.UNASKED if is_unasked else _Precedence.PERSON
+
+
+def _has_fallen_behind(tx: Tx, row: _Row, session: int) -> bool:
+    """Whether a later turn or a `/new` has overtaken it. Turns' ids must rise in the order in which they ran."""
+    if _precedence(row) <= _Precedence.PERSON:
+        return False
+    later = select(_i.id).where(_i.conversation == row.conversation, _i.id > row.id, _i.turn != 0)
+    return row.session != session or tx.scalar(later.limit(1)) is not None
 
 
 def _answered_together(queue: Sequence[_Row]) -> list[_Row]:
@@ -128,7 +167,8 @@ def last_chance(tx: Tx, turn: Turn) -> None:
 
 def steering(tx: Tx, turn: Turn) -> list[tuple[int, Inbound]]:
     """The waiting messages that the running turn could take in."""
-    waiting = [row for row in tx.execute(_QUEUE, {"which": turn.conversation.id}) if row.turn != turn.id]
+    others = (row for row in tx.execute(_QUEUE, {"which": turn.conversation.id}) if row.turn != turn.id)
+    waiting = sorted((row for row in others if decode_or_none(Inbound, row.body)), key=_precedence)
     rows = takewhile(lambda row: not row.stop and _continues(turn.lead, turn.session, row), waiting)
     return [(row.id, decode(Inbound, row.body)) for row in rows]
 

@@ -13,7 +13,7 @@ from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Literal, get_args
 
-from sqlalchemy import ColumnElement, bindparam, func, insert, literal_column, select, update
+from sqlalchemy import ColumnElement, bindparam, delete, func, insert, literal_column, select, update
 
 from transom.codec import decode_or_none, encode
 from transom.events import Address, Event
@@ -78,6 +78,17 @@ class Unfinished:
     conversation: int
     batch: str
     """Shared by the parts of an album or a split paste. Empty for a command."""
+
+
+@dataclass(frozen=True, slots=True)
+class Unanswered:
+    id: int
+    inbound: Inbound
+    begun: bool
+
+    def is_asked_by(self, person: str) -> bool:
+        """Whether that person sent it. What a clock started in their name is not their request of the moment."""
+        return self.inbound.event.person == person and self.inbound.purpose not in ("reminder", "heartbeat")
 
 
 @dataclass(frozen=True, slots=True)
@@ -212,16 +223,30 @@ def close_command(tx: Tx, id: int) -> bool:
     return tx.execute(update(schema.inbox).where(*still).values(state="done", body="")).rowcount > 0
 
 
-def stop(
-    tx: Tx, conversation: int, *, person: str | None = None, turn: int | None = None, row: int | None = None
-) -> int:
-    """Mark everyone's open messages, one person's, one turn's or just one, to end unanswered. Return how many.
+def unanswered(tx: Tx, conversation: int) -> list[Unanswered]:
+    """The open messages that have not been stopped."""
+    query = select(_i.id, _i.body, _i.turn).where(UNANSWERED, _i.conversation == conversation, ~_i.stop)
+    return [
+        Unanswered(id, decoded, begun=bool(turn))
+        for id, body, turn in tx.execute(query.order_by(_i.id))
+        if (decoded := decode_or_none(Inbound, body))
+    ]
+
+
+def renumber(tx: Tx, id: int, session: int) -> int:
+    """Give a waiting row the newest id, and return that."""
+    row = tx.execute(delete(schema.inbox).where(_i.id == id).returning(schema.inbox)).one()
+    kept = {name: value for name, value in row._asdict().items() if name != "id"}
+    new_id: int = tx.execute(_ADD, kept | {"session": session}).scalar_one()
+    return new_id
+
+
+def stop(tx: Tx, conversation: int, *, turn: int | None = None, row: int | None = None) -> int:
+    """Mark all open messages, one turn's or just one, to end unanswered. Return how many.
 
     Workers close them, so that each is written to the transcript in its place.
     """
     mine = [UNANSWERED, _i.conversation == conversation, ~_i.stop]
-    if person is not None:
-        mine.append(_i.person == person)
     if turn is not None:
         mine.append(_i.turn == turn)
     if row is not None:

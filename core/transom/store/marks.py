@@ -1,12 +1,15 @@
 """Things that happen once in a conversation, however often they are attempted."""
 
+from math import ceil
 from typing import Literal
+
+from sqlalchemy import select
 
 from transom.store import schema
 from transom.store.database import Tx
 from transom.store.sql import NOW, upsert
 
-Kind = Literal["notice", "forget", "replay"]
+Kind = Literal["notice", "forget", "replay", "budget"]
 
 
 def is_first(tx: Tx, conversation: int, kind: Kind, subject: str, seconds: float) -> bool:
@@ -17,6 +20,12 @@ def is_first(tx: Tx, conversation: int, kind: Kind, subject: str, seconds: float
         index_elements=schema.marks.primary_key.columns, set_={"until": until}, where=schema.marks.c.until < NOW
     )
     return tx.execute(marked.returning(schema.marks.c.kind)).first() is not None
+
+
+def seconds_left(tx: Tx, conversation: int, kind: Kind, subject: str) -> int:
+    """0 if there is no such mark."""
+    mark = select(schema.marks.c.until - NOW).filter_by(conversation=conversation, kind=kind, subject=subject)
+    return max(ceil(tx.scalar(mark) or 0), 0)
 
 
 def is_first_refusal(tx: Tx, conversation: int, hook: str) -> bool:

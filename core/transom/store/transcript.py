@@ -100,6 +100,12 @@ def of_turn(tx: Tx, view: View, turn: int) -> list[Stored]:
     return _stored(view, tx.execute(_STORED.where(*session, _m.id > (before or 0)).order_by(_m.id)))
 
 
+def question(tx: Tx, view: View, turn: int) -> Stored | None:
+    """The first message of any of the view's turns."""
+    query = _STORED.where(VISIBLE, _m.turn == turn).order_by(_m.id).limit(1)
+    return next(iter(_stored(view, tx.execute(query, bound(view)))), None)
+
+
 def last_turn(tx: Tx, view: View, person: str) -> list[Stored]:
     """The view's newest turn, retracted or not, if it was this person's."""
     session = (_m.conversation == view.conversation, _m.session == view.session)

@@ -1,5 +1,6 @@
 """Commands that steer the conversation: starting afresh, stopping, asking again, approving and reminders."""
 
+from collections import Counter
 from dataclasses import replace
 
 from transom.access import identify
@@ -32,13 +33,32 @@ def reset(tx: Tx, call: Call) -> Response:
 def stop(tx: Tx, call: Call) -> Response:
     if call.event.pressed_on:
         return _stop_pressed(tx, call)
-    here, stops_anyone = call.conversation.id, call.may_use(FOR_ADMINS)
-    stopped = inbox.stop(tx, here, person=None if stops_anyone else call.event.person)
-    if stopped:
+    here = call.conversation.id
+    conversations.lock(tx, here)
+    queue = inbox.unanswered(tx, here)
+    if not (chosen := _to_stop(call, queue)):
+        is_running = any(row.begun for row in queue)
+        return Response("Only its sender or an admin can stop that turn." if is_running else "Nothing is running.")
+    for row in chosen:
+        inbox.stop(tx, here, row=row.id)
+    if any(row.begun for row in chosen):  # Otherwise the buttons may be those of someone else's approval.
         controls.spend_replies(tx, here)
-        return Response("Stopped." if stopped == 1 else f"Stopped, and {stopped} messages go unanswered.", wakes=True)
-    others = inbox.depth(tx, here) and not (call.event.direct or stops_anyone)
-    return Response("Only its sender or an admin can stop that turn." if others else "Nothing is running.")
+    lines = ["Stopped." if len(chosen) == 1 else f"Stopped, and {len(chosen)} messages go unanswered."]
+    others = Counter(row.inbound.event.sender.name for row in chosen if row.inbound.event.person != call.event.person)
+    lines += [f"- {escape(name)}: {count} unanswered" for name, count in others.items()]
+    if len(chosen) < len(queue) and call.may_use(FOR_ADMINS):
+        lines.append(f"\nStill to be answered: {len(queue) - len(chosen)}. `/stop all` drops those too.")
+    return Response("\n".join(lines), wakes=True)
+
+
+def _to_stop(call: Call, queue: list[inbox.Unanswered]) -> list[inbox.Unanswered]:
+    """The sender's own work. For an admin who has none, the running turn."""
+    if call.argument.lower() == "all":
+        call.require_admin("stop everyone's messages")
+        return queue
+    person = call.event.person
+    own = [row for row in queue if row.is_asked_by(person) or (row.begun and row.inbound.event.person == person)]
+    return own or [row for row in queue if row.begun and call.may_use(FOR_ADMINS)]
 
 
 def _stop_pressed(tx: Tx, call: Call) -> Response:

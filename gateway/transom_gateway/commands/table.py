@@ -105,7 +105,7 @@ SECTIONS: dict[str, tuple[Command, ...]] = {
     "Steer": (
         Command("new", "Start a new conversation", act=steering.new),
         Command("reset", "Start a new conversation, with the default settings", act=steering.reset),
-        Command("stop", "Stop the running turn and those waiting", act=steering.stop),
+        Command("stop", "Stop your running turn and your waiting messages, or everyone's", "[all]", steering.stop),
         Command("retry", "Answer your last message again", act=steering.retry),
         Command("compact", "Summarise older messages now, or show or undo that", "[focus]|show|undo", history.compact),
         Command("timezone", "Show or set your time zone", "[zone]", directives.timezone, aliases=("tz",)),

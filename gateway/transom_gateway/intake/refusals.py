@@ -92,7 +92,7 @@ def _past_limit(limits: Limits, limit: _Limit) -> Failure:
 def decline_program(tx: Tx, call: Call, failure: Failure) -> IntakeResult:
     """The caller is told every time. The people who read a hook's answers are told now and then."""
     event, here = call.event, call.conversation
-    if event.program and not event.program.waits and marks.is_first_refusal(tx, here.id, event.person):
+    if call.inbound.is_from_hook and marks.is_first_refusal(tx, here.id, event.person):
         outbox.add(tx, here.id, reply_to(event, hook_refusal(event, failure.message)))
         return IntakeResult("declined", here.destination, failure=failure)
     return IntakeResult("declined", failure=failure)

@@ -3,6 +3,7 @@
 from dataclasses import replace
 from hashlib import sha256
 
+from transom import hooks
 from transom.config import Config
 from transom.errors import Forbidden, Refused
 from transom.events import Event
@@ -20,6 +21,10 @@ from transom_gateway.intake.refusals import Refusals, decline_program
 from transom_gateway.intake.result import IntakeResult, answer
 from transom_gateway.rates import PerMinute
 from transom_gateway.settings import Settings
+
+_HOOKS_SHARE = 0.7
+"""How full a queue may be for a hook to join it. The rest is kept for people."""
+_OVER_BUDGET = "Its daily budget is spent, and resets at 00:00 UTC."
 
 
 class Responder:
@@ -80,12 +85,19 @@ class Responder:
         here, event, limits = call.conversation, inbound.event, self._config.limits
         if len(event.text) > limits.max_message_chars:
             return self._refusals.decline(tx, call, "size")
-        if len(depth) >= limits.max_waiting or inbox.backlog(tx) >= limits.max_backlog:
+        share = _HOOKS_SHARE if inbound.is_from_hook else 1
+        if len(depth) >= limits.max_waiting * share or inbox.backlog(tx) >= limits.max_backlog * share:
             return self._refusals.decline(tx, call, "backlog")
+        if inbound.is_from_hook and (seconds := hooks.paused_for(tx, self._config, here, inbound)):
+            return decline_program(tx, call, Failure("budget", _OVER_BUDGET, seconds))
         interrupts = bool(depth) and not batch and inbound.purpose == "message" and inbound.options.queue == "interrupt"
         if interrupts:
-            inbox.stop(tx, here.id, person=None if event.direct else event.person)
-        elif depth.parked and self._notices.allows(f"parked:{here.id}", event):
+            for earlier in inbox.unanswered(tx, here.id):
+                if earlier.is_asked_by(event.person):
+                    inbox.stop(tx, here.id, row=earlier.id)
+        # An interruption ends the sender's own parked turn, but nobody else's.
+        is_held_up = depth.parked and not inbound.is_from_hook and inbox.depth(tx, here.id).parked
+        if is_held_up and self._notices.allows(f"parked:{here.id}", event):
             outbox.add(tx, here.id, reply_to(event, "I will answer once the command above is approved or denied."))
         joins_thread = bool(event.address.thread) and not here.joined
         if event.unreadable:

@@ -20,6 +20,7 @@ from transom_workers.context.cut import compact_at
 from transom_workers.context.extras import Extras, Lookups, Query, clock
 from transom_workers.context.images import newest_images
 from transom_workers.context.parts import Part, files_gone, lacking, missing, more_room, part, say, subject
+from transom_workers.context.payloads import with_old_payloads_cut
 from transom_workers.context.request import Request
 from transom_workers.context.system import Environment, System, build_system
 from transom_workers.framing import escape, frame
@@ -58,6 +59,11 @@ def load_history(tx: Tx, view: View, window: int) -> History:
     if not whole:
         messages = [each for each in messages if each.turn != messages[0].turn] or messages
     return History(summary, transcript.pins(tx, view), messages, whole)
+
+
+def load_turn_alone(tx: Tx, view: View, turn: int) -> History:
+    """For a hook's event, whose cost must not grow with all that came before it."""
+    return History(pins=transcript.pins(tx, view), messages=transcript.of_turn(tx, view, turn))
 
 
 @dataclass(frozen=True, slots=True)
@@ -124,13 +130,18 @@ class Builder:
         if not caller.direct:
             system = _unnamed(system, self._toolbox.restricted_server_tools())
         images = await self._images(caller.view, history.messages) if model.vision else {}
-        said = say(history.messages, images, caller.turn)
+        said = say(with_old_payloads_cut(history.messages), images, caller.turn)
         request = Request(
             model,
             system,
             _lead(history, model),
             tuple(each for each in said if each.stored.turn != caller.turn),
-            (clock(requester.now, caller.timezone), *_name(inbound), *self._servers_down(caller)),
+            (
+                clock(requester.now, caller.timezone),
+                *_name(inbound),
+                *_unseen_chat(inbound),
+                *self._servers_down(caller),
+            ),
             tuple(each for each in said if each.stored.turn == caller.turn),
             calibrations.get(model.name, Calibration()),
             inbound.options.think,
@@ -171,7 +182,7 @@ class Builder:
                 caller.profile,
                 text,
                 caller.timezone,
-                overhears,
+                overhears and not requester.inbound.is_from_hook,
                 hidden,
                 room,
                 history.replaced_turn,
@@ -214,6 +225,11 @@ def _name(inbound: Inbound) -> list[Part]:
     if not event.direct or inbound.purpose == "heartbeat" or split_person_id(event.person)[0] == TERMINAL:
         return []
     return [part("framing", "The user's name", f"The user's name: {framing.name(event.sender.name)}")]
+
+
+def _unseen_chat(inbound: Inbound) -> list[Part]:
+    text = "Earlier events and messages of this chat are not sent with a hook's event."
+    return [missing("History left out", Omission(text, tell="never"))] if inbound.is_from_hook else []
 
 
 def _lead(history: History, model: Model) -> tuple[Part, ...]:

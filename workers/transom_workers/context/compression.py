@@ -19,6 +19,7 @@ from transom.transcript import Message, Stored, View, long_files
 from transom_workers import citations, tokens
 from transom_workers.budget import Budget
 from transom_workers.context.cut import compact_at
+from transom_workers.context.payloads import with_old_payloads_cut
 from transom_workers.framing import frame, said
 from transom_workers.knowledge.engines import Engines
 from transom_workers.models import Models
@@ -114,7 +115,7 @@ class Compressor:
         messages = await self._store.read(transcript.messages, job.view, after=after, through=job.through)
         if not messages:
             return
-        text = await self._summarise(job, previous.text if previous else "", messages)
+        text = await self._summarise(job, previous.text if previous else "", with_old_payloads_cut(messages))
         through = messages[-1].id
         files = long_files((each.message for each in messages), previous.files if previous else ())
         size = tokens.count(text)

@@ -14,6 +14,7 @@ from cachetools import LRUCache
 from transom.adapter import File
 from transom.config.schema import Config
 from transom.errors import Refused
+from transom.store import payloads
 from transom.tasks import in_slow_thread
 from transom.text import storable
 from transom_workers.isolation.pool import isolated
@@ -93,7 +94,9 @@ class FileTools:
             text = stored
         else:
             raise Refused(f"{path} is not a result of this conversation, or it has expired.")
-        return replace(page(path, text, int(arguments.get("offset", 0)), self._page_chars), collections=collections)
+        shown = page(path, text, int(arguments.get("offset", 0)), self._page_chars)
+        is_payload = path.removeprefix(RESULT).strip().startswith(payloads.PREFIX)
+        return replace(shown, collections=collections, outside=is_payload)
 
     async def _text(self, caller: Caller, reader: Callable[[str, bytes], str], path: str, data: bytes) -> str:
         """A long file is read a page at a time, so its text is kept for a while."""

@@ -10,7 +10,7 @@ from transom.omissions import Omission, marked
 from transom.store import blobs
 from transom.tasks import in_slow_thread
 from transom.transcript import Attached
-from transom.turns import Inbound, Upload
+from transom.turns import Upload
 from transom_workers import tokens
 from transom_workers.context.parts import enclosed, more_room
 from transom_workers.isolation.pool import isolated
@@ -24,28 +24,19 @@ from transom_workers.models.records import Model
 @dataclass(slots=True)
 class ReadFiles:
     attached: list[Attached] = field(default_factory=list)
-    images: dict[str, File] = field(default_factory=dict)
-    """Converted images, to be stored under these ids."""
+    blobs: dict[str, File] = field(default_factory=dict)
+    """Converted images and whole payloads, to be stored under these ids."""
 
     def show(self, name: str, picture: Picture, stored_as: str = "") -> None:
         blob = stored_as or blobs.new_id()
         if not stored_as:
-            self.images[blob] = File(name, picture.media_type, picture.data)
+            self.blobs[blob] = File(name, picture.media_type, picture.data)
         self.attached.append(Attached(name, picture.tokens, "", blob, picture.media_type))
 
 
 def as_text(name: str, text: str, *omissions: Omission) -> Attached:
     text = marked(text, omissions)
     return Attached(name, tokens.count(enclosed(name, text)) + 1, text, omissions=omissions)
-
-
-def fit_payload(inbound: Inbound, model: Model) -> Inbound:
-    """Like files, a hook's payload gets half of the window."""
-    if not inbound.event.payload:
-        return inbound
-    opening = open_text(inbound.event.payload, model.usable // 2)
-    event = replace(inbound.event, payload=opening.text)
-    return replace(inbound, event=event, omissions=(*inbound.omissions, *_unread("the payload", opening, model)))
 
 
 async def read_uploads(
@@ -60,7 +51,7 @@ async def read_uploads(
         if upload.unasked and any(each.omissions for each in one.attached):
             continue
         read.attached += [replace(each, speaker=upload.speaker, user=upload.user) for each in one.attached]
-        read.images |= one.images
+        read.blobs |= one.blobs
     return read
 
 

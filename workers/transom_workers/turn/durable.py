@@ -99,7 +99,7 @@ class DurableTurn:
         turn, cause = self.journal.turn, redact(str(error))
         log.warning("The turn failed: %s", cause)
         event = turn.lead.event
-        is_hook = event.program is not None and not event.program.waits
+        is_hook = turn.lead.is_from_hook
         # What was refused once would be refused in every later request. But a budget comes back, and the steps
         # taken before it ran out have had their effects.
         out_of_budget_midway = isinstance(error, OverBudget) and self.journal.steps
@@ -113,7 +113,7 @@ class DurableTurn:
             elif self.journal.partial and self.journal.messages:
                 partial = Message("assistant", self.journal.partial)
                 self.journal.append(tx, citations.citing(partial, self.journal.caller.numbering.sources))
-            if is_hook and isinstance(error, Forbidden):
+            if is_hook and isinstance(error, Forbidden) and not isinstance(error, OverBudget):
                 is_news = marks.is_first_refusal(tx, turn.conversation.id, event.person)
                 return hook_refusal(event, cause) if is_news else ""
             return self.failure_reply(tx, error)

@@ -30,7 +30,7 @@ from transom.turns import Reply, Turn
 from transom_workers import citations, tokens
 from transom_workers.agent.loop import Step
 from transom_workers.agent.tool_calls import ToolResult
-from transom_workers.context.builder import History, Requester, load_history
+from transom_workers.context.builder import History, Requester, load_history, load_turn_alone
 from transom_workers.context.prefix import Prefix
 from transom_workers.framing import escape
 from transom_workers.tools import Output
@@ -116,7 +116,10 @@ class Journal:
                 self.caller.numbering.resume(each.source for each in self.prefix.extras if each.source)
 
     async def reload(self, window: int) -> None:
-        self._stored = await self._store.read(load_history, self.caller.view, window)
+        if self.turn.lead.is_from_hook:
+            self._stored = await self._store.read(load_turn_alone, self.caller.view, self.turn.id)
+        else:
+            self._stored = await self._store.read(load_history, self.caller.view, window)
 
     def retry(self, asked: Sequence[Stored]) -> None:
         """Ask an earlier turn's messages again. That turn is retracted only once a model has answered this one."""

@@ -14,7 +14,9 @@ from transom.turns import Inbound
 from transom_workers.context.parts import NO_TEXT
 from transom_workers.framing import name
 from transom_workers.models import Models
-from transom_workers.turn.attachments import ReadFiles, as_text, fit_payload, read_uploads
+from transom_workers.models.records import Model
+from transom_workers.turn import hook
+from transom_workers.turn.attachments import ReadFiles, as_text, read_uploads
 from transom_workers.turn.journal import Journal
 from transom_workers.turn.wording import Notice
 from transom_workers.workspace import Workspace
@@ -44,7 +46,6 @@ def _words(messages: Sequence[Inbound]) -> Message:
 
     quotes = dict.fromkeys(quote for event in events for quote in event.quotations)
     outside = [_credited("forwarded message", event.forward) for event in events if event.forward]
-    outside += [as_text("payload", event.payload) for event in events if event.payload]
     missing = [as_text("missing", "", *each.omissions) for each in messages if each.omissions]
     attached = (*(_credited("quoted message", quote) for quote in quotes), *outside, *missing)
     return Message("user", text or NO_TEXT, speaker(lead.event), attached, holds_outside_text=bool(outside))
@@ -57,8 +58,10 @@ def unread(messages: Sequence[Inbound]) -> Message:
         for each in messages
         for upload in each.uploads
     ]
+    payloads = [hook.unread_payload(each.event.payload) for each in messages if each.event.payload]
     words = _words(messages)
-    return replace(words, attached=(*words.attached, *files))
+    outside = words.holds_outside_text or bool(payloads)
+    return replace(words, attached=(*words.attached, *payloads, *files), holds_outside_text=outside)
 
 
 def _ended_first(name: str) -> Omission:
@@ -72,6 +75,7 @@ class UserInput:
         self._workspace = workspace
         self._journal = journal
         self._turn, self._caller = journal.turn, journal.caller
+        self._config = config
         self._sharing = config.context.sharing.enabled
         self.usual_efforts = (self._turn.conversation.settings.get("think"), config.agents.defaults.think)
         """The efforts that a message runs with when it names none."""
@@ -101,7 +105,7 @@ class UserInput:
         if uploads := [upload for each in messages for upload in each.uploads]:
             files = await self._store.read(blobs.get, here.id, [upload.blob for upload in uploads])
             read = await read_uploads(uploads, files, self._models, model, self._caller.person)
-        messages = [fit_payload(each, model) for each in messages]
+        await self._add_payloads(messages, model, read)
         program = messages[0].event.program
         history = [_earlier(each, read.attached) for each in (program.history if program else ())]
         own_files = [file for file in read.attached if not any(file in each.attached for each in history)]
@@ -116,9 +120,9 @@ class UserInput:
             if absorbed:
                 claims.absorb(tx, self._turn, absorbed)
             for each in read.attached:
-                if image := read.images.get(each.blob):
+                if file := read.blobs.get(id := each.blob or each.whole):
                     owner = person_id(here.address.platform, each.user) if each.user else self._caller.person
-                    blobs.put(tx, here.id, owner, image, each.blob)
+                    blobs.put(tx, here.id, owner, file, id)
 
         outside = words.holds_outside_text or bool(own_files)
         message = replace(words, attached=(*attached, *own_files), holds_outside_text=outside)
@@ -126,6 +130,20 @@ class UserInput:
         if history:
             await self._journal.reload(model.window)
         self.notices += tuple(Notice(notice) for each in messages for notice in each.notices)
+
+    async def _add_payloads(self, messages: Sequence[Inbound], model: Model, read: ReadFiles) -> None:
+        """A hook's own, or those of the hooks' answers that a person is asking about."""
+        if payload := messages[0].event.payload:
+            quota = self._config.limits.max_scope_mb
+            shown, whole = await hook.read_payload(self._store, self._turn, payload, model, quota)
+            read.blobs |= {shown.whole: whole} if shown.whole else {}
+            read.attached.append(shown)
+            return
+        history = self._journal.history
+        is_first = not (history.messages or history.summary)
+        ids = [id for each in messages for id in hook.messages_referred_to(each.event, opens_thread=is_first)]
+        if ids and self._config.http.hooks:
+            read.attached += await self._store.read(hook.payloads_behind, self._turn, self._caller.view, ids)
 
     async def _last_questions(self) -> list[Stored]:
         caller = self._caller

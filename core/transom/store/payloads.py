@@ -1,0 +1,20 @@
+"""Hooks' payloads as they came. They are blobs that a whole scope can read, so a thread finds its channel's."""
+
+from sqlalchemy import select
+
+from transom.store import blobs, schema
+from transom.store.database import Tx
+
+PREFIX = "payload-"
+
+_b, _c = schema.blobs.c, schema.conversations.c
+
+
+def new_id() -> str:
+    return PREFIX + blobs.new_id()
+
+
+def get(tx: Tx, scope: str, id: str) -> str | None:
+    query = select(_b.data).join_from(schema.blobs, schema.conversations).where(_b.id == id, _c.scope == scope)
+    data: bytes | None = tx.scalar(query)
+    return None if data is None else data.decode()
