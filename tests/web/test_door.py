@@ -30,6 +30,7 @@ OPEN_TO_MEMBERS = {
     "/conversations",
     "/conversations/{id}",
     "/conversations/{id}/export.{format}",
+    "/session",
     "/sign-out",
     "/spend",
 }

@@ -60,6 +60,15 @@ class Visit:
         assert self.signed_in, "This route admits strangers."
         return self.signed_in
 
+    @property
+    def cookie_name(self) -> str:
+        """Over HTTPS, the prefix keeps other hosts of the domain from planting a session."""
+        return "__Host-transom" if self.config.http.is_secure else "transom"
+
+    @property
+    def session_token(self) -> str:
+        return self.request.cookies.get(self.cookie_name, "")
+
     def may_use(self, resource: Resource) -> bool:
         """Only its visitor reads a page, so the console counts as their DM."""
         person = self.signed_in

@@ -9,11 +9,11 @@ from yarl import URL
 
 from transom.access import identify
 from transom.config import Config
-from transom.config.schema import Http
 from transom.errors import Refused, RetryLater
 from transom.logs import redact
 from transom.people import Person
 from transom.store import Tx, audit, memberships, sessions
+from transom_web.calls import Failed
 from transom_web.console.rendering import problem_page
 from transom_web.routing import Audience, Problem, Route, Visit
 
@@ -29,11 +29,6 @@ HEADERS = {
     "Cache-Control": "no-store",
 }
 HOW_TO_SIGN_IN = "Send /console to the bot in a direct message, and open its link. If you run it: transom console"
-
-
-def cookie_name(http: Http) -> str:
-    """Over HTTPS, the prefix keeps other hosts of the domain from planting a session."""
-    return "__Host-transom" if http.is_secure else "transom"
 
 
 async def let_in(route: Route, visit: Visit) -> web.StreamResponse:
@@ -57,6 +52,8 @@ def _as_problem(error: Exception, route: Route) -> Problem:
     match error:
         case Problem():
             return error
+        case Failed():
+            return Problem(429, "Not just now", str(error))
         case Refused():
             return Problem(400, "That cannot be done", redact(str(error)))
         case RetryLater():
@@ -106,7 +103,7 @@ def _check_origin(visit: Visit) -> None:
 async def _who(visit: Visit) -> Person | None:
     if not visit.process.opened:
         raise RetryLater("The database has not been reached yet.")
-    token = visit.request.cookies.get(cookie_name(visit.config.http))
+    token = visit.session_token
     person = await visit.store.read(_holder, visit.config, token) if token else None
     if person and person.unverified:
         await visit.store.write(memberships.request, person.id)

@@ -3,8 +3,10 @@
 import re
 from collections.abc import Sequence
 from functools import cache
+from threading import Lock
 from typing import Any
 
+from cachetools import TTLCache, cached
 from markdown_it import MarkdownIt
 from markdown_it.renderer import RendererHTML
 from markdown_it.token import Token
@@ -14,6 +16,7 @@ from pygments.formatters import HtmlFormatter
 from pygments.lexers import get_lexer_by_name
 
 from transom.markdown_limits import blockquote, end_of_parsing
+from transom.text import digest
 
 _FOLLOWABLE = re.compile(r"https?://|mailto:", re.IGNORECASE)
 _LINK = Markup('<a href="{}" target="_blank" rel="noopener noreferrer nofollow">')
@@ -23,12 +26,19 @@ _LANGUAGES = frozenset(
 )
 """Each language is a set of regular expressions that a model's text is run through, so only common ones are used."""
 _MAX_HIGHLIGHTED_CHARS = 10_000
+_CACHED_CHARS, _CACHED_SECONDS = 8_000_000, 3600
 
 
 def to_html(markdown: str) -> Markup:
     end = end_of_parsing(markdown)
     html = Markup(_parser().render(markdown[:end]))
     return html + Markup("<pre>{}</pre>").format(markdown[end:]) if markdown[end:] else html
+
+
+@cached(TTLCache[str, Markup](_CACHED_CHARS, _CACHED_SECONDS, getsizeof=len), key=digest, lock=Lock())
+def cached_html(markdown: str) -> Markup:
+    """`to_html` for a finished message, which each opening of its page would otherwise render again."""
+    return to_html(markdown)
 
 
 class _Parser(MarkdownIt):

@@ -9,11 +9,11 @@ from markupsafe import Markup
 
 from transom.events import split_person_id
 from transom.tasks import in_slow_thread
-from transom.text import excerpt, storable, when
+from transom.text import digest, excerpt, storable, when
 from transom_gateway.views.layout import percent
 from transom_web.console.assets import asset_url
 from transom_web.console.context_map import context_map
-from transom_web.console.markdown import to_html
+from transom_web.console.markdown import cached_html
 from transom_web.routing import ROUTES, Problem, Visit
 
 PICTURES = ("image/png", "image/jpeg", "image/gif", "image/webp")
@@ -22,8 +22,15 @@ PICTURES = ("image/png", "image/jpeg", "image/gif", "image/webp")
 
 def render(visit: Visit, template: str, *, status: int = 200, **values: object) -> web.Response:
     menu = [route for route in visit.request.app[ROUTES] if route.menu and route.admits(visit)]
-    html = fragment(template, visit=visit, menu=menu, **values)
+    html = fragment(template, visit=visit, menu=menu, session=_session_mark(visit, status), **values)
     return web.Response(text=html, status=status, content_type="text/html")
+
+
+def _session_mark(visit: Visit, status: int) -> str | None:
+    """It tells the script whose page this is: empty for nobody's, and None where a failure left that open."""
+    if visit.signed_in:
+        return digest(f"mark:{visit.session_token}")[:16]
+    return "" if status == 401 else None
 
 
 async def render_aside(visit: Visit, template: str, **values: object) -> web.Response:
@@ -72,7 +79,7 @@ _TEMPLATES = Environment(
 )
 _TEMPLATES.globals |= {"asset": asset_url, "lay_out_map": context_map, "percent": percent, "pictures": PICTURES}
 _TEMPLATES.filters |= {
-    "markdown": to_html,
+    "markdown": cached_html,
     "when": _when,
     "number": "{:,}".format,
     "dollars": _dollars,

@@ -35,3 +35,35 @@ if (here) here.parentElement.scrollLeft = here.offsetLeft + here.offsetWidth / 2
 
 enhance(document);
 document.addEventListener("inserted", (event) => enhance(event.target));
+
+// Nothing of a session outlasts it, however it ends. `session` is empty on a page that asks to sign in.
+
+const { session } = document.body.dataset;
+
+function leave() {
+  sessionStorage.clear();
+  document.body.replaceChildren();
+  location.replace("/");
+}
+
+async function leaveIfEnded() {
+  if (document.hidden) return;
+  const response = await fetch("/session").catch(() => null);
+  if (response?.status === 401) leave();
+}
+
+if (session !== undefined) {
+  if (sessionStorage.getItem("session") !== session) sessionStorage.clear();
+  const tabs = new BroadcastChannel("session");
+  tabs.postMessage(session);
+  if (session) {
+    sessionStorage.setItem("session", session);
+    tabs.addEventListener("message", (event) => event.data !== session && leave());
+    document.addEventListener("visibilitychange", leaveIfEnded);
+    setInterval(leaveIfEnded, 60_000);
+  }
+}
+
+// Some browsers keep a page for the back button even though it says no-store.
+addEventListener("pagehide", (event) => event.persisted && document.body.replaceChildren());
+addEventListener("pageshow", (event) => event.persisted && location.reload());
