@@ -2,12 +2,13 @@
 
 import asyncio
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
 from transom.broker import Broker
 from transom.config import Config
 from transom.store import Store
+from transom_gateway.rates import Rates
 
 if TYPE_CHECKING:
     from transom_gateway.gateway import Gateway
@@ -25,6 +26,7 @@ class ProcessState:
     opened: bool = False
     gateways: Sequence["Gateway"] = ()
     worker: "Worker | None" = None
+    rates: Rates = field(default_factory=Rates)
 
     @property
     def worker_started(self) -> bool:

@@ -133,10 +133,9 @@ async def run(
         jobs: list[Job] = [Reloader(process).run(hangup or asyncio.Event())]
         if gateway:
             from transom_gateway.gateway import Gateway, run_gateways
-            from transom_gateway.rates import Rates
 
             holder = stack.enter_context(wiring.take_seat(config.home, "gateway")).holder
-            adapters, rates = [*wiring.adapters(config), *over_http], Rates()
+            adapters, rates = [*wiring.adapters(config), *over_http], process.rates
             process.gateways = [Gateway(config, store, broker, each, holder=holder, rates=rates) for each in adapters]
             jobs.append(run_gateways(process.gateways))
         if worker:

@@ -41,6 +41,10 @@ class Attachment:
     media_type: str
     size: int
     ref: str
+    blob: str = ""
+    """For a file that came over HTTP, which is not fetched: the id under which it is stored already."""
+    problem: str = ""
+    """Why it cannot be used, where that is known without fetching it."""
 
 
 @dataclass(frozen=True, slots=True)

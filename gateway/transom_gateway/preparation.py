@@ -35,7 +35,7 @@ _NO_BACKLOG = Omission("The earlier messages here could not be fetched.", "Quote
 @dataclass(frozen=True, slots=True)
 class _Fetched:
     files: list[tuple[Upload, bytes | None]]
-    """No bytes for one that could not be had."""
+    """No bytes for one that could not be had, or that is stored already."""
     omissions: tuple[Omission, ...] = ()
 
 
@@ -79,6 +79,8 @@ class Preparation:
             return None
 
     async def _download(self, asker: str, attachment: Attachment, upload: Upload) -> tuple[Upload, bytes | None]:
+        if attachment.blob or attachment.problem:
+            return replace(upload, blob=attachment.blob, problem=attachment.problem), None
         limit = int(self._limits.max_attachment_mb * 2**20)
         if attachment.size > limit:
             return replace(upload, problem=f"It is over {self._limits.max_attachment_mb:g} MB."), None
@@ -168,9 +170,9 @@ def _stored(tx: Tx, conversation: int, event: Event, quota: float, upload: Uploa
     """A file belongs to whoever posted it, and is erased with them."""
     if data is None:
         return upload
+    owner = person_id(event.address.platform, upload.user) if upload.user else event.person
     try:
-        blobs.check_quota(tx, conversation, len(data), quota)
+        blob, _ = blobs.put_upload(tx, conversation, owner, File(upload.name, upload.media_type, data), quota)
     except Refused as refusal:
         return replace(upload, problem=str(refusal))
-    owner = person_id(event.address.platform, upload.user) if upload.user else event.person
-    return replace(upload, blob=blobs.put(tx, conversation, owner, File(upload.name, upload.media_type, data)))
+    return replace(upload, blob=blob)

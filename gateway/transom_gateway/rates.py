@@ -38,6 +38,12 @@ class PerMinute:
             self._allowed[key] = recent | {mark: now}
             return True
 
+    def is_full(self, key: str, limit: int) -> bool:
+        """Whether one more would be refused. This counts nothing."""
+        with self._lock:
+            since = time.monotonic() - _MINUTE
+            return 0 < limit <= sum(at > since for at in self._allowed.get(key, {}).values())
+
     def _forget_quiet_keys(self, now: float) -> None:
         """Keys stand in order of last use, so those that have gone quiet are at the front."""
         while self._allowed:

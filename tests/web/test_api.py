@@ -164,10 +164,9 @@ async def test_images_stay_with_their_messages_and_sources_are_given(programs, p
 
 
 async def test_what_cannot_be_honoured_is_named_and_costs_nothing(programs, provider):
-    await programs.start(limits={"max_message_chars": 100, "max_attachment_mb": 0.01})
+    await programs.start(limits={"max_message_chars": 100, "max_attachment_mb": 0.01, "messages_per_minute": 0})
     client = await programs.client()
     tool = {"type": "function", "function": {"name": "f"}}
-    link = {"type": "image_url", "image_url": {"url": f"{provider.url}/cat.png"}}
     cases = [
         (400, "tools", ask(client, "hi", tools=[tool])),
         (400, "n", ask(client, "hi", n=2)),
@@ -177,8 +176,7 @@ async def test_what_cannot_be_honoured_is_named_and_costs_nothing(programs, prov
         (400, "messages", ask(client, " ")),
         (400, "messages", ask(client, "hi", {"role": "assistant", "content": "I"})),
         (400, "messages[0].role", ask(client, {"role": "tool", "content": "1"}, "hi")),
-        (400, "messages[0].content[0].type", ask(client, user([{"type": "input_audio"}]))),
-        (400, "messages[0].content[0].image_url", ask(client, user([link]))),
+        (400, "messages[0].content[0].type", ask(client, user([{"text": "hi"}]))),
         (400, "X-Transom-Conversation", ask(client, "hi", extra_headers={"X-Transom-Conversation": "a b"})),
         (404, "model", ask(client, "hi", model="gpt-4")),
         (404, None, client.embeddings.create(model="main", input="hi")),

@@ -6,6 +6,7 @@ from tests.support.bot import ADMIN, OTHER, STRANGER, USER, profile
 from tests.support.console import CHAT
 from tests.web.test_health import running
 from transom.store import conversations, erasure, pairings
+from transom_web.console import live
 
 
 @asynccontextmanager
@@ -100,7 +101,8 @@ async def test_a_budget_is_shared_with_the_platform(console):
     assert len(bot.provider.requests) == 1
 
 
-async def test_the_chat_gives_no_right_that_the_platform_does_not(console):
+async def test_the_chat_gives_no_right_that_the_platform_does_not(console, monkeypatch):
+    monkeypatch.setattr(live, "_PING_SECONDS", 0.1)
     bot = (await console.start()).bot
     admin = await console.visitor(ADMIN)
     assert "on your chat platform" in await admin.ask("/console")
@@ -142,7 +144,8 @@ async def test_what_cannot_be_sent_is_refused_with_its_cause(console):
     assert await ada.ask("a NUL \x00 is kept as a mark")
 
 
-async def test_a_standby_gateway_serves_the_chat_of_a_worker_apart(console, tmp_path, redis_url):
+async def test_a_standby_gateway_serves_the_chat_of_a_worker_apart(console, tmp_path, redis_url, monkeypatch):
+    monkeypatch.setattr(live, "_BUSY_SECONDS", 600)  # So only word from the leader can bring a post.
     bot = (await console.start(redis_url=redis_url)).bot
     async with running(tmp_path, bot.tables, http={"console": True}, gateway=True, worker=False) as standby:
         await standby.once(lambda checks: checks.get("web") == "standing by")

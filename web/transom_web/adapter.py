@@ -1,7 +1,7 @@
 """The adapter for ways in over HTTP, where there is no platform to post to.
 
-What it is given to post goes into SQL, and drafts are heard on the broker. So any gateway process can take a message
-and follow its answer, whichever of them leads.
+What it is given to post goes into SQL, and drafts and changes are heard on the broker. So any gateway process can
+take a message and follow its answer, whichever of them leads.
 """
 
 import asyncio
@@ -14,13 +14,13 @@ from dataclasses import dataclass, field, replace
 from cachetools import TTLCache
 
 from transom.adapter import Chunk, File, Host, Pace, Post
-from transom.broker import Draft
+from transom.broker import Changed, Draft
 from transom.errors import Refused
 from transom.events import Address, Attachment, Event, Remark, Sender, split_person_id
 from transom.people import Person
 from transom.store import Tx, blobs, conversations, posts
 from transom.store.posts import Content, PostedFile
-from transom.tasks import wait_for
+from transom.tasks import race, wait_for
 from transom.text import storable_record
 from transom_gateway.gateway import Gateway
 from transom_gateway.intake import IntakeResult
@@ -38,12 +38,33 @@ class Watcher:
     draft: Draft | None = None
     """The latest that was heard. Its turn may have ended since."""
     posted: bool = False
-    """This process has posted there. Another's posts are found only by looking."""
+    """Its posts have changed. Word of that from another process can be lost, so a client also looks now and then."""
     changed: asyncio.Event = field(default_factory=asyncio.Event)
 
     async def wait(self, seconds: float) -> None:
         await wait_for(self.changed, seconds)
         self.changed.clear()
+
+
+@dataclass(frozen=True, slots=True)
+class _Kept:
+    event: Event
+    """With its files as attachments."""
+    is_new: bool = False
+    new_blobs: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Offered:
+    kept: _Kept
+    intake: IntakeResult
+
+    @property
+    def is_refused(self) -> bool:
+        """Words alone that get a refusal for an answer do not count: they stay above it, as they would in a chat."""
+        if self.intake.to is None:
+            return self.intake.outcome != "duplicate"
+        return self.intake.outcome == "declined" and bool(self.kept.event.attachments)
 
 
 class HttpAdapter:
@@ -70,23 +91,22 @@ class HttpAdapter:
     def host(self) -> Gateway:
         return gateway_of(self._process, self.name)
 
-    async def offer(self, event: Event, files: Sequence[File] = ()) -> bool:
-        """Show a message and hand it to intake. It can safely be repeated.
+    async def offer(self, event: Event, files: Sequence[File] = ()) -> Offered:
+        """Show a message and hand it to intake. It can safely be repeated, and nothing is kept of one that is refused.
 
-        False if intake passed over it without a word, as it does past a limit. Then nothing of it is kept.
+        A file that the sender has no room for is not stored, and the answer says so.
         """
-        taken = await self.take(event, files)
-        return taken.to is not None or taken.outcome == "duplicate"
+        host, quota = self.host, self._process.config.limits.max_scope_mb
+        kept = await self._store.write(_keep, *storable_record((event, tuple(files))), quota)
+        offered = Offered(kept, await host.take(kept.event))
+        if offered.intake.to is None or offered.is_refused:
+            await self.discard(offered)
+        await self._tell(event.address)
+        return offered
 
-    async def take(self, event: Event, files: Sequence[File] = ()) -> IntakeResult:
-        """`offer`, with all that intake has to say."""
-        host = self.host
-        event, is_repeat = await self._store.write(_keep, *storable_record((event, tuple(files))))
-        taken = await host.take(event)
-        if not (taken.to or is_repeat):
-            await self._store.write(_discard, event)
-        self._tell(event.address)
-        return taken
+    async def discard(self, offered: Offered) -> None:
+        """Take back what that offer stored."""
+        await self._store.write(_discard, offered.kept)
 
     @asynccontextmanager
     async def watch(self, address: Address) -> AsyncIterator[Watcher]:
@@ -103,9 +123,10 @@ class HttpAdapter:
         """For a client that comes in the middle of a turn. That turn may have ended since."""
         return self._drafts.get(address)
 
-    async def hear_drafts(self) -> None:
+    async def listen(self) -> None:
         """Until cancelled. Unlike `run`, this is for a standby too."""
-        await self._process.broker.listen(Draft, self._on_draft)
+        broker = self._process.broker
+        await race(broker.listen(Draft, self._on_draft), broker.listen(Changed, self._on_change))
 
     def _on_draft(self, draft: Draft) -> None:
         if draft.to.address.platform == self.name:
@@ -114,8 +135,13 @@ class HttpAdapter:
             watcher.draft = draft
             watcher.changed.set()
 
-    def _tell(self, address: Address) -> None:
-        for watcher in self._watchers.get(address, ()):
+    async def _tell(self, address: Address) -> None:
+        """This process's clients hear of it even while the broker is away."""
+        self._on_change(Changed(address))
+        await self._process.broker.publish(Changed(address))
+
+    def _on_change(self, change: Changed) -> None:
+        for watcher in self._watchers.get(change.address, ()):
             watcher.posted = True
             watcher.changed.set()
 
@@ -136,19 +162,20 @@ class HttpAdapter:
     async def edit(self, to: Address, message_id: str, post: Post) -> None:
         if not post.draft:
             await self._store.write(_put, to, message_id, post)
-            self._tell(to)
+            await self._tell(to)
 
     async def delete(self, to: Address, message_id: str) -> None:
         """The gateway deletes only drafts and lines of progress, and neither is stored."""
 
     async def remove_buttons(self, to: Address, message_id: str) -> None:
         await self._store.write(lambda tx: posts.remove_buttons(tx, _conversation(tx, to), message_id))
-        self._tell(to)
+        await self._tell(to)
 
     async def typing(self, to: Address, message_id: str) -> None:
         """A client sees from the inbox that an answer is coming."""
 
     async def download(self, attachment: Attachment, limit: int) -> bytes:
+        """Only for a message that 0.2.0 left waiting. Later ones name their blob."""
         conversation, _, blob = attachment.ref.partition(":")
         with suppress(KeyError):
             return (await self._store.read(blobs.get, int(conversation), [blob]))[blob].data
@@ -164,28 +191,32 @@ def _conversation(tx: Tx, address: Address) -> int:
     return here.id
 
 
-def _keep(tx: Tx, event: Event, files: Sequence[File]) -> tuple[Event, bool]:
-    """Return the event with its attachments, and whether it was here before. A button's press is not shown."""
+def _keep(tx: Tx, event: Event, files: Sequence[File], quota_mb: float) -> _Kept:
+    """A button's press is not shown."""
     if event.synthetic:
-        return event, False
+        return _Kept(event)
     here = conversation_of(tx, event).id
-    if earlier := posts.get(tx, here, event.id):
-        kept = earlier.content.files
-    else:
-        kept = tuple(PostedFile(file.name, file.media_type, blobs.put(tx, here, event.person, file)) for file in files)
-        posts.put(tx, here, event.id, Content(event.text, files=kept))
-    attachments = tuple(
-        Attachment(each.name, each.media_type, len(file.data), f"{here}:{each.blob}")
-        for each, file in zip(kept, files, strict=False)
-    )
-    return replace(event, attachments=attachments), earlier is not None
+    attachments, new_blobs = [*event.attachments], []
+    for file in files:
+        attachment = Attachment(file.name, file.media_type, len(file.data), "")
+        try:
+            blob, is_new_blob = blobs.put_upload(tx, here, event.person, file, quota_mb)
+        except Refused as refusal:
+            attachments.append(replace(attachment, problem=str(refusal)))
+        else:
+            attachments.append(replace(attachment, blob=blob))
+            new_blobs += [blob] if is_new_blob else []
+    if is_new := posts.get(tx, here, event.id) is None:
+        shown = tuple(PostedFile(each.name, each.media_type, each.blob) for each in attachments)
+        posts.put(tx, here, event.id, Content(event.text, files=shown))
+    return _Kept(replace(event, attachments=tuple(attachments)), is_new, tuple(new_blobs))
 
 
-def _discard(tx: Tx, event: Event) -> None:
-    here = conversations.find(tx, event.address)
-    if here and (kept := posts.get(tx, here.id, event.id)):
-        blobs.remove(tx, here.id, [file.blob for file in kept.content.files])
-        posts.remove(tx, here.id, event.id)
+def _discard(tx: Tx, kept: _Kept) -> None:
+    if here := conversations.find(tx, kept.event.address):
+        blobs.remove(tx, here.id, kept.new_blobs)
+        if kept.is_new:
+            posts.remove(tx, here.id, kept.event.id)
 
 
 def _put(tx: Tx, to: Address, message_id: str, post: Post) -> None:

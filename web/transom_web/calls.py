@@ -20,7 +20,9 @@ from transom_web.process import Process
 NOT_TAKEN_IN = Failure("broken", "That could not be taken in. The log has the cause.")
 
 _LOOK_SECONDS = 0.5
-"""Between looks at the store, for what another process has posted."""
+"""Between looks at the store, in case word of a post is lost."""
+_REFUSALS = ("budget", "forbidden")
+"""Failures that refuse a call, though only its turn could tell."""
 _STOPPED = Failure("stopped", "The turn was stopped before it had answered.")
 
 
@@ -79,7 +81,9 @@ class Call:
 async def calling(process: Process, adapter: HttpAdapter, event: Event, files: Sequence[File]) -> AsyncIterator[Call]:
     """`Failed` if intake declines it. Whoever leaves before the result is there stops the turn."""
     async with adapter.watch(event.address) as watcher:
-        taken = await adapter.take(event, files)
+        offered = await adapter.offer(event, files)
+        taken = offered.intake
+        del files  # They are stored now, and the call may stay open for minutes.
         if taken.to is None or taken.outcome == "declined":
             raise Failed(taken.failure or NOT_TAKEN_IN)
         call = Call(event.id, taken.to.conversation, taken.row, process.store, watcher)
@@ -88,6 +92,8 @@ async def calling(process: Process, adapter: HttpAdapter, event: Event, files: S
         finally:
             if call.result is None:
                 await asyncio.shield(_stop(process, call))
+            elif offered.kept.new_blobs and call.result.failure and call.result.failure.kind in _REFUSALS:
+                await adapter.discard(offered)
 
 
 async def _stop(process: Process, call: Call) -> None:

@@ -11,6 +11,7 @@ from transom.store import Store
 
 if TYPE_CHECKING:
     from transom_gateway.gateway import Gateway
+    from transom_gateway.rates import Rates
 
 
 class Process(Protocol):
@@ -24,6 +25,8 @@ class Process(Protocol):
     opened: bool
     """The database has been reached, and is up to date."""
     gateways: Sequence["Gateway"]
+    rates: "Rates"
+    """The gateways count each person's messages in it."""
 
     @property
     def worker_started(self) -> bool: ...

@@ -9,6 +9,7 @@ from aiohttp import web
 
 from transom.errors import RetryLater
 from transom.programs import Failure, FailureKind
+from transom_web.admission import BODY_SECONDS, arriving
 from transom_web.calls import Failed
 from transom_web.routing import Visit
 
@@ -96,7 +97,10 @@ def bearer_token(request: web.Request) -> str:
 
 async def read_body(request: web.Request, limit: int, setting: str) -> bytes:
     try:
-        return await request.clone(client_max_size=limit).read()
+        async with arriving(request, limit) as limited:
+            return await limited.read()
+    except TimeoutError:
+        raise HttpError(408, "timeout", f"The body did not arrive within {BODY_SECONDS} s. Send it again.") from None
     except web.HTTPRequestEntityTooLarge:
         message = f"The body is over {limit:,} bytes. Send less, or have {setting} raised."
         raise HttpError(413, "too_large", message) from None

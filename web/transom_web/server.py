@@ -54,6 +54,10 @@ async def listening(address: str, process: Process) -> AsyncIterator[list["HttpA
     host, _, port = address.rpartition(":")
     adapters, app = _adapters(process), web.Application()
     app[ROUTES] = routes(process)
+    if adapters:
+        from transom_web.admission import SLOTS, Slots
+
+        app[SLOTS] = Slots()
     for route in app[ROUTES]:
         add = app.router.add_get if route.method == "GET" else app.router.add_post
         add(route.path, partial(_handle, route, process, adapters))
@@ -61,7 +65,7 @@ async def listening(address: str, process: Process) -> AsyncIterator[list["HttpA
     await runner.setup()
     tasks = Tasks()
     for adapter in adapters.values():
-        tasks.start(adapter.hear_drafts())
+        tasks.start(adapter.listen())
     try:
         try:
             await web.TCPSite(runner, host.strip("[]"), int(port)).start()

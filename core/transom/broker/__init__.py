@@ -1,5 +1,5 @@
 """How processes wake each other. SQL is the record, so a broker may lose anything: sweeps make up for it."""
 
-from transom.broker.protocol import Broker, Draft, Errand, Ready, Signal, Stop, TurnJob, WorkerQuery
+from transom.broker.protocol import Broker, Changed, Draft, Errand, Ready, Signal, Stop, TurnJob, WorkerQuery
 
-__all__ = ["Broker", "Draft", "Errand", "Ready", "Signal", "Stop", "TurnJob", "WorkerQuery"]
+__all__ = ["Broker", "Changed", "Draft", "Errand", "Ready", "Signal", "Stop", "TurnJob", "WorkerQuery"]

@@ -5,6 +5,7 @@ from concurrent.futures import Future
 from dataclasses import dataclass, field
 from typing import Literal, Protocol, TypeVar
 
+from transom.events import Address
 from transom.turns import Conversation, Destination, Inbound
 
 NO_WORKER = "No worker answered. Check that `transom worker` is running, then try again."
@@ -40,7 +41,14 @@ class Stop:
     conversation: int
 
 
-Signal = TypeVar("Signal", Ready, Draft, Stop)
+@dataclass(frozen=True, slots=True)
+class Changed:
+    """The posts of this conversation over HTTP are not what they were."""
+
+    address: Address
+
+
+Signal = TypeVar("Signal", Ready, Draft, Stop, Changed)
 
 
 @dataclass(frozen=True, slots=True)

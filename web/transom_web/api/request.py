@@ -1,8 +1,6 @@
 """Reading a chat completion request: what it asks, and what in it cannot be honoured."""
 
-import re
-from base64 import b64decode
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
@@ -10,12 +8,14 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationEr
 from transom.adapter import File
 from transom.config.keys import dotted
 from transom.config.schema import Limits
+from transom.events import Attachment
 from transom.options import Effort
 from transom.programs import Earlier, Program
+from transom_web.api.files import CallFiles, Part
 from transom_web.programs import HttpError
 
 MAX_MESSAGES = 2000
-MAX_IMAGES = 20
+MAX_JSON_VALUES = 25 * MAX_MESSAGES
 HISTORY_TIMES_MESSAGE = 10
 """All the messages together may be this many times as long as one."""
 
@@ -35,17 +35,6 @@ _NOT_HONOURED: dict[str, tuple[tuple[object, ...], str]] = {
     "audio": ((), "answers are text"),
 }
 """Parameters that an answer would go against: the values that ask for nothing, besides empty ones, and the reason."""
-_DATA_URL = re.compile(r"data:(image/[\w.+-]+)(?:;[^;,]*)*;base64,")
-
-
-class _ImageUrl(BaseModel):
-    url: str
-
-
-class _Part(BaseModel):
-    type: Literal["text", "image_url"]
-    text: str = ""
-    image_url: _ImageUrl | None = None
 
 
 def _as_parts(content: object) -> object:
@@ -54,12 +43,16 @@ def _as_parts(content: object) -> object:
 
 class _Message(BaseModel):
     role: Literal["system", "developer", "user", "assistant"]
-    content: Annotated[list[_Part], BeforeValidator(_as_parts)] = []
+    content: Annotated[list[Part], BeforeValidator(_as_parts)] = []
     tool_calls: list[Any] | None = None
 
     @property
     def text(self) -> str:
         return "\n".join(part.text for part in self.content if part.type == "text")
+
+    @property
+    def attached(self) -> list[Part]:
+        return [part for part in self.content if part.type != "text"] if self.role == "user" else []
 
     @property
     def is_instruction(self) -> bool:
@@ -87,21 +80,24 @@ class ChatRequest:
     model: str
     text: str
     program: Program
-    images: tuple[File, ...]
+    files: tuple[File, ...]
+    unreadable: tuple[Attachment, ...]
     stream: bool
     stream_usage: bool
 
 
 def parse(data: bytes, limits: Limits, *, conversing: bool) -> ChatRequest:
     """With `conversing`, Transom has the history, so of the messages only the instructions and the last one count."""
+    _check_values(data)
     body = _validate(data)
     _check_parameters(body)
     _check_size(body.messages, limits)
     spoken = [(n, message) for n, message in enumerate(body.messages) if not message.is_instruction]
     if not spoken or spoken[-1][1].role != "user":
         raise _invalid("messages", "must end with a message from the user")
-    images: list[File] = []
-    said = [_read(n, message, images, limits) for n, message in (spoken[-1:] if conversing else spoken)]
+    spoken = spoken[-1:] if conversing else spoken
+    files = CallFiles([(n, part) for n, message in spoken for part in message.attached], limits.max_attachment_mb)
+    said = [_read(n, message, files) for n, message in spoken]
     if not (said[-1].text.strip() or said[-1].files):
         raise _invalid("messages", "ends with an empty message")
 
@@ -114,11 +110,23 @@ def parse(data: bytes, limits: Limits, *, conversing: bool) -> ChatRequest:
         history=tuple(each for each in said[:-1] if each.text.strip() or each.files),
     )
     stream_usage = bool(body.stream_options and body.stream_options.include_usage)
-    return ChatRequest(body.model, said[-1].text, program, tuple(images), bool(body.stream), stream_usage)
+    readable, unreadable = tuple(files.readable), tuple(files.unreadable)
+    return ChatRequest(body.model, said[-1].text, program, readable, unreadable, bool(body.stream), stream_usage)
 
 
 def _invalid(param: str, problem: str) -> HttpError:
     return HttpError(400, "invalid_value", f"`{param}` {problem}.", param=param)
+
+
+def _check_values(data: bytes) -> None:
+    """A small value takes fifty times its size once it is parsed, so the values are counted first, by their marks."""
+    unescaped = data.replace(b"\\\\", b"").replace(b'\\"', b"")
+    if unescaped.count(b'"') <= 4 * MAX_JSON_VALUES:
+        between_strings = b"".join(unescaped.split(b'"')[::2])
+        if sum(map(between_strings.count, b",[{")) <= MAX_JSON_VALUES:
+            return
+    text = f"A call takes {MAX_MESSAGES:,} messages and {MAX_JSON_VALUES:,} JSON values at most. Leave the oldest out."
+    raise HttpError(413, "too_large", text, param="messages")
 
 
 def _validate(data: bytes) -> _Body:
@@ -148,29 +156,7 @@ def _check_size(messages: list[_Message], limits: Limits) -> None:
         raise HttpError(413, "too_large", text, param="messages")
 
 
-def _read(position: int, message: _Message, images: list[File], limits: Limits) -> Earlier:
-    """The message's images are added to `images`."""
+def _read(position: int, message: _Message, files: CallFiles) -> Earlier:
     if message.tool_calls:
         raise _invalid(f"messages[{position}].tool_calls", f"is not supported: {_OWN_TOOLS}")
-    if message.role == "assistant":
-        return Earlier("assistant", message.text)
-    before = len(images)
-    for n, part in enumerate(message.content):
-        if part.type == "image_url":
-            param = f"messages[{position}].content[{n}].image_url"
-            image = _image(part.image_url.url if part.image_url else "", param)
-            if len(image.data) > limits.max_attachment_mb * 2**20 or len(images) == MAX_IMAGES:
-                text = f"A call takes {MAX_IMAGES} images of {limits.max_attachment_mb:g} MB at most. Send less."
-                raise HttpError(413, "too_large", text, param=param)
-            images.append(replace(image, name=f"image {len(images) + 1}"))
-    return Earlier("user", message.text, tuple(image.name for image in images[before:]))
-
-
-def _image(url: str, param: str) -> File:
-    """No address is fetched, since that would let any key reach whatever the gateway can."""
-    if not (start := _DATA_URL.match(url)):
-        raise _invalid(param, "must hold the image itself, as `data:image/png;base64,…`")
-    try:
-        return File("", start[1], b64decode(url[start.end() :]))
-    except ValueError:
-        raise _invalid(param, "is not valid base64") from None
+    return Earlier("user" if message.role == "user" else "assistant", message.text, files.names_at(position))

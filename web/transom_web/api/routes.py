@@ -1,6 +1,7 @@
 """The API's routes, and whom a key lets in."""
 
 import re
+from contextlib import AsyncExitStack
 from dataclasses import replace
 from secrets import token_hex
 from typing import Any
@@ -14,8 +15,9 @@ from transom.people import API, Person
 from transom.store import Tx, audit, keys, memberships
 from transom.tasks import in_slow_thread
 from transom.text import excerpt
+from transom_web.admission import admitted
 from transom_web.api import request, response
-from transom_web.calls import calling
+from transom_web.calls import Call, calling
 from transom_web.programs import HttpError, bearer_token, read_body, with_json_errors
 from transom_web.routing import Audience, Route, Visit
 
@@ -23,7 +25,7 @@ CONVERSATION_HEADER = "X-Transom-Conversation"
 
 _CONVERSATION_NAME = re.compile(r"[!-~]{1,128}")
 _BODY_TIMES_ATTACHMENT = 2
-"""Room for the largest image in base64, and the text around it."""
+"""Room for the largest file in base64, and the text around it."""
 
 
 async def _with_key(visit: Visit) -> Visit:
@@ -78,20 +80,32 @@ async def get_model(visit: Visit) -> web.Response:
 @with_json_errors
 async def complete(visit: Visit) -> web.StreamResponse:
     visit = await _with_key(visit)
-    http, limits, adapter = visit.request, visit.config.limits, visit.adapters[API]
-    conversation = _named_conversation(http)
+    async with AsyncExitStack() as running:
+        asked, call = await _start(visit, running)
+        respond = response.streamed if asked.stream else response.whole
+        return await respond(visit.request, asked, call)
+
+
+async def _start(visit: Visit, running: AsyncExitStack) -> tuple[request.ChatRequest, Call]:
+    """The call lasts as long as `running`. The request comes back without its files, which are stored by then."""
+    adapter, conversation = visit.adapters[API], _named_conversation(visit.request)
+    async with admitted(visit, API, takes_commands=bool(conversation)):
+        asked = await _read(visit, conversing=bool(conversation))
+        id = token_hex(8)
+        event = adapter.event(visit.person, conversation or f"call-{id}", id, asked.text)
+        event = replace(event, attachments=asked.unreadable, unattended=True, program=asked.program)
+        call = await running.enter_async_context(calling(visit.process, adapter, event, asked.files))
+    return replace(asked, files=()), call
+
+
+async def _read(visit: Visit, *, conversing: bool) -> request.ChatRequest:
+    limits = visit.config.limits
     most = int(limits.max_attachment_mb * _BODY_TIMES_ATTACHMENT * 2**20)
-    data = await read_body(http, most, "limits.max_attachment_mb")
-    asked = await in_slow_thread(lambda: request.parse(data, limits, conversing=bool(conversation)))
+    data = await read_body(visit.request, most, "limits.max_attachment_mb")
+    asked = await in_slow_thread(lambda: request.parse(data, limits, conversing=conversing))
     if asked.model not in visit.config.profile_names:
         raise _no_such_model(visit, asked.model)
-
-    id = token_hex(8)
-    event = adapter.event(visit.person, conversation or f"call-{id}", id, asked.text)
-    event = replace(event, unattended=True, program=asked.program)
-    respond = response.streamed if asked.stream else response.whole
-    async with calling(visit.process, adapter, event, asked.images) as call:
-        return await respond(http, asked, call)
+    return asked
 
 
 def _named_conversation(http: web.Request) -> str:

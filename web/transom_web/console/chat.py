@@ -11,7 +11,7 @@ from aiohttp import web
 from transom.adapter import File
 from transom.config.platforms import Group
 from transom.errors import RetryLater
-from transom.events import Address
+from transom.events import Address, Event
 from transom.people import WEB
 from transom.store import Tx, blobs, conversations, posts
 from transom.tasks import in_slow_thread
@@ -19,6 +19,7 @@ from transom.turns import Inbound
 from transom_gateway.commands import reports, table
 from transom_gateway.commands.call import Call
 from transom_gateway.settings import Settings
+from transom_web.admission import SLOTS, admitted, arriving
 from transom_web.console import live
 from transom_web.console.rendering import PICTURES, fragment, redirect, render_aside
 from transom_web.routing import Audience, Problem, Route, Visit
@@ -47,19 +48,20 @@ def _address(visit: Visit) -> Address:
 
 async def page(visit: Visit) -> web.Response:
     address, before = _address(visit), visit.number("before")
-    state = await visit.store.read(live.look, address, before)
-    chats = await visit.store.read(posts.chats, address, _LISTED_CHATS)
     commands = [item for item in table.menu(visit.config) if visit.may_use(table.COMMANDS[item.name].resource)]
-    return await render_aside(
-        visit,
-        "chat.html",
-        address=address,
-        state=state,
-        chats=chats,
-        commands=commands,
-        is_live=before is None,
-        earlier=state.posts[0].id if len(state.posts) == live.SHOWN_POSTS else None,
-    )
+    async with visit.request.app[SLOTS].chat_pages.of(visit.person):
+        state = await visit.store.read(live.look, address, before)
+        chats = await visit.store.read(posts.chats, address, _LISTED_CHATS)
+        return await render_aside(
+            visit,
+            "chat.html",
+            address=address,
+            state=state,
+            chats=chats,
+            commands=commands,
+            is_live=before is None,
+            earlier=state.posts[0].id if len(state.posts) == live.SHOWN_POSTS else None,
+        )
 
 
 async def events(visit: Visit) -> web.StreamResponse:
@@ -67,8 +69,17 @@ async def events(visit: Visit) -> web.StreamResponse:
 
 
 async def send(visit: Visit) -> web.Response:
-    form = await _form(visit)
-    adapter, thread = visit.adapters[WEB], _address(visit).thread
+    async with admitted(visit, WEB, takes_commands=True):
+        event, files = await _read_message(visit)
+        offered = await visit.adapters[WEB].offer(event, files)
+    if offered.is_refused:
+        raise Problem(429, "Too many messages at once", "Wait a minute, then send it again.")
+    is_script = visit.request.headers.get("Accept") == "text/plain"
+    return web.Response(status=204) if is_script else redirect(visit.request.path)
+
+
+async def _read_message(visit: Visit) -> tuple[Event, list[File]]:
+    thread, form = _address(visit).thread, await _form(visit)
     fields = {name: value for name, value in form if isinstance(value, str)}
     files = [await _file(value) for _, value in form if isinstance(value, web.FileField)]
     text, id = fields.get("text", "").replace("\r\n", "\n").strip(), fields.get("id") or token_hex(8)
@@ -77,21 +88,20 @@ async def send(visit: Visit) -> web.Response:
     elif not _MESSAGE_ID.fullmatch(id):
         raise Problem(400, "That message is damaged", "Reload the page, and send it again.")
     _check_size(visit, text, files)
-
-    event = replace(adapter.event(visit.person, thread, id, text), pressed_on=fields.get("pressed_on", ""))
-    if not await adapter.offer(event, files):
-        raise Problem(429, "Too many messages at once", "Wait a minute, then send it again.")
-    is_script = visit.request.headers.get("Accept") == "text/plain"
-    return web.Response(status=204) if is_script else redirect(visit.request.path)
+    event = visit.adapters[WEB].event(visit.person, thread, id, text)
+    return replace(event, pressed_on=fields.get("pressed_on", "")), files
 
 
 async def _form(visit: Visit) -> list[tuple[str, object]]:
     limits = visit.config.limits
     most_bytes = int(limits.max_attachment_mb * 2**20) + 4 * limits.max_message_chars + 2**14
     try:
-        return list((await visit.request.clone(client_max_size=most_bytes).post()).items())
+        async with arriving(visit.request, most_bytes) as limited:
+            return list((await limited.post()).items())
     except web.HTTPRequestEntityTooLarge:
         raise _too_large(visit) from None
+    except TimeoutError:
+        raise Problem(408, "That took too long to arrive", "Send it again, with fewer files.") from None
     except (ValueError, LookupError):
         raise Problem(400, "That message is damaged", "Reload the page, and send it again.") from None
 
@@ -141,7 +151,8 @@ async def context(visit: Visit) -> web.Response:
     ledger = None
     if call := await visit.store.read(_as_a_command, visit):
         with suppress(RetryLater):
-            ledger = await reports.current_ledger(visit.store, visit.process.broker, call, _PREVIEW_SECONDS)
+            async with visit.request.app[SLOTS].context_maps.of(visit.person):
+                ledger = await reports.current_ledger(visit.store, visit.process.broker, call, _PREVIEW_SECONDS)
     return web.Response(text=fragment("chat_context.html", ledger=ledger), content_type="text/html")
 
 

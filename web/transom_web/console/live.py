@@ -5,7 +5,6 @@ import json
 import time
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import partial
 
 from aiohttp import web
 
@@ -17,15 +16,19 @@ from transom.store import Tx, conversations, inbox, ledgers, outbox, posts
 from transom.store.posts import Posted
 from transom.tasks import in_slow_thread
 from transom_web.adapter import Watcher
+from transom_web.admission import SLOTS
 from transom_web.console import door
 from transom_web.console.markdown import to_html
 from transom_web.console.rendering import fragment
-from transom_web.routing import Visit
+from transom_web.routing import Problem, Visit
 
 SHOWN_POSTS = 60
+STREAMS_FOR_ONE_PERSON = 10
 
-_BUSY_SECONDS, _IDLE_SECONDS = 0.5, 2
-"""Between looks at the store, for what another process has posted."""
+_BUSY_SECONDS, _IDLE_SECONDS = 0.5, 60
+"""Between looks at the store, in case word of a change is lost."""
+_PING_SECONDS = 15
+"""Between checks that an idle page is still open and signed in. A proxy may close a connection that is quieter."""
 _FRAME_SECONDS = 0.05
 _PAUSE_PER_CHAR = 0.000_03
 """A draft is rendered whole each time, so a longer one is rendered less often."""
@@ -52,14 +55,23 @@ def look(tx: Tx, address: Address, before: int | None = None) -> ChatState:
 
 
 async def follow(visit: Visit, address: Address) -> web.StreamResponse:
-    response = web.StreamResponse(headers=_HEADERS)
-    adapter = visit.adapters[WEB]
-    async with adapter.watch(address) as watcher:
-        watcher.draft = adapter.last_draft(address)
-        # The page connects again by itself, and is then sent all that it shows.
-        with suppress(ConnectionError, RetryLater):
-            await response.prepare(visit.request)
-            await _Feed(visit, address, watcher, response).run()
+    """A browser hides why a stream was refused, so the page asks with `HEAD`, which opens none."""
+    streams = visit.request.app[SLOTS].streams.setdefault(visit.person.id, set())
+    if sum(not each.is_closing() for each in streams) >= STREAMS_FOR_ONE_PERSON:
+        raise Problem(429, "Too many chats are open", f"You can watch {STREAMS_FOR_ONE_PERSON} at once. Close one.")
+    response, adapter = web.StreamResponse(headers=_HEADERS), visit.adapters[WEB]
+    if visit.request.method == "HEAD" or visit.request.transport is None:
+        return response
+    streams.add(transport := visit.request.transport)
+    try:
+        async with adapter.watch(address) as watcher:
+            watcher.draft = adapter.last_draft(address)
+            # The page connects again by itself, and is then sent all that it shows.
+            with suppress(ConnectionError, RetryLater):
+                await response.prepare(visit.request)
+                await _Feed(visit, address, watcher, response).run()
+    finally:
+        streams.discard(transport)
     return response
 
 
@@ -75,17 +87,23 @@ class _Feed:
         self._progress: tuple[bool, Draft | None] | None = None
 
     async def run(self) -> None:
-        watcher, look_at = self._watcher, 0.0
-        while True:
-            if watcher.posted or time.monotonic() >= look_at:
-                watcher.posted = False
+        watcher, look_at, ping_at = self._watcher, 0.0, 0.0
+        while (transport := self._visit.request.transport) and not transport.is_closing():
+            now = time.monotonic()
+            has_started = watcher.draft is not None and not self._state.is_busy
+            must_look = watcher.posted or has_started or now >= look_at
+            if must_look or now >= ping_at:
                 if not await door.still_signed_in(self._visit):
                     return
+                await self._response.write(b":\n\n")
+                ping_at = now + _PING_SECONDS
+            if must_look:
+                watcher.posted = False
                 await self._send_changes()
                 look_at = time.monotonic() + (_BUSY_SECONDS if self._state.is_busy else _IDLE_SECONDS)
             await self._send_progress()
             await asyncio.sleep(_FRAME_SECONDS + _PAUSE_PER_CHAR * len(watcher.draft.text if watcher.draft else ""))
-            await watcher.wait(look_at - time.monotonic())
+            await watcher.wait(min(look_at, ping_at) - time.monotonic())
 
     async def _send_changes(self) -> None:
         heard = self._watcher.draft
@@ -97,13 +115,16 @@ class _Feed:
         if is_answered or (draft is heard and not new.is_busy):
             self._watcher.draft = None
 
-        for post in changed:
-            html = await in_slow_thread(partial(fragment, "chat_post.html", post=post, address=self._address))
-            await self._send("post", id=post.id, html=html)
+        if changed:
+            async with self._visit.request.app[SLOTS].chat_pages.of(self._visit.person):
+                rendered = await in_slow_thread(self._render, changed)
+            for post, html in zip(changed, rendered, strict=True):
+                await self._send("post", id=post.id, html=html)
         if new.context_version != old.context_version:
             await self._send("context")
-        # This also keeps a proxy from closing a quiet connection, and finds one that the browser has closed.
-        await self._response.write(b":\n\n")
+
+    def _render(self, changed: list[Posted]) -> list[str]:
+        return [fragment("chat_post.html", post=post, address=self._address) for post in changed]
 
     async def _send_progress(self) -> None:
         draft = self._watcher.draft

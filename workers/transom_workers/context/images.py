@@ -1,6 +1,8 @@
 """Which of a conversation's images a request carries. The others become placeholders."""
 
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from itertools import accumulate
 
 from transom.store import Tx, blobs
 
@@ -19,3 +21,10 @@ def newest_images(tx: Tx, conversation: int, ids: Sequence[str]) -> dict[str, by
                 break
             images[id] = file.data
     return images
+
+
+def surplus(ids: Sequence[str], images: Mapping[str, bytes]) -> Counter[str]:
+    """An image that was sent again has the same id. This counts each one's older places, which are past the limits."""
+    places = [id for id in reversed(ids) if id in images]
+    sizes = accumulate(len(images[id]) for id in places[:MOST_IMAGES])
+    return Counter(places[sum(size <= MOST_BYTES for size in sizes) :])

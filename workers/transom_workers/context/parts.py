@@ -12,6 +12,7 @@ from transom.sources import Source
 from transom.text import excerpt
 from transom.transcript import Attached, Message, Stored
 from transom_workers import citations, tokens
+from transom_workers.context.images import surplus
 from transom_workers.framing import escape, frame, name
 from transom_workers.models import replay
 from transom_workers.models.records import Model
@@ -106,6 +107,7 @@ def subject(message: Message) -> str:
 def say(history: Sequence[Stored], images: Mapping[str, bytes], running: int) -> list[SentMessage]:
     """`images` holds those that the model will be shown. `running` is the turn that is being answered."""
     seen: Counter[tuple[int, str]] = Counter()
+    to_hide = surplus([file.blob for stored in history for file in stored.message.attached], images)
     said = []
     for position, stored in enumerate(history):
         message = stored.message
@@ -125,6 +127,7 @@ def say(history: Sequence[Stored], images: Mapping[str, bytes], running: int) ->
             entries[0] = replace(entries[0], omissions=message.omissions, continues=message.continues)
         if message.attached:
             is_new = stored.turn == running
+            message = replace(message, attached=tuple(_hidden_if_surplus(file, to_hide) for file in message.attached))
             entries += [_attachment(f"{label} {file.name}", file, images, is_new) for file in message.attached]
             text = "\n\n".join([*(enclosed(file.name, file.text) for file in message.attached if not file.blob), text])
         if message.thinking and stored.turn == running:
@@ -135,6 +138,12 @@ def say(history: Sequence[Stored], images: Mapping[str, bytes], running: int) ->
             message = replace(message, text=text, attached=tuple(file for file in message.attached if file.blob))
         said.append(SentMessage(stored, message, tuple(entries)))
     return said
+
+
+def _hidden_if_surplus(file: Attached, to_hide: Counter[str]) -> Attached:
+    """Under an id that no image has, it becomes a placeholder."""
+    to_hide[file.blob] -= 1
+    return replace(file, blob=f"{file.blob}-again") if to_hide[file.blob] >= 0 else file
 
 
 def _attachment(label: str, file: Attached, images: Mapping[str, bytes], is_new: bool) -> Entry:

@@ -16,7 +16,7 @@ function listen() {
   // A browser opens only a few connections to one host, so a tab that is out of sight gives its own up.
   if (document.hidden) return;
   source = new EventSource(`${here}/events`);
-  source.addEventListener("open", () => (byId("offline").hidden = true));
+  source.addEventListener("open", () => (byId("offline").hidden = byId("crowded").hidden = true));
   source.addEventListener("post", (event) => showPost(JSON.parse(event.data)));
   source.addEventListener("progress", (event) => showProgress(JSON.parse(event.data)));
   source.addEventListener("context", showContext);
@@ -27,10 +27,12 @@ function listen() {
 }
 
 async function reconnect() {
-  const response = await fetch(here, { method: "HEAD" }).catch(() => null);
+  const response = await fetch(`${here}/events`, { method: "HEAD" }).catch(() => null);
   if (response?.status === 401) return location.reload();
-  byId("offline").hidden = Boolean(response?.ok);
-  listen();
+  const isCrowded = response?.status === 429;
+  byId("crowded").hidden = !isCrowded;
+  byId("offline").hidden = isCrowded || Boolean(response?.ok);
+  setTimeout(listen, isCrowded ? 5000 : 0);
 }
 
 function showPost({ id, html }) {
@@ -73,7 +75,6 @@ async function showTitle() {
   const html = await fetchHtml(here);
   if (html === null) return;
   const page = new DOMParser().parseFromString(html, "text/html");
-  document.title = page.title;
   for (const part of ["#chats ul", ".talk h1"]) document.querySelector(part).replaceWith(page.querySelector(part));
 }
 
