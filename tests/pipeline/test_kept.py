@@ -115,6 +115,40 @@ async def test_a_question_deleted_after_its_answers_leaves_no_request(tmp_path, 
         assert [json.loads(body) for body in await bot.store.read(bodies)] == [provider.requests[0].body]
 
 
+@pytest.mark.parametrize("days_ago", [0, 4])
+async def test_a_deleted_question_leaves_later_requests_and_summaries(tmp_path, provider, database_url, days_ago):
+    async with bot_on(tmp_path, DiscordEmulator, provider) as bot:
+        await bot.start(database_url=database_url, context={"compression": {"keep_recent": 2}})
+        await bot.ask("my name is Ada")
+        provider.script(*[Say("Noted.")] * 3, Say("Fine."), Say("Ada's pin is ZEBRA."))
+        question = await bot.say("my pin is ZEBRA1")
+        await bot.chat.wait_posts(bot.dm, 2)
+        await bot.settled()
+        await bot.chat.edit(bot.dm, question, "my pin is ZEBRA")
+        await until(lambda: len(provider.requests) == 3)
+        await bot.settled()
+        await bot.say("/retry")
+        await until(lambda: len(provider.requests) == 4)
+        await bot.settled()
+        for text in ("how are you?", "/compact", "what is my pin, and my name?"):
+            await bot.ask(text)
+        assert provider.requests[-1].text.count("ZEBRA") == 2  # In the summary, and recalled.
+        await bot.store.write(retention.prune, bot.config, time.time() + days_ago * 86_400)
+
+        await bot.chat.delete(bot.dm, question)
+
+        async def gone():
+            return "request_parts" not in await bot.store.read(tables_holding, "ZEBRA")
+
+        await until(gone)
+        assert "Earlier messages" in await bot.ask("/why")
+        await bot.ask("tell me my pin again")
+        assert "ZEBRA" not in provider.requests[-1].text and "my name is Ada" in provider.requests[-1].text
+        first, *between, last = await bot.store.read(bodies)
+        assert [json.loads(first), json.loads(last)] == [provider.requests[0].body, provider.requests[-1].body]
+        assert between == [None, None]
+
+
 async def test_with_no_request_days_only_the_last_two_turns_are_kept(bot, database_url):
     await bot.start(database_url=database_url, retention={"request_days": 0})
     await bot.ask("my pin is ZEBRA")

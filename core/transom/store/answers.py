@@ -61,10 +61,6 @@ def before(tx: Tx, answer: Answer) -> Answer | None:
     return _first(tx, _ANSWERS.where(*earlier).order_by(_a.turn.desc()))
 
 
-def remove(tx: Tx, turn: int) -> None:
-    tx.execute(delete(schema.answers).filter_by(turn=turn))
-
-
 def note_post(tx: Tx, conversation: int, message_id: str, turn: int) -> None:
     """Remember a message of the chat that holds part of a turn's reply, if that turn called a model."""
     if tx.scalar(_IS_KEPT, {"turn": turn}):

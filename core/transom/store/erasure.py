@@ -30,7 +30,16 @@ _WHOLE_RESULT = re.compile(r"result:(\w+)")
 _b = schema.blobs.c
 _c, _i, _m, _h = schema.conversations.c, schema.inbox.c, schema.messages.c, schema.overheard.c
 _said, _channels = channel_schema.messages.c, channel_schema.channels.c
-_OWNED = (schema.pins, schema.overheard, schema.reminders, schema.blobs, schema.inbox, schema.outbox, schema.usage)
+_OWNED = (
+    schema.pins,
+    schema.overheard,
+    schema.reminders,
+    schema.blobs,
+    schema.inbox,
+    schema.outbox,
+    schema.usage,
+    schema.old_questions,
+)
 _PERSONAL = (
     schema.feedback,
     schema.budgets,

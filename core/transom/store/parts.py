@@ -90,19 +90,7 @@ def _row(conversation: int, day: int, node: Node) -> dict[str, object]:
 
 def texts(tx: Tx, conversation: int, root: str) -> list[str]:
     """The list under a root. A text that has been blanked, or erased during the reading, is empty."""
-    leaves: dict[str, str] = {}
-    branches: dict[str, list[str]] = {}
-    level = [root]
-    while level:
-        below: list[str] = []
-        for digests in _in_batches(level):
-            for digest, is_branch, body in tx.execute(_ROWS, {"conversation": conversation, "digests": digests}):
-                if is_branch:
-                    branches[digest] = body.split()
-                    below += branches[digest]
-                else:
-                    leaves[digest] = body
-        level = below
+    leaves, branches = _walk(tx, conversation, [root])
 
     def under(digest: str) -> list[str]:
         if digest in branches:
@@ -112,6 +100,29 @@ def texts(tx: Tx, conversation: int, root: str) -> list[str]:
     return under(root)
 
 
+def leaves(tx: Tx, conversation: int, roots: Iterable[str]) -> dict[str, str]:
+    """Every text under any of these roots, by its digest."""
+    return _walk(tx, conversation, roots)[0]
+
+
+def _walk(tx: Tx, conversation: int, roots: Iterable[str]) -> tuple[dict[str, str], dict[str, list[str]]]:
+    """The leaves' texts and the branches' children, each by its digest."""
+    leaves: dict[str, str] = {}
+    branches: dict[str, list[str]] = {}
+    level = set(roots)
+    while level:
+        below: set[str] = set()
+        for digests in _in_batches(list(level)):
+            for digest, is_branch, body in tx.execute(_ROWS, {"conversation": conversation, "digests": digests}):
+                if is_branch:
+                    branches[digest] = body.split()
+                    below.update(branches[digest])
+                else:
+                    leaves[digest] = body
+        level = {digest for digest in below if digest not in leaves and digest not in branches}
+    return leaves, branches
+
+
 def blank(tx: Tx, conversations: Select[int] | list[int], quoted: Collection[str]) -> None:
     """Empty the texts that hold any of these messages."""
     # SQLite uses a partial index only if its condition is spelled out.
@@ -119,8 +130,13 @@ def blank(tx: Tx, conversations: Select[int] | list[int], quoted: Collection[str
     gone = frozenset(quoted)
     for conversation, digest, quotes in tx.execute(quoting.where(_p.conversation.in_(conversations))).all():
         if not gone.isdisjoint(quotes.split()):
-            row = update(schema.request_parts).filter_by(conversation=conversation, digest=digest)
-            tx.execute(row.values(body="", quotes=""))
+            empty(tx, conversation, [digest])
+
+
+def empty(tx: Tx, conversation: int, leaves: list[str]) -> None:
+    for digests in _in_batches(leaves):
+        rows = update(schema.request_parts).where(_p.conversation == conversation, _p.digest.in_(digests))
+        tx.execute(rows.values(body="", quotes=""))
 
 
 def keep_only(tx: Tx, conversation: int, roots: Iterable[str]) -> None:

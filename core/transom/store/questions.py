@@ -5,20 +5,24 @@ new turn's answer is then written over the old one's.
 """
 
 import time
+from collections.abc import Collection
 from dataclasses import dataclass
 from typing import Any
 
-from sqlalchemy import Row, bindparam, func, insert, select, update
+from sqlalchemy import Row, bindparam, delete, func, insert, select, update
 
 from transom.codec import decode_or_none, encode
-from transom.store import conversations, inbox, requests, schema, transcript
+from transom.store import conversations, deletions, inbox, schema, transcript
 from transom.store.database import Tx
+from transom.store.sql import upsert
+from transom.transcript import View
 from transom.turns import Inbound
 
 _i, _m = schema.inbox.c, schema.messages.c
 _CHANGE = update(schema.inbox).where(_i.id == bindparam("which"))
 _ANSWER = select(_i.answer, _i.replaced_by).where(_i.id == bindparam("turn"))
 _COPIED = ("conversation", "key", "session", "person", "body", "digest", "stop")
+_RELEASED = "replaced:"
 _BY_NOTHING = -1
 """What replaces the turn of a message that was deleted."""
 
@@ -96,7 +100,7 @@ def take_back(tx: Tx, question: Question) -> int:
 
 def release_key(tx: Tx, id: int) -> None:
     """Let another row stand for this one's message."""
-    tx.execute(update(schema.inbox).where(_i.id == id).values(key=f"replaced:{id}"))
+    tx.execute(update(schema.inbox).where(_i.id == id).values(key=f"{_RELEASED}{id}"))
 
 
 def replace_turn(tx: Tx, question: Question, *, by: int) -> None:
@@ -117,23 +121,58 @@ def is_superseded(tx: Tx, turn: int) -> bool:
 
 def answering_turn(tx: Tx, question: Question) -> int:
     """The turn that holds a question now: its own, or that of its last `/retry`."""
-    return _turns_that_asked(tx, question)[-1]
+    return _turns_that_asked(tx, question.conversation, question.turn)[-1]
 
 
-def _turns_that_asked(tx: Tx, question: Question) -> list[int]:
-    turns = [question.turn]
+def _turns_that_asked(tx: Tx, conversation: int, turn: int) -> list[int]:
+    """Oldest first: those from before an edit, this one, and those of each `/retry`."""
+    turns, before = [turn], select(_i.id).where(_i.conversation == conversation, _i.id < _i.replaced_by)
+    while earlier := tx.scalar(before.where(_i.replaced_by == turns[0])):
+        turns.insert(0, earlier)
     while (later := tx.scalar(select(_i.replaced_by).where(_i.id == turns[-1])) or 0) > turns[-1]:
         turns.append(later)
     return turns
 
 
 def forget_answered(tx: Tx, question: Question) -> None:
-    """Keep a deleted question, and what answered it, out of later requests, and drop the requests that asked it."""
-    turns = _turns_that_asked(tx, question)
-    for turn in turns:
-        requests.forget_question(tx, question.conversation, turn)
-    supersede(tx, question.conversation, turns[-1], by=_BY_NOTHING)
-    conversations.set_stale(tx, question.conversation)
+    """Keep a deleted question, and what answered it, out of all requests."""
+    turns = _turns_that_asked(tx, question.conversation, question.turn)
+    if not is_superseded(tx, turns[-1]):  # A deletion may be reported twice.
+        deletions.forget(tx, View(question.conversation, question.session), turns)
+        supersede(tx, question.conversation, turns[-1], by=_BY_NOTHING)
+
+
+def forget_unanswered(tx: Tx, question: Question) -> None:
+    """Stop a deleted question's turn, if it has one, and let the turn's other questions be asked again."""
+    turns = _turns_that_asked(tx, question.conversation, question.turn or question.id)
+    withdraw(tx, take_back(tx, question))
+    deletions.forget(tx, View(question.conversation, question.session), turns)
+
+
+def keep_track_of(tx: Tx, ids: Collection[int]) -> None:
+    """Note which turns asked the questions among these rows, before the rows are pruned."""
+    asked = select(_i.key, _i.turn, _i.conversation, _i.session, _i.person).where(
+        _i.id.in_(ids), _i.turn != 0, _i.digest != "", _i.replaced_by != _BY_NOTHING, ~_i.key.startswith(_RELEASED)
+    )
+    rows = [row._asdict() for row in tx.execute(asked)]
+    where_replaced = _i.conversation.in_({row["conversation"] for row in rows}), _i.replaced_by > 0
+    asked_again = {turn for pair in tx.execute(select(_i.id, _i.replaced_by).where(*where_replaced)) for turn in pair}
+    again = [
+        row | {"turn": turn}
+        for row in rows
+        if row["turn"] in asked_again
+        for turn in _turns_that_asked(tx, row["conversation"], row["turn"])
+    ]
+    if rows:
+        tx.execute(upsert(tx, schema.old_questions).on_conflict_do_nothing(), rows + again)
+
+
+def forget_old(tx: Tx, key: str) -> None:
+    """As `forget_answered`, for a message whose row has been pruned."""
+    if rows := tx.execute(select(schema.old_questions).filter_by(key=key)).all():
+        conversations.lock(tx, rows[0].conversation)
+        tx.execute(delete(schema.old_questions).filter_by(key=key))
+        deletions.forget(tx, View(rows[0].conversation, rows[0].session), [row.turn for row in rows])
 
 
 def note_answer(tx: Tx, turn: int, message_id: str, *, first: bool) -> None:

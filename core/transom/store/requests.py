@@ -4,7 +4,7 @@ One list holds the parts that the request was made of. The other is the body tha
 That is kept and not made again, because how a body is made changes with the profile and with the release.
 """
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from dataclasses import replace
 
 from sqlalchemy import bindparam, delete, func, insert, select, update
@@ -13,8 +13,9 @@ from transom.codec import decode, encode
 from transom.events import Address
 from transom.kept import Header, KeptPart, KeptRequest, Outcome
 from transom.ledger import Entry, Ledger
-from transom.store import answers, parts, schema
+from transom.store import parts, schema
 from transom.store.database import Tx
+from transom.transcript import View
 
 _DAY = 86_400
 _DELETED = KeptPart(
@@ -47,6 +48,10 @@ def keep_last_two(tx: Tx, conversation: int, session: int) -> None:
     in_session = (_a.conversation == conversation, _a.session == session)
     last_two = tx.scalars(select(_a.turn).where(*in_session).order_by(_a.turn.desc()).limit(2)).all()
     tx.execute(delete(schema.answers).where(*in_session, _a.turn.not_in(last_two)))
+    _drop_unused_parts(tx, conversation)
+
+
+def _drop_unused_parts(tx: Tx, conversation: int) -> None:
     left = select(_r.parts, _r.wire).join(schema.answers).where(_a.conversation == conversation)
     parts.keep_only(tx, conversation, [root for roots in tx.execute(left) for root in roots])
 
@@ -87,14 +92,28 @@ def forget_quoted(tx: Tx, address: Address, names: Collection[str]) -> None:
         parts.blank(tx, select(_c.id).filter_by(platform=address.platform, chat=address.chat), names)
 
 
-def forget_question(tx: Tx, conversation: int, turn: int) -> None:
-    """For a turn whose question was deleted."""
-    answers.remove(tx, turn)
-    parts.blank(tx, [conversation], [question_name(turn)])
+def forget_turns(
+    tx: Tx, view: View, turns: Collection[int], is_a_copy: Callable[[KeptPart], bool], summarised_at: float | None
+) -> None:
+    """Drop these turns' requests. The session's later ones lose their bodies, and each part that repeats the turns.
 
+    `summarised_at` is when the turns first went into a summary.
+    """
+    tx.execute(delete(schema.answers).where(_a.turn.in_(turns)))
+    in_session = select(_a.turn).filter_by(conversation=view.conversation, session=view.session)
+    since = update(schema.kept_requests).where(_r.turn.in_(in_session), _r.turn > min(turns))
+    later = tx.execute(since.values(wire="").returning(_r.parts, _r.body)).all()
 
-def question_name(turn: int) -> str:
-    return f"turn:{turn}"
+    def parts_under(roots: list[str]) -> dict[str, KeptPart]:
+        leaves = parts.leaves(tx, view.conversation, roots)
+        return {digest: decode(KeptPart, text) for digest, text in leaves.items() if text}
+
+    copies = [digest for digest, part in parts_under([root for root, _ in later]).items() if is_a_copy(part)]
+    if summarised_at is not None:
+        with_summary = [root for root, header in later if decode(Header, header).ledger.at >= summarised_at]
+        copies += [digest for digest, part in parts_under(with_summary).items() if part.entry.label == "Summary"]
+    parts.empty(tx, view.conversation, copies)
+    _drop_unused_parts(tx, view.conversation)
 
 
 def remembered_name(id: int) -> str:

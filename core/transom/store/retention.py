@@ -5,7 +5,7 @@ from typing import get_args
 from sqlalchemy import ColumnElement, Table, delete, exists, select, tuple_
 
 from transom.config import Config
-from transom.store import channels, inbox, memberships, schema, search_schema
+from transom.store import channels, inbox, memberships, questions, schema, search_schema
 from transom.store.archive import HEARTBEAT_SESSION
 from transom.store.database import Tx
 
@@ -28,7 +28,6 @@ def prune(tx: Tx, config: Config, now: float) -> bool:
     queue = now - max(keep.queue_days * _DAY, config.heartbeat.interval_minutes * 60)
     requests = now - (keep.request_days or keep.ledger_days) * _DAY
     expired: dict[Table, ColumnElement[bool]] = {
-        schema.inbox: _finished_before(queue),
         schema.approvals: schema.approvals.c.turn.not_in(_OPEN_TURNS),
         schema.controls: ~exists().where(_i.id == schema.controls.c.turn).correlate(schema.controls),
         schema.answers: schema.answers.c.at < requests,
@@ -53,6 +52,7 @@ def prune(tx: Tx, config: Config, now: float) -> bool:
     return any(
         [
             _delete_heartbeats(tx, queue),
+            _delete_finished(tx, queue),
             channels.prune(tx, now),
             *(_delete(tx, table, where) for table, where in expired.items()),
         ]
@@ -71,11 +71,16 @@ def _unmentioned() -> ColumnElement[bool]:
     return ~in_log & person.not_in(select(schema.charges.c.person))
 
 
-def _finished_before(time: float) -> ColumnElement[bool]:
+def _delete_finished(tx: Tx, before: float) -> bool:
     """Ids rise with time, so only the oldest rows need be read."""
     # Asked for the finished states, SQLite would go by the index on state, and then sort every such row.
     oldest = select(_i.id, _i.at).where(_i.state.not_in(_OPEN)).order_by(_i.id).limit(BATCH).subquery()
-    return _i.id.in_(select(oldest.c.id).where(oldest.c.at < time))
+    expired = select(_i.id).where(_i.id.in_(select(oldest.c.id).where(oldest.c.at < before)))
+    ids = tx.scalars(expired.with_for_update(skip_locked=True)).all()
+    if ids:
+        questions.keep_track_of(tx, ids)
+        tx.execute(delete(schema.inbox).where(_i.id.in_(ids)))
+    return len(ids) == BATCH
 
 
 def _of_closed_sessions(since: float) -> ColumnElement[bool]:

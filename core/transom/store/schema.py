@@ -103,6 +103,18 @@ inbox = _numbered(
     Index("inbox_conversation", "conversation", "state"),
 )
 
+# The turns that asked a question whose row has left the inbox, so that its deletion can still find them.
+old_questions = Table(
+    "old_questions",
+    metadata,
+    Column("key", Text, primary_key=True),
+    Column("turn", Id, primary_key=True),
+    _conversation(),
+    _column("session", Integer),
+    _column("person", Text),
+    Index("old_questions_conversation", "conversation"),
+)
+
 outbox = _numbered(
     "outbox",
     _conversation(),

@@ -6,7 +6,7 @@ from transom.config import Config
 from transom.errors import Refused
 from transom.events import Address, Event
 from transom.people import Person
-from transom.store import Tx, conversations, inbox, questions, requests
+from transom.store import Tx, conversations, inbox, questions
 from transom.store.questions import Question
 from transom.turns import Inbound
 from transom_gateway import remarks
@@ -75,14 +75,14 @@ class Edits:
 
 def delete_message(tx: Tx, address: Address, message_id: str) -> IntakeResult:
     remarks.forget(tx, address, message_id)
-    question = questions.find(tx, inbox.key(address, message_id))
-    if question is None:
+    key = inbox.key(address, message_id)
+    if (question := questions.find(tx, key)) is None:
+        questions.forget_old(tx, key)
         return IntakeResult("ignored")
     if question.inbound is None:
         if question.turn and question.digest:  # Tidying a command away undoes nothing.
             questions.forget_answered(tx, question)
         return IntakeResult("ignored")
-    questions.withdraw(tx, questions.take_back(tx, question))
-    requests.forget_question(tx, question.conversation, question.turn)
+    questions.forget_unanswered(tx, question)
     here = conversations.get(tx, question.conversation)
     return IntakeResult("ignored", here.destination, enqueue=True, stop=bool(question.turn))

@@ -11,7 +11,7 @@ from transom_workers.turn import heartbeat
 DAY = 86_400
 NOW = time.time()
 LONG_AGO = NOW - 500 * DAY
-TRANSCRIPT = {"conversations", "messages", "retractions", "summaries", "pins", "posts"}
+TRANSCRIPT = {"old_questions", "conversations", "messages", "retractions", "summaries", "pins", "posts"}
 ENDED_BY_THEIR_OWNER = {"api_keys", "outbox", "reminders", "platform_rules", "documents", "chunks", "embeddings"}
 
 
@@ -29,7 +29,7 @@ def one_of_each(tx, at):
     here, day = put(tx, "conversations", joined=True, session=2, active_at=NOW), int(at // DAY)
     for name in ("overheard", "blobs", "outbox", "summaries", "posts"):
         put(tx, name, conversation=here, at=at)
-    for name in ("pins", "reminders", "retractions"):
+    for name in ("pins", "reminders", "retractions", "old_questions"):
         put(tx, name, conversation=here)
     turn = put(tx, "inbox", conversation=here, state="done" if at < NOW else "parked", at=at)
     put(tx, "answers", conversation=here, turn=turn, at=at)

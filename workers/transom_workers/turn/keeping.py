@@ -62,14 +62,14 @@ class Packer:
 
     def pack(self, turn: Turn, request: Request, body: dict[str, Any]) -> tuple[parts.Node, parts.Node]:
         """The trees of a request's parts and of its body."""
-        last, question = self._recall(turn.conversation.id, request.total), requests.question_name(turn.id)
-        in_context = [question, *(name for each in request.extras for name in _quoted(each))]
+        last = self._recall(turn.conversation.id, request.total)
+        in_context = [name for each in request.extras for name in _quoted(each)]
         in_steps = [name for each in request.turn for name in _quoted(each)]
         steps = body["messages"][-len(request.turn) :] if in_steps else []
 
         def part_leaf(placed: _Placed) -> parts.Node:
             place, part = placed
-            return parts.leaf(encode(_kept(place, part)), [*_quoted(part), *([question] if place == "turn" else [])])
+            return parts.leaf(encode(_kept(place, part)), _quoted(part))
 
         def body_leaf(fragment: _Fragment) -> parts.Node:
             start, message = fragment
