@@ -26,6 +26,7 @@ FOLDER = "/srv/transom"
 GUEST, DENIED, WAITING, ERASED = 5555, 6666, 7777, 8888
 HOOK_SECRET = "a-secret-for-alerts"
 
+_AS_SQLITE_DUMPS_A_TIME = re.compile(r"1\.\d+e\+09")
 _LONG_NUMBER = re.compile(r"(?<![\w.])\d{10,19}(?!\w)")
 _DISCORDS_EPOCH = 1_420_070_400
 _SNOWFLAKES_A_SECOND = 1000 << 22
@@ -46,7 +47,8 @@ class Recording:
         self._shift = 0 if stopped_ago is None else int(time.time()) - stopped_ago - self._recorded_at
 
     def text(self, name):
-        text = _LONG_NUMBER.sub(self._moved, (self._kept / name).read_text())
+        text = _AS_SQLITE_DUMPS_A_TIME.sub(lambda found: repr(float(found[0])), (self._kept / name).read_text())
+        text = _LONG_NUMBER.sub(self._moved, text)
         for stand_in, real in self._stand_ins.items():
             text = text.replace(stand_in, real)
         return text
