@@ -13,6 +13,7 @@ documents = Table(
     Column("title", Text, nullable=False, server_default=""),
     Column("problem", Text, nullable=False, server_default=""),
     Column("stamp", Text, nullable=False, server_default=""),
+    Column("left_out", Text, nullable=False, server_default="[]"),
 )
 
 chunks = Table(
