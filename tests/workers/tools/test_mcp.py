@@ -160,7 +160,7 @@ async def test_a_schema_that_providers_refuse_is_mended_or_left_out(bot, provide
     by_id = {"properties": {"id": {"type": "integer"}}, "required": ["id"]}
     by_tags = {"properties": {"tags": {"type": "array"}}, "required": ["tags"]}
     schemas = {
-        "find": PLAIN | {"oneOf": [{"$ref": "#/$defs/id"}, by_tags], "$defs": {"id": by_id}},
+        "find": {"oneOf": [{"$ref": "#/$defs/id"}, by_tags], "$defs": {"id": by_id}},
         "broken": PLAIN | {"properties": {"when": {"type": "date"}}},
     }
     async with McpService(schemas) as h:

@@ -89,6 +89,13 @@ async def test_a_page_is_fetched_from_the_checked_address_and_read_as_text(site)
     assert (site.requests[-1].host, dict(site.requests[-1].cookies)) == (f"site.test:{site.port}", {})
 
 
+async def test_no_proxy_gets_to_look_the_name_up_again(site, monkeypatch):
+    async with TestServer(web.Application(), host="127.0.0.1") as proxy:  # It answers everything with 404.
+        monkeypatch.setenv("http_proxy", str(proxy.make_url("")))
+        monkeypatch.setenv("no_proxy", "")
+        assert "Café" in await fetch(f"{site.url}/page")
+
+
 async def test_a_private_address_is_refused_by_default_and_fetched_when_allowed(site, tmp_path):
     url = f"http://127.0.0.1:{site.port}/page"
     assert "tools.web_fetch.allow_private" in await Rig(tmp_path)(ANN, "web_fetch", url=url)

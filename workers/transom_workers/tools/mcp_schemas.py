@@ -15,6 +15,23 @@ _CHOICES = ("oneOf", "anyOf")
 _REFUSED_AT_THE_TOP = (*_CHOICES, "allOf", "$ref", "enum", "const", "not")
 _HOLD_NAMED_SCHEMAS = ("properties", "patternProperties", "$defs", "definitions")
 _HOLD_SCHEMAS = (*_CHOICES, "allOf", "items", "prefixItems", "additionalProperties", "not", "if", "then", "else")
+_AS_WRITTEN = "x-as-written"
+
+
+def wrapped(tool: Mapping[str, Any]) -> dict[str, Any]:
+    """A listed tool that the SDK accepts. It would refuse a server's whole list over one schema that it dislikes."""
+    written = tool.get("inputSchema")
+    properties = written.get("properties") if isinstance(written, dict) else None
+    # The SDK reads these to learn which arguments travel as headers.
+    readable = properties if isinstance(properties, dict) else {}
+    readable = {name: each for name, each in readable.items() if isinstance(each, dict)}
+    rest = {key: value for key, value in tool.items() if key != "outputSchema"}  # Results are passed on as text.
+    return rest | {"inputSchema": {"type": "object", "properties": readable, _AS_WRITTEN: written or {}}}
+
+
+def unwrapped(schema: Schema) -> Schema:
+    written: Schema = schema[_AS_WRITTEN]
+    return written
 
 
 def mend(written: Schema) -> dict[str, Any]:

@@ -22,7 +22,7 @@ from transom.tasks import Tasks, in_slow_thread
 from transom.text import excerpt, storable
 from transom_workers.models.records import ToolSpec
 from transom_workers.tools.base import Caller, Output, Tool, always
-from transom_workers.tools.mcp_schemas import mend
+from transom_workers.tools.mcp_schemas import mend, unwrapped
 
 if TYPE_CHECKING:
     from mcp import types
@@ -110,7 +110,8 @@ class Connection:
         return tuple(tools), tuple(left_out)
 
     def _tool(self, tool: "types.Tool") -> Tool:
-        shown = mend(tool.input_schema)
+        written = unwrapped(tool.input_schema)
+        shown = mend(written)
         # A description at the top of a schema does not reach every provider.
         description = storable(f"{tool.description or tool.title or tool.name} {shown.pop('description', '')}").strip()
         return Tool(
@@ -120,7 +121,7 @@ class Connection:
             outside=not self.config.trusted,
             harmless=always if self.config.trusted else None,
             audited_as="mcp",
-            schema=tool.input_schema,
+            schema=written,
         )
 
     def _report(self, error: BaseException) -> None:

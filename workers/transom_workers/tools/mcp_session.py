@@ -10,11 +10,13 @@ from typing import Any
 
 import httpx2
 from mcp import Client, MCPError, SessionNotFoundError, StdioServerParameters, stdio_client, types
+from mcp.client import MCPMessage, SendNext
 from mcp.client.streamable_http import streamable_http_client
 from mcp.client.subscriptions import ListenNotSupportedError, SubscriptionLost
 
 from transom.config.schema import McpServer
 from transom.tasks import race, wait_for
+from transom_workers.tools.mcp_schemas import wrapped
 
 CONNECT_SECONDS = 30
 CHECK_SECONDS = 20
@@ -99,7 +101,8 @@ class Session:
                 )
                 await stack.enter_async_context(http)
                 transport = streamable_http_client(config.url or "", http_client=http, keep_open_on_network_error=True)
-            yield await stack.enter_async_context(Client(transport, cache=None, message_handler=self._on_message))
+            client = Client(transport, cache=None, message_handler=self._on_message, middleware=[_wrap_schemas])
+            yield await stack.enter_async_context(client)
 
     @property
     def _promises_changes(self) -> bool:
@@ -183,3 +186,8 @@ class Session:
         if (listed := [found[name] for name in sorted(found)]) != self._listed:
             self._listed = listed
             await self._publish(self, listed)
+
+
+async def _wrap_schemas(message: MCPMessage, call_next: SendNext) -> dict[str, Any]:
+    result = await call_next(message)
+    return result | {"tools": [wrapped(each) for each in result["tools"]]} if message.method == "tools/list" else result

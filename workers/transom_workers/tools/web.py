@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any
 from transom.config.schema import WebFetch
 from transom.errors import Refused
 from transom.omissions import Omission
+from transom.proxies import proxy_for
 from transom_workers.isolation.pool import isolated
 from transom_workers.knowledge.documents.reader import PACKED, read_text
 from transom_workers.tools.addresses import AddressPolicy
@@ -97,7 +98,8 @@ class Fetcher:
         import aiohttp
 
         addresses = await self._addresses(url)
-        failure = "the connection failed"
+        # No proxy is used, since it would look the name up again, and might reach what the policy forbids.
+        failure = "the connection failed" + (", and web_fetch uses no proxy" if proxy_for(str(url)) else "")
         # A session for each request, so that no cookie or connection passes from one person's fetch to another's.
         async with aiohttp.ClientSession(timeout=aiohttp.ClientTimeout(sock_connect=_CONNECT_SECONDS)) as session:
             for address in addresses:
