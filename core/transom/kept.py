@@ -46,6 +46,8 @@ class KeptPart:
     """Why its text is not here."""
     collections: tuple[str, ...] = ()
     """For a recalled result of a tool, those that it was taken from."""
+    author: str = ""
+    """For a remark, its writer's id on the platform, by which erasure finds it."""
 
     @property
     def entry(self) -> Entry:

@@ -9,7 +9,7 @@ from tests.core.store.rows import everything, put
 from tests.core.store.test_retention import configured
 from tests.emulators.provider import Hang
 from tests.support.waiting import until
-from transom.store import clock, leases, schema, search_schema
+from transom.store import clock, leases, marks, schema, search_schema, vectors
 
 HOUR, DAY = 3600, 86_400
 
@@ -67,3 +67,11 @@ async def test_a_running_process_cuts_every_deadline_in_the_schema_to_its_length
     for table, column, values, length in rows:
         (row,) = [row for row in stored[table] if values.items() <= row.items()]
         assert began - 1 <= row[column] - length <= time.time() + 1, (table, values)
+
+
+async def test_a_mark_or_a_claim_from_the_future_holds_nothing_up(store):
+    here, later = await store.write(put, "conversations"), time.time() + HOUR
+    await store.write(put, "marks", conversation=here, kind="replay", subject="ann", until=later)
+    await store.write(vectors.claim, "model", ["digest"], HOUR)
+    assert [await store.write(marks.is_first, here, "replay", "ann", 60) for _ in range(2)] == [True, False]
+    assert [await store.write(vectors.claim, "model", ["digest"], 60) for _ in range(2)] == [["digest"], []]

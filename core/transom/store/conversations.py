@@ -237,5 +237,5 @@ def show_pictures(tx: Tx, id: int, question: Event, remarks: Iterable[Remark]) -
 
 def overheard(tx: Tx, id: int) -> list[Remark]:
     """Oldest first. If there were more than these, one of them has the id of `GAP`."""
-    query = select(_o.message, _o.speaker, _o.text).where(_o.conversation == id).order_by(_o.id)
-    return [Remark(*row) for row in tx.execute(query)]
+    query = select(_o.message, _o.speaker, _o.text, _o.person).where(_o.conversation == id).order_by(_o.id)
+    return [Remark(id, name, text, user=split_person_id(person)[1]) for id, name, text, person in tx.execute(query)]

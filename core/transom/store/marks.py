@@ -7,7 +7,7 @@ from sqlalchemy import select
 
 from transom.store import schema
 from transom.store.database import Tx
-from transom.store.sql import NOW, upsert
+from transom.store.sql import NOW, is_over, upsert
 
 Kind = Literal["notice", "forget", "replay", "budget"]
 
@@ -17,7 +17,9 @@ def is_first(tx: Tx, conversation: int, kind: Kind, subject: str, seconds: float
     until = NOW + seconds
     row = upsert(tx, schema.marks).values(conversation=conversation, kind=kind, subject=subject, until=until)
     marked = row.on_conflict_do_update(
-        index_elements=schema.marks.primary_key.columns, set_={"until": until}, where=schema.marks.c.until < NOW
+        index_elements=schema.marks.primary_key.columns,
+        set_={"until": until},
+        where=is_over(schema.marks.c.until, seconds),
     )
     return tx.execute(marked.returning(schema.marks.c.kind)).first() is not None
 

@@ -138,8 +138,8 @@ async def test_0003_names_owners_and_carries_over_what_was_no_lock(database_url)
     assert list(await store.read(cooldowns.running, "summary")) == ["1:1:main"]
     assert await store.read(cooldowns.running, "heartbeat") == {}
     assert await store.write(cooldowns.count_failure, "heartbeat", "") == 3
-    assert not await store.write(marks.is_first, 1, "notice", "1:No room: none", 60)
-    assert not await store.write(marks.is_first, 1, "forget", "2.2", 60)
+    assert not await store.write(marks.is_first, 1, "notice", "1:No room: none", 3600)
+    assert not await store.write(marks.is_first, 1, "forget", "2.2", 3600)
     assert await store.write(marks.is_first, 1, "forget", "4.4", 60)
     assert [row["person"] for row in rows["outbox"]] == ["ann", "bob"]
     (message,) = rows["messages"]

@@ -36,7 +36,6 @@ _MAX_SUMMARY_TOKENS = 2000
 _RESULT_TOKENS = 1000
 _RESULT_CUT = Omission("The rest of this result is left out.")
 _SMALLEST_PIECE = 200
-_PAUSE_SECONDS = 60
 
 
 @dataclass(frozen=True, slots=True)
@@ -82,7 +81,7 @@ class Compressor:
             raise
         except TransomError as error:
             log.warning("No summary was made, and the history is unchanged: %s", error)
-            await self._store.write(cooldowns.start, "summary", job.name, _PAUSE_SECONDS)
+            await self._store.write(cooldowns.start, "summary", job.name, cooldowns.PAUSE_SECONDS["summary"])
 
     async def compress(self, job: SummaryJob, *, wait: bool = True) -> None:
         """One worker at a time summarises a view. With `wait`, this one follows it and does what is left."""

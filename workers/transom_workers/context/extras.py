@@ -8,7 +8,7 @@ from itertools import accumulate
 from zoneinfo import ZoneInfo
 
 from transom.config import Config
-from transom.events import GAP, Remark
+from transom.events import GAP, Remark, split_person_id
 from transom.ledger import Kind
 from transom.omissions import Omission, Tell, was_cut
 from transom.sources import Source
@@ -132,7 +132,8 @@ class Lookups:
             source = query.numbering.add(as_source(channel, id, each, query.timezone))
             (line,) = render([as_stored(id, each)], query.timezone)
             numbered = part("channel", f"{source.title} ({id})", f"[{source.number}] {line}", about=each.text)
-            parts.append(replace(numbered, source=source, holds_outside_text=each.outside))
+            _, author = split_person_id(each.person)
+            parts.append(replace(numbered, source=source, holds_outside_text=each.outside, author=author))
         unread = (
             [missing("History left out", replace(CATCHING_UP, tell="sometimes", topic="chat"))]
             if channel.is_catching_up
@@ -213,7 +214,7 @@ def _chunk(hit: Hit, numbering: citations.Numbering) -> Part:
 
 def _remark(remark: Remark) -> Part:
     line = part("overheard", f"{remark.speaker} ({remark.id})", said(remark.speaker, remark.text), about=remark.text)
-    return replace(lacking(line, _LONG_REMARK) if was_cut(remark.text) else line, quotes=remark.id)
+    return replace(lacking(line, _LONG_REMARK) if was_cut(remark.text) else line, quotes=remark.id, author=remark.user)
 
 
 def _lines(kind: Kind, found: Sequence[Stored], timezone: str) -> list[Part]:

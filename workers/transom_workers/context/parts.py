@@ -39,6 +39,8 @@ class Part:
     """The id of the chat's message that it repeats. If that is deleted, no copy of this is kept."""
     collections: tuple[str, ...] = ()
     """For a recalled result of a tool, those that it was taken from."""
+    author: str = ""
+    """For a remark, its writer's id on the platform."""
 
 
 @dataclass(frozen=True, slots=True)
