@@ -1,5 +1,6 @@
 """Kept requests, `/why` and reactions, through a whole bot."""
 
+import asyncio
 import json
 import time
 
@@ -120,7 +121,9 @@ async def test_a_deleted_question_leaves_later_requests_and_summaries(tmp_path, 
     async with bot_on(tmp_path, DiscordEmulator, provider) as bot:
         await bot.start(database_url=database_url, context={"compression": {"keep_recent": 2}})
         await bot.ask("my name is Ada")
-        provider.script(*[Say("Noted.")] * 3, Say("Fine."), Say("Ada's pin is ZEBRA."))
+        provider.script(
+            *[Say("Noted.")] * 3, Call(("recall", {"query": "pin"})), Say("Fine."), Say("Ada's pin is ZEBRA.")
+        )
         question = await bot.say("my pin is ZEBRA1")
         await bot.chat.wait_posts(bot.dm, 2)
         await bot.settled()
@@ -132,7 +135,7 @@ async def test_a_deleted_question_leaves_later_requests_and_summaries(tmp_path, 
         await bot.settled()
         for text in ("how are you?", "/compact", "what is my pin, and my name?"):
             await bot.ask(text)
-        assert provider.requests[-1].text.count("ZEBRA") == 2  # In the summary, and recalled.
+        assert provider.requests[-1].text.count("ZEBRA") == 3  # The summary, a recalled line and the tool's.
         await bot.store.write(retention.prune, bot.config, time.time() + days_ago * 86_400)
 
         await bot.chat.delete(bot.dm, question)
@@ -146,7 +149,29 @@ async def test_a_deleted_question_leaves_later_requests_and_summaries(tmp_path, 
         assert "ZEBRA" not in provider.requests[-1].text and "my name is Ada" in provider.requests[-1].text
         first, *between, last = await bot.store.read(bodies)
         assert [json.loads(first), json.loads(last)] == [provider.requests[0].body, provider.requests[-1].body]
-        assert between == [None, None]
+        assert between == [None] * 3
+
+
+async def test_a_question_deleted_while_it_is_being_summarised_enters_no_summary(tmp_path, provider):
+    async with bot_on(tmp_path, DiscordEmulator, provider) as bot:
+        await bot.start(context={"compression": {"keep_recent": 2}})
+        question = await bot.say("my pin is ZEBRA")
+        await bot.settled()
+        for text in ("two", "three"):
+            await bot.ask(text)
+        provider.script(Say("Their pin is ZEBRA.", gate=(written := asyncio.Event())))
+        await bot.say("/compact")
+        await until(lambda: len(provider.requests) == 4)
+        await bot.chat.delete(bot.dm, question)
+
+        async def retracted():
+            return ("user", "my pin is ZEBRA") not in await bot.history()
+
+        await until(retracted)
+        written.set()
+        await bot.settled()
+        await bot.ask("what is my pin?")
+        assert "ZEBRA" not in provider.requests[-1].text
 
 
 async def test_with_no_request_days_only_the_last_two_turns_are_kept(bot, database_url):

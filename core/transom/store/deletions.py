@@ -27,6 +27,8 @@ def forget(tx: Tx, view: View, turns: Collection[int]) -> None:
     summarised_at = tx.scalar(select(func.min(_s.at)).where(*covering))
     tx.execute(update(schema.summaries).where(*covering).values(undone=True))
 
+    later = transcript.messages(tx, view, after=first)
+    stored_at |= {each.id: each.at for each in transcript.drop_results(tx, later, "recall")}
     times, recalled_as = set(stored_at.values()), tuple(f" ({id})" for id in stored_at)
 
     def is_a_copy(part: KeptPart) -> bool:

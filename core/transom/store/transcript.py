@@ -123,10 +123,11 @@ def cited(tx: Tx, view: View, turn: int | None) -> list[Source]:
     ]
 
 
-def drop_results(tx: Tx, view: View, turn: int, tool: str) -> None:
-    """Take the text out of what a tool gave the newest turn, where it was a copy that must not outlast its source."""
+def drop_results(tx: Tx, among: Iterable[Stored], tool: str) -> list[Stored]:
+    """Take the text out of a tool's results, which are copies that must not outlast their source. Return them."""
     asked: set[str] = set()
-    for each in of_turn(tx, view, turn):
+    results = []
+    for each in among:
         if each.message.calls:
             asked = {call.id for call in each.message.calls if call.name == tool}
         elif each.message.call_id in asked:
@@ -134,6 +135,8 @@ def drop_results(tx: Tx, view: View, turn: int, tool: str) -> None:
             change = update(schema.messages).where(_m.id == each.id)
             tx.execute(change.values(body=encode(dropped), tokens=_DROPPED_TOKENS))
             tx.execute(delete(search_schema.passages).filter_by(message=each.id))
+            results.append(each)
+    return results
 
 
 def drop_brought_history(tx: Tx, conversation: int) -> None:
@@ -152,11 +155,19 @@ def summary(tx: Tx, view: View) -> Summary | None:
 
 
 def add_summary(
-    tx: Tx, view: View, previous: Summary | None, through: int, text: str, tokens: int, files: Sequence[str] = ()
+    tx: Tx,
+    view: View,
+    previous: Summary | None,
+    through: int,
+    text: str,
+    tokens: int,
+    files: Sequence[str] = (),
+    turns: Collection[int] = (),
 ) -> bool:
-    """False if `previous`, on which this one builds, was undone or replaced while it was being written."""
+    """False if `previous`, on which it builds, or one of its `turns` was taken back while it was being written."""
     tx.execute(select(schema.conversations.c.id).filter_by(id=view.conversation).with_for_update())
-    if summary(tx, view) != previous or not by_ids(tx, view, [through]):
+    retracted = set(tx.scalars(select(_r.turn).where(_r.conversation == view.conversation)))
+    if summary(tx, view) != previous or not by_ids(tx, view, [through]) or not retracted.isdisjoint(turns):
         return False
     row = {
         "conversation": view.conversation,

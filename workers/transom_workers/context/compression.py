@@ -117,8 +117,8 @@ class Compressor:
         text = await self._summarise(job, previous.text if previous else "", with_old_payloads_cut(messages))
         through = messages[-1].id
         files = long_files((each.message for each in messages), previous.files if previous else ())
-        size = tokens.count(text)
-        if not await self._store.write(transcript.add_summary, job.view, previous, through, text, size, files):
+        size, turns = tokens.count(text), {each.turn for each in messages}
+        if not await self._store.write(transcript.add_summary, job.view, previous, through, text, size, files, turns):
             raise Refused("The conversation changed while the summary was being written. Try again.")
         log.info("Summarised %d messages.", len(messages))
         if self._config.context.recall.enabled:

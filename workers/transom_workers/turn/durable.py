@@ -158,7 +158,7 @@ class DurableTurn:
             if self.journal.prefix or outcome != "done":  # A turn that is stopped may not have loaded its prefix.
                 prefixes.remove(tx, turn)
             if turn.lead.channel_memory:
-                transcript.drop_results(tx, self.journal.caller.view, turn.id, channels.TOOL)
+                transcript.drop_results(tx, transcript.of_turn(tx, self.journal.caller.view, turn.id), channels.TOOL)
             if turn.lead.event.program and turn.lead.event.program.history:
                 transcript.drop_brought_history(tx, turn.conversation.id)
             said = reply_to(turn.messages[-1].event, reply(tx), buttons=buttons)
