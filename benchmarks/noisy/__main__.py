@@ -8,15 +8,19 @@ from statistics import median
 
 import psutil
 
-from benchmarks.noisy.scenarios import GROUP, MOST_CHATS, QUOTA_MB, SCENARIOS, warm_up
+from benchmarks.noisy import callers, scenarios
+from benchmarks.noisy.scenarios import GROUP, MOST_CHATS, QUOTA_MB, warm_up
 from benchmarks.noisy.street import Outcome, Plan, Street
 from benchmarks.speed.bots import running, transom
 from benchmarks.speed.figures import conditions, number, percentile, table, verdict
 from benchmarks.speed.meter import megabytes
 from benchmarks.speed.options import count
-from benchmarks.speed.stage import MODEL, USERS, WINDOW, new_stage, progress, run, together
+from benchmarks.speed.stage import MODEL, USERS, WINDOW, Failed, new_stage, progress, run, together
 from tests.support.bot import profile
+from tests.support.servers import free_port
 from tests.support.waiting import until
+
+SCENARIOS = scenarios.SCENARIOS | callers.SCENARIOS
 
 _TARGET_MS = 1000
 _LEVEL = 0.1
@@ -39,23 +43,38 @@ async def _memory_at_rest(pid: int, plan: Plan) -> float:
     return megabytes([pid])
 
 
+async def _play(name: str, street: Street, user: int) -> None:
+    try:
+        async with asyncio.timeout(street.plan.max_seconds) as cap:
+            await SCENARIOS[name](street, user)
+    except TimeoutError:
+        if cap.expired():
+            raise Failed(f"{name} outlasted --max-seconds, which is {street.plan.max_seconds}.") from None
+        raise
+
+
 async def measure(names: Sequence[str], plan: Plan) -> None:
     load_before, rows = os.getloadavg()[0], []
     async with new_stage() as stage:
         allowed = {"allow_from": list(USERS), "allow_groups": [stage.chat.group(GROUP).chat]}
+        listen, neighbours = f"127.0.0.1:{free_port()}", dict(zip(["warm_up", *SCENARIOS], USERS[::-1], strict=False))
+        hook = {"name": "alerts", "secret": callers.HOOK_SECRET, "prompt": "Explain this."}
+        hook["deliver_to"] = f"telegram:{callers.HOOK_USER}"
         launches = transom(
             stage,
             profiles=[profile(stage.provider, model=MODEL, context_window=WINDOW, vision=True)],
             limits={"messages_per_minute": 0, "max_scope_mb": QUOTA_MB},
+            roles={"limited": {"members": [f"telegram:{neighbours['photos']}"], "messages_per_minute": 20}},
+            http={"listen": listen, "api": True, "console": True, "hooks": [hook]},
             telegram=stage.chat.settings | allowed | {"rate_limit": False},
         )
         async with running(stage, launches) as pids:
             await together(stage.ask(user) for user in USERS[: plan.chats])
-            street, neighbours = Street(stage, pids[0], plan), reversed(USERS)
-            await warm_up(street, next(neighbours))
+            street = Street(stage, pids[0], plan, f"http://{listen}")
+            await warm_up(street, neighbours["warm_up"])
             first = await _memory_at_rest(pids[0], plan)
             for name in names:
-                await SCENARIOS[name](street, next(neighbours))
+                await _play(name, street, neighbours[name])
                 rows.append(_row(SCENARIOS[name].__doc__ or name, street.outcomes[-1]))
                 progress(f"{name}: {', '.join(rows[-1][1:])}")
             last = await _memory_at_rest(pids[0], plan)
@@ -74,5 +93,7 @@ if __name__ == "__main__":
     parser.add_argument("--every", type=count(), default=Plan.every, help="seconds between a chat's questions")
     parser.add_argument("--seconds", type=count(), default=Plan.seconds, help="the least that a scenario lasts")
     parser.add_argument("--percent", type=count(most=100), default=Plan.percent, help="of the noise's full size")
-    given = parser.parse_args()
-    run(measure(list(dict.fromkeys(given.only)), Plan(given.chats, given.every, given.seconds, given.percent)))
+    parser.add_argument("--max-mb", type=count(), default=Plan.max_mb, help="the bot's cap on memory: %(default)s")
+    parser.add_argument("--max-seconds", type=count(), default=Plan.max_seconds, help="a scenario's cap: %(default)s")
+    given = vars(parser.parse_args())
+    run(measure(list(dict.fromkeys(given.pop("only"))), Plan(**given)))

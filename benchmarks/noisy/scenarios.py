@@ -136,11 +136,11 @@ async def reminders(street: Street, user: int) -> None:
 async def hoard(street: Street, user: int) -> None:
     """Text files of 15 MB, until the quota refuses one"""
     size, line = 15 * 2**20, f"{prose(1, 20)}\n".encode()
-    log = File("log.txt", "text/plain", line * (size // len(line)))
+    log = line * (size // len(line))
     async with street.timed():
-        for sign in [DONE] * (QUOTA_MB * 2**20 // size) + ["max_scope_mb"]:
+        for number, sign in enumerate([DONE] * (QUOTA_MB * 2**20 // size) + ["max_scope_mb"]):
             async with street.expecting(user, sign):
-                await street.say(user, files=[log])
+                await street.say(user, files=[File(f"{number}.txt", "text/plain", log)])
 
 
 async def strangers(street: Street, user: int) -> None:

@@ -11,7 +11,7 @@ import psutil
 
 from benchmarks.speed.figures import MB
 from benchmarks.speed.meter import megabytes
-from benchmarks.speed.stage import Stage
+from benchmarks.speed.stage import Failed, Stage
 from tests.emulators.provider import Request, Say
 from transom.adapter import File
 from transom.tasks import wait_for
@@ -31,6 +31,10 @@ class Plan:
     """The least that a scenario lasts."""
     percent: int = 100
     """Of the full size of each noise."""
+    max_mb: int = 1500
+    """The run fails once the bot and its readers hold more."""
+    max_seconds: int = 300
+    """The run fails once a scenario has lasted longer."""
 
     def scaled(self, size: int) -> int:
         return max(size * self.percent // 100, 1)
@@ -50,8 +54,9 @@ class Outcome:
 
 
 class Street:
-    def __init__(self, stage: Stage, pid: int, plan: Plan) -> None:
+    def __init__(self, stage: Stage, pid: int, plan: Plan, url: str) -> None:
         self.stage = stage
+        self.url = url
         self.chat = stage.chat
         self.plan = plan
         self.outcomes: list[Outcome] = []
@@ -78,10 +83,13 @@ class Street:
         outcome.cpu_seconds = self._cpu_seconds() - cpu_before
         self.outcomes.append(outcome)
 
-    async def say(self, user: int, *steps: Say, files: Sequence[File] = ()) -> None:
-        """The model takes these steps, and then says `DONE`."""
+    def script(self, *steps: Say) -> str:
+        """A question to which the model takes these steps, and then says `DONE`."""
         self._scripts.append(list(steps))
-        await self.chat.say(self.chat.dm(user), user, f"Noise {len(self._scripts) - 1}: see to it", files=files)
+        return f"Noise {len(self._scripts) - 1}: see to it"
+
+    async def say(self, user: int, *steps: Say, files: Sequence[File] = ()) -> None:
+        await self.chat.say(self.chat.dm(user), user, self.script(*steps), files=files)
 
     @asynccontextmanager
     async def expecting(self, user: int, sign: str = DONE) -> AsyncIterator[None]:
@@ -119,4 +127,7 @@ class Street:
     async def _watch_memory(self, outcome: Outcome, over: asyncio.Event) -> None:
         while not over.is_set():
             outcome.peak = max(outcome.peak, megabytes([self._bot.pid]))
-            await wait_for(over, 0.25)
+            if outcome.peak > self.plan.max_mb:
+                self._bot.kill()
+                raise Failed(f"The bot took {outcome.peak:,.0f} MB, and --max-mb is {self.plan.max_mb:,}.")
+            await wait_for(over, 0.1)
