@@ -1,21 +1,27 @@
 """`transom pairing` and `transom forget`."""
 
 import asyncio
+import os
 import re
 from collections.abc import Sequence
+from pathlib import Path
 
 from transom.access import access_left
 from transom.config import Config
 from transom.config.keys import PLATFORMS
 from transom.config.platforms import Platform
 from transom.errors import ConfigError, Refused, RetryLater
-from transom.store import Store, StoreUnavailable, Tx, audit, erasure, pairings
+from transom.people import TERMINAL
+from transom.store import Store, StoreUnavailable, Tx, audit, erasure, pairings, writes
 from transom.store.erasure import Account, Holdings
+from transom.text import excerpt
 from transom_cli import wiring
 from transom_cli.console import counted, remark, say, table
 from transom_cli.questions import Asker, NoAnswer
+from transom_workers.tools.unwriting import Change, unwrite
 from transom_workers.workspace import Workspace
 
+_LINES_SHOWN = 20
 _PERSON = re.compile(rf"({'|'.join(PLATFORMS)}|terminal)(?::|-user-)([\w-]+)", re.IGNORECASE | re.ASCII)
 
 
@@ -91,52 +97,85 @@ def erase(config: Config, who: str, names: Sequence[str], *, ask: bool) -> None:
     person = required_person(who)
     label = f"{person.platform}:{person.user}"
     workspace = Workspace(config.workspace, config.agents.defaults.bootstrap_max_chars)
-    folder = workspace.folder(person.id).path
-    files = f", and the folder {folder}" if folder.is_symlink() or folder.exists() else ""
+    own = (workspace.folder(person.id).path, _typed_history(config, person))
+    files = "".join(f", and {path}" for path in own if path and os.path.lexists(path))
     if ask:
-        found = asyncio.run(_look(config, person))
-        if not (found or files or names):
+        found = asyncio.run(_preview(config, person, names))
+        if not (found or files):
             raise Refused(f"Nothing is stored about {label}. `transom export` lists the conversations.")
         say(f"This erases for good what is stored about {label}: {_describe(found)}{files}.")
-        if called := sorted({*found.names, *names}):
-            say(f"It also erases quotations with no id, of anyone called {' or '.join(called)} on {person.platform}.")
+        _list_the_rest(found, unwrite(workspace, person.id, found.writes, dry_run=True))
         try:
             agreed = Asker().agrees("Erase it?")
         except NoAnswer:
             raise Refused("Nothing was erased, since no answer came. Add --yes to erase without asking.") from None
         if not agreed:
             raise Refused("Nothing was erased.")
-    found = asyncio.run(_erase(config, workspace, person, names))
+    found, changes = asyncio.run(_erase(config, workspace, person, names))
     say(f"Erased, of {label}: {_describe(found)}{files}." if found or files else f"Nothing was stored under {label}.")
+    if not ask:
+        _list_the_rest(found, changes)
     say("The audit log keeps their id, and the bill their spend, under no name.")
-    say("Backups, logs, the platform's own history and groups' memory files are not touched.")
+    say("Backups, logs, the platform's own history and the workspace's shared files are not touched.")
+
+
+def _typed_history(config: Config, person: Account) -> Path | None:
+    """The lines that the terminal's arrow keys bring back."""
+    return config.home / "history" if person == Account(TERMINAL, "owner") else None
 
 
 def _describe(found: Holdings) -> str:
     return (
         f"{counted(found.direct_messages, 'message')} in DMs, {found.group_messages:,} in groups, "
-        f"{counted(found.other_records, 'other record')}"
+        f"{counted(found.other_records, 'other record')}, their words in {found.copies:,} of others' kept requests"
     )
 
 
-async def _look(config: Config, person: Account) -> Holdings:
-    async with wiring.open_store(config) as store:
-        return await store.read(erasure.holdings, person)
+def _list_the_rest(found: Holdings, changes: Sequence[Change]) -> None:
+    if changes:
+        say("What their turns wrote in groups:")
+    for change in changes:
+        path = change.folder.path.joinpath(*change.parts)
+        if change.problem:
+            say(f"  {path} stays, so look at it yourself. {change.problem}")
+        elif not change.after:
+            say(f"  all of {path}")
+        else:
+            lost = [excerpt(line) for line in change.lost_lines]
+            say("\n    ".join([f"  {counted(len(lost), 'line')} of {path}", *lost[:_LINES_SHOWN]]))
+    if found.unowned:
+        say("These have no recorded owner, so they go too, though some may be someone else's:")
+    for what, count in sorted(found.unowned.items()):
+        say(f"  {what}: {count:,}")
 
 
-async def _erase(config: Config, workspace: Workspace, person: Account, names: Sequence[str]) -> Holdings:
+async def _preview(config: Config, person: Account, names: Sequence[str]) -> Holdings:
     async with wiring.open_store(config) as store:
+        return await store.write(erasure.preview, person, names)
+
+
+async def _erase(
+    config: Config, workspace: Workspace, person: Account, names: Sequence[str]
+) -> tuple[Holdings, list[Change]]:
+    async with wiring.open_store(config) as store:
+        # Only their rows say what they wrote in groups, so those stay until it is known that the files can be changed.
+        written = await store.read(writes.in_groups_of, person.id)
+        changes = await asyncio.to_thread(unwrite, workspace, person.id, written)
         found = await _erase_rows(store, person, names)
         try:
+            if list(found.writes) != written:  # A turn has written more meanwhile.
+                changes += await asyncio.to_thread(unwrite, workspace, person.id, found.writes)
             if workspace.root.exists():
                 await asyncio.to_thread(workspace.erase, person.id)
+            if history := _typed_history(config, person):
+                history.unlink(missing_ok=True)
             await store.read(erasure.compact_file)
         except (OSError, Refused, RetryLater) as error:
             raise ConfigError(
                 f"Their rows are deleted, but their folder or traces in the database file remain. {error} "
                 "Run this again with --yes, as the user that Transom runs as."
             ) from None
-    return found
+    return found, changes
 
 
 async def _erase_rows(store: Store, person: Account, names: Sequence[str]) -> Holdings:

@@ -6,12 +6,13 @@ import pytest
 from PIL import Image
 
 from tests.core.store.rows import everything, put, tables_holding
-from tests.emulators.provider import Call, Say
+from tests.emulators.provider import Call, Hang, Say
 from tests.emulators.slack import SlackEmulator
 from tests.support.bot import ADMIN, OTHER, USER, bot_on
 from tests.support.waiting import until
 from transom.adapter import File
-from transom.store import leases
+from transom.store import answers, conversations, leases, requests, writes
+from transom_workers.workspace import Workspace
 
 MARKER = "zebraquartz"
 THEM = 70707123
@@ -78,6 +79,97 @@ async def test_no_trace_of_a_person_is_left_and_others_keep_theirs(bot, transom,
     request = bot.provider.requests[-1].text
     assert "Leeds" in request and "is that right?" in request and MARKER not in request
     assert not bot.provider.refused
+
+
+async def kept(bot, address):
+    """The parts and the body of the last request there."""
+
+    def read(tx):
+        answer = answers.latest(tx, conversations.find(tx, address))
+        request = requests.of_turn(tx, answer.turn)[-1]
+        return repr(requests.parts_of(tx, request)), requests.body_of(tx, request), answer.turn
+
+    return await bot.store.read(read)
+
+
+async def test_what_their_turns_wrote_in_a_group_goes_and_all_of_other_peoples_stays(bot, transom, database_url):
+    await bot.start(database_url=database_url)
+    group, elsewhere, provider = bot.chat.group(1), bot.chat.group(2), bot.provider
+
+    async def turn(user, *calls):
+        provider.script(Call(*calls), Say("Done."))
+        await bot.ask("note this", user, group)
+
+    await turn(
+        OTHER, ("remember", {"text": "Stand-up is at nine"}), ("write", {"path": "rota", "content": "Mon: Bo\n"})
+    )
+    await turn(
+        USER,
+        ("remember", {"text": f"Ann is allergic to {MARKER}"}),
+        ("remember", {"text": "The wifi is called Depot"}),
+        ("write", {"path": "./notes/ann.md", "content": f"# Ann\n\n{MARKER}\n"}),
+        ("write", {"path": "plan.md", "content": f"ask about {MARKER}\n"}),
+        ("edit", {"path": "rota", "old": "Bo", "new": f"Bo or {MARKER}"}),
+        ("edit", {"path": "rota", "old": "not there", "new": "Mon"}),
+    )
+    await turn(
+        OTHER,
+        ("remember", {"text": "The wifi is called Depot"}),
+        ("edit", {"path": "plan.md", "old": "\n", "new": "\nbook a van\n"}),
+        ("read", {"path": "MEMORY.md"}),
+    )
+    await bot.ask("the depot is in Leeds", OTHER, elsewhere)
+    *_, rated = await kept(bot, group)
+    await bot.store.write(answers.rate, rated, f"telegram-user-{OTHER}", "down")
+    untouched = await kept(bot, elsewhere)
+    (folder,) = (bot.workspace / "scopes").iterdir()
+
+    refused = await transom("forget", f"telegram:{USER}", input="n\n")
+    assert f"all of {folder}/notes/ann.md" in refused.out and f"- Ann is allergic to {MARKER}" in refused.out
+    assert "messages" in await bot.store.read(tables_holding, MARKER) and (folder / "notes/ann.md").exists()
+    assert (await transom("forget", f"telegram:{USER}", "--yes")).code == 0
+
+    assert await bot.store.read(tables_holding, MARKER) == set()
+    assert {path.name: path.read_text() for path in folder.rglob("*") if path.is_file()} == {
+        "MEMORY.md": "- Stand-up is at nine\n- The wifi is called Depot\n",
+        "rota": "Mon: Bo\n",
+        "plan.md": "book a van\n",
+    }
+    assert await kept(bot, elsewhere) == untouched and "Leeds" in untouched[1]
+    parts, _, turn_kept = await kept(bot, group)
+    assert turn_kept == rated and "Stand-up is at nine" in parts
+    assert await bot.store.read(answers.verdicts, rated) == {f"telegram-user-{OTHER}": "down"}
+
+
+async def test_a_remark_that_only_a_kept_request_still_has_goes_by_its_writers_id(bot, transom):
+    await bot.start()
+    group = bot.chat.group(1)
+    await bot.say(f"an aside about {MARKER}", USER, group, mention=False)
+    await bot.say("an aside about Leeds", ADMIN, group, mention=False)
+    await bot.ask("what is new?", OTHER, group)
+    await bot.store.write(conversations.drop_overheard, group)
+    assert await bot.store.read(tables_holding, MARKER) == {"request_parts"}
+
+    ran = await transom("forget", f"telegram:{USER}", input="y\n")
+
+    assert "their words in 1 of others' kept requests" in ran.out and "no recorded owner" not in ran.out
+    assert await bot.store.read(tables_holding, MARKER) == set()
+    assert "aside about Leeds" in (await kept(bot, group))[0]
+
+
+async def test_it_waits_for_a_tool_that_is_writing_for_them(bot, transom, capsys):
+    await bot.start()
+    group, workspace = bot.chat.group(1), Workspace(bot.workspace, 1000)
+    await bot.ask("hello", USER, group)
+    scope = (await bot.conversation(group)).scope
+    bot.provider.script(Call(("write", {"path": "late.md", "content": MARKER})), Hang())
+    with workspace.locked(scope):
+        await bot.say("write it", USER, group)
+        await until(lambda: bot.store.read(writes.is_under_way, f"telegram-user-{USER}"))
+        forgetting = asyncio.create_task(transom("forget", f"telegram:{USER}", "--yes"))
+        await until(lambda: "A tool is running" in capsys.readouterr().err)
+    assert (await forgetting).code == 0
+    assert list(workspace.folder(scope).path.iterdir()) == []
 
 
 def picture():
@@ -188,7 +280,7 @@ async def test_remarks_that_have_no_id_go_by_name(transom, sqlite_store):
     ran = await transom(
         "forget", "slack:u1", "--name", "Ada L", input="y\n", TRANSOM_DATABASE_URL=str(sqlite_store.url)
     )
-    assert "It also erases quotations with no id, of anyone called Ada L on slack." in ran.out
+    assert "no recorded owner" in ran.out and "remarks by Ada L: 1" in ran.out
     assert [row["speaker"] for row in (await sqlite_store.read(everything))["overheard"]] == ["Ada Lovelace"]
 
 

@@ -5,18 +5,32 @@ The audit log stays as it is, with their id and without their name.
 
 import json
 import re
-from collections.abc import Collection, Iterable
-from dataclasses import dataclass, replace
+from collections.abc import Collection, Iterable, Mapping
+from dataclasses import dataclass, field, replace
 
 from sqlalchemy import ColumnElement, Select, Table, delete, func, select, update
 
 from transom.codec import decode, decode_or_none, encode
 from transom.errors import RetryLater
-from transom.events import Remark, credit, person_id
-from transom.store import audit, channel_schema, charges, conversations, inbox, leases, schema, search_schema
+from transom.events import Remark, person_id
+from transom.store import (
+    audit,
+    channel_schema,
+    charges,
+    conversations,
+    copies,
+    inbox,
+    leases,
+    schema,
+    search_schema,
+    writes,
+)
 from transom.store.channels import ASSISTANT
+from transom.store.copies import Erased
 from transom.store.database import Tx
-from transom.store.sql import NOW, lift_deadlines
+from transom.store.sql import NOW, among_ids, lift_deadlines
+from transom.store.writes import Write
+from transom.text import excerpt
 from transom.transcript import Attached, Message
 from transom.turns import Inbound, Upload
 
@@ -32,7 +46,6 @@ _c, _i, _m, _h = schema.conversations.c, schema.inbox.c, schema.messages.c, sche
 _said, _channels = channel_schema.messages.c, channel_schema.channels.c
 _OWNED = (
     schema.pins,
-    schema.overheard,
     schema.reminders,
     schema.blobs,
     schema.inbox,
@@ -73,14 +86,18 @@ class Holdings:
     group_messages: int
     """Their own, and the answers to them."""
     other_records: int
-    names: frozenset[str]
-    """What they were called. Some quotations have a name and no id."""
+    copies: int = 0
+    """Other people's kept requests that have their words."""
+    unowned: Mapping[str, int] = field(default_factory=dict)
+    """How many of each thing go with no id to show that they are theirs."""
+    writes: tuple[Write, ...] = ()
+    """Everyone's, in the groups where they had a turn. Theirs are the caller's to take out of the workspace."""
 
     def __bool__(self) -> bool:
-        return bool(self.direct_messages or self.group_messages or self.other_records)
+        return bool(self.direct_messages or self.group_messages or self.other_records or self.copies or self.unowned)
 
 
-def holdings(tx: Tx, person: Account) -> Holdings:
+def _holdings(tx: Tx, person: Account) -> Holdings:
     def count(table: Table, *conditions: ColumnElement[bool]) -> int:
         return tx.execute(select(func.count()).select_from(table).where(*conditions)).scalar_one()
 
@@ -88,39 +105,67 @@ def holdings(tx: Tx, person: Account) -> Holdings:
         count(schema.messages, _m.conversation.in_(select(_c.id).where(_is_their_dm(person)))),
         count(schema.messages, _m.person == person.id, _m.conversation.in_(_groups(person))),
         sum(count(table, table.c.person == person.id) for table in (*_OWNED, *_PERSONAL, schema.charges))
+        + count(schema.overheard, _h.person == person.id)
         + count(schema.conversations, _is_their_dm(person))
         + count(channel_schema.messages, _said.person == person.id)
         + count(schema.pairings, _is_their_pairing(person)),
-        _names(tx, person),
+        writes=tuple(writes.in_groups_of(tx, person.id)),
     )
 
 
+def preview(tx: Tx, person: Account, also_called: Iterable[str] = ()) -> Holdings:
+    """What `erase` would return now. It erases and rolls back, so that the two cannot disagree."""
+    _lock(tx, person)
+    with tx.begin_nested() as trial:
+        found, _ = _erase(tx, person, also_called)
+        trial.rollback()
+    return found
+
+
 def erase(tx: Tx, person: Account, also_called: Iterable[str] = ()) -> Holdings:
-    """Return what there was. `RetryLater`, with nothing changed, while a summary that may quote them is written."""
-    lift_deadlines(tx)
-    # Locked in the order in which intake locks them.
-    tx.execute(_anywhere(person).order_by(_c.id).with_for_update())
-    found = holdings(tx, person)
-    names = found.names | set(filter(None, map(_tidy, also_called)))
-    tx.execute(delete(schema.conversations).where(_is_their_dm(person)))  # All that is in one goes with it.
-
-    changed = _erase_turns(tx, person)
-    for quoted_in, id in _erase_quoted(tx, person, names):
-        changed[quoted_in] = min(id, changed.get(quoted_in, id))
-    _erase_recalled(tx, changed)
-    for (conversation, session), first in changed.items():
-        later = delete(schema.summaries).filter_by(conversation=conversation, session=session)
-        tx.execute(later.where(schema.summaries.c.through >= first))
-    touched = {conversation for conversation, _ in changed}
-    touched |= _erase_records(tx, person, names) | _erase_waiting_quotes(tx, person, names)
-    touched |= _erase_channel_memory(tx, person, names)
-    _erase_requests(tx, person, touched)
-
+    """Return what there was. `RetryLater`, with nothing changed, while more of their words may be on the way."""
+    _lock(tx, person)
+    if writes.is_under_way(tx, person.id):
+        raise RetryLater("A tool is running for them.")
+    found, touched = _erase(tx, person, also_called)
     summarising = {int(name.partition(":")[0]) for name in leases.live(tx, leases.SUMMARY)}
     if touched & summarising:
         raise RetryLater("A summary that may quote them is being written.")
     audit.record(tx, "erasure", audit.OPERATOR, subject=person.id)
     return found
+
+
+def _lock(tx: Tx, person: Account) -> None:
+    lift_deadlines(tx)
+    # Locked in the order in which intake locks them.
+    tx.execute(_anywhere(person).order_by(_c.id).with_for_update())
+
+
+def _erase(tx: Tx, person: Account, also_called: Iterable[str]) -> tuple[Holdings, set[int]]:
+    """Also return the conversations that had something of theirs."""
+    found = _holdings(tx, person)
+    names = _names(tx, person) | set(filter(None, map(_tidy, also_called)))
+    scopes = {write.scope for write in found.writes if write.person == person.id}
+    lines = {scope: writes.lines_by(person.id, (w for w in found.writes if w.scope == scope)) for scope in scopes}
+    erased = Erased(person.user, names, lines)
+    tx.execute(delete(schema.conversations).where(_is_their_dm(person)))  # All that is in one goes with it.
+
+    changed = _erase_turns(tx, person, erased)
+    for session, id in (*_erase_quoted(tx, person, erased), *_erase_read(tx, erased)):
+        changed[session] = min(id, changed.get(session, id))
+    _erase_recalled(tx, changed, erased)
+    for (conversation, session_number), first in changed.items():
+        later = delete(schema.summaries).filter_by(conversation=conversation, session=session_number)
+        erased.summaries += tx.scalars(
+            later.where(schema.summaries.c.through >= first).returning(schema.summaries.c.text)
+        )
+    touched = {conversation for conversation, _ in changed}
+    touched |= set(tx.scalars(select(_c.id).where(_c.scope.in_(scopes))))
+    touched |= _erase_records(tx, person, erased) | _erase_waiting_quotes(tx, person, erased)
+    touched |= _erase_channel_memory(tx, person, erased)
+    in_requests = _erase_requests(tx, person, touched, erased)
+    _restart_turns(tx, touched)
+    return replace(found, copies=in_requests, unowned=erased.unowned), touched
 
 
 def compact_file(tx: Tx) -> None:
@@ -154,6 +199,7 @@ def _tidy(name: str) -> str:
 
 def _names(tx: Tx, person: Account) -> frozenset[str]:
     names = {*tx.scalars(select(_h.speaker).where(_h.person == person.id))}
+    names |= {*tx.scalars(select(schema.names.c.name).filter_by(person=person.id))}
     names |= {*tx.scalars(select(schema.pairings.c.name).where(_is_their_pairing(person)))}
     names |= {*tx.scalars(select(_said.speaker).filter_by(person=person.id).distinct())} - {ASSISTANT}
     spoken = select(_m.body).where(_m.person == person.id, _m.conversation.in_(_groups(person)))
@@ -162,18 +208,21 @@ def _names(tx: Tx, person: Account) -> frozenset[str]:
     return frozenset(filter(None, map(_tidy, names)))
 
 
-def _erase_turns(tx: Tx, person: Account) -> dict[_Session, int]:
+def _erase_turns(tx: Tx, person: Account, erased: Erased) -> dict[_Session, int]:
     """Return the first message that each session lost."""
     theirs = _m.person == person.id
     firsts = select(_m.conversation, _m.session, func.min(_m.id)).where(theirs).group_by(_m.conversation, _m.session)
     found = {(conversation, session): first for conversation, session, first in tx.execute(firsts)}
     tx.execute(delete(schema.retractions).where(schema.retractions.c.turn.in_(select(_m.turn).where(theirs))))
     tx.execute(delete(schema.approvals).where(schema.approvals.c.turn.in_(select(_i.id).filter_by(person=person.id))))
-    tx.execute(delete(schema.messages).where(theirs))
+    erased.turns.update(tx.scalars(delete(schema.messages).where(theirs).returning(_m.turn)))
+    # A turn of the first release may have no person in `answers`.
+    in_answers = (schema.answers.c.person == person.id) | among_ids(schema.answers.c.turn)
+    tx.execute(delete(schema.answers).where(in_answers), {"ids": list(erased.turns)})
     return found
 
 
-def _erase_recalled(tx: Tx, since: dict[_Session, int]) -> None:
+def _erase_recalled(tx: Tx, since: dict[_Session, int], erased: Erased) -> None:
     """Blank what the recall tool found for other people, once there was something of this person's to find."""
     for (conversation, session), first in since.items():
         later = select(_m.id, _m.body).filter_by(conversation=conversation, session=session).where(_m.id > first)
@@ -183,25 +232,42 @@ def _erase_recalled(tx: Tx, since: dict[_Session, int]) -> None:
             if message.role == "assistant":
                 asked = {call.id for call in message.calls if call.name == _RECALL}
             elif message.role == "tool" and message.call_id in asked:
-                _rewrite(tx, id, replace(message, text=ERASED), tokens=len(ERASED) // 3)
-                whole = _b.id.in_(_WHOLE_RESULT.findall(message.text))
-                tx.execute(delete(schema.blobs).where(_b.conversation == conversation, whole))
+                _replace_result(tx, conversation, id, message, ERASED, erased)
 
 
-def _is_theirs(quote: Remark | Attached | Upload, person: Account, names: Collection[str]) -> bool:
+def _erase_read(tx: Tx, erased: Erased) -> list[tuple[_Session, int]]:
+    """Take their lines out of the results in which other people's turns read the room's memory and files."""
+    changed = []
+    for scope, lines in erased.lines.items():
+        in_scope = select(_m.id, _m.conversation, _m.session, _m.body).join(schema.conversations).filter_by(scope=scope)
+        for id, conversation, session, body in tx.execute(in_scope.where(_m.body.contains('"call_id"'))).all():
+            message = decode(Message, body)
+            if message.role == "tool" and (rest := writes.without_lines(message.text, lines)) != message.text:
+                _replace_result(tx, conversation, id, message, rest, erased)
+                changed.append(((conversation, session), id))
+    return changed
+
+
+def _replace_result(tx: Tx, conversation: int, id: int, result: Message, text: str, erased: Erased) -> None:
+    _rewrite(tx, id, replace(result, text=text), erased, tokens=len(text) // 3)
+    whole = _b.id.in_(_WHOLE_RESULT.findall(result.text))
+    tx.execute(delete(schema.blobs).where(_b.conversation == conversation, whole))
+
+
+def _is_theirs(quote: Remark | Attached | Upload, erased: Erased) -> bool:
     """By its writer's id. A quotation that has none goes by name, so that a namesake's goes too."""
-    return quote.user == person.user if quote.user else _tidy(quote.speaker) in names
+    return quote.user == erased.user if quote.user else erased.goes_by_name(quote.speaker, "quotations")
 
 
-def _erase_quoted(tx: Tx, person: Account, names: Collection[str]) -> list[tuple[_Session, int]]:
+def _erase_quoted(tx: Tx, person: Account, erased: Erased) -> list[tuple[_Session, int]]:
     """Take their words and files off the messages in which others quoted or forwarded them."""
     changed = []
     quoting = select(_m.id, _m.conversation, _m.session, _m.body).where(_m.quotes)
     for id, conversation, session, body in tx.execute(quoting.where(_m.conversation.in_(_anywhere(person)))).all():
         message = decode(Message, body)
-        kept = tuple(each for each in message.attached if not _is_theirs(each, person, names))
+        kept = tuple(each for each in message.attached if not _is_theirs(each, erased))
         if kept != message.attached:
-            _rewrite(tx, id, replace(message, attached=kept))
+            _rewrite(tx, id, replace(message, attached=kept), erased)
             _erase_files(tx, conversation, [each for each in message.attached if each not in kept])
             changed.append(((conversation, session), id))
     return changed
@@ -214,31 +280,23 @@ def _erase_files(tx: Tx, conversation: int, files: Collection[Attached | Upload]
     tx.execute(delete(schema.blobs).where(_b.conversation == conversation, _b.id.in_(ids) | _b.name.in_(names)))
 
 
-def _rewrite(tx: Tx, id: int, message: Message, **columns: int) -> None:
-    tx.execute(update(schema.messages).where(_m.id == id).values(body=encode(message), **columns))
+def _rewrite(tx: Tx, id: int, message: Message, erased: Erased, **columns: int) -> None:
+    change = update(schema.messages).where(_m.id == id).values(body=encode(message), **columns)
+    turn = tx.execute(change.returning(_m.turn)).scalar_one()
+    erased.rewritten.setdefault((turn, message.role), {})[message.call_id] = message
     tx.execute(delete(search_schema.passages).filter_by(message=id))
 
 
-def _erase_records(tx: Tx, person: Account, names: Collection[str]) -> set[int]:
+def _erase_records(tx: Tx, person: Account, erased: Erased) -> set[int]:
     """All that is theirs beside the transcript. Return the conversations that it was in."""
-    touched: set[int] = set()
+    erased.pins.update(map(excerpt, tx.scalars(select(schema.pins.c.text).filter_by(person=person.id))))
+    touched = _erase_overheard(tx, person, erased)
     for table in _OWNED:
         touched.update(tx.scalars(delete(table).filter_by(person=person.id).returning(table.c.conversation)))
     charges.anonymise(tx, person.id)
     for table in _PERSONAL:
         tx.execute(delete(table).filter_by(person=person.id))
     tx.execute(delete(schema.pairings).where(_is_their_pairing(person)))
-
-    # A remark that was fetched from a thread may have a name and no id.
-    fetched = select(_h.id, _h.conversation, _h.speaker).where(_h.person == "")
-    for id, conversation, speaker in tx.execute(fetched.where(_h.conversation.in_(_anywhere(person)))).all():
-        if _tidy(speaker) in names:
-            tx.execute(delete(schema.overheard).where(_h.id == id))
-            touched.add(conversation)
-
-    for name in names:
-        passed_on = _h.text.contains(credit(name), autoescape=True) & _h.conversation.in_(_anywhere(person))
-        touched.update(tx.scalars(delete(schema.overheard).where(passed_on).returning(_h.conversation)))
 
     for id, text in tx.execute(select(_c.id, _c.settings).where(_c.id.in_(_groups(person)))).all():
         settings = json.loads(text)
@@ -247,17 +305,30 @@ def _erase_records(tx: Tx, person: Account, names: Collection[str]) -> set[int]:
     return touched
 
 
-def _erase_channel_memory(tx: Tx, person: Account, names: Collection[str]) -> set[int]:
+def _erase_overheard(tx: Tx, person: Account, erased: Erased) -> set[int]:
+    """A remark that was fetched from a thread may have a name and no id, and a forward has only a name."""
+    heard = select(schema.overheard).where((_h.person == person.id) | _h.conversation.in_(_anywhere(person)))
+    for row in tx.execute(heard).all():
+        is_theirs = row.person == person.id if row.person else erased.goes_by_name(row.speaker, "remarks")
+        if is_theirs or erased.is_forwarded_in(row.text, "forwards"):
+            tx.execute(delete(schema.overheard).where(_h.id == row.id))
+            erased.overheard.add((row.conversation, row.message))
+    return {conversation for conversation, _ in erased.overheard}
+
+
+def _erase_channel_memory(tx: Tx, person: Account, erased: Erased) -> set[int]:
     """Their messages, the answers to them, and what others forwarded. Return the conversations in those scopes."""
     on_platform = _said.channel.in_(select(_channels.id).filter_by(platform=person.platform))
-    forwards = [_said.outside & on_platform & _said.text.contains(credit(name), autoescape=True) for name in names]
-    changed: set[int] = set()
-    for theirs in (_said.person == person.id, *forwards):
-        changed.update(tx.scalars(delete(channel_schema.messages).where(theirs).returning(_said.channel)))
+    outside = tx.execute(select(_said.id, _said.text).where(_said.outside, on_platform, _said.person != person.id))
+    forwards = [id for id, text in outside.all() if erased.is_forwarded_in(text, "forwards in channel memory")]
+    theirs = delete(channel_schema.messages).where((_said.person == person.id) | among_ids(_said.id))
+    gone: dict[int, int] = dict(tx.execute(theirs.returning(_said.id, _said.channel), {"ids": forwards}).all())
+    erased.in_channels.update(gone)
+    changed = set(gone.values())
     return set(tx.scalars(select(_c.id).where(_c.scope.in_(select(_channels.scope).where(_channels.id.in_(changed))))))
 
 
-def _erase_waiting_quotes(tx: Tx, person: Account, names: Collection[str]) -> set[int]:
+def _erase_waiting_quotes(tx: Tx, person: Account, erased: Erased) -> set[int]:
     """As `_erase_quoted`, for messages that are not yet answered. Return the conversations that had any."""
     touched = set()
     for table in (schema.inbox, schema.reminders):
@@ -265,32 +336,39 @@ def _erase_waiting_quotes(tx: Tx, person: Account, names: Collection[str]) -> se
         for id, conversation, body in tx.execute(waiting.where(table.c.conversation.in_(_anywhere(person)))).all():
             if (inbound := decode_or_none(Inbound, body)) is None:
                 continue
-            if (bare := _without(inbound, person, names)) != inbound:
+            if (bare := _without(inbound, erased)) != inbound:
                 tx.execute(update(table).filter_by(id=id).values(body=encode(bare)))
                 _erase_files(tx, conversation, [each for each in inbound.uploads if each not in bare.uploads])
                 touched.add(conversation)
     return touched
 
 
-def _without(inbound: Inbound, person: Account, names: Collection[str]) -> Inbound:
+def _without(inbound: Inbound, erased: Erased) -> Inbound:
     event = inbound.event
-    kept = tuple(each for each in event.quotations if not _is_theirs(each, person, names))
+    kept = tuple(each for each in event.quotations if not _is_theirs(each, erased))
     event = replace(event, quoted=kept[0] if kept else None, also_quoted=kept[1:])
-    if event.forward and _is_theirs(event.forward, person, names):
+    if event.forward and _is_theirs(event.forward, erased):
         event = replace(event, text="", attachments=(), forwarded_from="", forwarded_user="")
-    uploads = tuple(each for each in inbound.uploads if not _is_theirs(each, person, names))
+    uploads = tuple(each for each in inbound.uploads if not _is_theirs(each, erased))
     return replace(inbound, event=event, uploads=uploads)
 
 
-def _erase_requests(tx: Tx, person: Account, touched: Collection[int]) -> None:
-    """Requests that were built from their words: stored, on the way to someone, or in a worker's memory."""
+def _erase_requests(tx: Tx, person: Account, touched: Collection[int], erased: Erased) -> int:
+    """Return how many of other people's kept requests had their words."""
     # In every group, because a remark stays in kept requests after its own row has made room for newer ones.
-    affected = _anywhere(person).where(~_c.direct | _c.id.in_(touched))
-    for table in (schema.answers, schema.request_parts):
-        tx.execute(delete(table).where(table.c.conversation.in_(affected)))
-    tx.execute(delete(schema.blobs).where(_b.report, _b.conversation.in_(affected)))
+    places = select(_c.id, _c.scope).where(_c.id.in_(_groups(person)) | _c.id.in_(touched))
+    total = 0
+    for id, scope in tx.execute(places).all():
+        affected = copies.erase_in(tx, id, scope, erased, took_part=id in touched)
+        total += affected
+        reports = delete(schema.blobs).where(_b.report, _b.conversation == id)
+        if (affected or id in touched) and (count := tx.execute(reports).rowcount):
+            erased.unowned["stored `/context` reports where they took part"] += count
+    return total
 
-    # A turn that is running there loses its lease, and is taken up afresh. That does not count against it.
+
+def _restart_turns(tx: Tx, touched: Collection[int]) -> None:
+    """A running turn has their words in its worker's memory. It loses its lease, which does not count against it."""
     held = select(_c.id).where(_c.id.in_(touched), _c.lease_until > NOW)
     running = (inbox.UNANSWERED, _i.attempts > 0, _i.conversation.in_(held))
     tx.execute(update(schema.inbox).where(*running).values(attempts=_i.attempts - 1))

@@ -6,7 +6,7 @@ where a branch ends depends on content and not on position, and a change anywher
 Nothing counts references. A row has the last day on which a request used it, and is pruned after that day's requests.
 """
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from hashlib import blake2b
 
@@ -137,6 +137,25 @@ def empty(tx: Tx, conversation: int, leaves: list[str]) -> None:
     for digests in _in_batches(leaves):
         rows = update(schema.request_parts).where(_p.conversation == conversation, _p.digest.in_(digests))
         tx.execute(rows.values(body="", quotes=""))
+
+
+def rewrite(tx: Tx, conversation: int, leaves: Mapping[str, str]) -> None:
+    """Put these texts in place of those with these digests, in every list that has them."""
+    empty(tx, conversation, [digest for digest, text in leaves.items() if not text])
+    for digest, text in leaves.items():
+        if text:
+            row = update(schema.request_parts).filter_by(conversation=conversation, digest=digest)
+            tx.execute(row.values(body=text))
+
+
+def above(tx: Tx, conversation: int, leaves: Collection[str]) -> set[str]:
+    """These leaves, and every branch and root that one of them is under."""
+    found, level = set(leaves), set(leaves)
+    every_branch = select(_p.digest, _p.body).where(_p.conversation == conversation, _p.branch)
+    branches = tx.execute(every_branch).all() if leaves else []
+    while level := {digest for digest, children in branches if not level.isdisjoint(children.split())} - found:
+        found |= level
+    return found
 
 
 def keep_only(tx: Tx, conversation: int, roots: Iterable[str]) -> None:

@@ -48,10 +48,10 @@ def keep_last_two(tx: Tx, conversation: int, session: int) -> None:
     in_session = (_a.conversation == conversation, _a.session == session)
     last_two = tx.scalars(select(_a.turn).where(*in_session).order_by(_a.turn.desc()).limit(2)).all()
     tx.execute(delete(schema.answers).where(*in_session, _a.turn.not_in(last_two)))
-    _drop_unused_parts(tx, conversation)
+    drop_unused_parts(tx, conversation)
 
 
-def _drop_unused_parts(tx: Tx, conversation: int) -> None:
+def drop_unused_parts(tx: Tx, conversation: int) -> None:
     left = select(_r.parts, _r.wire).join(schema.answers).where(_a.conversation == conversation)
     parts.keep_only(tx, conversation, [root for roots in tx.execute(left) for root in roots])
 
@@ -113,7 +113,7 @@ def forget_turns(
         with_summary = [root for root, header in later if decode(Header, header).ledger.at >= summarised_at]
         copies += [digest for digest, part in parts_under(with_summary).items() if part.entry.label == "Summary"]
     parts.empty(tx, view.conversation, copies)
-    _drop_unused_parts(tx, view.conversation)
+    drop_unused_parts(tx, view.conversation)
 
 
 def remembered_name(id: int) -> str:

@@ -83,20 +83,7 @@ class Paths:
         return parts[:1] == (SKILLS,) or _prompt_file(parts) is not None
 
     def parts(self, caller: Caller, path: str) -> Parts:
-        if storable(path) != path:
-            raise Refused("The path holds characters that no file name can have.")
-        # The prompt names the workspace's location, so models spell paths from there too.
-        own = self._workspace.folder(caller.scope).path
-        plain = Path(posixpath.normpath(path.strip().replace("\\", "/")))
-        if plain.is_relative_to(self._workspace.root):
-            inside = plain.relative_to(self._workspace.root)
-            if inside.parts[:1] in ((), (SKILLS,), (SCOPES,)) or _prompt_file(inside.parts):
-                plain = inside
-        if plain.is_relative_to(Path(SCOPES, own.name)):
-            plain = plain.relative_to(Path(SCOPES, own.name))
-        if plain.is_absolute() or plain.parts[:1] in (("..",), ("~",), (SCOPES,)):
-            raise Refused(f"{path} is outside this chat's folder. Use a relative path; `list` shows what there is.")
-        return plain.parts
+        return parts_in(self._workspace, caller.scope, path)
 
     def _place(self, caller: Caller, parts: Parts) -> Place:
         root = Folder(self._workspace.root)
@@ -142,6 +129,24 @@ class Paths:
                 if name not in names and (place := self._indexed_place(caller, file, collections)):
                     names[name] = place
         return names
+
+
+def parts_in(workspace: Workspace, scope: str, path: str) -> Parts:
+    """The names on the way to what a model has called `path`."""
+    if storable(path) != path:
+        raise Refused("The path holds characters that no file name can have.")
+    # The prompt names the workspace's location, so models spell paths from there too.
+    own = workspace.folder(scope).path
+    plain = Path(posixpath.normpath(path.strip().replace("\\", "/")))
+    if plain.is_relative_to(workspace.root):
+        inside = plain.relative_to(workspace.root)
+        if inside.parts[:1] in ((), (SKILLS,), (SCOPES,)) or _prompt_file(inside.parts):
+            plain = inside
+    if plain.is_relative_to(Path(SCOPES, own.name)):
+        plain = plain.relative_to(Path(SCOPES, own.name))
+    if plain.is_absolute() or plain.parts[:1] in (("..",), ("~",), (SCOPES,)):
+        raise Refused(f"{path} is outside this chat's folder. Use a relative path; `list` shows what there is.")
+    return plain.parts
 
 
 def _prompt_file(parts: Parts) -> str | None:

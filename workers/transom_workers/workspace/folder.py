@@ -92,6 +92,10 @@ class Folder:
                 with suppress(FileNotFoundError):
                     os.unlink(draft, dir_fd=directory)
 
+    def remove(self, parts: Parts) -> None:
+        with self.opened(parts[:-1], about=parts) as directory:
+            os.unlink(parts[-1], dir_fd=directory)
+
     def items(self, parts: Parts = ()) -> list[Item]:
         """The files and folders in a folder, by name. What `read` would refuse to open is left out."""
         items = []
