@@ -14,6 +14,7 @@ from discord.http import Route
 from transom.config.schema import Discord
 from transom.errors import ConfigError, Refused, RetryLater
 from transom.proxies import proxy_for
+from transom_adapters.discord.state import State
 
 BAD_TOKEN = (
     "Discord refused the bot token. Reset it under Bot at https://discord.com/developers/applications, "
@@ -58,6 +59,9 @@ class Client(discord.Client):
         )
         self.listener: Callable[..., None] | None = None
         self._paused_until = 0.0
+
+    def _get_state(self, **options: Any) -> State:
+        return State(dispatch=self.dispatch, handlers=self._handlers, hooks=self._hooks, http=self.http, **options)
 
     def dispatch(self, event: str, /, *args: Any, **kwargs: Any) -> None:
         # The SDK would start a task for each event. A plain call keeps them in the order of the socket.
