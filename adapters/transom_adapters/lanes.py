@@ -4,6 +4,7 @@ import asyncio
 import logging
 from collections import deque
 from collections.abc import Awaitable, Callable, Coroutine, Mapping, Sequence
+from contextlib import suppress
 from functools import partial
 from itertools import islice, takewhile
 from typing import Any, NamedTuple, Self, TypeVar
@@ -21,6 +22,7 @@ Plan = Callable[[], Awaitable[Mapping[str, Job]]]
 """Finds out what was missed: for each channel, the job that catches up on it."""
 
 _SWEEPERS = 4
+_FAREWELL_SECONDS = 3
 _BATCH = 25
 """The most events for one transaction, which on SQLite every other chat waits for."""
 
@@ -29,6 +31,7 @@ class _Entry(NamedTuple):
     job: Callable[[], Awaitable[Any]]
     done: asyncio.Future[bool]
     reads_message: bool = False
+    is_change: bool = False
 
 
 async def persist(attempt: Callable[[], Awaitable[T]]) -> T:
@@ -67,12 +70,18 @@ class Lanes:
         return self
 
     async def __aexit__(self, *_: object) -> None:
-        waiting = [entry for lane in self._lanes.values() for entry in lane]
-        for entry in waiting + [entry for _channel, entry in self._held or ()]:
+        """A message that is still waiting will be found in history by the next gateway. A change may not be."""
+        waiting = [*((channel, entry) for channel, lane in self._lanes.items() for entry in lane), *(self._held or ())]
+        for _channel, entry in waiting:
             entry.done.cancel()
         for task in self._tasks:
             task.cancel()
         await asyncio.gather(*self._tasks, return_exceptions=True)
+        with suppress(TimeoutError):
+            async with asyncio.timeout(_FAREWELL_SECONDS):
+                for channel, entry in waiting:
+                    if entry.is_change:
+                        await _succeeds(channel, entry.job)
 
     def spawn(self, work: Coroutine[Any, Any, T]) -> asyncio.Task[T]:
         """Run something outside the order, for no longer than the lanes last."""
@@ -84,6 +93,10 @@ class Lanes:
     def submit(self, channel: str, job: Job) -> asyncio.Future[bool]:
         """Queue a job, which is repeated on `RetryLater`. The future says whether it succeeded."""
         return self._queue(channel, _Entry(job, asyncio.Future()))
+
+    def submit_change(self, channel: str, job: Job) -> None:
+        """Queue an edit, a deletion or a reaction that the platform will not send again. It is done even on leaving."""
+        self._queue(channel, _Entry(job, asyncio.Future(), is_change=True))
 
     def submit_message(self, channel: str, read: Callable[[], Awaitable[Event | None]]) -> asyncio.Future[bool]:
         """Queue a message for the host. Those that wait side by side are stored together."""

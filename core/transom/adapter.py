@@ -127,6 +127,10 @@ class PastMessage:
     """For one of the bot's own, the `Sender.id` of whoever it seems to answer."""
     edited: bool = False
     """Its writer, who is not the bot, has changed it."""
+    event: Event | None = None
+    """From `reread`, for an edited one: what `FollowsChanges.edited` would have been given."""
+    thumbs: tuple[str, ...] = ()
+    """The platform's names for the kinds of 👍 and 👎 that are on it."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -144,7 +148,7 @@ class Host(Protocol):
     def menu(self) -> Sequence[MenuItem]: ...
 
     def connected(self, name: str) -> None:
-        """The adapter is receiving, as the bot called `name`."""
+        """The adapter is receiving, as the bot called `name`. Call it again after any gap that may have lost events."""
 
     async def accept(self, event: Event) -> bool:
         """Store an event. Acknowledge it to the platform only once this returns.
@@ -312,6 +316,12 @@ class ReadsHistory(Protocol):
 
         They are neighbours, the newest first. Leave out those that one request does not reach.
         """
+
+
+@runtime_checkable
+class ReadsReactions(Protocol):
+    async def reactions(self, address: Address, message_id: str, name: str) -> Sequence[Reaction]:
+        """Who has put one of `PastMessage.thumbs` on a message of this thread. Known bots are left out."""
 
 
 @runtime_checkable

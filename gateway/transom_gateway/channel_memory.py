@@ -1,15 +1,13 @@
 """Keeping channel memory as the config says, and as the platform's history does: filled in, and checked against it."""
 
-import asyncio
 import logging
 import math
 import time
-from collections.abc import Awaitable, Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import replace
 from functools import partial
-from typing import TypeVar
 
-from transom.adapter import Adapter, Bookmark, PastMessage, ReadsHistory
+from transom.adapter import Bookmark, PastMessage
 from transom.errors import ConfigError, Refused, RetryLater
 from transom.events import Address, Event, Sender, person_id
 from transom.omissions import within
@@ -19,30 +17,27 @@ from transom.text import storable_record
 from transom_gateway import remarks
 from transom_gateway.access import Access
 from transom_gateway.directory import Directory
+from transom_gateway.history import History
 from transom_gateway.settings import conversation_of
 
 log = logging.getLogger(__name__)
 
-T = TypeVar("T")
-
-_SECONDS_PER_PAGE = 3
-"""Slack allows 50 reads of history in a minute, and questions and catching up need some of them."""
 _REFUSED_SECONDS = 600
 _CHECK_SECONDS = 86_400
 _CHECKED_AT_ONCE = 100
 
 
 class ChannelMemory:
-    def __init__(self, store: Store, adapter: Adapter, access: Access, directory: Directory) -> None:
+    def __init__(
+        self, store: Store, platform: str, history: History | None, access: Access, directory: Directory
+    ) -> None:
         self._store = store
-        self._platform = adapter.name
-        self._source = adapter if isinstance(adapter, ReadsHistory) else None
+        self._platform = platform
+        self._history = history
         self._access = access
         self._directory = directory
         self._not_before: dict[int, float] = {}
         """By channel, for those whose history was refused. The bot may yet be invited, or given the right."""
-        self._reading = asyncio.Lock()
-        self._next_read_at = 0.0
         self._check_at = 0.0
 
     async def follow_config(self) -> None:
@@ -57,37 +52,38 @@ class ChannelMemory:
 
     async def fill_in(self) -> None:
         """Read history until none is left, a page at a time. The bookmarks are stored, so a restart goes on."""
-        if self._source is None:
+        if self._history is None:
             return
         while True:
-            await self._switch_on(await self._source.chats(self._access.rules.allow_groups))
+            await self._switch_on(await self._history.source.chats(self._access.rules.allow_groups))
             if not (due := await self._due()):
                 return
             for channel, bookmarks in due.items():
-                await self._read_page(self._source, channel, bookmarks)
+                await self._read_page(self._history, channel, bookmarks)
 
     def check_soon(self) -> None:
-        """The platform is not being listened to, and will not tell later of what is deleted or edited meanwhile."""
+        """The platform has not been listened to, and will not tell of what was deleted or edited meanwhile."""
         self._check_at = 0
 
     async def check(self) -> None:
         """Compare all that is remembered with the platform's history: after each time away, and once a day."""
-        if self._source is None or time.monotonic() < self._check_at:
+        if self._history is None or time.monotonic() < self._check_at:
             return
         self._check_at = time.monotonic() + _CHECK_SECONDS
         try:
             for channel in await self._store.read(channels.switched_on, self._platform):
                 for thread in await self._store.read(channels.threads, channel):
-                    await self._check_thread(self._source, channel, thread)
+                    await self._check_thread(self._history, channel, thread)
         except RetryLater:
             self.check_soon()
             raise
 
-    async def _check_thread(self, source: ReadsHistory, channel: Channel, thread: str) -> None:
+    async def _check_thread(self, history: History, channel: Channel, thread: str) -> None:
         address, before = Address(self._platform, channel.chat, thread), (math.inf, 0)
         while kept := await self._store.read(channels.backwards, channel, thread, before, _CHECKED_AT_ONCE):
+            ids = [said.message for said in kept.values()]
             try:
-                now = await self._request(partial(source.reread, address, [said.message for said in kept.values()]))
+                now = await history.request(partial(history.source.reread, address, ids))
             except (Refused, ConfigError) as error:
                 log.info("What is remembered of %s cannot be checked. %s", address.key, error)
                 return
@@ -96,17 +92,6 @@ class ChannelMemory:
                 await self._store.write(_follow, channel, address, changed)
             last = list(checked or kept)[-1]
             before = (kept[last].at, last)
-
-    async def _request(self, read: Callable[[], Awaitable[T]]) -> T:
-        """Filling in and checking take turns, so that they keep one pace between them."""
-        async with self._reading:
-            while True:
-                await asyncio.sleep(self._next_read_at - time.monotonic())
-                self._next_read_at = time.monotonic() + (_SECONDS_PER_PAGE if self._access.rules.rate_limit else 0)
-                try:
-                    return await read()
-                except RetryLater as error:
-                    self._next_read_at = max(self._next_read_at, time.monotonic() + (error.after or _SECONDS_PER_PAGE))
 
     def _days(self, chat: str, groups: tuple[str, ...]) -> int:
         return self._access.remember_days((chat, *groups))
@@ -130,10 +115,11 @@ class ChannelMemory:
             if self._not_before.get(channel.id, 0) <= time.monotonic() and {channel.chat, *channel.groups} & {*allowed}
         }
 
-    async def _read_page(self, source: ReadsHistory, channel: Channel, bookmarks: tuple[Bookmark, ...]) -> None:
+    async def _read_page(self, history: History, channel: Channel, bookmarks: tuple[Bookmark, ...]) -> None:
         bookmark, *later = bookmarks
+        read = partial(history.source.history, channel.chat, bookmark, channel.oldest)
         try:
-            page = storable_record(await self._request(partial(source.history, channel.chat, bookmark, channel.oldest)))
+            page = storable_record(await history.request(read))
         except (Refused, ConfigError) as error:
             if channel.id not in self._not_before:
                 log.warning("The history of %s:%s cannot be read yet. %s", self._platform, channel.chat, error)

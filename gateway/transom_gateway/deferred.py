@@ -16,6 +16,7 @@ from transom_gateway.commands.call import Call, Response
 from transom_gateway.delivery.delivery import Delivery
 from transom_gateway.intake import post
 from transom_gateway.preparation import Preparation
+from transom_gateway.recheck import Recheck
 from transom_gateway.settings import Settings
 
 log = logging.getLogger(__name__)
@@ -26,13 +27,21 @@ _GAVE_UP = "I could not take that message in. The gateway's log has the cause; t
 
 class Deferred:
     def __init__(
-        self, config: Config, store: Store, broker: Broker, adapter: Adapter, access: Access, delivery: Delivery
+        self,
+        config: Config,
+        store: Store,
+        broker: Broker,
+        adapter: Adapter,
+        access: Access,
+        delivery: Delivery,
+        recheck: Recheck,
     ) -> None:
         self._config = config
         self._store = store
         self._broker = broker
         self._access = access
         self._delivery = delivery
+        self._recheck = recheck
         self._preparation = Preparation(adapter, store, config.limits)
         self._tasks = Tasks()
         self._in_hand: set[tuple[int, str | int]] = set()
@@ -68,6 +77,7 @@ class Deferred:
 
     async def _finish(self, row: inbox.Unfinished) -> None:
         if row.batch:
+            await self._recheck.wait(row.conversation)
             await self._preparation.prepare(row.conversation, row.batch)
             await self._broker.enqueue(row.conversation)
         elif call := await self._store.write(self._open_command, row):

@@ -1,11 +1,14 @@
 """A 👍 or 👎 on an answer is kept, and a 👎 in a DM offers to show that answer to the admins."""
 
+from collections.abc import Sequence
+from dataclasses import replace
+
 from transom.access import identify
 from transom.adapter import Button, Reaction
 from transom.config import Config
-from transom.events import person_id
+from transom.events import Address, person_id, split_person_id
 from transom.kept import Answer
-from transom.store import Tx, answers, marks, outbox
+from transom.store import Tx, answers, audit, marks, outbox
 from transom.turns import Destination, Reply
 
 _OFFER = (
@@ -25,9 +28,24 @@ def take_reaction(tx: Tx, config: Config, reaction: Reaction) -> Destination | N
     if reaction.removed:
         answers.take_back(tx, answer.turn, person.id, reaction.verdict)
         return None
-    answers.rate(tx, answer.turn, person.id, reaction.verdict)
+    answers.rate(tx, answer.turn, person.id, reaction.verdict, reaction.message_id)
     can_be_shared = config.http.console and here.direct and not answer.shared
     return _offer_to_share(tx, answer) if reaction.verdict == "down" and can_be_shared else None
+
+
+def missed(tx: Tx, address: Address, message_id: str, standing: Sequence[Reaction]) -> list[Reaction]:
+    """Given the reactions that are on a message now, return those that were put on or taken off unheard."""
+    if (answer := answers.posted_as(tx, address, message_id)) is None:
+        return []
+    heard = [
+        Reaction(address, message_id, split_person_id(person)[1], verdict)
+        for person, verdict in answers.verdicts(tx, answer.turn, on_message=message_id).items()
+    ]
+    gone = [replace(each, removed=True) for each in heard if each not in standing]
+    # A verdict from the console, or on another part of the answer, may be the later one. Nobody erased comes back.
+    settled = answers.verdicts(tx, answer.turn).keys() - {person_id(address.platform, each.user) for each in gone}
+    settled |= audit.erased(tx) if standing else set()
+    return [*gone, *(each for each in standing if person_id(address.platform, each.user) not in settled)]
 
 
 def _offer_to_share(tx: Tx, answer: Answer) -> Destination | None:

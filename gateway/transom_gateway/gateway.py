@@ -8,7 +8,7 @@ from contextlib import suppress
 from dataclasses import replace
 
 from transom import metrics
-from transom.adapter import Adapter, HasPrivateThreads, MenuItem, OpensThreads, Pace, Reaction
+from transom.adapter import Adapter, HasPrivateThreads, MenuItem, OpensThreads, Pace, Reaction, ReadsHistory
 from transom.backoff import Backoff
 from transom.broker import Broker, Draft, Ready, Stop
 from transom.config import Config
@@ -29,10 +29,12 @@ from transom_gateway.delivery.pacing import Pacer
 from transom_gateway.delivery.posting import Poster
 from transom_gateway.directory import Directory
 from transom_gateway.feedback import take_reaction
+from transom_gateway.history import History
 from transom_gateway.intake import Intake, IntakeResult
 from transom_gateway.leadership import Leadership
 from transom_gateway.notices import AdminNotices
 from transom_gateway.rates import Rates
+from transom_gateway.recheck import Recheck
 from transom_gateway.scheduling import Scheduler
 
 log = logging.getLogger(__name__)
@@ -66,9 +68,11 @@ class Gateway:
         self._adapter = adapter
         self._place = place or adapter.name
         self._access = Access(config, adapter.name, rates)
-        self._intake = Intake(config, store, self._access)
+        history = History(adapter, paced=self._access.rules.rate_limit) if isinstance(adapter, ReadsHistory) else None
+        self._recheck = Recheck(store, adapter.name, history, self)
+        self._intake = Intake(config, store, self._access, self._recheck.is_owed)
         self._directory = Directory(store, adapter, self._access)
-        self._channel_memory = ChannelMemory(store, adapter, self._access, self._directory)
+        self._channel_memory = ChannelMemory(store, adapter.name, history, self._access, self._directory)
         self._notices = AdminNotices(store, adapter, self._access, self._directory, config.limits)
         self._scheduler = Scheduler(config, store, self._access, self._place, self._directory)
         self._leadership = Leadership(store, self._place, holder, config.workers.lease_seconds)
@@ -77,7 +81,7 @@ class Gateway:
         self._connected = asyncio.Event()
         poster = Poster(adapter, store, self._pacer, config.retention.undelivered_hours * 3600, self._may_post)
         self._delivery = Delivery(adapter, store, self._pacer, poster)
-        self._deferred = Deferred(config, store, broker, adapter, self._access, self._delivery)
+        self._deferred = Deferred(config, store, broker, adapter, self._access, self._delivery, self._recheck)
         self._tasks = Tasks()
         self._leading = False
         self._receiving = False
@@ -89,6 +93,8 @@ class Gateway:
 
     async def run(self) -> None:
         """Serve whenever this gateway leads. Ends when the adapter's input does, or raises its `ConfigError`."""
+        with suppress(RetryLater):  # Before the worker of this same process can take any of them up.
+            await self._recheck.hold_unanswered()
         await race(self._serve(), every(clock.WATCH_SECONDS, self._clock.check))
 
     async def _serve(self) -> None:
@@ -127,9 +133,11 @@ class Gateway:
         self._receiving = False
         await self._tasks.cancel()
         await self._deferred.cancel()
+        await self._recheck.cancel()
         await self._delivery.close(0)
         with suppress(RetryLater):
             await self._delivery.catch_up()
+            await self._recheck.hold_unanswered()
             await self._leadership.resign()
 
     async def _receive(self) -> None:
@@ -137,6 +145,7 @@ class Gateway:
         while True:
             try:
                 await self._store.write(self._access.publish)
+                await self._recheck.hold_unanswered()
                 return await self._adapter.run(self)
             except ConfigError as error:
                 self.problem = str(error)
@@ -149,7 +158,6 @@ class Gateway:
                 log.warning("%s: %s Connecting again in %.0f s.", self.name, self.problem, wait, exc_info=not expected)
             finally:
                 self._connected.clear()
-                self._channel_memory.check_soon()
                 self.problem = self.problem or "disconnected"
             await asyncio.sleep(wait)
 
@@ -169,6 +177,8 @@ class Gateway:
     def connected(self, name: str) -> None:
         log.info("Connected to %s as %s.", self.name, name)
         self.problem = None
+        self._recheck.begin()
+        self._channel_memory.check_soon()
         self._connected.set()
 
     async def accept(self, event: Event) -> bool:

@@ -150,6 +150,12 @@ class DiscordEmulator(RestApi):
             change["guild_id"] = SERVER
         if "guild_id" in channel and not remove:
             change["member"] = {"user": self._user(user), "roles": [], "flags": 0}
+        if message := self.messages[channel["id"]].get(message_id):
+            by_emoji = self.reactors[message_id]
+            others = [each for each in by_emoji.get(emoji, []) if each != self._user(user)]
+            by_emoji[emoji] = others if remove else [*others, self._user(user)]
+            counted = [(name, len(users)) for name, users in by_emoji.items() if users]
+            message["reactions"] = [{"emoji": {"id": None, "name": e}, "count": n, "me": False} for e, n in counted]
         self.dispatch("MESSAGE_REACTION_REMOVE" if remove else "MESSAGE_REACTION_ADD", change)
 
     async def press(self, address: Address, user: int, message_id: str, label: str) -> None:

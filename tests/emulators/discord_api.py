@@ -58,6 +58,8 @@ class RestApi(Gateway):
         """This many of the next sends are posted, and then answered with a 502."""
         self.member_roles: dict[str, list[str]] = {}
         """By user id. Nobody else is in the server, as far as a lookup goes."""
+        self.reactors: defaultdict[str, dict[str, list[Json]]] = defaultdict(dict)
+        """By message id and emoji."""
         self._nonces: dict[str, Json] = {}
         self._last_id = 0
 
@@ -78,6 +80,7 @@ class RestApi(Gateway):
             ("GET", "/channels/{channel}/messages", self._get_messages),
             ("POST", "/channels/{channel}/messages", self._create_message),
             ("GET", message, self._read_message),
+            ("GET", message + "/reactions/{emoji}", self._get_reactions),
             ("PATCH", message, self._edit_message),
             ("DELETE", message, self._delete_message),
             ("POST", f"{message}/threads", self._start_thread),
@@ -256,6 +259,13 @@ class RestApi(Gateway):
         if not self.may_read_history:
             raise ApiError(403, 50001, "Missing Access", staged=True)
         return self._get_message(params)
+
+    def _get_reactions(self, params: Json) -> list[Json]:
+        limit = int(params.get("limit", 25))
+        _require(1 <= limit <= 100, "limit")
+        users = self.reactors[self._read_message(params)["id"]].get(params["emoji"], [])
+        later = [user for user in users if int(user["id"]) > int(params.get("after", 0))]
+        return sorted(later, key=lambda user: int(user["id"]))[:limit]
 
     def _get_message(self, params: Json, *, staged: bool = True) -> Json:
         if message := self.messages[params["channel"]].get(params["message"]):

@@ -139,6 +139,10 @@ class SlackEmulator(WebApi):
 
     async def react(self, address: Address, user: int, message_id: str, emoji: str, *, remove: bool = False) -> None:
         name = {"👍": "+1", "👎": "-1", "👎🏽": "-1::skin-tone-4", "🎉": "tada"}[emoji]
+        if message := self.messages[address.chat].get(message_id):
+            users = {each["name"]: set(each["users"]) for each in message.get("reactions", ())}
+            (users.setdefault(name, set()).discard if remove else users.setdefault(name, set()).add)(self.user_id(user))
+            message["reactions"] = [{"name": n, "users": sorted(u), "count": len(u)} for n, u in users.items() if u]
         item = {"type": "message", "channel": address.chat, "ts": message_id}
         event = {"type": "reaction_removed" if remove else "reaction_added", "user": self.user_id(user), "item": item}
         self._notify(event | {"reaction": name, "event_ts": f"{time.time():.6f}"}, "reactions:read")

@@ -29,6 +29,7 @@ _SCOPES = {
     "files.info": "files:read",
     "files": "files:write",
     "reactions": "reactions:write",
+    "reactions.get": "reactions:read",
     "usergroups": "usergroups:read",
     "users": "users:read",
 }
@@ -324,6 +325,11 @@ class WebApi(SocketMode):
             raise ApiError("already_reacted")
         self.signs.add(sign)
         self.add_typing(self._address(channel, self.messages[channel][ts]))
+
+    def _reactions_get(self, params: Json) -> Json:
+        if params["timestamp"] not in self.messages[params["channel"]]:
+            raise ApiError("message_not_found", staged=True)
+        return {"type": "message", "message": self.messages[params["channel"]][params["timestamp"]]}
 
     def _reactions_remove(self, params: Json) -> None:
         if (params["channel"], params["timestamp"]) not in self.signs:

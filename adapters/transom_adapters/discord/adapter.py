@@ -8,7 +8,7 @@ from typing import Any, cast
 import discord
 from discord.http import handle_message_parameters
 
-from transom.adapter import Bookmark, Chunk, HistoryPage, Host, Pace, PastMessage, Post
+from transom.adapter import Bookmark, Chunk, HistoryPage, Host, Pace, PastMessage, Post, Reaction
 from transom.config.schema import Discord
 from transom.errors import ConfigError, Refused, RetryLater
 from transom.events import GAP, Address, Attachment, Event, Remark
@@ -17,7 +17,7 @@ from transom.proxies import proxy_for
 from transom_adapters.connections import Shared, open_file, read_capped
 from transom_adapters.discord.client import NO_INTENT, Rejected, attempt, log_in
 from transom_adapters.discord.commands import Placeholders, sync_menu
-from transom_adapters.discord.history import admitted_chats, read_history, reread
+from transom_adapters.discord.history import admitted_chats, read_history, read_reactions, reread
 from transom_adapters.discord.inbound import PLATFORM, channel_id, place_of, remark
 from transom_adapters.discord.members import membership
 from transom_adapters.discord.outbound import has_room_for_mention, parameters
@@ -162,6 +162,10 @@ class DiscordAdapter:
     async def reread(self, address: Address, ids: Sequence[str]) -> Mapping[str, PastMessage | None]:
         async with self._client.use() as client:
             return await reread(client, address, ids)
+
+    async def reactions(self, address: Address, message_id: str, name: str) -> Sequence[Reaction]:
+        async with self._client.use() as client:
+            return await read_reactions(client, address, message_id, name)
 
     async def backlog(self, event: Event) -> list[Remark]:
         if not event.address.thread:

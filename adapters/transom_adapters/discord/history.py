@@ -1,16 +1,19 @@
-"""A channel's history, for channel memory. A thread need not hang under a message, so threads are listed apart."""
+"""A channel's history, and its messages as they now stand. Threads are listed apart: not all hang under a message."""
 
 from collections.abc import Collection, Sequence
+from dataclasses import replace
 from datetime import datetime
+from typing import Any, cast
 
 import discord
 
-from transom.adapter import Bookmark, HistoryPage, PastMessage
+from transom.adapter import Bookmark, HistoryPage, PastMessage, Reaction
 from transom.errors import RetryLater
 from transom.events import Address
+from transom_adapters import thumbs
 from transom_adapters.discord import content
 from transom_adapters.discord.client import Client, Rejected, attempt
-from transom_adapters.discord.inbound import channel_id, place_of, remark
+from transom_adapters.discord.inbound import Place, channel_id, message_event, place_of, remark
 
 _PAGE = 100
 _ARCHIVED = "archived:"
@@ -50,23 +53,51 @@ async def read_history(client: Client, chat: int, bookmark: Bookmark, since: flo
 
 
 async def reread(client: Client, address: Address, ids: Sequence[str]) -> dict[str, PastMessage | None]:
-    channel = _described(client, int(address.chat))
-    if isinstance(channel, discord.ForumChannel) and not address.thread:
-        # A post's first message has the id of the post, and lies inside it.
-        return await reread(client, Address(address.platform, address.chat, ids[0]), ids[:1])
-    source, newest = _source(client, channel, channel_id(address)), max(map(int, ids))
     try:
-        async with attempt():
-            messages = [message async for message in source.history(limit=_PAGE, before=discord.Object(newest + 1))]
-            # A bot that may not read history is given none, and is refused only when it asks for one message.
-            messages = messages or [await source.fetch_message(newest)]
+        return await _reread(client, address, ids)
     except Rejected as error:
         if error.code in (_UNKNOWN_CHANNEL, _UNKNOWN_MESSAGE):
             return dict.fromkeys(ids)
         raise
+
+
+async def _reread(client: Client, address: Address, ids: Sequence[str]) -> dict[str, PastMessage | None]:
+    channel: object = client.get_channel(int(address.chat))
+    if channel is None and any(guild.unavailable for guild in client.guilds):
+        async with attempt():  # A question may be waiting, and a server can stay undescribed for hours.
+            channel = await client.fetch_channel(int(address.chat))
+    if isinstance(channel, discord.ForumChannel) and not address.thread:
+        # A post's first message has the id of the post, and lies inside it.
+        return await reread(client, Address(address.platform, address.chat, ids[0]), ids[:1])
+    source, newest = _source(client, channel, channel_id(address)), max(map(int, ids))
+    async with attempt():
+        messages = [message async for message in source.history(limit=_PAGE, before=discord.Object(newest + 1))]
+        # A bot that may not read history is given none, and is refused only when it asks for one message.
+        messages = messages or [await source.fetch_message(newest)]
     reached = messages[-1].id if len(messages) == _PAGE else 0
     found = {past.remark.id: past for past in _in_order(client, messages[::-1])}
+    place, me = Place(address, str(source.guild_id or "")), cast(discord.ClientUser, client.user)
+    for message in messages:
+        if (past := found.get(id := str(message.id))) and id in ids:
+            event = message_event(message, place, me) if past.edited else None
+            names = tuple(name for each in message.reactions if thumbs.of_emoji(name := str(each.emoji)))
+            found[id] = replace(past, event=event, thumbs=names)
     return {id: found.get(id) for id in ids if int(id) >= reached}
+
+
+async def read_reactions(client: Client, address: Address, message_id: str, emoji: str) -> list[Reaction]:
+    users: list[Any] = []
+    while len(users) % _PAGE == 0:
+        async with attempt():
+            after = users[-1]["id"] if users else None
+            page = await client.http.get_reaction_users(channel_id(address), message_id, emoji, _PAGE, after)
+        if not page:
+            break
+        users += page
+    verdict = thumbs.of_emoji(emoji)
+    return [
+        Reaction(address, message_id, str(user["id"]), verdict) for user in users if verdict and not user.get("bot")
+    ]
 
 
 def _described(client: Client, chat: int) -> object:

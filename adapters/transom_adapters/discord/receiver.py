@@ -38,7 +38,6 @@ class Receiver:
         """Hear one of the SDK's events."""
         if kind == "connect":  # A new session. A resumed one replays what was missed by itself.
             self._lanes.recover(self._plan)
-        if kind in ("connect", "resumed"):
             self._host.connected(self._me.name)
         elif kind == "message" and subject.author.id != self._me.id:
             self._lanes.submit_message(str(subject.channel.id), partial(self._read, subject))
@@ -49,21 +48,21 @@ class Receiver:
         elif kind == "guild_role_delete" and isinstance(self._host, FollowsMembers):
             self._lanes.spawn(persist(partial(self._host.members_changed, None)))
         elif kind in ("raw_reaction_add", "raw_reaction_remove") and isinstance(self._host, FollowsReactions):
-            self._lanes.submit(str(subject.channel_id), partial(self._take_reaction, self._host, subject))
+            self._lanes.submit_change(str(subject.channel_id), partial(self._take_reaction, self._host, subject))
         elif kind == "guild_channel_delete" and isinstance(self._host, FollowsPlaces):
-            self._lanes.submit(str(subject.id), partial(self._host.deleted_all, place_of(subject).address))
+            self._lanes.submit_change(str(subject.id), partial(self._host.deleted_all, place_of(subject).address))
         elif kind == "raw_thread_delete":
-            self._lanes.submit(str(subject.thread_id), partial(self._take_thread_deletion, subject))
+            self._lanes.submit_change(str(subject.thread_id), partial(self._take_thread_deletion, subject))
         elif kind.startswith("raw_") and isinstance(self._host, FollowsChanges):
             self._follow(self._host, kind, subject)
 
     def _follow(self, host: FollowsChanges, kind: str, change: Any) -> None:
         if kind == "raw_message_edit" and _is_edit(change.message) and change.message.author.id != self._me.id:
-            self._lanes.submit(str(change.channel_id), partial(self._take_edit, host, change.message))
+            self._lanes.submit_change(str(change.channel_id), partial(self._take_edit, host, change.message))
         elif kind in ("raw_message_delete", "raw_bulk_message_delete"):
             for message in change.message_ids if "bulk" in kind else [change.message_id]:
                 job = partial(self._take_deletion, host, change.channel_id, message)
-                self._lanes.submit(str(change.channel_id), job)
+                self._lanes.submit_change(str(change.channel_id), job)
 
     def _is_private(self, interaction: discord.Interaction) -> bool:
         name = cast(dict[str, Any], interaction.data).get("name")

@@ -5,7 +5,7 @@ from collections.abc import Collection, Mapping, Sequence
 
 from yarl import URL
 
-from transom.adapter import Bookmark, Chunk, File, HistoryPage, Host, Pace, PastMessage, Post, Stream
+from transom.adapter import Bookmark, Chunk, File, HistoryPage, Host, Pace, PastMessage, Post, Reaction, Stream
 from transom.config.schema import Slack
 from transom.errors import ConfigError, Refused
 from transom.events import GAP, Address, Attachment, Event, Remark
@@ -14,7 +14,7 @@ from transom_adapters.connections import open_file, read_capped
 from transom_adapters.lanes import Lanes
 from transom_adapters.markup import for_slack
 from transom_adapters.slack.api import Api, Rejected, missing_scopes
-from transom_adapters.slack.history import read_history, reread
+from transom_adapters.slack.history import read_history, read_reactions, reread
 from transom_adapters.slack.inbound import PLATFORM, STUB, Identity, Reader, attachment_of
 from transom_adapters.slack.members import Members
 from transom_adapters.slack.messages import Messages
@@ -74,6 +74,7 @@ class SlackAdapter:
             try:
                 await Receiver(self._api, reader, self._members, host, lanes).keep()
             finally:
+                await self._streams.close()
                 await self._reactions.clear()
 
     def render(self, markdown: str) -> list[Chunk]:
@@ -163,6 +164,9 @@ class SlackAdapter:
 
     async def reread(self, address: Address, ids: Sequence[str]) -> Mapping[str, PastMessage | None]:
         return await reread(self._api, self._reader or await self._identify(), address, ids)
+
+    async def reactions(self, address: Address, message_id: str, name: str) -> Sequence[Reaction]:
+        return await read_reactions(self._api, address, message_id, name)
 
     async def _identify(self) -> Reader:
         async with self._api.attempt() as web:

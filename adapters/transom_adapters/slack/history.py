@@ -1,9 +1,11 @@
-"""A channel's history, for channel memory."""
+"""A channel's history, and its messages as they now stand."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
-from transom.adapter import Bookmark, HistoryPage, PastMessage
+from transom.adapter import Bookmark, HistoryPage, PastMessage, Reaction
 from transom.events import Address
+from transom_adapters import thumbs
 from transom_adapters.slack import content
 from transom_adapters.slack.api import Api, Json, Rejected
 from transom_adapters.slack.inbound import Reader
@@ -39,8 +41,23 @@ async def reread(api: Api, reader: Reader, address: Address, ids: Sequence[str])
             return dict.fromkeys(ids)
         raise
     found = {past.remark.id: past for past in await _in_order(reader, messages, address.thread)}
-    reached = [id for id in ids if found and min(found) <= id <= max(found)] if cursor else ids
-    return {id: found.get(id) for id in reached}
+    for message in messages:
+        if (past := found.get(id := message["ts"])) and id in ids:
+            event = await reader.message(address.chat, message, {}) if past.edited else None
+            names = tuple(each["name"] for each in message.get("reactions", ()) if thumbs.of_name(each["name"]))
+            found[id] = replace(past, event=event, thumbs=names)
+    if cursor and messages:  # A thread's page begins with its oldest replies, and a channel's with its newest.
+        times = [message["ts"] for message in messages]
+        ids = [id for id in ids if (id <= max(times) if address.thread else id >= min(times))]
+    return {id: found.get(id) for id in ids}
+
+
+async def read_reactions(api: Api, address: Address, message_id: str, name: str) -> list[Reaction]:
+    """History lists only some of those who reacted."""
+    async with api.attempt() as web:
+        message = (await web.reactions_get(channel=address.chat, timestamp=message_id, full=True))["message"]
+    users = [user for each in message.get("reactions", ()) if each["name"] == name for user in each["users"]]
+    return [Reaction(address, message_id, user, verdict) for user in users if (verdict := thumbs.of_name(name))]
 
 
 async def _in_order(reader: Reader, messages: list[Json], thread: str) -> tuple[PastMessage, ...]:

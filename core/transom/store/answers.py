@@ -78,11 +78,11 @@ def share(tx: Tx, turn: int, shared: bool) -> None:
     tx.execute(update(schema.answers).filter_by(turn=turn).values(shared=shared))
 
 
-def rate(tx: Tx, turn: int, person: str, verdict: Verdict) -> None:
-    """A person has one verdict on an answer: their latest."""
+def rate(tx: Tx, turn: int, person: str, verdict: Verdict, message: str = "") -> None:
+    """A person has one verdict on an answer: their latest. `message` is the one that they reacted to, if they did."""
     if verdicts(tx, turn).get(person) != verdict:
         take_back(tx, turn, person)
-        row = {"turn": turn, "person": person, "verdict": verdict, "at": time.time()}
+        row = {"turn": turn, "person": person, "verdict": verdict, "message": message, "at": time.time()}
         tx.execute(add_if_new(tx.dialect.name, schema.feedback), row)
 
 
@@ -92,9 +92,10 @@ def take_back(tx: Tx, turn: int, person: str, verdict: Verdict | None = None) ->
     tx.execute(theirs.filter_by(verdict=verdict) if verdict else theirs)
 
 
-def verdicts(tx: Tx, turn: int) -> dict[str, Verdict]:
-    """By person."""
-    return dict(tx.execute(select(_f.person, _f.verdict).filter_by(turn=turn)).all())
+def verdicts(tx: Tx, turn: int, *, on_message: str = "") -> dict[str, Verdict]:
+    """By person. With `on_message`, only the reactions to that one."""
+    query = select(_f.person, _f.verdict).filter_by(turn=turn)
+    return dict(tx.execute(query.filter_by(message=on_message) if on_message else query).all())
 
 
 def disliked(tx: Tx, *, before: int | None = None, limit: int = 50) -> list[Disliked]:

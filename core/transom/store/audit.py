@@ -100,6 +100,11 @@ def _is_excess(tx: Tx, row: dict[str, str], now: float) -> bool:
     return tx.execute(_REFUSALS, {"since": now - 60}).scalar_one() >= REFUSALS_PER_MINUTE
 
 
+def erased(tx: Tx) -> set[str]:
+    """The people whom an operator has erased, so that nothing of theirs is read back in from a platform."""
+    return set(tx.scalars(select(_a.subject).filter_by(actor=OPERATOR, action="erasure")))
+
+
 def page(tx: Tx, wanted: Filter, *, after: int = 0, limit: int = 500, newest_first: bool = False) -> list[Entry]:
     """`after` is the id of the last entry of the page before."""
     name = func.coalesce(schema.names.c.name, "")

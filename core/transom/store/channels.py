@@ -132,7 +132,7 @@ def fill(tx: Tx, channel: Channel, past: Sequence[Said], left: _Bookmarks) -> No
     still_on = update(channel_schema.channels).where(_c.id == channel.id, _c.scope.is_not(None))
     if not tx.execute(still_on.values(backfill=encode(left, _Bookmarks) if left else "")).rowcount:
         return
-    erased = set(tx.scalars(select(schema.audit.c.subject).filter_by(actor=audit.OPERATOR, action="erasure")))
+    erased = audit.erased(tx)
     ours = _with_turns(tx, Address(channel.platform, channel.chat), past)
     if rows := [_row(channel, said) for said in ours if said.person not in erased and said.at > channel.oldest]:
         tx.execute(add_if_new(tx.dialect.name, channel_schema.messages), rows)

@@ -4,6 +4,7 @@
                     ▲          │
                     └─ parked ◀┘       (until a command is approved)
 
+An open question goes back to `preparing` while no gateway listens to a platform that would not report its deletion.
 A row in state `command` waits for the gateway itself, and holds nothing up.
 """
 
@@ -13,7 +14,7 @@ from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Literal, get_args
 
-from sqlalchemy import ColumnElement, bindparam, delete, func, insert, literal_column, select, update
+from sqlalchemy import ColumnElement, bindparam, case, delete, func, insert, literal_column, select, update
 
 from transom.codec import decode_or_none, encode
 from transom.events import Address, Event
@@ -214,7 +215,9 @@ def open_command(tx: Tx, row: Unfinished) -> Inbound | None:
 
 
 def release(tx: Tx, id: int, prepared: Inbound) -> None:
-    tx.execute(update(schema.inbox).where(_i.id == id).values(state="waiting", body=encode(prepared)))
+    """A row whose turn had begun before it was held back goes on with that turn."""
+    state = case((_i.turn == 0, "waiting"), else_="running")
+    tx.execute(update(schema.inbox).where(_i.id == id).values(state=state, body=encode(prepared)))
 
 
 def close_command(tx: Tx, id: int) -> bool:

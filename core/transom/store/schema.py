@@ -236,6 +236,7 @@ feedback = _numbered(
     _column("person", Text),
     _column("verdict", Text),
     _column("at", Double),
+    _column("message", Text, ""),  # The platform's message that carries it as a reaction. Empty if from the console.
     UniqueConstraint("turn", "person", name="feedback_person"),
 )
 

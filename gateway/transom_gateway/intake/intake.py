@@ -31,7 +31,11 @@ _Step = Callable[[Tx, Sequence[Event]], list[IntakeResult]]
 
 
 class Intake:
-    def __init__(self, config: Config, store: Store, access: Access) -> None:
+    def __init__(
+        self, config: Config, store: Store, access: Access, is_unchecked: Callable[[int], bool] = lambda _: False
+    ) -> None:
+        """`is_unchecked` says of a conversation that its history may have changed unheard, so questions wait."""
+        self._is_unchecked = is_unchecked
         self._config = config
         self._store = store
         self._access = access
@@ -159,6 +163,9 @@ class Intake:
         if days and isinstance(parsed, Prose) and not event.program:  # Nobody in the channel saw a hook's prompt.
             remember(tx, here, [event], days, settings.options(person, parsed.overrides).profile)
         result = self._responder.respond(tx, person, settings, parsed, depth, batch)
+        if result.outcome == "queued" and self._is_unchecked(here.id):
+            questions.gather_again(tx, result.row)
+            result = replace(result, outcome="preparing")
         conversations.heard(tx, here.id, event, joined=here.joined or result.outcome in ("queued", "preparing"))
         return replace(result, enqueue=True, stop=True) if restarts else result
 
