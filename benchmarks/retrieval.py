@@ -17,7 +17,7 @@ import numpy as np
 
 from benchmarks.lookups import engines_with, looked_up, scratch, working_embedder
 from transom_workers.context.extras import Lookups
-from transom_workers.knowledge.documents.reader import read_text
+from transom_workers.knowledge.documents.reader import read_document
 from transom_workers.knowledge.index.index import Index
 from transom_workers.knowledge.search.local import LocalEmbedder
 
@@ -31,7 +31,7 @@ async def windows(index: Index, embedder: LocalEmbedder) -> Method:
     for path in index.paths():
         file = index.resolve(path)
         assert file
-        lines = read_text(path, file.read_bytes()).split("\n")
+        lines = read_document(path, file.read_bytes()).text.split("\n")
         for start in range(0, len(lines), 12):
             if text := "\n".join(lines[start : start + 12]).strip():
                 paths.append(path)

@@ -11,7 +11,7 @@ UNUSED = {
     *("transom_web", "aiohttp.web", "jinja2"),
     *("mcp", "jsonschema", "croniter", "watchfiles"),
     *("numpy", "Stemmer", "regex", "pathspec"),
-    *("PIL", "pypdfium2", "lxml", "html2text", "python_calamine"),
+    *("PIL", "pypdfium2", "lxml", "html2text", "xlrd", "olefile", "cssselect2"),
 }
 
 

@@ -8,15 +8,17 @@ from sqlalchemy import and_, bindparam, delete, insert, or_, select, update
 
 from transom.codec import decode, encode
 from transom.locations import Location
+from transom.omissions import Omission
 from transom.store import search_schema
 from transom.store.database import Tx
 from transom.store.sql import upsert
 
 _d, _c = search_schema.documents.c, search_schema.chunks.c
 _CHUNKS = select(
-    *(_c.document, _c.number, _c.part, _d.title.label("document_title")),
+    *(_c.document, _c.number, _c.part, _d.title.label("document_title"), _d.left_out),
     *(_c.first_line, _c.last_line, _c.tokens, _c.digest, _c.terms, _c.title, _c.text),
 ).join_from(search_schema.chunks, search_schema.documents)
+_OMISSIONS = tuple[Omission, ...]
 
 Place = tuple[str, int]
 """A document's key, and a chunk's number in it."""
@@ -35,7 +37,8 @@ class Chunk:
     part: Location | None = None
     """Its page, slide or rows, in a document that has those."""
     document_title: str = ""
-    """Stored with the document, and filled in when a chunk is read."""
+    left_out: tuple[Omission, ...] = ()
+    """These two are stored with the document, and filled in when a chunk is read."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,6 +49,8 @@ class Document:
     title: str = ""
     problem: str = ""
     """Why some or all of the file is not among the chunks."""
+    left_out: tuple[Omission, ...] = ()
+    """What whoever gets one of its chunks should know that they lack."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -72,13 +77,14 @@ def add(tx: Tx, documents: Sequence[Document], stamps: Mapping[str, str] | None 
             tx.execute(restamp, {"document": key, "stamp": stamp})
             continue
         row = {"key": key, "path": document.path, "title": document.title, "problem": document.problem, "stamp": stamp}
+        row["left_out"] = encode(document.left_out, _OMISSIONS)
         if tx.execute(new, row).first() and document.chunks:
             tx.execute(insert(search_schema.chunks), [_row(key, *each) for each in enumerate(document.chunks)])
 
 
 def _row(key: str, number: int, chunk: Chunk) -> dict[str, object]:
     fields = asdict(chunk)
-    del fields["document_title"]
+    del fields["document_title"], fields["left_out"]
     return fields | {"document": key, "number": number, "part": encode(chunk.part) if chunk.part else ""}
 
 
@@ -101,6 +107,11 @@ def chunks(tx: Tx, places: Collection[Place]) -> dict[Place, Chunk]:
         numbers.setdefault(key, []).append(number)
     wanted = or_(*(and_(_c.document == key, _c.number.in_(each)) for key, each in numbers.items()))
     return {
-        (key, number): replace(Chunk(*rest), part=decode(Location, part) if part else None, document_title=title)
-        for key, number, part, title, *rest in tx.execute(_CHUNKS.where(wanted))
+        (key, number): replace(
+            Chunk(*rest),
+            part=decode(Location, part) if part else None,
+            document_title=title,
+            left_out=decode(_OMISSIONS, left_out),
+        )
+        for key, number, part, title, left_out, *rest in tx.execute(_CHUNKS.where(wanted))
     }

@@ -18,7 +18,8 @@ from transom.store import payloads
 from transom.tasks import in_slow_thread
 from transom.text import storable
 from transom_workers.isolation.pool import isolated
-from transom_workers.knowledge.documents.reader import MOST_CHARACTERS, read_source, read_text
+from transom_workers.knowledge.documents.reader import MOST_CHARACTERS, read_source, read_text, read_visible_source
+from transom_workers.knowledge.documents.records import Text, about
 from transom_workers.tools.arguments import STRING, spec
 from transom_workers.tools.base import Caller, Output, Tool, always
 from transom_workers.tools.pages import RESULT, page
@@ -65,7 +66,7 @@ class FileTools:
         self._results = results
         self._page_chars = config.tools.max_result_chars
         self._limits = config.limits
-        self._long_texts: LRUCache[object, str] = LRUCache(2 * MOST_CHARACTERS, getsizeof=len)
+        self._long_texts: LRUCache[object, Text] = LRUCache(2 * MOST_CHARACTERS, getsizeof=lambda each: len(each.text))
 
     @property
     def _max_bytes(self) -> int:
@@ -88,22 +89,26 @@ class FileTools:
         path, collections = arguments["path"], frozenset[str]()
         if not path.startswith(RESULT):
             data, collections = await asyncio.to_thread(self._bytes, caller, path)
-            reader = read_source if arguments.get("raw_html") else read_text
-            text = await self._text(caller, reader, path, data)
+            reader: Callable[[str, bytes], Text] = read_text
+            if arguments.get("raw_html"):
+                indexed = await asyncio.to_thread(self._paths.indexed, caller, path)
+                reader = read_visible_source if indexed else read_source
+            read = await self._text(caller, reader, path, data)
         elif (stored := await self._results(caller, path.removeprefix(RESULT).strip())) is not None:
-            text = stored
+            read = Text(stored)
         else:
             raise Refused(f"{path} is not a result of this conversation, or it has expired.")
-        shown = page(path, text, int(arguments.get("offset", 0)), self._page_chars)
+        shown = page(path, read.text, int(arguments.get("offset", 0)), self._page_chars)
         is_payload = path.removeprefix(RESULT).strip().startswith(payloads.PREFIX)
-        return replace(shown, collections=collections, outside=is_payload)
+        omissions = (*about(path, read.left_out), *shown.omissions)
+        return replace(shown, omissions=omissions, collections=collections, outside=is_payload)
 
-    async def _text(self, caller: Caller, reader: Callable[[str, bytes], str], path: str, data: bytes) -> str:
+    async def _text(self, caller: Caller, reader: Callable[[str, bytes], Text], path: str, data: bytes) -> Text:
         """A long file is read a page at a time, so its text is kept for a while."""
         key = (caller.scope, reader, path, await in_slow_thread(lambda: sha256(data).digest()))
         if (text := self._long_texts.get(key)) is None:
             text = await isolated(caller.person, path, partial(reader, path, data))
-            if self._page_chars < len(text) <= self._long_texts.maxsize:
+            if self._page_chars < len(text.text) <= self._long_texts.maxsize:
                 self._long_texts[key] = text
                 asyncio.get_running_loop().call_later(_KEEP_SECONDS, self._long_texts.pop, key, None)
         return text
@@ -146,7 +151,7 @@ class FileTools:
         data = await in_slow_thread(self._contents, place)
         decoded = {}
         if len(data) > _QUICKLY_DECODED_BYTES:
-            decoded[data] = await self._text(caller, read_source, path, data)
+            decoded[data] = (await self._text(caller, read_source, path, data)).text
         return await in_slow_thread(self._replace, place, arguments, decoded)
 
     def _contents(self, place: Place) -> bytes:
@@ -159,7 +164,7 @@ class FileTools:
             raise Refused("old is empty. Give the text to replace, or use write for a whole file.")
         with self._workspace.locked(place.scope):
             data = self._contents(place)
-            text = read_source(path, data) if len(data) <= _QUICKLY_DECODED_BYTES else decoded.get(data)
+            text = read_source(path, data).text if len(data) <= _QUICKLY_DECODED_BYTES else decoded.get(data)
             if text is None:
                 raise Refused(f"{path} changed while it was being edited. Try again.")
             if (start := text.find(old)) < 0:

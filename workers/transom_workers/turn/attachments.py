@@ -17,6 +17,7 @@ from transom_workers.isolation.pool import isolated
 from transom_workers.knowledge.documents import images
 from transom_workers.knowledge.documents.images import Picture
 from transom_workers.knowledge.documents.opening import Opening, open_document, open_text
+from transom_workers.knowledge.documents.records import about
 from transom_workers.models import Models
 from transom_workers.models.records import Model
 
@@ -86,7 +87,8 @@ def _unread(name: str, opening: Opening, model: Model) -> Iterator[Omission]:
     if len(opening.text) < opening.characters:
         share = f"the first {len(opening.text):,} of the {opening.characters:,} characters"
         yield Omission(f"Only {share} of {name} were read.", more_room(model))
-    yield from (Omission(f"{name}: {sentence}") for sentence in opening.left_out)
+    # Whoever sends a file may not know that it hides something, and expects all of it to count.
+    yield from (replace(each, tell="always") for each in about(name, opening.left_out))
 
 
 def _keep(name: str, opening: Opening, model: Model, read: ReadFiles) -> None:

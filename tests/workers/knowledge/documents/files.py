@@ -3,7 +3,9 @@ from pathlib import Path
 
 from PIL import Image
 
-from transom_workers.knowledge.documents.converter import repacked
+from transom.omissions import marked
+from transom_workers.knowledge.documents.packages import repacked
+from transom_workers.knowledge.documents.reader import read_document
 
 SAMPLES = Path(__file__).with_name("samples")
 
@@ -11,6 +13,12 @@ SAMPLES = Path(__file__).with_name("samples")
 def sample(name):
     """A file that LibreOffice wrote; see make_samples.py."""
     return (SAMPLES / name).read_bytes()
+
+
+def read_text(*file):
+    """As the model gets it."""
+    document = read_document(*file)
+    return marked(document.text, document.left_out)
 
 
 def edited(name, changes):

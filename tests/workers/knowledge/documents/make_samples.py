@@ -1,12 +1,13 @@
 """Has LibreOffice write the files in `samples`, so that the tests read what an office suite really saves.
 
-python -m tests.workers.knowledge.documents.make_samples
+python -m tests.workers.knowledge.documents.make_samples [pay.fods ...]
 
 It cannot write two of them. red.heic is a red square from pillow-heif, and locked.docx is handbook.docx encrypted by
 msoffcrypto-tool with the password "sesame".
 """
 
 import subprocess
+import sys
 import tempfile
 from pathlib import Path
 
@@ -24,13 +25,13 @@ NAMESPACES = " ".join(
 )
 
 
-def flat(kind, body, styles=""):
+def flat(kind, body, styles="", named=""):
     """A document in OpenDocument's single-file form."""
     return f"""<?xml version="1.0" encoding="UTF-8"?>
 <office:document {NAMESPACES} office:version="1.3" office:mimetype="application/vnd.oasis.opendocument.{kind}">
 <office:styles><style:style style:name="Heading_20_1" style:display-name="Heading 1" style:family="paragraph"
- style:default-outline-level="1"><style:text-properties fo:font-size="20pt"/></style:style></office:styles>
-<office:automatic-styles>{styles}</office:automatic-styles>
+ style:default-outline-level="1"><style:text-properties fo:font-size="20pt"/></style:style>{named}</office:styles>
+<office:automatic-styles>{styles}</office:automatic-styles><office:master-styles/>
 <office:body><office:{kind}>{body}</office:{kind}></office:body></office:document>"""
 
 
@@ -64,10 +65,10 @@ def frame(role, text, top):
     return f'<draw:frame presentation:style-name="pr" presentation:class="{role}" {place}>{box}</draw:frame>'
 
 
-def slide(title="", text="", notes=""):
+def slide(title="", text="", notes="", style="shown", more=""):
     frames = (frame("title", title, 1) if title else "") + (frame("outline", text, 6) if text else "")
     spoken = f"<presentation:notes>{frame('notes', notes, 14)}</presentation:notes>" if notes else ""
-    return f"<draw:page>{frames}{spoken}</draw:page>"
+    return f'<draw:page draw:style-name="{style}">{frames}{more}{spoken}</draw:page>'
 
 
 HANDBOOK = flat(
@@ -114,6 +115,110 @@ FORM = flat(
     + paragraph('Name: <draw:control text:anchor-type="as-char" svg:width="6cm" svg:height="1cm" draw:control="a"/>')
     + paragraph('Urgent: <draw:control text:anchor-type="as-char" svg:width="1cm" svg:height="1cm" draw:control="b"/>'),
 )
+
+# In these, every hidden word is SECRET and every hidden number starts with 987.
+VANISH = '<style:text-properties text:display="none"/>'
+
+
+def span(style, text):
+    return f'<text:span text:style-name="{style}">{text}</text:span>'
+
+
+def footnote(text):
+    body = f"<text:note-citation>1</text:note-citation><text:note-body>{paragraph(text)}</text:note-body>"
+    return f'<text:note text:note-class="footnote">{body}</text:note>'
+
+
+MEMO = flat(
+    "text",
+    heading("Offer")
+    + paragraph(f"We offer {span('direct', 'SECRET floor é ж ')}ten {span('Aside', 'SECRET aside ')}days.")
+    + '<text:p text:style-name="Draft">SECRET paragraph</text:p>'
+    + '<text:p text:style-name="Later">SECRET through a parent style</text:p>'
+    + table("Terms", [["Term", "Days"], ["Notice", f"30{span('direct', 'SECRET cell')}"]])
+    + paragraph(f"Signed in Porto.{footnote('By both sides.')}"),
+    f'<style:style style:name="direct" style:family="text">{VANISH}</style:style>',
+    f"""<style:style style:name="Aside" style:family="text">{VANISH}</style:style>
+    <style:style style:name="Draft" style:family="paragraph">{VANISH}</style:style>
+    <style:style style:name="Later" style:family="paragraph" style:parent-style-name="Draft"/>""",
+)
+NOTE = flat(
+    "text",
+    paragraph(f"Open{span('direct', 'SECRET' + footnote('SECRET note'))}."),
+    f'<style:style style:name="direct" style:family="text">{VANISH}</style:style>',
+)
+ALWAYS = 'xmlns:ooow="http://openoffice.org/2004/writer" text:condition="ooow:1" text:is-hidden="true"'
+FIELDS = flat(
+    "text",
+    f'<text:section text:name="a" text:display="none">{paragraph("SECRET section")}</text:section>'
+    + paragraph(f"<text:hidden-paragraph {ALWAYS}/>SECRET by a field")
+    + paragraph(f'Open<text:hidden-text {ALWAYS} text:string-value="SECRET"/>.'),
+)
+
+
+def styled(style, value):
+    return (f'table:style-name="{style}" office:value-type="float" office:value="{value}"',)
+
+
+def row(cells, visibility="visible"):
+    written = "".join(each if str(each).startswith("<") else cell(each) for each in cells)
+    return f'<table:table-row table:visibility="{visibility}">{written}</table:table-row>'
+
+
+def merged(text, rows=1, columns=1):
+    spans = f'table:number-rows-spanned="{rows}" table:number-columns-spanned="{columns}"'
+    return f'<table:table-cell {spans} office:value-type="string">{paragraph(text)}</table:table-cell>'
+
+
+COVERED = "<table:covered-table-cell/>"
+PAY = flat(
+    "spreadsheet",
+    '<table:table table:name="Pay"><table:table-column table:number-columns-repeated="2"/>'
+    '<table:table-column table:visibility="collapse"/><table:table-column table:number-columns-repeated="3"/>'
+    + row([merged("Pay review", columns=6), *[COVERED] * 5])
+    + row(["Region", "Name", "SECRET salary", "Rise", "Bonus", "Badge"])
+    + row([merged("East", rows=3), "Ana", 98701, styled("rise", 0.025), styled("euro", 900), styled("badge", 731)])
+    + row([COVERED, "Rui", 98702, styled("blank", 98703)])
+    + row([f"<table:covered-table-cell>{paragraph('SECRET leftover')}</table:covered-table-cell>", "Eva"])
+    + row([None, "Ivo"])
+    + row(["West", "SECRET hire"], "collapse")
+    + row(["West", "Zé"])
+    + '</table:table><table:table table:name="SECRET plan" table:style-name="away"><table:table-column/>'
+    + row(["SECRET cuts"])
+    + '</table:table><table:table table:name="Orders"><table:table-column table:number-columns-repeated="2"/>'
+    + row(["Order", "Count"])
+    + row(["Bolts", 50])
+    + row(["Nuts", 5], "filter")
+    + row(["SECRET order", 98704], "collapse")
+    + row(["Pins", 20])
+    + """</table:table><table:database-ranges><table:database-range table:name="__Anonymous_Sheet_DB__2"
+    table:target-range-address="Orders.A1:Orders.B5" table:display-filter-buttons="true"><table:filter>
+    <table:filter-condition table:field-number="1" table:value="10" table:operator="&gt;"/>
+    </table:filter></table:database-range></table:database-ranges>""",
+    """<number:percentage-style style:name="n-rise"><number:number number:decimal-places="1"
+    number:min-decimal-places="1" number:min-integer-digits="1"/><number:text>%</number:text>
+    </number:percentage-style>
+    <number:currency-style style:name="n-euro"><number:currency-symbol>€</number:currency-symbol>
+    <number:number number:decimal-places="0" number:min-integer-digits="1"/></number:currency-style>
+    <number:number-style style:name="n-badge"><number:number number:decimal-places="0" number:min-integer-digits="5"/>
+    </number:number-style><number:number-style style:name="n-blank"><number:text/></number:number-style>
+    <style:style style:name="away" style:family="table"><style:table-properties table:display="false"/></style:style>"""
+    + "".join(
+        f'<style:style style:name="{name}" style:family="table-cell" style:data-style-name="n-{name}"/>'
+        for name in ("rise", "euro", "badge", "blank")
+    ),
+)
+UNSEEN_SHAPE = f"""<draw:custom-shape xmlns:drawooo="http://openoffice.org/2010/draw" drawooo:display="none" svg:x="1cm"
+svg:y="12cm" svg:width="5cm" svg:height="2cm">{paragraph("SECRET shape")}<draw:enhanced-geometry draw:type="rectangle"/>
+</draw:custom-shape>"""
+DECK = flat(
+    "presentation",
+    slide("Results", "Sales rose", notes="Smile.", more=UNSEEN_SHAPE)
+    + slide("SECRET title", "SECRET body", notes="SECRET notes", style="skipped")
+    + slide(text="Thank you"),
+    """<style:style style:name="pr" style:family="presentation"/><style:style style:name="skipped"
+    style:family="drawing-page"><style:drawing-page-properties presentation:visibility="hidden"/></style:style>""",
+)
 WITH_FIELDS = 'pdf:writer_pdf_Export:{"ExportFormFields":{"type":"boolean","value":"true"}}'
 WITH_PASSWORD = (
     'pdf:writer_pdf_Export:{"EncryptFile":{"type":"boolean","value":"true"},'
@@ -123,6 +228,11 @@ WANTED = {
     "handbook.fodt": (HANDBOOK, ["docx", "doc", "odt", "rtf", "epub", "pdf", "html"]),
     "stock.fods": (STOCK, ["xlsx", "xls", "ods", "csv:Text - txt - csv (StarCalc):59,34,76"]),
     "pitch.fodp": (PITCH, ["pptx", "ppt", "odp"]),
+    "memo.fodt": (MEMO, ["docx", "doc", "odt", "rtf", "epub", "html"]),
+    "note.fodt": (NOTE, ["docx", "doc", "odt", "rtf"]),
+    "fields.fodt": (FIELDS, ["odt"]),
+    "pay.fods": (PAY, ["xlsx", "xls", "ods"]),
+    "deck.fodp": (DECK, ["pptx", "ppt", "odp"]),
     "form.fodt": (FORM, [WITH_FIELDS]),
     "locked.fodt": (flat("text", paragraph("Secret")), [WITH_PASSWORD]),
 }
@@ -130,7 +240,8 @@ WANTED = {
 
 def main():
     with tempfile.TemporaryDirectory() as scratch:
-        for name, (content, formats) in WANTED.items():
+        for name in sys.argv[1:] or WANTED:
+            content, formats = WANTED[name]
             source = Path(scratch, name)
             source.write_text(content, encoding="utf-8")
             for each in formats:

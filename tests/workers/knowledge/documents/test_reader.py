@@ -9,10 +9,10 @@ import pytest
 from pypdf import PdfWriter
 
 from tests.support.pdf import pdf
-from tests.workers.knowledge.documents.files import edited, sample, scan
+from tests.workers.knowledge.documents.files import edited, read_text, sample, scan
 from transom.errors import Refused
-from transom_workers.knowledge.documents import reader, workbook
-from transom_workers.knowledge.documents.reader import read_document, read_text
+from transom_workers.knowledge.documents import reader
+from transom_workers.knowledge.documents.reader import read_document
 
 
 def text_of(name):
@@ -62,17 +62,6 @@ def test_a_stray_cell_in_the_last_corner_of_a_sheet_is_read_with_the_rest(name, 
     assert lines[5] == "| Rent | 2026-03-31 | 15% | 1234 |" and lines[-1].endswith("|  | 7 |")
 
 
-def test_a_row_that_a_filter_hides_is_read_and_shifts_no_number():
-    row = '<row r="2" customFormat="false" ht="12.8" hidden="false"'
-    data = edited("stock.xlsx", {"xl/worksheets/sheet1.xml": {row: '<row r="2" hidden="true"'}})
-    assert read_text("a.xlsx", data) == text_of("stock.xlsx")
-
-
-def test_a_very_large_workbook_is_read_without_its_formats(monkeypatch):
-    monkeypatch.setattr(workbook, "_MOST_BYTES_FORMATTED", 1000)
-    assert "| Rent | 2026-03-31 | 0.15 | 1234 |" in text_of("stock.xlsx")
-
-
 def as_word_saves_it(pages):
     """LibreOffice notes only forced breaks in a .docx. Word notes each, and in every cell of a row."""
     noted = {f"<w:t>{text}": f"<w:lastRenderedPageBreak/><w:t>{text}" for text in ("Senior", "30", "Expenses")}
@@ -119,7 +108,7 @@ def test_scanned_pages_among_others_are_named():
     for part in (pdf("Cover"), scan(2)):
         mixed.append(BytesIO(part))
     mixed.write(data := BytesIO())
-    assert read_text("a.pdf", data.getvalue()) == "[Page 1]\nCover\n\n[Scanned, and so not read: pages 2, 3.]"
+    assert read_text("a.pdf", data.getvalue()) == "[Page 1]\nCover\n[Scanned, and so not read: pages 2, 3.]"
 
 
 def test_of_a_web_page_only_the_main_text_is_read():
@@ -151,7 +140,8 @@ def test_an_email_gives_its_headers_its_text_and_its_files():
     document = read_document("a.eml", mail.as_bytes())
     assert document.title == "Férias"
     assert document.text.startswith("From: Inês <ines@example.org>\nSubject: Férias\n\nAté já\n\n## Attached: rules")
-    assert "| Senior | 30 |" in document.text and "pay.pdf is an encrypted PDF" in document.left_out[0]
+    assert "| Senior | 30 |" in document.text and "pay.pdf is an encrypted PDF" in document.text
+    assert document.left_out[0].text == "Attachment 2: It could not be read."
 
 
 @pytest.mark.parametrize(

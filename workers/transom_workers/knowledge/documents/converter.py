@@ -1,18 +1,11 @@
-"""The library that turns Office files into Markdown, and a way to change a file before it gets there."""
+"""The library that turns Office files into Markdown."""
 
-from collections.abc import Callable, Mapping
-from io import BytesIO
 from typing import TYPE_CHECKING
-from zipfile import ZipFile
 
 from transom_workers.knowledge.documents.records import Encrypted, Unreadable
 
 if TYPE_CHECKING:
     from anydoc import Format
-
-
-class TooSparse(Unreadable):
-    """A sheet is read as a full grid, however few of its cells are filled."""
 
 
 def markdown(format: "Format", data: bytes) -> str:
@@ -23,18 +16,15 @@ def markdown(format: "Format", data: bytes) -> str:
     except anydoc.EncryptedError:
         raise Encrypted from None
     except anydoc.ResourceLimitError:
-        if format in ("xlsx", "ods"):
-            advice = "Split it, or delete any stray cell far from the rest; Ctrl+End finds one."
-            raise TooSparse(f"too large: it spans millions of cells. {advice}") from None
         raise Unreadable("too large or too deeply nested once it is unpacked. Split it.") from None
 
 
-def repacked(data: bytes, change: Callable[[str, bytes], bytes], added: Mapping[str, str] | None = None) -> bytes:
-    """A copy of a ZIP package. `change` is given each part's name and content."""
-    copy = BytesIO()
-    with ZipFile(BytesIO(data)) as original, ZipFile(copy, "w") as changed:
-        for name in original.namelist():
-            changed.writestr(name, change(name, original.read(name)))
-        for name, text in (added or {}).items():
-            changed.writestr(name, text)
-    return copy.getvalue()
+def first_table(format: "Format", data: bytes) -> list[list[str]]:
+    """The text of each cell, by row."""
+    import anydoc
+
+    table = next(block.table for block in anydoc.to_document(data, format).blocks if block.table)
+    cells = ([slot.cell.blocks if slot.cell else [] for slot in row] for row in table.grid)
+    return [
+        ["".join(each.text or "" for block in cell for each in block.content or ()) for cell in row] for row in cells
+    ]

@@ -7,11 +7,13 @@ from email.message import MIMEPart
 from typing import cast
 
 from transom.errors import Refused
+from transom.omissions import Omission
 from transom.text import decode_text
 from transom_workers.knowledge.documents import webpage
-from transom_workers.knowledge.documents.records import Document, RawFile, Section
+from transom_workers.knowledge.documents.records import Document, RawFile, Section, about
 
 _HEADERS = ("From", "To", "Cc", "Date", "Subject")
+_UNREAD = Omission("It could not be read.")
 
 
 def _web_codec(name: str) -> codecs.CodecInfo | None:
@@ -28,21 +30,21 @@ codecs.register(_web_codec)
 def read(data: bytes, read_attached: Callable[[str, bytes], Document]) -> Document:
     message = message_from_bytes(data, policy=policy.default)
     parts = ["\n".join(f"{name}: {message[name]}" for name in _HEADERS if message[name])]
-    left_out: list[str] = []
+    left_out: list[Omission] = []
     if part := message.get_body(("html", "plain")):
         body = _body(part)
         parts.append(body.text)
         left_out += body.left_out
-    for attached in message.iter_attachments():
+    for number, attached in enumerate(message.iter_attachments(), 1):
         forwarded = attached.get_content_type() == "message/rfc822"
         name = "forwarded.eml" if forwarded else attached.get_filename() or f"unnamed.{attached.get_content_subtype()}"
         try:
             document = read_attached(name, attached.get_content().as_bytes() if forwarded else _payload(attached))
         except Refused as error:
-            left_out.append(f"An attached file was not read: {error}")
-        else:
-            parts.append(f"## Attached: {name}\n\n{document.text}")
-            left_out += (f"In the attached {name}: {sentence}" for sentence in document.left_out)
+            document = Document((Section(f"[{error}]"),), left_out=(_UNREAD,))
+        parts.append(f"## Attached: {name}\n\n{document.text}")
+        # A stranger chose the name, so it stays inside the text.
+        left_out += about(f"Attachment {number}", document.left_out)
     text = "\n\n".join(part.strip() for part in parts)
     return Document((Section(text),), str(message["Subject"] or ""), left_out=tuple(left_out))
 

@@ -1,18 +1,32 @@
 """Word, PowerPoint, Excel, OpenDocument, RTF and EPUB."""
 
+from dataclasses import replace
 from io import BytesIO
 from typing import TYPE_CHECKING
 from zipfile import ZipFile
 
-from transom_workers.knowledge.documents import pages, slides, workbook
+from transom_workers.knowledge.documents import pages, slides
 from transom_workers.knowledge.documents.converter import markdown
-from transom_workers.knowledge.documents.records import Document, Encrypted, RawFile, Section
+from transom_workers.knowledge.documents.hidden import doc, html, odf, ooxml, ppt, rtf
+from transom_workers.knowledge.documents.records import Document, Encrypted, RawFile, Section, hidden_parts
+from transom_workers.knowledge.documents.sheets import workbook
 
 if TYPE_CHECKING:
     from anydoc import Format
 
 CONTAINERS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"{\\rtf")
+_MANIFEST = "META-INF/manifest.xml"
 _ENCRYPTED_PACKAGE = "EncryptedPackage".encode("utf-16-le")
+_WITHOUT_HIDDEN = {
+    "doc": doc.strip,
+    "docx": ooxml.strip_docx,
+    "epub": html.strip_epub,
+    "odp": odf.strip,
+    "odt": odf.strip,
+    "ppt": ppt.strip,
+    "pptx": ooxml.strip_pptx,
+    "rtf": rtf.strip,
+}
 
 
 def format_of(file: RawFile) -> "Format | None":
@@ -26,12 +40,15 @@ def format_of(file: RawFile) -> "Format | None":
 
 
 def read_document(file: RawFile) -> Document:
-    format, data = _unlocked(file), file.data
-    return Document(pages.read(format, data) or (Section(markdown(format, data)),))
+    format = _unlocked(file)
+    data, hidden = _WITHOUT_HIDDEN[format](file.data)
+    return Document(pages.read(format, data) or (Section(markdown(format, data)),), left_out=hidden_parts(hidden))
 
 
 def read_presentation(file: RawFile) -> Document:
-    return slides.read(_unlocked(file), file.data)
+    format = _unlocked(file)
+    data, hidden = _WITHOUT_HIDDEN[format](file.data)
+    return replace(slides.read(format, data), left_out=hidden_parts(hidden))
 
 
 def read_spreadsheet(file: RawFile) -> Document:
@@ -48,8 +65,9 @@ def _unlocked(file: RawFile) -> "Format":
 
 
 def _is_encrypted(data: bytes) -> bool:
-    """The newer formats, which wrap the whole file. For the older ones, the libraries say so."""
+    """Of the formats that are packages. For the binary ones, their own code says so."""
     if data.startswith(b"PK"):
         with ZipFile(BytesIO(data)) as package:
-            return "encrypted-package" in package.namelist()
+            listing = package.read(_MANIFEST) if _MANIFEST in package.namelist() else b""
+            return "encrypted-package" in package.namelist() or b"encryption-data" in listing
     return _ENCRYPTED_PACKAGE in data

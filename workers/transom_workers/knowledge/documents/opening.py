@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field, replace
 
+from transom.omissions import Omission
 from transom_workers import tokens
 from transom_workers.knowledge.documents import pdf
 from transom_workers.knowledge.documents.images import Picture
@@ -20,9 +21,7 @@ class Opening:
     """Of the whole text."""
     pages: dict[int, Picture] = field(default_factory=dict)
     """The scanned pages that are shown, by number."""
-    scanned: int = 0
-    """How many there are in all."""
-    left_out: tuple[str, ...] = ()
+    left_out: tuple[Omission, ...] = ()
     """What was not read, apart from the end of the text."""
 
 
@@ -43,4 +42,4 @@ def open_document(name: str, data: bytes, room: int, *, vision: bool) -> Opening
                 break
             pages[number] = picture
     unseen = unread_scans(document.scanned[len(pages) :]) if vision else ()
-    return replace(opening, pages=pages, scanned=len(document.scanned), left_out=(*document.left_out, *unseen))
+    return replace(opening, pages=pages, left_out=(*document.left_out, *unseen))

@@ -6,7 +6,8 @@ from io import BytesIO
 from typing import TYPE_CHECKING
 from zipfile import ZipFile
 
-from transom_workers.knowledge.documents.converter import markdown, repacked
+from transom_workers.knowledge.documents.converter import markdown
+from transom_workers.knowledge.documents.packages import repacked
 from transom_workers.knowledge.documents.records import Section
 
 if TYPE_CHECKING:

@@ -8,7 +8,15 @@ from pathlib import PurePosixPath
 from transom.errors import Refused
 from transom.text import decode_text, excerpt, is_binary, storable
 from transom_workers.knowledge.documents import mail, office, pdf, tables, webpage
-from transom_workers.knowledge.documents.records import Document, Encrypted, RawFile, Section, Unreadable, unread_scans
+from transom_workers.knowledge.documents.records import (
+    Document,
+    Encrypted,
+    RawFile,
+    Section,
+    Text,
+    Unreadable,
+    unread_scans,
+)
 
 MOST_CHARACTERS = 20_000_000
 PACKED = (b"%PDF-", *office.CONTAINERS)
@@ -17,6 +25,10 @@ PACKED = (b"%PDF-", *office.CONTAINERS)
 _LONGEST_TITLE = 120
 _OPENING_HEADING = re.compile(r"\s*#{1,2} +(\S.*)")
 _COLOUR_CODE = re.compile(r"\x1b(?:\[[0-9;:?]*[A-Za-z]|\(B)")
+_MARKED_HIDDEN = re.compile(
+    rb"""<w:vanish|Sheet(?:Very)?Hidden|text:hidden-|(?:[hH]idden=.(?:1|true)|show=.0|state=.(?:veryH|h)idden)"""
+    rb"""|display=.(?:none|false|condition|printer)|visibility=.(?:collapse|hidden)"""
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,13 +59,18 @@ def _table(file: RawFile) -> Document:
     return tables.read_delimited(_plain(file).text)
 
 
+def _office_xml(file: RawFile) -> Document:
+    """It is read as source, in which the hidden parts would stand among the rest."""
+    if _MARKED_HIDDEN.search(file.data):
+        raise Unreadable("an Office file in plain XML, with hidden parts. Save it as .docx, .xlsx or .pptx.")
+    return _plain(file)
+
+
 def _mail(file: RawFile) -> Document:
     return mail.read(file.data, read_document)
 
 
 _TEXT = _Type("a text file", _plain, ".txt .text .log .diff .patch text/plain")
-_MARKDOWN = _Type("a text file", _plain, ".md .markdown .mdx")
-_TABLE = _Type("a table", _table, ".csv .tsv .xls text/csv")
 _BINARY = _Type("a binary file")
 _TYPES = (
     _Type("a PDF", pdf.read, ".pdf", rb"\s*%PDF-", converted=True),
@@ -77,8 +94,13 @@ _TYPES = (
         passes_as=(".doc", ".xls"),
         converted=True,
     ),
-    _TABLE,
-    _MARKDOWN,
+    _Type(
+        "an Office file",
+        _office_xml,
+        start=rb"\W*<\?xml.*(?:<\?mso-application|<(?:ss:)?Workbook\s|<office:document\s)",
+    ),
+    _Type("a table", _table, ".csv .tsv .xls text/csv"),
+    _Type("a text file", _plain, ".md .markdown .mdx"),
     _TEXT,
     _Type("a ZIP archive", start=rb"PK\x03\x04"),
     _Type("an Outlook message or a rare kind of Office file", start=rb"\xd0\xcf\x11\xe0"),
@@ -119,21 +141,28 @@ def read_document(name: str, data: bytes, content_type: str = "", url: str = "",
     # In code and other plain text, a line that starts with # is a comment.
     title = document.title or ("" if kind is _TEXT else _opening_heading(document)) or PurePosixPath(name).name
     sections = (replace(each, text=storable(each.text), sheet=storable(each.sheet)) for each in document.sections)
-    left_out = (*map(storable, document.left_out), *unread_scans(() if scans else document.scanned))
+    left_out = (*document.left_out, *unread_scans(() if scans else document.scanned))
     return Document(tuple(sections), storable(excerpt(title, _LONGEST_TITLE)), document.scanned, left_out)
 
 
-def read_text(name: str, data: bytes, content_type: str = "", url: str = "") -> str:
-    """A file's text, followed by what was left out of it."""
+def read_text(name: str, data: bytes, content_type: str = "", url: str = "") -> Text:
     document = read_document(name, data, content_type, url)
-    return "\n\n".join([document.text, *(f"[{sentence}]" for sentence in document.left_out)])
+    return Text(document.text, document.left_out)
 
 
-def read_source(name: str, data: bytes) -> str:
+def read_source(name: str, data: bytes) -> Text:
     """A text file as it was written, markup and all."""
     if data.startswith(b"%PDF-") or not _type_of(RawFile(name, data)).read or is_binary(text := decode_text(data)):
         raise Refused(f"{name} is not a text file, so it can be neither edited nor read as source.")
-    return storable(text)
+    return Text(storable(text))
+
+
+def read_visible_source(name: str, data: bytes) -> Text:
+    """The source of someone else's file, unless it would show what they hid."""
+    source = read_source(name, data)
+    if read_document(name, data).left_out:
+        raise Refused(f"{name} has hidden parts, which its source would show. Read it without raw_html.")
+    return source
 
 
 def _type_of(file: RawFile) -> _Type:

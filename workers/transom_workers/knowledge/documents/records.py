@@ -1,14 +1,16 @@
 """What the reader makes of a file."""
 
 import re
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass, replace
 from pathlib import PurePosixPath
 
 from transom.errors import Refused
 from transom.locations import Location, Unit
+from transom.omissions import Omission
 
 _BLANK_LINES = re.compile(r"\n{3,}")
+_UNHIDE = "Unhide what should be read, and save the file again."
 
 
 class Unreadable(Refused):
@@ -69,12 +71,20 @@ class Document:
     title: str = ""
     scanned: tuple[int, ...] = ()
     """The pages whose words are only in a picture."""
-    left_out: tuple[str, ...] = ()
-    """What the file holds that the text does not, in short sentences."""
+    left_out: tuple[Omission, ...] = ()
+    """What the file holds that the text does not. They do not name the file."""
 
     @property
     def text(self) -> str:
         return "\n\n".join(section.labelled for section in self.sections if section.text)
+
+
+@dataclass(frozen=True, slots=True)
+class Text:
+    """A document in one piece."""
+
+    text: str
+    left_out: tuple[Omission, ...] = ()
 
 
 def page_list(pages: Sequence[int]) -> str:
@@ -83,5 +93,19 @@ def page_list(pages: Sequence[int]) -> str:
     return f"{'pages' if pages[1:] else 'page'} {', '.join(map(str, pages[:10]))}{more}"
 
 
-def unread_scans(pages: Sequence[int]) -> tuple[str, ...]:
-    return (f"Scanned, and so not read: {page_list(pages)}.",) if pages else ()
+def hidden_parts(kinds: Collection[str]) -> tuple[Omission, ...]:
+    """It names only their kinds, since even the name of a hidden sheet can be a secret."""
+    if not kinds:
+        return ()
+    *others, last = sorted(kinds)
+    named = f"{', '.join(others)} and {last}" if others else last
+    return (Omission(f"Hidden {named} {'was' if named == 'text' else 'were'} left out.", _UNHIDE, "never"),)
+
+
+def unread_scans(pages: Sequence[int]) -> tuple[Omission, ...]:
+    return (Omission(f"Scanned, and so not read: {page_list(pages)}.", "Run it through OCR."),) if pages else ()
+
+
+def about(name: str, omissions: Iterable[Omission]) -> tuple[Omission, ...]:
+    """The same omissions, each saying which file it is of."""
+    return tuple(replace(each, text=f"{name}: {each.text}") for each in omissions)

@@ -5,7 +5,8 @@ import struct
 from contextlib import suppress
 from typing import TYPE_CHECKING
 
-from transom_workers.knowledge.documents.converter import markdown, repacked
+from transom_workers.knowledge.documents.converter import markdown
+from transom_workers.knowledge.documents.packages import repacked
 from transom_workers.knowledge.documents.records import Document, Section
 
 if TYPE_CHECKING:

@@ -1,14 +1,16 @@
 """A web page's main text, as Markdown."""
 
+from copy import deepcopy
 from typing import TYPE_CHECKING
 
 from transom.text import decode_text
-from transom_workers.knowledge.documents.records import Document, RawFile, Section, Unreadable
+from transom_workers.knowledge.documents.hidden.html import strip_page
+from transom_workers.knowledge.documents.records import Document, RawFile, Section, Unreadable, hidden_parts
 
 if TYPE_CHECKING:
     from lxml.html import HtmlElement
 
-_UNSEEN = "//title | //script | //style | //template | //svg | //select | //button | //*[@hidden]"
+_UNSEEN = "//title | //script | //style | //template | //svg | //select | //button"
 _SURROUNDINGS = """.//nav | .//dialog | (.//header | .//footer | .//aside)[not(ancestor::main or ancestor::article)]
     | .//*[@role='navigation' or @role='banner' or @role='contentinfo' or @role='search' or @role='dialog']
     | .//div[@id='nav' or @id='navigation' or @id='menu' or @id='sidebar' or @id='footer']"""
@@ -27,13 +29,17 @@ def read(file: RawFile) -> Document:
     converter = HTML2Text(baseurl=file.url, bodywidth=0)
     converter.ignore_images = converter.unicode_snob = converter.backquote_code_style = True
     title = (page.findtext("head/title") or "").strip()
+    # Nearly every site hides a menu, which is not worth a remark.
+    whole = _main_part(deepcopy(page)).text_content()
+    found = strip_page(page)
     main = _main_part(page)
+    hidden = ["text"] if found and main.text_content().split() != whole.split() else []
     # A paragraph in a cell, as word processors write them, would break the table's row apart.
     for block in main.xpath(".//td/p | .//th/p | .//td/div | .//th/div"):
         block.tag = "span"
         block.tail = f" {block.tail or ''}"
     text = converter.handle(html.tostring(main, encoding="unicode", with_tail=False))
-    return Document((Section(text.strip()),), title)
+    return Document((Section(text.strip()),), title, left_out=hidden_parts(hidden))
 
 
 def _decoded(data: bytes, content_type: str) -> str:

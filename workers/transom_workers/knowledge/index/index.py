@@ -132,6 +132,7 @@ class Index:
         note = self._note(catalog, problem, by_meaning=embedded is not None)
         if note and self._embedding and not omissions:
             omissions.append(_BY_WORDS)
+        omissions += dict.fromkeys(each for hit in hits for each in hit.omissions)
         return Found(tuple(hits), note, tuple(omissions))
 
     def _unsearched(self) -> list[Omission]:
@@ -323,6 +324,7 @@ def _hit(file: SourceFile, chunk: index.Chunk, score: float) -> Hit:
         score,
         url,
         file.coverage.collections,
+        chunk.left_out,
     )
 
 

@@ -21,7 +21,7 @@ from transom_workers.knowledge.search import words
 from transom_workers.knowledge.search.bm25 import bag
 from transom_workers.knowledge.search.language import Language, language_of
 
-_VERSION = f"5.{words.VERSION}"
+_VERSION = f"6.{words.VERSION}"
 """Raise this when the same file would give other chunks or terms, or be refused. Vectors are kept."""
 _LONGEST_TITLE = 300
 _LONGEST_HEADING = 36
@@ -64,7 +64,7 @@ def read(source: SourceFile, stored: Container[str], exclusions: Exclusions, chu
         for piece in _pieces(path, section, chunk_size)
     ]
     problem = f"only its scanned {page_list(document.scanned)}. Run it through OCR." if document.scanned else ""
-    return Reading(key, new=Document(key, path, chunks, document.title, problem))
+    return Reading(key, new=Document(key, path, chunks, document.title, problem, document.left_out))
 
 
 def as_reason(path: str, error: Refused) -> str:

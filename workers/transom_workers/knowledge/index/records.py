@@ -6,6 +6,7 @@ from typing import Literal
 from transom.locations import Location
 from transom.omissions import Omission
 from transom.sources import Source
+from transom_workers.knowledge.documents.records import about
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,6 +24,13 @@ class Hit:
     score: float = field(default=0.0, compare=False)
     url: str = ""
     collections: tuple[str, ...] = ()
+    left_out: tuple[Omission, ...] = ()
+    """What the index lacks of its file."""
+
+    @property
+    def omissions(self) -> tuple[Omission, ...]:
+        """They are kept where more people may read them than the passage, so a collection's file is not named."""
+        return about("A file that a passage is from" if self.collections else self.path, self.left_out)
 
     @property
     def source(self) -> Source:
