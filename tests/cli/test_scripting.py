@@ -11,11 +11,11 @@ async def test_ask_with_no_server(transom, tmp_path, provider):
     write_config(tmp_path / "transom.toml", {"profiles": [profile(provider, retries=0)]})
     (tmp_path / "notes.txt").write_text("Tabs are not allowed.")
     provider.script(Say("**Fine** by me."), Fail(500, "Overloaded."))
-    ran = await transom("ask", "review this", "--file", "notes.txt", input="+\treturn 1\n/new\n")
+    ran = await transom("ask", "review this", "--file", "notes.txt", input="\x1b[32m+\treturn 1\x1b[m\n/new\n")
     assert ran[:2] == (0, "**Fine** by me.\n")
     assert all(each in provider.requests[0].last_user for each in ("review this", "+\treturn 1\n/new", "Tabs are not"))
 
-    failed = await transom("ask", "--json", input="and this?\n")
+    failed = await transom("ask", "--json", input="\x1b[1mand this?\x1b[m\n" * 3)
     assert (
         failed.code == 1 and "Overloaded" in failed.err and "Overloaded" in json.loads(failed.out)["error"]["message"]
     )

@@ -65,6 +65,13 @@ async def test_githubs_signature_in_both_of_its_content_types(programs, provider
     assert [f"GitHub event: push\n{event}" in request.last_user for request in provider.requests] == [True, True]
 
 
+async def test_a_coloured_log_is_text(programs, provider):
+    group = await start(programs)
+    assert await status(programs, data=b"\x1b[31mFAILED\x1b[0m\n" * 9) == 202
+    await programs.bot.settled(group)
+    assert "FAILED" in provider.requests[0].text
+
+
 async def test_what_is_refused_is_neither_stored_nor_answered(programs, provider):
     await start(programs, max_kb=1)
     assert [await status(programs, each) for each in ({}, {"Authorization": "Bearer é"})] == [401, 401]

@@ -14,6 +14,7 @@ from transom.omissions import Omission
 from transom.proxies import proxy_for
 from transom_workers.isolation.pool import isolated
 from transom_workers.knowledge.documents.reader import PACKED, read_text
+from transom_workers.knowledge.documents.records import Text, about
 from transom_workers.tools.addresses import AddressPolicy
 from transom_workers.tools.arguments import spec
 from transom_workers.tools.base import Caller, Output, Tool
@@ -60,11 +61,10 @@ class Fetcher:
                 page = await self._follow(arguments["url"].strip())
         except TimeoutError:
             raise Refused(f"The page did not load within {self._config.timeout_seconds:g} s.") from None
-        text = await _text(caller, page)
+        read = await _text(caller, page)
         cut = Omission(f"Only the first {self._config.max_bytes:,} bytes of a web page were fetched.")
-        return Output(
-            text.strip() or "The page has no text. It may need JavaScript.", omissions=(cut,) if page.cut else ()
-        )
+        omissions = (*about("A web page", read.left_out), *([cut] if page.cut else []))
+        return Output(read.text.strip() or "The page has no text. It may need JavaScript.", omissions=omissions)
 
     async def _follow(self, written: str) -> _Page:
         from yarl import URL
@@ -135,7 +135,7 @@ class Fetcher:
         return _Page(str(url), url.name or "The page", content_type, first_bytes(data, limit), cut=len(data) > limit)
 
 
-async def _text(caller: Caller, page: _Page) -> str:
+async def _text(caller: Caller, page: _Page) -> Text:
     if page.cut and page.data.startswith(PACKED):
         raise Refused("The document is larger than tools.web_fetch.max_bytes, and a part of one cannot be read.")
     return await isolated(

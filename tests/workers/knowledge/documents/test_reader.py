@@ -163,7 +163,7 @@ def test_mail_is_read_in_a_charset_that_only_the_web_has_a_name_for(charset, cod
         ("notes", b"GIF89a is a format", "GIF89a is a format"),
         ("standard input", b"\x1b[31m-old\x1b[m\n\x1b[32m+new\x1b(B\x1b[m", "-old\n+new"),
         ("a.log", "\x1b[1;31mcafé\x1b[0m".encode("cp1252"), "café"),
-        ("a.log", b"\0\0\0rotated", "\ufffd\ufffd\ufffdrotated"),
+        ("a.log", b"\0\0\0rotated", "rotated"),
     ],
 )
 def test_ordinary_text_is_not_taken_for_binary(name, data, text):

@@ -24,7 +24,7 @@ PACKED = (b"%PDF-", *office.CONTAINERS)
 
 _LONGEST_TITLE = 120
 _OPENING_HEADING = re.compile(r"\s*#{1,2} +(\S.*)")
-_COLOUR_CODE = re.compile(r"\x1b(?:\[[0-9;:?]*[A-Za-z]|\(B)")
+_UNPRINTED = re.compile(r"\x00|\x1b(?:\[[0-9;:?]*[A-Za-z]|\(B)")
 _MARKED_HIDDEN = re.compile(
     rb"""<w:vanish|Sheet(?:Very)?Hidden|text:hidden-|(?:[hH]idden=.(?:1|true)|show=.0|state=.(?:veryH|h)idden)"""
     rb"""|display=.(?:none|false|condition|printer)|visibility=.(?:collapse|hidden)"""
@@ -51,8 +51,8 @@ class _Type:
 
 
 def _plain(file: RawFile) -> Document:
-    """A terminal's colour codes go, since they stick to the words that a search would look for."""
-    return Document((Section(_COLOUR_CODE.sub("", decode_text(file.data))),))
+    """Padding and a terminal's colour codes go, since they stick to the words that a search would look for."""
+    return Document((Section(_UNPRINTED.sub("", decode_text(file.data))),))
 
 
 def _table(file: RawFile) -> Document:
