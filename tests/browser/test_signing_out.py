@@ -35,6 +35,7 @@ async def test_the_next_person_finds_nothing_in_any_tab(console, browse, ending)
     await expect(box).to_have_value("secret draft")
     assert "secret" not in await page.title()
     other_tab = await page.context.new_page()
+    await other_tab.goto("/conversations?q=secret")
     await other_tab.goto("/conversations")
     await expect(other_tab.get_by_role("main")).to_contain_text("secret question")
 
@@ -50,9 +51,11 @@ async def test_the_next_person_finds_nothing_in_any_tab(console, browse, ending)
             assert "secret" not in await tab.evaluate(ALL_IT_HOLDS)
 
     await sign_in(console, page, OTHER)
-    await expect(other_tab.locator("body")).not_to_contain_text("secret")
-    for _ in range(await page.evaluate("history.length") - 2):
-        await page.go_back()
-        assert "secret" not in await page.evaluate(ALL_IT_HOLDS), page.url
+    await expect(other_tab.get_by_role("main")).not_to_contain_text("secret")
+    await other_tab.wait_for_url(lambda url: "/conversations" not in url)
+    await other_tab.go_back(wait_until="commit")
+    await other_tab.wait_for_url("**/chat/*")
+    for tab in (page, other_tab):
+        assert "secret" not in await tab.evaluate(ALL_IT_HOLDS)
     await page.goto(chat)
     await expect(box).to_have_value("")

@@ -52,12 +52,15 @@ async function leaveIfEnded() {
   if (response?.status === 401) leave();
 }
 
-if (session !== undefined) {
+// Each step of the tab's history is marked too, since its address may hold what was searched for.
+if (history.state?.session && session !== undefined && history.state.session !== session) leave();
+else if (session !== undefined) {
   if (sessionStorage.getItem("session") !== session) sessionStorage.clear();
   const tabs = new BroadcastChannel("session");
   tabs.postMessage(session);
   if (session) {
     sessionStorage.setItem("session", session);
+    history.replaceState({ session }, "");
     tabs.addEventListener("message", (event) => event.data !== session && leave());
     document.addEventListener("visibilitychange", leaveIfEnded);
     setInterval(leaveIfEnded, 60_000);
