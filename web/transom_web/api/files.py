@@ -51,7 +51,7 @@ class CallFiles:
         self._positions: dict[str, int] = {}
         # A file that several messages repeat goes with the newest of them, which is the last to be left out.
         newest = {part: n for n, (_, part) in enumerate(parts) if part.file}
-        parts = [(position, part) for n, (position, part) in enumerate(parts) if newest.get(part, n) == n]
+        parts = [(position, part) for n, (position, part) in enumerate(parts) if not part.file or newest[part] == n]
         if older := parts[:-MAX_FILES]:
             problem = f"A call takes its newest {MAX_FILES} files and images."
             self._refuse(self._claim(f"the oldest {len(older):,} of the files", older[-1][0]), problem)
