@@ -151,6 +151,27 @@ def test_each_way_to_hide_text_in_a_page_or_a_mail(html):
         assert (document.text.strip("-| \n"), told(document)) == ("Open", TOLD)
 
 
+def test_a_page_that_waits_for_its_script_is_read():
+    page = b'<script></script><body style="visibility: hidden"><p style="opacity: 0">Open</p></body>'
+    assert read_text("a.html", page) == "Open"
+
+
+@pytest.mark.parametrize(
+    "shape",
+    [
+        '<w:drawing><wp:inline><wp:docPr id="1" hidden="1"/><w:txbxContent>{}</w:txbxContent></wp:inline></w:drawing>',
+        '<w:pict><v:shape style="visibility:hidden"><w:txbxContent>{}</w:txbxContent></v:shape></w:pict>',
+    ],
+)
+def test_a_hidden_text_box_in_word_is_left_out(shape):
+    def with_box(shape):
+        box = shape.format("<w:p><w:r><w:t>SECRET</w:t></w:r></w:p>")
+        return edited("handbook.docx", {"word/document.xml": {"<w:sectPr>": f"<w:p><w:r>{box}</w:r></w:p><w:sectPr>"}})
+
+    assert "SECRET" in read_text("a.docx", with_box(shape.replace("hidden", "shown")))
+    assert told(read("a.docx", with_box(shape))) == ("Hidden shapes were left out.",)
+
+
 def test_a_hidden_menu_gets_no_remark():
     assert read_text("a.html", b"<nav hidden>Home</nav><p>Open</p>") == "Open"
 
@@ -163,9 +184,10 @@ def test_a_mail_says_that_one_of_its_files_hides_something():
 
 EXCEL_2003 = b"""<?xml version="1.0"?><?mso-application progid="Excel.Sheet"?>
 <Workbook><Row ss:Hidden="1"><Cell><Data>SECRET</Data></Cell></Row></Workbook>"""
+WEB_ARCHIVE = b"MIME-Version: 1.0\nContent-Type: text/html\n\n<!--<x:Visible>SheetHidden</x:Visible>-->"
 
 
-@pytest.mark.parametrize(("name", "data"), [("a.doc", sample("note.doc")), ("a.xls", EXCEL_2003)], ids=["doc", "xml"])
-def test_a_file_whose_hidden_parts_cannot_be_told_apart_is_refused_with_the_next_step(name, data):
-    with pytest.raises(Refused, match=r"hidden .*\. Save it as \.docx"):
-        read_document(name, data)
+@pytest.mark.parametrize("data", [sample("note.doc"), EXCEL_2003, WEB_ARCHIVE], ids=["doc", "xml", "mht"])
+def test_a_file_whose_hidden_parts_cannot_be_told_apart_is_refused_with_the_next_step(data):
+    with pytest.raises(Refused, match=r"hidden .*\. Save it as \.(docx|xlsx)"):
+        read_document("a.xls", data)

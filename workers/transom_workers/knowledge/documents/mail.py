@@ -1,6 +1,7 @@
 """An e-mail: who wrote to whom, its text, and the text of the files in it."""
 
 import codecs
+import re
 from collections.abc import Callable
 from email import message_from_bytes, policy
 from email.message import MIMEPart
@@ -10,9 +11,10 @@ from transom.errors import Refused
 from transom.omissions import Omission
 from transom.text import decode_text
 from transom_workers.knowledge.documents import webpage
-from transom_workers.knowledge.documents.records import Document, RawFile, Section, about
+from transom_workers.knowledge.documents.records import Document, RawFile, Section, Unreadable, about
 
 _HEADERS = ("From", "To", "Cc", "Date", "Subject")
+_HIDDEN_SHEET = re.compile(rb"<x:Visible>\s*Sheet(?:Very)?Hidden")
 _UNREAD = Omission("It could not be read.")
 
 
@@ -51,6 +53,9 @@ def read(data: bytes, read_attached: Callable[[str, bytes], Document]) -> Docume
 
 def _body(body: MIMEPart) -> Document:
     if body.get_content_subtype() == "html":
+        # Excel's "single file web page" is a mail, with a part for each sheet.
+        if _HIDDEN_SHEET.search(_payload(body)):
+            raise Unreadable("a workbook that was saved as a web page, with hidden sheets. Save it as .xlsx.")
         return webpage.read(RawFile("", _payload(body), str(body["Content-Type"])))
     # The last is how mail says that the charset is not known.
     declared = body.get_content_charset() not in (None, "unknown-8bit")

@@ -63,9 +63,11 @@ def relations(package: ZipFile, part: str) -> dict[str, Relation]:
         listed = parsed(package.read(posixpath.join(folder, "_rels", f"{name}.rels")))
     except KeyError:
         return {}
+    spelled = {name.lower(): name for name in package.namelist()}  # Office ignores case in them.
+    targets = {each: resolved(part, each.get("Target", "")) for each in listed}
     return {
-        each.get("Id"): Relation(each.get("Type", "").rpartition("/")[2], resolved(part, each.get("Target", "")))
-        for each in listed
+        each.get("Id"): Relation(each.get("Type", "").rpartition("/")[2], spelled.get(target.lower(), target))
+        for each, target in targets.items()
     }
 
 

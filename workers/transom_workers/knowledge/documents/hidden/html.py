@@ -25,13 +25,10 @@ _WIDEST_SPAN = 1000
 def strip_page(page: "Element", linked: Callable[[str], str] = lambda _: "") -> bool:
     """Return whether any text went. `linked` gives the style sheet at an address, where it can be had."""
     styles = _computed(page, linked)
-    # A script fades such parts in, and shows a page that starts out hidden as a whole.
-    scripted = next(page.iter("{*}script"), None) is not None
-    gone = [
-        element
-        for element in page.iterdescendants("*")
-        if _is_gone(element, styles.get(element, {}), scripted) and not (scripted and local_name(element) == "body")
-    ]
+    # A script fades parts in, and shows a page that starts out hidden as a whole.
+    if scripted := next(page.iter("{*}script"), None) is not None:
+        styles.pop(page.find("{*}body"), None)
+    gone = [element for element in page.iterdescendants("*") if _is_gone(element, styles.get(element, {}), scripted)]
     found = remove_all(list(dict.fromkeys([*_cells_of_hidden_columns(page, set(gone)), *gone])))
     found |= remove_invisible(page, lambda each: _is_invisible(styles.get(each, {})))
     return remove_invisible(page, lambda each: _has_no_size(styles.get(each, {}))) or found

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from transom_workers.knowledge.documents.hidden.trees import Stripped, Style, style_hides
 
 _TOKEN = re.compile(rb"\\([a-zA-Z]+)(-?\d+)? ?|\\'..|\\.|[{}]|[^\\{}]+", re.DOTALL)
+_HIDING = re.compile(rb"\\v(?![a-z])|fHidden")
 _HIDDEN_SHAPE = re.compile(rb"\\sn\s+fHidden\s*\}\s*\{\s*\\sv\s+1")
 _CHARACTERS = re.compile(rb"u|tab|bullet|e[mn](?:dash|space)|[lr](?:dbl)?quote|chftn")
 _ATTACHED = (b"footnote", b"field", b"shp", b"shpgrp", b"pict", b"shppict", b"object")
@@ -32,6 +33,8 @@ class _Group:
 
 def strip(data: bytes) -> Stripped:
     """Only characters go. Every brace and other control word stays, so the document keeps its shape."""
+    if not _HIDING.search(data):
+        return Stripped(data, set())
     styles: dict[Hashable, Style] = {}
     defining: Hashable = None
     groups, kept, kinds = [_Group()], [], set()

@@ -55,9 +55,9 @@ def _cells(element: "Element", row: int, merged: list[Area]) -> Row:
         columns = range(_COLUMNS)[column : (column := column + _count(cell, "columns-repeated"))]
         if value := _value(cell):
             cells.update(dict.fromkeys(columns, value))
-            height, width = _count(cell, "rows-spanned"), _count(cell, "columns-spanned")
-            if height * width > 1:
-                merged.append(Area(range(row, row + height), range(columns.start, columns.start + width)))
+        height, width = _count(cell, "rows-spanned"), _count(cell, "columns-spanned")
+        if height * width > 1:
+            merged.append(Area(range(row, row + height), range(columns.start, columns.start + width)))
     return cells
 
 
