@@ -44,6 +44,8 @@ async def as_jsonl(title: str, items: AsyncIterator[Item]) -> AsyncIterator[str]
         record: dict[str, Any] = {"type": kinds[type(item)], "conversation": title, **asdict(item)}
         record |= record.pop("message", {})
         record.pop("thinking", None)  # Signed blocks that only their provider can read.
+        for each in (record, *record.get("sources", ())):
+            each.pop("provenance", None)  # Numbers that mean something only in the database.
         if "at" in record:
             record["at"] = datetime.fromtimestamp(record["at"], UTC).isoformat(timespec="milliseconds")
         yield _UNSAFE_IN_A_LINE.sub(lambda match: f"\\u{ord(match[0]):04x}", json.dumps(record, ensure_ascii=False))

@@ -5,6 +5,7 @@ from typing import Literal
 
 from transom.ledger import Entry, Ledger
 from transom.options import Effort
+from transom.provenance import NOTHING, Provenance
 from transom.sources import Source
 from transom.transcript import Message
 from transom.turns import Conversation
@@ -44,8 +45,8 @@ class KeptPart:
     """When a message was stored."""
     withheld: str = ""
     """Why its text is not here."""
-    collections: tuple[str, ...] = ()
-    """For a recalled result of a tool, those that it was taken from."""
+    provenance: Provenance = NOTHING
+    """That of its text. A message has its own."""
     author: str = ""
     """For a remark, its writer's id on the platform, by which erasure finds it."""
 
@@ -89,8 +90,6 @@ class Header:
     last_call: bool = False
     owner: bool = False
     """It held the workspace's own `USER.md`."""
-    collections: frozenset[str] = frozenset()
-    """All that the config had at the time, open or closed."""
 
     @property
     def is_fallback(self) -> bool:

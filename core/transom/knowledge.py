@@ -59,3 +59,5 @@ class SearchResult:
     """The collections that the person may not use."""
     withheld: tuple[str, ...]
     """Those that they may use and the asker may not. They were not searched, so not even a count tells of them."""
+    collections: dict[str, tuple[str, ...]]
+    """Those that hold each passage's file, by its path."""

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from transom.omissions import Omission
+from transom.provenance import NOTHING, Provenance
 
 Kind = Literal[
     "tools",
@@ -140,8 +141,7 @@ class Ledger:
     notes: tuple[str, ...] = ()
     window_source: str = ""
     """Where `window` came from, in words for people."""
-    closed: frozenset[str] = frozenset()
-    """The collections that were kept out of the request. It is not shown to someone to whom more are closed."""
+    provenance: Provenance = NOTHING
     extra_bytes: int = 0
 
     @property

@@ -3,21 +3,21 @@
 from dataclasses import dataclass, replace
 
 from transom.config import Config
-from transom.kept import Answer, Header, KeptPart, KeptRequest, Outcome
+from transom.kept import Answer, KeptPart, KeptRequest, Outcome
 from transom.ledger import Kind, Ledger
 from transom.people import FOR_ADMINS, OWNER_FILES, Person, Scope, may_use
+from transom.provenance import Provenance
+from transom.redactor import Redactor
 from transom.sources import Source
-from transom.store import Tx, audit, requests
+from transom.store import Tx, audit, origins, requests
 from transom.store.archive import HEARTBEAT_SESSION
 from transom.transcript import Message
 
-_CLOSED = "It may come from a collection that you may not use."
+_CLOSED = "It may come from a document that you may not read."
 _OWNERS = "Only admins may read the workspace's own USER.md."
 _OPERATORS = "Only admins may read the base prompt."
 _OTHERS = "It may hold what others said in the group."
 
-_FROM_COLLECTIONS: tuple[Kind, ...] = ("retrieved", "results", "recalled", "shared")
-"""The kinds that can hold a collection's text. A tool's result can be recalled in a later turn."""
 _ANYONES: tuple[Kind, ...] = ("tools", "skills", "clock", "retrieved", "framing")
 _A_ROOMS_OWN_FILES = ("MEMORY.md", "USER.md")
 _BARE_LABELS: dict[Kind, str] = {
@@ -38,8 +38,6 @@ class Reading:
     shown: KeptRequest
     """The one whose parts these are."""
     parts: list[KeptPart]
-    usable: list[KeptPart]
-    """The same parts for a replay. They include what the reader's own turns are sent, but the reader is not shown."""
 
     @property
     def ledger(self) -> Ledger:
@@ -97,12 +95,6 @@ def is_own(person: Person, answer: Answer) -> bool:
     return person.id in (answer.person, answer.conversation.scope)
 
 
-def closed_elsewhere(config: Config, person: Person, room: Scope) -> frozenset[str]:
-    """What is closed to someone who reads a room's words outside it: all that is closed there, or in their own DM."""
-    rag = config.context.rag
-    return rag.closed_to(person, room) | rag.closed_to(person, Scope(person.id, direct=True))
-
-
 def read(
     tx: Tx, config: Config, person: Person, answer: Answer, step: int | None = None, *, in_room: bool = False
 ) -> Reading | None:
@@ -114,15 +106,36 @@ def read(
     position = len(sent) - 1 if step is None else step
     if not 0 <= position < len(sent):
         return None
-    room = answer.conversation.room
-    closed = config.context.rag.closed_to(person, room) if in_room else closed_elsewhere(config, person, room)
+    rag, room = config.context.rag, answer.conversation.room
+    viewer = (rag.viewer if in_room else rag.viewer_outside)(person, room)
+    redactor, is_asker = origins.redactor(tx, viewer), viewer.was_told(answer.person)
     is_owner = may_use(person, room, OWNER_FILES)
-    sent = [_without_closed(request, closed, is_owner) for request in sent]
-    shown = sent[position]
-    usable = [_usable(part, shown.header, closed, is_owner) for part in requests.parts_of(tx, shown)]
-    if may_use(person, room, FOR_ADMINS):
-        return Reading(answer, sent, shown, usable, usable)
-    return Reading(answer, sent, shown, [_for_a_member(part, room) for part in usable], usable)
+    sent = [_readable_request(request, redactor, is_asker, is_owner) for request in sent]
+    shown, parts = sent[position], []
+    for part in requests.parts_of(tx, shown):
+        told = is_asker if part.place == "turn" else not viewer.outsider
+        if shown.header.owner and not is_owner and (part.entry.kind, part.entry.label) == ("file", "USER.md"):
+            parts.append(_withheld(part, _OWNERS))
+        else:
+            parts.append(_readable_part(part, redactor, told))
+    if not may_use(person, room, FOR_ADMINS):
+        parts = [_for_a_member(part, room) for part in parts]
+    return Reading(answer, sent, shown, parts)
+
+
+def withheld_if_shared(tx: Tx, config: Config, person: Person, answer: Answer) -> str:
+    """For whoever is about to share an answer: what some admins will not be shown. Empty if there is nothing."""
+    rag, room = config.context.rag, answer.conversation.room
+    provenance = Provenance.union(each.header.ledger.provenance for each in requests.of_turn(tx, answer.turn))
+    without_roles = rag.viewer_outside(Person("", "", frozenset()), room)
+    if not origins.redactor(tx, without_roles).hides(provenance, told=False):
+        return ""
+    names = sorted(origins.collections_of(tx, room.name, provenance) & rag.viewer(person, room).open)
+    files = f"restricted files ({', '.join(names)})" if names else "files that may now be restricted"
+    return (
+        f"It was made from {files}, directly or through earlier answers. So the answer, and every passage and earlier "
+        "answer that came from them, will be withheld from admins who may not read them. What you typed is not."
+    )
 
 
 def audit_reading(tx: Tx, person: Person, answer: Answer, how: str) -> None:
@@ -131,27 +144,20 @@ def audit_reading(tx: Tx, person: Person, answer: Answer, how: str) -> None:
     audit.record(tx, "read", person.id, name=person.name, subject=answer.person, place=place, detail=detail)
 
 
-def _without_closed(request: KeptRequest, closed: frozenset[str], is_owner: bool) -> KeptRequest:
+def _readable_request(request: KeptRequest, redactor: Redactor, told: bool, is_owner: bool) -> KeptRequest:
     header, outcome = request.header, request.outcome
     if header.owner and not is_owner:  # Its notes may name the operator's servers.
         header = replace(header, ledger=replace(header.ledger, notes=()))
     if outcome:
-        cited = tuple(each for each in outcome.message.sources if not _may_be_closed(each.collections, header, closed))
-        outcome = replace(outcome, message=replace(outcome.message, sources=cited))
+        outcome = replace(outcome, message=redactor.message(outcome.message, told=told))
     return replace(request, header=header, outcome=outcome)
 
 
-def _usable(part: KeptPart, header: Header, closed: frozenset[str], is_owner: bool) -> KeptPart:
-    entry, message = part.entry, part.message
-    if header.owner and not is_owner and (entry.kind, entry.label) == ("file", "USER.md"):
-        return _withheld(part, _OWNERS)
-    if entry.kind in _FROM_COLLECTIONS:
-        collections = (message or part.source or part).collections
-        if _may_be_closed(collections, header, closed):
-            return _withheld(part, _CLOSED)
-    if message and message.sources and message.role == "assistant":
-        return replace(part, message=replace(message, sources=()))
-    return part
+def _readable_part(part: KeptPart, redactor: Redactor, told: bool) -> KeptPart:
+    message = part.message
+    if redactor.hides(message.passed_on if message else part.provenance, told=told):
+        return _withheld(part, _CLOSED)
+    return replace(part, message=redactor.message(message, told=told)) if message else part
 
 
 def _for_a_member(part: KeptPart, room: Scope) -> KeptPart:
@@ -180,10 +186,9 @@ def _withheld(part: KeptPart, reason: str) -> KeptPart:
         )
         for each in part.entries
     )
-    message = part.message and Message(part.message.role, "[Withheld.]", call_id=part.message.call_id)
-    return replace(part, entries=entries, text="", source=None, message=message, withheld=reason)
-
-
-def _may_be_closed(collections: tuple[str, ...], header: Header, closed: frozenset[str]) -> bool:
-    """A collection that was made after the request may hold any file."""
-    return not closed.isdisjoint(collections) or not closed <= header.collections
+    # The words of a question that came with files or quotations are still the asker's own.
+    typed = part.text if part.entry.kind == "message" and len(part.entries) > 1 else ""
+    if message := part.message:
+        calls = tuple(replace(call, arguments="{}") for call in message.calls)
+        message = Message(message.role, typed or "[Withheld.]", calls=calls, call_id=message.call_id)
+    return replace(part, entries=entries, text=typed, source=None, message=message, withheld=reason)

@@ -5,6 +5,7 @@ from urllib.parse import quote, urlsplit
 
 from transom.locations import Location
 from transom.markdown import escape
+from transom.provenance import NOTHING, Provenance
 from transom.text import excerpt
 
 _TITLE_CHARS = 100
@@ -24,8 +25,7 @@ class Source:
     url: str = ""
     score: float | None = None
     """It compares only with the scores of the same search."""
-    collections: tuple[str, ...] = ()
-    """The name of each one that holds the file."""
+    provenance: Provenance = NOTHING
     message: int = 0
     """For a channel's message, its id in channel memory. `text` is then empty, so that no copy outlasts it."""
 

@@ -2,12 +2,14 @@
 
 import json
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
 from transom.omissions import Omission
+from transom.provenance import NOTHING, Provenance
 from transom.sources import Source
 from transom.text import storable
+from transom.viewer import Viewer
 
 Role = Literal["user", "assistant", "tool"]
 
@@ -81,16 +83,19 @@ class Message:
     """A model wrote this step with such text in its request."""
     sources: tuple[Source, ...] = ()
     """Those that a tool's result numbers, or that a model's message cites."""
-    collections: tuple[str, ...] = ()
-    """Those that a tool's result was taken from."""
+    provenance: Provenance = NOTHING
+    """For a model's message, that of its whole request."""
     failed: bool = False
     """A tool's result is an error."""
     omissions: tuple[Omission, ...] = ()
     """What is missing from a tool's result, whose text says so too."""
     continues: str = ""
     """For a tool's result, the `Omission.rest` that it supplies."""
-    known_collections: tuple[str, ...] = ()
-    """All that there were when a result or a citation was stored. One that was made later may hold any of its files."""
+
+    @property
+    def passed_on(self) -> Provenance:
+        """The provenance that it brings to a later request. An answer was posted, but a call's arguments were not."""
+        return self.provenance.once_said() if self.role == "assistant" and not self.calls else self.provenance
 
 
 def long_files(messages: Iterable[Message], earlier: Iterable[str] = ()) -> tuple[str, ...]:
@@ -121,8 +126,8 @@ class View:
     session: int
     only: str | None = None
     without: str | None = None
-    closed: frozenset[str] = frozenset()
-    """The collections that its reader may not use. What tools once took from them is withheld."""
+    viewer: Viewer = field(default_factory=Viewer)
+    """What is closed to them is withheld."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -136,3 +141,4 @@ class Summary:
     at: float
     files: tuple[str, ...] = ()
     """The names of the newest long attachments among those messages."""
+    provenance: Provenance = NOTHING

@@ -8,6 +8,9 @@ from transom.adapter import Button, Reaction
 from transom.config import Config
 from transom.events import Address, person_id, split_person_id
 from transom.kept import Answer
+from transom.markdown import escape
+from transom.people import Person
+from transom.reading import withheld_if_shared
 from transom.store import Tx, answers, audit, marks, outbox
 from transom.turns import Destination, Reply
 
@@ -30,7 +33,7 @@ def take_reaction(tx: Tx, config: Config, reaction: Reaction) -> Destination | N
         return None
     answers.rate(tx, answer.turn, person.id, reaction.verdict, reaction.message_id)
     can_be_shared = config.http.console and here.direct and not answer.shared
-    return _offer_to_share(tx, answer) if reaction.verdict == "down" and can_be_shared else None
+    return _offer_to_share(tx, config, person, answer) if reaction.verdict == "down" and can_be_shared else None
 
 
 def missed(tx: Tx, address: Address, message_id: str, standing: Sequence[Reaction]) -> list[Reaction]:
@@ -48,10 +51,11 @@ def missed(tx: Tx, address: Address, message_id: str, standing: Sequence[Reactio
     return [*gone, *(each for each in standing if person_id(address.platform, each.user) not in settled)]
 
 
-def _offer_to_share(tx: Tx, answer: Answer) -> Destination | None:
+def _offer_to_share(tx: Tx, config: Config, person: Person, answer: Answer) -> Destination | None:
     here = answer.conversation
     if not marks.is_first(tx, here.id, "notice", f"share:{answer.turn}", _OFFER_AGAIN_SECONDS):
         return None
     button = Button("Share with the admins", f"/why share {answer.turn}", lasting=True)
-    outbox.add(tx, here.id, Reply(_OFFER, buttons=(button,), person=answer.person))
+    offer = f"{_OFFER} {escape(withheld_if_shared(tx, config, person, answer))}".rstrip()
+    outbox.add(tx, here.id, Reply(offer, buttons=(button,), person=answer.person))
     return here.destination

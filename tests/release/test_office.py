@@ -19,13 +19,18 @@ async def office(bot, database_url):
         yield made.restore()
 
 
+def without_collections(record):
+    """Exports no longer have these two fields, as the changelog says."""
+    return {key: value for key, value in record.items() if key not in ("collections", "known_collections")}
+
+
 def parsed(command, out):
     if command.endswith("--json"):
         return json.loads(out)
     if command.endswith("--csv"):
         return list(csv.DictReader(out.splitlines()))
     if command.endswith("jsonl"):
-        return [json.loads(line) for line in out.splitlines()]
+        return [json.loads(line, object_hook=without_collections) for line in out.splitlines()]
     return [line.split() for line in out.splitlines()]
 
 

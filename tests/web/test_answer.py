@@ -122,10 +122,10 @@ async def test_an_admins_own_answer_in_a_group_shows_others_words_and_so_is_audi
 async def test_a_replay_repeats_the_request_runs_nothing_posts_nothing_and_is_charged(console):
     bot, provider = console.bot, console.bot.provider
     await console.start(profiles=[profile(provider), profile(provider, "second")])
-    await bot.ask("hello")
+    await bot.ask("hello", ADMIN)
     provider.script(Call(("list", {})), Say("The first answer."))
-    await bot.ask("what is there?")
-    path, owner, original = await last_answer(bot), await console.visitor(USER), provider.requests[-1]
+    await bot.ask("what is there?", ADMIN)
+    path, owner, original = await last_answer(bot), await console.visitor(ADMIN), provider.requests[-1]
     before, posts = await bot.store.read(everything), bot.texts()
 
     await owner.post(f"{path}/replay", data={"profile": "main"})
@@ -143,6 +143,21 @@ async def test_a_replay_repeats_the_request_runs_nothing_posts_nothing_and_is_ch
     assert not list(bot.workspace.rglob("made.txt")) and bot.texts() == posts and len(provider.requests) == 5
     assert all(after[name] == before[name] for name in ("messages", "kept_requests", "outbox"))
     assert {row["profile"]: row["calls"] for row in after["charges"]} == {"main": 4, "second": 1}
+
+
+async def test_a_members_replay_carries_only_what_their_page_shows_and_says_what_it_left_out(console):
+    bot, group = (await console.start()).bot, console.bot.chat.group(1)
+    bot.provider.script(Call(("remember", {"text": "LLAMAS"})), Say("Noted: LLAMAS."), Call(("list", {})), Say("Hi."))
+    await bot.ask("a matter of LLAMAS", OTHER, group)
+    await bot.say("an aside on LLAMAS", OTHER, group, mention=False)
+    await bot.ask("what is there?", USER, group)
+    assert "LLAMAS" in bot.provider.requests[-1].system and "Workspace:" in bot.provider.requests[-1].system
+
+    page = await (await console.visitor(USER)).post(f"{await last_answer(bot)}/replay", data={"profile": "main"})
+    sent = json.dumps(bot.provider.requests[-1].body)
+    assert page.status == 200 and "what is there?" in sent and "LLAMAS" not in sent and "Workspace:" not in sent
+    prompt, others = page.texts("//p[contains(@class, 'withheld')]")
+    assert "base prompt" in prompt and "History (3)" in others and "what others said" in others
 
 
 async def test_a_replay_obeys_roles_the_sharing_rule_and_budgets(console):

@@ -4,7 +4,9 @@ import pytest
 
 from tests.emulators.provider import Call, Say
 from tests.support.bot import ADMIN, OTHER, USER
+from transom.config.schema import Rag
 from transom.events import Address
+from transom.people import Person
 from transom.store import audit, browsing, conversations, transcript
 from transom.store.browsing import Filter, Reader
 from transom.transcript import Message, View
@@ -122,7 +124,11 @@ async def every_page(store, wanted, reader):
             return texts
 
 
-@pytest.mark.parametrize("reader", [Reader("slack-user-U1"), Reader("slack-user-U2", oversees=True)])
+def reader(id, oversees=False):
+    return Reader(Person(id, "", frozenset()), Rag(), oversees)
+
+
+@pytest.mark.parametrize("reader", [reader("slack-user-U1"), reader("slack-user-U2", oversees=True)])
 async def test_paging_and_searching_miss_nothing(store, monkeypatch, reader):
     for name, value in {"PAGE": 3, "_SEARCH_BATCH": 5, "SEARCH_SECONDS": 0}.items():
         monkeypatch.setattr(browsing, name, value)

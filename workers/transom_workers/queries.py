@@ -93,11 +93,11 @@ class Queries:
         return "\n\n".join([*(chunks or ["Nothing would be added for that."]), escape(found.note)]).strip()
 
     async def _index_status(self, query: WorkerQuery) -> IndexStatus:
-        page, closed = decode(SkippedPage, query.argument), self._requester(query).caller.view.closed
+        page, closed = decode(SkippedPage, query.argument), self._requester(query).caller.view.viewer.closed
         return await inspection.status(self._engines, self._config.context.rag, closed, page)
 
     async def _passages(self, query: WorkerQuery) -> SearchResult:
-        wanted, closed = decode(Search, query.argument), self._requester(query).caller.view.closed
+        wanted, closed = decode(Search, query.argument), self._requester(query).caller.view.viewer.closed
         return await inspection.search(self._engines, self._config.context.rag, closed, wanted)
 
     async def _source(self, query: WorkerQuery) -> str:

@@ -43,7 +43,7 @@ class Replayer:
         """It is the reader's own call: by their roles, within their limits, and at their cost."""
         found = await self._store.read(self._read, person, wanted.turn)
         header, conversation = found.shown.header, found.answer.conversation.id
-        parts = _chosen(found.usable, wanted)
+        parts = _chosen(found.parts, wanted)
         room = Scope(person.id, direct=True)
         self._check_profile(person, room, wanted.profile)
         self._check_sharing(header, parts, wanted.profile)
@@ -65,7 +65,9 @@ class Replayer:
             await self._store.write(bill.settle_alone)
             return Step(request, replace(answer, message=replace(answer.message, calls=())), bill)
 
-        caller = Caller(view, person.id, person.id, False, True, wanted.profile, "UTC")
+        async def caller() -> Caller:
+            return Caller(view, person.id, person.id, False, True, wanted.profile, "UTC")
+
         tools, model = ToolRunner(self._toolbox, caller, _refuse), self._models.get(wanted.profile)
         agent = Agent(build, send, lambda attempt: attempt(model), tools, _NoLog(), 0 if header.last_call else 1)
         started = time.time()
@@ -95,7 +97,7 @@ class Replayer:
 
         sharing = self._config.context.sharing
         cap = sharing.max_context_size if sharing.enabled else 0
-        size = sum(part.tokens for part in parts if was_said_to_another(part))
+        size = sum(part.tokens for part in parts if was_said_to_another(part) and not part.withheld)
         if cap is not None and size > cap:
             raise Refused(
                 f"{size:,} tokens of this request were said to another profile, and context.sharing lets "
@@ -125,7 +127,7 @@ async def _refuse(call: OpenCall, tool: Tool, arguments: Mapping[str, Any]) -> O
 
 
 def _chosen(parts: Sequence[KeptPart], wanted: Replay) -> list[KeptPart]:
-    """A withheld result stays as a placeholder, since its call would otherwise have none."""
+    """A withheld message stays as a placeholder, so that each call still has its result."""
     chosen = [part for at, part in enumerate(parts) if at not in wanted.without and (part.text or part.message)]
     if not any(part.entry.kind == "message" for part in chosen):
         raise Refused("A replay needs the question, which is left out or was not kept.")

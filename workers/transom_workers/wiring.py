@@ -14,7 +14,7 @@ from transom_workers import tokens
 from transom_workers.agent.loop import Agent, Build, Send
 from transom_workers.agent.tool_calls import ToolRunner
 from transom_workers.budget import Budget
-from transom_workers.context.builder import Builder, Requester
+from transom_workers.context.builder import Builder
 from transom_workers.context.compression import Compressor
 from transom_workers.context.extras import Lookups
 from transom_workers.knowledge.engines import Engines
@@ -33,6 +33,7 @@ from transom_workers.turn.guard import Guard
 from transom_workers.turn.journal import Journal
 from transom_workers.turn.keeping import Packer
 from transom_workers.turn.requests import ChatRequests, keeping_prefix, plain_request
+from transom_workers.turn.rights import Rights, requester_of
 from transom_workers.turn.sending import Sender
 from transom_workers.turn.streaming import DraftStream
 from transom_workers.turn.user_input import UserInput
@@ -98,15 +99,15 @@ class Assistant:
         return DurableTurn(self._journal(turn, turn.session), self._broker, work)
 
     def _journal(self, turn: Turn, session: int) -> Journal:
-        requester = Requester.of(self._config, turn.conversation, turn.lead, session, turn.id)
-        return Journal(self._store, self._broker, turn, requester.without(turn.closed), self._config)
+        return Journal(self._store, self._broker, turn, requester_of(self._config, turn, session), self._config)
 
     def _agent(self, journal: Journal, build: Build, send: Send) -> Agent:
         settings = self._config.tools
         fallbacks = Fallbacks(self._config, self._store, self._models, journal.caller)
         approvals = Approvals(self._store, journal, settings)
-        tools = ToolRunner(self._toolbox, journal.caller, approvals.check)
-        build = partial(keeping_prefix, self._builder, journal, build)
+        rights = Rights(self._config, self._store, journal)
+        tools = ToolRunner(self._toolbox, rights.caller, approvals.check)
+        build = partial(rights.build, partial(keeping_prefix, self._builder, journal, build))
         if settings.guard.enabled:
             send = partial(Guard(self._toolbox, journal.caller).send, send)
         return Agent(build, send, fallbacks.first_to_answer, tools, journal, settings.max_steps)

@@ -2,6 +2,9 @@
 
 import os
 import re
+from collections.abc import Iterable
+from dataclasses import replace
+from hashlib import sha256
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -40,6 +43,7 @@ from transom.people import (
     may_use,
 )
 from transom.transcript import View
+from transom.viewer import Viewer
 
 DISCOVERED = "default"
 """The name of the profile that a worker finds by itself when none is configured."""
@@ -200,6 +204,31 @@ class Rag(Table):
     def closed_to(self, person: Person, room: Scope) -> frozenset[str]:
         """The collections that this person may not use there."""
         return frozenset(each.name for each in self.collections if not may_use(person, room, each.resource))
+
+    def viewer(self, person: Person, room: Scope) -> Viewer:
+        """For what is shown in the room itself, or sent to a model there."""
+        closed = self.closed_to(person, room)
+        return Viewer(room.name, frozenset(each.name for each in self.collections) - closed, closed, self.layout)
+
+    def viewer_outside(self, person: Person, room: Scope) -> Viewer:
+        """For someone who reads a room's words elsewhere. They need the right both there and in their own DM."""
+        theirs = self.viewer(person, Scope(person.id, direct=True))
+        outsider = "" if room.name == person.id else person.id
+        return replace(theirs, scope=room.name, open=theirs.open - self.closed_to(person, room), outsider=outsider)
+
+    def restricted_among(self, collections: Iterable[str]) -> tuple[str, ...]:
+        return tuple(sorted({each.name for each in self.collections if each.is_restricted}.intersection(collections)))
+
+    @property
+    def layout(self) -> str:
+        """A digest of which paths the restricted collections name. It is the same wherever they are all mounted."""
+        held = [(each.name, path) for each in self.collections if each.is_restricted for path in each.paths]
+        if not held:
+            return ""
+        top = os.path.commonpath([path.absolute().parent for path in self.paths])
+        return sha256(ascii(sorted((name, os.path.relpath(path, top)) for name, path in held)).encode()).hexdigest()[
+            :16
+        ]
 
 
 class Channels(Table):

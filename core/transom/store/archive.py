@@ -6,6 +6,7 @@ from sqlalchemy import Text, cast, func, select, tuple_
 
 from transom.codec import decode
 from transom.events import Address
+from transom.provenance import Provenance
 from transom.store import schema
 from transom.store.database import Tx
 from transom.transcript import Message
@@ -46,6 +47,7 @@ class Summarised:
     at: float
     undone: bool
     text: str
+    provenance: Provenance
 
 
 @dataclass(frozen=True, slots=True)
@@ -86,8 +88,13 @@ def page(tx: Tx, conversation: int, after: tuple[int, int], limit: int, *, perso
 
 
 def summaries(tx: Tx, conversation: int) -> list[Summarised]:
-    query = select(_s.session, _s.through, _s.profile, _s.at, _s.undone, _s.text).filter_by(conversation=conversation)
-    return [Summarised(*row) for row in tx.execute(query.order_by(_s.id))]
+    query = select(schema.summaries).filter_by(conversation=conversation).order_by(_s.id)
+    return [
+        Summarised(
+            row.session, row.through, row.profile, row.at, row.undone, row.text, decode(Provenance, row.provenance)
+        )
+        for row in tx.execute(query)
+    ]
 
 
 def pins(tx: Tx, conversation: int) -> list[Pinned]:

@@ -1,14 +1,17 @@
 """Finding conversations for one reader, a page at a time."""
 
 import time
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from sqlalchemy import ColumnElement, and_, exists, func, or_, select, tuple_
 
 from transom.codec import decode
+from transom.config.schema import Rag
 from transom.events import Address
-from transom.store import conversations, schema
+from transom.people import Person
+from transom.redactor import WITHHELD
+from transom.store import conversations, origins, schema
 from transom.store.archive import HEARTBEAT_SESSION
 from transom.store.database import Tx
 from transom.store.sql import json_text
@@ -27,7 +30,8 @@ _c, _m = schema.conversations.c, schema.messages.c
 class Reader:
     """Everyone may read their own turns, which is all of a DM of theirs."""
 
-    person: str
+    person: Person
+    rag: Rag
     oversees: bool = False
     """They may also read groups whole, and see the figures of everyone's DMs."""
 
@@ -77,7 +81,7 @@ class Page:
 
 def page(tx: Tx, reader: Reader, wanted: Filter, after: Position | None) -> Page:
     """The most recently active first."""
-    matches: dict[int, int] = {}
+    matches: dict[int, Quote] = {}
     if wanted.words:
         found, matches, last = _search(tx, reader, wanted, after)
     else:
@@ -89,9 +93,9 @@ def page(tx: Tx, reader: Reader, wanted: Filter, after: Position | None) -> Page
 def _candidates(tx: Tx, reader: Reader, wanted: Filter, after: Position | None, limit: int) -> list[Position]:
     query = select(_c.active_at, _c.id).order_by(_c.active_at.desc(), _c.id.desc()).limit(limit)
     if not reader.oversees:
-        query = query.where(_c.id.in_(select(_m.conversation).where(_m.person == reader.person)))
+        query = query.where(_c.id.in_(select(_m.conversation).where(_m.person == reader.person.id)))
     elif wanted.words:
-        query = query.where(~_c.direct | (_c.scope == reader.person))
+        query = query.where(~_c.direct | (_c.scope == reader.person.id))
     else:
         query = query.where(exists().where(_m.conversation == _c.id, _m.session > HEARTBEAT_SESSION))
     if wanted.platform:
@@ -108,20 +112,23 @@ def _candidates(tx: Tx, reader: Reader, wanted: Filter, after: Position | None, 
 
 def _search(
     tx: Tx, reader: Reader, wanted: Filter, after: Position | None
-) -> tuple[list[Position], dict[int, int], Position | None]:
+) -> tuple[list[Position], dict[int, Quote], Position | None]:
     """Return the conversations, the newest matching message of each, and where to go on from."""
     deadline = time.monotonic() + SEARCH_SECONDS
     found: list[Position] = []
-    matches: dict[int, int] = {}
+    matches: dict[int, Quote] = {}
     matching = select(_m.id).where(*_counted(reader), _says(tx, wanted.words))
     newest = matching.order_by(_m.session.desc(), _m.id.desc()).limit(1).scalar_subquery()
     while True:
         batch = _candidates(tx, reader, wanted, after, _SEARCH_BATCH)
         in_batch = select(_c.id, newest).where(_c.id.in_([each.id for each in batch]))
-        matches |= {id: message for id, message in tx.execute(in_batch) if message}
-        found += [each for each in batch if each.id in matches]
-        if len(found) > PAGE:
-            return found, matches, found[PAGE - 1]
+        newest_match = dict(tx.execute(in_batch).all())
+        for each in batch:
+            if newest_match.get(each.id) and (match := _match(tx, reader, wanted, each.id, newest_match[each.id])):
+                matches[each.id] = match
+                found.append(each)
+            if len(found) > PAGE:
+                return found, matches, found[PAGE - 1]
         if len(batch) < _SEARCH_BATCH:
             return found, matches, None
         after = batch[-1]
@@ -129,9 +136,31 @@ def _search(
             return found, matches, after
 
 
+def _match(tx: Tx, reader: Reader, wanted: Filter, conversation: int, newest: int) -> Quote | None:
+    """The newest match that the reader may read. Even to list a conversation for any other would tell what it says."""
+    if quote := next(_readable(tx, reader, _m.id == newest), None):
+        return quote
+    return next(_readable(tx, reader, _c.id == conversation, *_counted(reader), _says(tx, wanted.words)), None)
+
+
+def _readable(tx: Tx, reader: Reader, *which: ColumnElement[bool]) -> Iterator[Quote]:
+    """Those of one conversation's messages whose text is not withheld from the reader, newest first."""
+    message_columns = (_m.id.label("message"), _m.session.label("in_session"), _m.person, _m.body)
+    query = select(schema.conversations, *message_columns).where(_m.conversation == _c.id, *which)
+    redactor = None
+    for row in tx.execute(query.order_by(_m.session.desc(), _m.id.desc())).all():
+        message = decode(Message, row.body)
+        if message.provenance:
+            viewer = reader.rag.viewer_outside(reader.person, conversations.from_row(row).room)
+            redactor = redactor or origins.redactor(tx, viewer)
+            if redactor.message(message, told=viewer.was_told(row.person)).text != message.text:
+                continue
+        yield Quote(row.message, row.in_session, message.text)
+
+
 def _counted(reader: Reader) -> list[ColumnElement[bool]]:
     """In a subquery, the messages of a conversation that count for this reader."""
-    theirs = [] if reader.oversees else [_m.person == reader.person]
+    theirs = [] if reader.oversees else [_m.person == reader.person.id]
     return [_m.conversation == _c.id, _m.session > HEARTBEAT_SESSION, *theirs]
 
 
@@ -148,7 +177,7 @@ def _spellings(word: str) -> set[str]:
     return {word} if word.isascii() else {word, word.lower(), word.capitalize(), word.upper()}
 
 
-def _listed(tx: Tx, reader: Reader, ids: Sequence[int], matches: Mapping[int, int]) -> list[Listed]:
+def _listed(tx: Tx, reader: Reader, ids: Sequence[int], matches: Mapping[int, Quote]) -> list[Listed]:
     counted = _counted(reader)
     name = select(schema.names.c.name).where(schema.names.c.person == _c.scope).scalar_subquery()
     size = select(func.count()).where(*counted).scalar_subquery()
@@ -156,8 +185,11 @@ def _listed(tx: Tx, reader: Reader, ids: Sequence[int], matches: Mapping[int, in
     query = select(schema.conversations, name.label("name"), size.label("size"), first.label("first"))
     rows = tx.execute(query.where(_c.id.in_(ids)).order_by(_c.active_at.desc(), _c.id.desc())).all()
 
-    opening = _quotes(tx, [row.first for row in rows if not row.direct or row.scope == reader.person])
-    match = _quotes(tx, [matches[id] for id in ids if id in matches])
+    opening = {
+        row.id: next(_readable(tx, reader, _m.id == row.first), Quote(row.first, 0, WITHHELD))
+        for row in rows
+        if row.first and (not row.direct or row.scope == reader.person.id)
+    }
     return [
         Listed(
             row.id,
@@ -168,16 +200,10 @@ def _listed(tx: Tx, reader: Reader, ids: Sequence[int], matches: Mapping[int, in
             row.active_at,
             row.size,
             opening.get(row.id),
-            match.get(row.id),
+            matches.get(row.id),
         )
         for row in rows
     ]
-
-
-def _quotes(tx: Tx, messages: Collection[int]) -> dict[int, Quote]:
-    """By conversation."""
-    rows = tx.execute(select(_m.conversation, _m.id, _m.session, _m.body).where(_m.id.in_(messages)))
-    return {row.conversation: Quote(row.id, row.session, decode(Message, row.body).text) for row in rows}
 
 
 def conversation(tx: Tx, id: int) -> Conversation | None:

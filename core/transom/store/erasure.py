@@ -149,6 +149,7 @@ def _erase(tx: Tx, person: Account, also_called: Iterable[str]) -> tuple[Holding
     lines = {scope: writes.lines_by(person.id, (w for w in found.writes if w.scope == scope)) for scope in scopes}
     erased = Erased(person.user, names, lines)
     tx.execute(delete(schema.conversations).where(_is_their_dm(person)))  # All that is in one goes with it.
+    tx.execute(delete(schema.origins).filter_by(scope=person.id))
 
     changed = _erase_turns(tx, person, erased)
     for session, id in (*_erase_quoted(tx, person, erased), *_erase_read(tx, erased)):

@@ -70,7 +70,8 @@ def of_turn(tx: Tx, turn: int) -> list[KeptRequest]:
 def parts_of(tx: Tx, request: KeptRequest) -> list[KeptPart]:
     """In the order in which the model read them."""
     if entries := request.header.ledger.entries:
-        return [KeptPart("framing", (each,), withheld="An earlier release kept only its size.") for each in entries]
+        reason, provenance = "An earlier release kept only its size.", request.header.ledger.provenance
+        return [KeptPart("framing", (each,), withheld=reason, provenance=provenance) for each in entries]
     row = tx.execute(select(_r.conversation, _r.parts).where(_r.id == request.id)).first()
     return [decode(KeptPart, text) if text else _DELETED for text in parts.texts(tx, *row)] if row else []
 

@@ -47,6 +47,7 @@ def prune(tx: Tx, config: Config, now: float) -> bool:
         schema.memberships: _unused_memberships(now - 30 * _DAY),
         schema.pairings: ~schema.pairings.c.approved & (schema.pairings.c.expires_at < now),
         search_schema.passages: _of_closed_sessions(now - _DAY),
+        schema.origins: schema.origins.c.scope.not_in(select(_c.scope)),
         schema.conversations: _empty_since(queue, config.heartbeat.deliver_to),
     }
     return any(

@@ -153,9 +153,25 @@ summaries = _numbered(
     _column("text", Text),
     _column("tokens", Integer),
     _column("files", Text, "[]"),
+    _column("provenance", Text, "{}"),
     _column("undone", Boolean, False),
     _column("at", Double),
     Index("summaries_session", "conversation", "session"),
+)
+
+origins = Table(
+    "origins",
+    metadata,
+    Column("scope", Text, primary_key=True),
+    Column("number", Integer, primary_key=True, autoincrement=False),
+    _column("path", Text),
+    _column("content", Text),
+    _column("collections", Text),  # This and the next two are the fields of `Whereabouts`.
+    _column("layout", Text),
+    _column("lost", Boolean),
+    _column("written", Boolean, False),  # A model that had read it wrote to the scope's memory, files or reminders.
+    _column("at", Double),
+    UniqueConstraint("path", "content", "scope", name="origins_document"),
 )
 
 pins = _numbered(

@@ -9,15 +9,16 @@ from typing import Any
 from sqlalchemy import Integer, Row, Text, and_, bindparam, delete, func, insert, select, update
 
 from transom.codec import decode, encode
+from transom.provenance import NOTHING, Provenance
 from transom.sources import Source
-from transom.store import conversations, schema, search_schema
+from transom.store import conversations, origins, schema, search_schema
 from transom.store.database import Tx
 from transom.store.sql import upsert
 from transom.transcript import Message, Stored, Summary, View
 from transom.turns import Conversation
 
 _m, _r, _s, _p = schema.messages.c, schema.retractions.c, schema.summaries.c, schema.pins.c
-_WITHHELD, _WITHHELD_TOKENS = "[This result may no longer be read here.]", 10
+_WITHHELD_TOKENS = 18
 _DROPPED, _DROPPED_TOKENS = "[This result is not kept. Call the tool again if you need it.]", 16
 
 # Building a statement costs more than running it, so those of every turn are built once, and bound to a view.
@@ -34,9 +35,8 @@ _STORED = select(_m.id, _m.turn, _m.body, _m.tokens, _m.profile, _m.at)
 _APPEND = insert(schema.messages).returning(_m.id)
 _NEWEST = _STORED.where(VISIBLE, _m.id > bindparam("after")).order_by(_m.id.desc()).limit(bindparam("limit"))
 _STANDING = and_(_s.conversation == _CONVERSATION, _s.session == _SESSION, _s.profile == _ONLY, ~_s.undone)
-_SUMMARY = (
-    select(_s.id, _s.through, _s.text, _s.tokens, _s.at, _s.files).where(_STANDING).order_by(_s.id.desc()).limit(1)
-)
+_SUMMARIES = select(schema.summaries).where(_STANDING).order_by(_s.id.desc())
+_SUMMARY = _SUMMARIES.limit(1)
 _PINS = (
     select(_p.id, _p.text, _p.person)
     .where(_p.conversation == _CONVERSATION, _p.session == _SESSION, (_p.profile == _ONLY) | (_ONLY == ""))
@@ -57,13 +57,15 @@ def bound(view: View) -> dict[str, object]:
     return {"conversation": view.conversation, "session": view.session, **profiles}
 
 
-def _stored(view: View, rows: Iterable[Row[*tuple[Any, ...]]]) -> list[Stored]:
+def _stored(tx: Tx, view: View, rows: Iterable[Row[*tuple[Any, ...]]]) -> list[Stored]:
+    """Every message that a view gives out passes through here."""
     found = [Stored(id, turn, decode(Message, body), *rest) for id, turn, body, *rest in rows]
-    return [each if view.closed.isdisjoint(each.message.collections) else _withheld(each) for each in found]
+    redactor = origins.redactor_for(tx, view.viewer, (each.message.provenance for each in found))
+    return [_redacted(each, redactor.message(each.message)) for each in found] if redactor.closed else found
 
 
-def _withheld(result: Stored) -> Stored:
-    return replace(result, message=replace(result.message, text=_WITHHELD, sources=()), tokens=_WITHHELD_TOKENS)
+def _redacted(whole: Stored, left: Message) -> Stored:
+    return replace(whole, message=left, tokens=whole.tokens if left.text == whole.message.text else _WITHHELD_TOKENS)
 
 
 def append(
@@ -81,29 +83,29 @@ def messages(
     tx: Tx, view: View, *, after: int = 0, through: int | None = None, limit: int | None = None
 ) -> list[Stored]:
     query = _STORED.where(VISIBLE, _m.id > after).order_by(_m.id).limit(limit)
-    return _stored(view, tx.execute(query if through is None else query.where(_m.id <= through), bound(view)))
+    return _stored(tx, view, tx.execute(query if through is None else query.where(_m.id <= through), bound(view)))
 
 
 def newest(tx: Tx, view: View, limit: int, *, after: int = 0) -> list[Stored]:
     """The last `limit` messages, oldest first."""
-    return _stored(view, tx.execute(_NEWEST, {**bound(view), "after": after, "limit": limit}))[::-1]
+    return _stored(tx, view, tx.execute(_NEWEST, {**bound(view), "after": after, "limit": limit}))[::-1]
 
 
 def by_ids(tx: Tx, view: View, ids: Collection[int]) -> list[Stored]:
-    return _stored(view, tx.execute(_STORED.where(VISIBLE, _m.id.in_(ids)).order_by(_m.id), bound(view)))
+    return _stored(tx, view, tx.execute(_STORED.where(VISIBLE, _m.id.in_(ids)).order_by(_m.id), bound(view)))
 
 
 def of_turn(tx: Tx, view: View, turn: int) -> list[Stored]:
     """The messages of the newest turn. Turns are written one after another, so it starts after any other's last."""
     session = (_m.conversation == view.conversation, _m.session == view.session)
     before = tx.scalar(select(_m.id).where(*session, _m.turn != turn).order_by(_m.id.desc()).limit(1))
-    return _stored(view, tx.execute(_STORED.where(*session, _m.id > (before or 0)).order_by(_m.id)))
+    return _stored(tx, view, tx.execute(_STORED.where(*session, _m.id > (before or 0)).order_by(_m.id)))
 
 
 def question(tx: Tx, view: View, turn: int) -> Stored | None:
     """The first message of any of the view's turns."""
     query = _STORED.where(VISIBLE, _m.turn == turn).order_by(_m.id).limit(1)
-    return next(iter(_stored(view, tx.execute(query, bound(view)))), None)
+    return next(iter(_stored(tx, view, tx.execute(query, bound(view)))), None)
 
 
 def last_turn(tx: Tx, view: View, person: str) -> list[Stored]:
@@ -119,7 +121,10 @@ def cited(tx: Tx, view: View, turn: int | None) -> list[Source]:
         turn = next((each.turn for each in newest(tx, view, 1)), 0)
     rows = tx.execute(_STORED.where(_m.conversation == view.conversation, _m.turn == turn))
     return [
-        source for each in _stored(view, rows) if each.message.role == "assistant" for source in each.message.sources
+        source
+        for each in _stored(tx, view, rows)
+        if each.message.role == "assistant"
+        for source in each.message.sources
     ]
 
 
@@ -150,8 +155,20 @@ def retract(tx: Tx, conversation: int, turn: int) -> None:
 
 
 def summary(tx: Tx, view: View) -> Summary | None:
-    row = tx.execute(_SUMMARY, bound(view)).first()
-    return Summary(row.id, row.through, row.text, row.tokens, row.at, tuple(json.loads(row.files))) if row else None
+    """The newest that holds no closed passage. The messages that a later one stood for are still there."""
+    if (row := tx.execute(_SUMMARY, bound(view)).first()) is None:
+        return None
+    newest = _summary(row)
+    redactor = origins.redactor_for(tx, view.viewer, [newest.provenance])
+    if not redactor.hides(newest.provenance):
+        return newest
+    earlier = map(_summary, tx.execute(_SUMMARIES, bound(view)).all())
+    return next((each for each in earlier if not redactor.hides(each.provenance)), None)
+
+
+def _summary(row: Row[*tuple[Any, ...]]) -> Summary:
+    files, provenance = tuple(json.loads(row.files)), decode(Provenance, row.provenance)
+    return Summary(row.id, row.through, row.text, row.tokens, row.at, files, provenance)
 
 
 def add_summary(
@@ -163,6 +180,7 @@ def add_summary(
     tokens: int,
     files: Sequence[str] = (),
     turns: Collection[int] = (),
+    provenance: Provenance = NOTHING,
 ) -> bool:
     """False if `previous`, on which it builds, or one of its `turns` was taken back while it was being written."""
     tx.execute(select(schema.conversations.c.id).filter_by(id=view.conversation).with_for_update())
@@ -175,6 +193,7 @@ def add_summary(
         "profile": view.only or "",
         "files": json.dumps(files),
     }
+    row["provenance"] = encode(provenance)
     tx.execute(insert(schema.summaries).values(**row, through=through, text=text, tokens=tokens, at=time.time()))
     return True
 

@@ -33,8 +33,8 @@ class Call:
     @property
     def view(self) -> View:
         here = self.conversation
-        closed = self.config.context.rag.closed_to(self.inbound.person, here.room)
-        return replace(self.config.view(here.id, here.session, self.inbound.options.profile), closed=closed)
+        viewer = self.config.context.rag.viewer(self.inbound.person, here.room)
+        return replace(self.config.view(here.id, here.session, self.inbound.options.profile), viewer=viewer)
 
     def saying(self, text: str) -> Inbound:
         return replace(self.inbound, event=replace(self.event, text=text, verbatim=()))

@@ -9,7 +9,7 @@ from transom.broker.queries import ask_worker
 from transom.errors import Refused, RetryLater
 from transom.ledger import Ledger
 from transom.markdown import fenced
-from transom.store import Store, Tx, cooldowns, inbox, ledgers, marks, spend, transcript
+from transom.store import Store, Tx, cooldowns, inbox, ledgers, marks, origins, spend, transcript
 from transom.tasks import in_slow_thread
 from transom_gateway.access import TERMINAL, Access
 from transom_gateway.commands.call import Call, Response
@@ -27,9 +27,10 @@ _STATUS_SECONDS = 3
 
 
 async def _sent(store: Store, call: Call) -> list[Ledger]:
-    """The recent requests, newest first, back to one that could draw on a collection which is now closed here."""
-    recent, closed = await store.read(ledgers.recent, call.conversation), call.view.closed
-    return list(takewhile(lambda ledger: closed <= ledger.closed, recent))
+    """The recent requests, newest first, back to one that holds a passage which is now closed here."""
+    recent = await store.read(ledgers.recent, call.conversation)
+    redactor = await store.read(origins.redactor_for, call.view.viewer, [each.provenance for each in recent])
+    return list(takewhile(lambda ledger: not redactor.hides(ledger.provenance), recent))
 
 
 async def current_ledger(store: Store, broker: Broker, call: Call, seconds: float) -> Ledger:

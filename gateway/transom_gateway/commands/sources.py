@@ -20,7 +20,7 @@ async def source(store: Store, broker: Broker, call: Call) -> Response:
     turn, number = int(reference["turn"]) if reference["turn"] else None, int(reference["number"])
     cited = await store.read(transcript.cited, call.view, turn)
     if not (found := next((each for each in cited if each.number == number), None)):
-        raise Refused(f"{'That' if turn else 'The last'} answer has no source {number}, or it is no longer kept.")
-    # Only a worker knows which collections hold the file now.
+        which = "That" if turn else "The last"
+        raise Refused(f"{which} answer has no source {number}, or it is no longer kept, or may no longer be read here.")
     query = WorkerQuery("source", call.conversation, call.inbound, encode(found))
     return Response((await ask_worker(broker, query, QUERY_SECONDS)).text)

@@ -6,6 +6,7 @@ from transom import reading
 from transom.broker import Broker
 from transom.errors import Forbidden, Refused
 from transom.kept import Answer
+from transom.markdown import escape
 from transom.people import FOR_ADMINS
 from transom.store import Store, Tx, answers
 from transom_gateway.commands.call import Call, Response
@@ -50,7 +51,10 @@ async def _share(store: Store, call: Call, answer: Answer, shared: bool) -> Resp
     await store.write(answers.share, answer.turn, shared)
     if not shared:
         return Response("The admins can no longer read that answer.")
-    return Response(
-        "The admins can now read that answer in the console, with all that it was made from. "
-        f"`/why unshare {answer.turn}` takes that back."
+    withheld = await store.read(reading.withheld_if_shared, call.config, call.inbound.person, answer)
+    sentences = (
+        "The admins can now read that answer in the console, with what it was made from.",
+        escape(withheld),
+        f"`/why unshare {answer.turn}` takes that back.",
     )
+    return Response(" ".join(filter(None, sentences)))

@@ -75,7 +75,10 @@ class Scripted:
                 raise reply
             return Step(request, Answer(reply, None), bill=None)
 
-        tools = ToolRunner(self.toolbox, ANN, self.gate)
+        async def caller():
+            return ANN
+
+        tools = ToolRunner(self.toolbox, caller, self.gate)
         return Agent(self.build, send, lambda attempt: attempt(MODEL), tools, self.log, max_steps)
 
 

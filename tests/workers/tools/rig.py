@@ -7,6 +7,7 @@ from dataclasses import replace
 
 from transom.config.schema import Config
 from transom.errors import Refused
+from transom.provenance import Document
 from transom.transcript import ToolCall, View
 from transom_workers.tools import Caller, Output, Toolbox
 from transom_workers.workspace import Workspace
@@ -26,6 +27,9 @@ class Index:
 
     def paths(self):
         return [path.relative_to(self.root).as_posix() for path in self.root.rglob("*") if not path.is_dir()]
+
+    def document(self, path):
+        return Document(path, "")
 
     def resolve(self, path):
         return self.root / path if path in self.paths() else None

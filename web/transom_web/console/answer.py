@@ -1,5 +1,7 @@
 """An answer's page: all that it was made from, the feedback on it, and Replay."""
 
+from collections import Counter, defaultdict
+
 from aiohttp import web
 
 from transom import reading
@@ -66,12 +68,16 @@ async def _page(visit: Visit) -> web.Response:
     history = [row for row in parts if row.part.place == "history"]
     folded = history[: -max(visit.number("history") or 0, SHOWN_HISTORY)]
     verdicts = await visit.store.read(answers.verdicts, answer.turn)
+    is_own = reading.is_own(visit.person, answer)
+    can_share = is_own and answer.conversation.direct
     return render(
         visit,
         "answer.html",
         last=last,
         shown=shown,
-        is_own=reading.is_own(visit.person, answer),
+        is_own=is_own,
+        withheld_if_shared=can_share
+        and await visit.store.read(reading.withheld_if_shared, visit.config, visit.person, answer),
         asker=(await visit.store.read(names.of, [answer.person])).get(answer.person),
         verdicts=verdicts,
         rows=parts,
@@ -123,8 +129,27 @@ async def _replay(visit: Visit) -> web.Response:
     except RetryLater:
         advice = "No worker is running, or the model took over two minutes. A call that was made is still charged."
         raise Problem(504, "The replay did not come back", advice) from None
+    withheld = _withheld_by_reason(found)
     status = 200 if result.replayed else 409
-    return render(visit, "replay.html", status=status, last=found, wanted=wanted, without=without, result=result)
+    return render(
+        visit,
+        "replay.html",
+        status=status,
+        last=found,
+        wanted=wanted,
+        without=without,
+        withheld=withheld,
+        result=result,
+    )
+
+
+def _withheld_by_reason(found: Reading) -> dict[str, Counter[str]]:
+    """How many parts of each kind a replay goes without."""
+    counts: defaultdict[str, Counter[str]] = defaultdict(Counter)
+    for row in rows(found, None):
+        if row.part.withheld:
+            counts[row.part.withheld][row.kind] += 1
+    return counts
 
 
 async def _back(visit: Visit) -> web.Response:

@@ -15,7 +15,7 @@ from transom.store.archive import HEARTBEAT_SESSION, Said, Summarised
 from transom.store.browsing import Filter, Position, Reader
 from transom.text import storable
 from transom_web.console import door
-from transom_web.console.reading import Reading, open_conversation, record
+from transom_web.console.reading import Transcript, open_conversation, record
 from transom_web.console.rendering import render, render_aside
 from transom_web.routing import ID, Audience, Problem, Route, Visit
 
@@ -29,7 +29,8 @@ _EXPORTS = {"md": export.as_markdown, "jsonl": export.as_jsonl}
 
 async def listing(visit: Visit) -> web.Response:
     query, days = visit.request.query, visit.number("days")
-    reader = Reader(visit.person.id, oversees=visit.is_admin and query.get("whose") == "everyone")
+    oversees = visit.is_admin and query.get("whose") == "everyone"
+    reader = Reader(visit.person, visit.config.context.rag, oversees)
     wanted = Filter(
         tuple(storable(query.get("q", ""))[:_MAX_QUERY_CHARS].split()[:_MAX_WORDS]),
         storable(query.get("platform", "")),
@@ -121,7 +122,7 @@ async def download(visit: Visit) -> web.StreamResponse:
     return response
 
 
-async def _readable(visit: Visit, reading: Reading) -> AsyncIterator[export.Item]:
+async def _readable(visit: Visit, reading: Transcript) -> AsyncIterator[export.Item]:
     async for item in export.items(visit.store, reading.conversation.id):
         if shown := reading.shown(item):
             yield shown

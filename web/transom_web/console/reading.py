@@ -3,21 +3,22 @@
 from dataclasses import dataclass, replace
 
 from transom.export import Item
-from transom.reading import closed_elsewhere
-from transom.store import Tx, audit, browsing
-from transom.store.archive import HEARTBEAT_SESSION, Pinned, Said
+from transom.redactor import WITHHELD, Redactor
+from transom.store import Tx, audit, browsing, origins
+from transom.store.archive import HEARTBEAT_SESSION, Pinned, Said, Summarised
 from transom.transcript import Message
 from transom.turns import Conversation
+from transom.viewer import Viewer
 from transom_web.routing import Problem, Visit
 
-WITHHELD = "[Not shown: it may hold what you are not allowed to read.]"
+_OTHERS = "[Not shown: it may hold what others said in the group.]"
 
 
 @dataclass(frozen=True, slots=True)
-class Reading:
+class Transcript:
     conversation: Conversation
-    closed: frozenset[str]
-    """The collections that the reader may not use, or that may not be used where this was said."""
+    viewer: Viewer
+    redactor: Redactor
     only: str | None = None
     """The one person whose turns may be read, when that is not all of them."""
     is_audited: bool = False
@@ -28,44 +29,40 @@ class Reading:
         is_theirs = isinstance(item, Said | Pinned) and item.person == self.only
         if item.session == HEARTBEAT_SESSION or (self.only and not is_theirs):
             return None
-        return replace(item, message=self._readable(item.message)) if isinstance(item, Said) else item
-
-    def _readable(self, message: Message) -> Message:
-        """In a group, a result or a quotation may hold other people's turns."""
-        may_be_closed_since = not self.closed.issubset(message.known_collections)
-        message = replace(message, known_collections=())
-        if message.role == "tool" and (self.only or may_be_closed_since or self.closed & set(message.collections)):
-            return replace(message, text=WITHHELD, sources=())
-        if self.only:
-            own_files = tuple(each for each in message.attached if not (each.speaker or each.user))
-            message = replace(message, attached=own_files)
-        if self.only or self.closed:
-            message = replace(message, reasoning="")
-        open_sources = tuple(
-            each
-            for each in message.sources
-            if self.closed.isdisjoint(each.collections) and not (each.path and may_be_closed_since)
-        )
-        return replace(message, sources=open_sources)
+        if isinstance(item, Summarised) and self.redactor.hides(item.provenance, told=not self.viewer.outsider):
+            return replace(item, text=WITHHELD)
+        if not isinstance(item, Said):
+            return item
+        message = self.redactor.message(item.message, told=self.viewer.was_told(item.person))
+        return replace(item, message=_without_others(message) if self.only else message)
 
 
-async def open_conversation(visit: Visit, id: int) -> Reading:
+def _without_others(message: Message) -> Message:
+    """In a group, a result, a quotation or a model's reasoning may hold other people's turns."""
+    if message.role == "tool":
+        return replace(message, text=_OTHERS, sources=())
+    own_files = tuple(each for each in message.attached if not (each.speaker or each.user))
+    return replace(message, attached=own_files, reasoning="")
+
+
+async def open_conversation(visit: Visit, id: int) -> Transcript:
     """One that may not be read looks like one that does not exist."""
     if reading := await visit.store.read(_reading, visit, id):
         return reading
     raise Problem(404, "There is no such conversation", "It was erased, or it is not yours to read.")
 
 
-def _reading(tx: Tx, visit: Visit, id: int) -> Reading | None:
+def _reading(tx: Tx, visit: Visit, id: int) -> Transcript | None:
     here, person = browsing.conversation(tx, id), visit.person.id
     if here is None:
         return None
-    closed = closed_elsewhere(visit.config, visit.person, here.room)
+    viewer = visit.config.context.rag.viewer_outside(visit.person, here.room)
+    whole = Transcript(here, viewer, origins.redactor(tx, viewer))
     if here.direct:
-        return Reading(here, closed) if here.scope == person else None
+        return whole if here.scope == person else None
     if visit.is_admin:
-        return Reading(here, closed, is_audited=True)
-    return Reading(here, closed, only=person) if browsing.has_turn_of(tx, id, person) else None
+        return replace(whole, is_audited=True)
+    return replace(whole, only=person) if browsing.has_turn_of(tx, id, person) else None
 
 
 async def record(visit: Visit, action: audit.Action, *, place: str = "", detail: str = "") -> None:

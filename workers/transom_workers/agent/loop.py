@@ -123,6 +123,7 @@ class Agent:
 
 def _with_sources(step: Step) -> Step:
     message = citations.citing(step.answer.message, step.request.sources)
+    message = replace(message, provenance=step.request.provenance.bounded())
     return replace(step, answer=replace(step.answer, message=message))
 
 

@@ -4,6 +4,7 @@ import asyncio
 import time
 from collections.abc import Awaitable, Callable, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import takewhile
 from typing import Any
 
 from transom import metrics
@@ -60,7 +61,8 @@ def open_calls(messages: Sequence[Stored]) -> list[OpenCall]:
 
 
 class ToolRunner:
-    def __init__(self, toolbox: Toolbox, caller: Caller, gate: Gate) -> None:
+    def __init__(self, toolbox: Toolbox, caller: Callable[[], Awaitable[Caller]], gate: Gate) -> None:
+        """`caller` gives the rights of that moment. It is asked before each batch of calls."""
         self._toolbox = toolbox
         self._caller = caller
         self._gate = gate
@@ -68,8 +70,11 @@ class ToolRunner:
     async def run(self, calls: Sequence[OpenCall], record: Record) -> tuple[list[ToolResult], ApprovalNeeded | None]:
         """Record each result as it comes. A call that needs approval holds up the batches after its own."""
         results: list[ToolResult] = []
-        for batch in self._batches(calls):
-            tasks = [asyncio.create_task(self._run(each, record)) for each in batch]
+        while calls:
+            caller = await self._caller()
+            batch = self._next_batch(caller, calls)
+            calls = calls[len(batch) :]
+            tasks = [asyncio.create_task(self._run(caller, each, record)) for each in batch]
             try:
                 outcomes = await asyncio.gather(*tasks)
             finally:
@@ -80,34 +85,28 @@ class ToolRunner:
                 return results, waiting[0]
         return results, None
 
-    def _batches(self, calls: Sequence[OpenCall]) -> list[list[OpenCall]]:
+    def _next_batch(self, caller: Caller, calls: Sequence[OpenCall]) -> Sequence[OpenCall]:
         """A call with side effects runs alone, in the order written. The calls between two such run at once."""
-        with_effects = {tool.spec.name for tool in self._toolbox.tools(self._caller) if tool.side_effects}
-        batches: list[list[OpenCall]] = [[]]
-        for each in calls:
-            if each.call.unwrapped.name in with_effects:
-                batches += [[each], []]
-            else:
-                batches[-1].append(each)
-        return [batch for batch in batches if batch]
+        with_effects = {tool.spec.name for tool in self._toolbox.tools(caller) if tool.side_effects}
+        return list(takewhile(lambda each: each.call.unwrapped.name not in with_effects, calls)) or calls[:1]
 
-    async def _run(self, pending: OpenCall, record: Record) -> ToolResult | ApprovalNeeded:
+    async def _run(self, caller: Caller, pending: OpenCall, record: Record) -> ToolResult | ApprovalNeeded:
         started = time.monotonic()
-        outcome = await self._outcome(pending)
+        outcome = await self._outcome(caller, pending)
         if isinstance(outcome, ApprovalNeeded):
             return outcome
         result = ToolResult(pending.call, outcome, time.monotonic() - started)
         await record(result)
         return result
 
-    async def _outcome(self, pending: OpenCall) -> Output | ApprovalNeeded:
+    async def _outcome(self, caller: Caller, pending: OpenCall) -> Output | ApprovalNeeded:
         if pending.position >= MAX_CALLS:
             return Output.error(f"At most {MAX_CALLS} calls can run in one step.")
         try:
-            tool, arguments = self._toolbox.check(self._caller, pending.call)
+            tool, arguments = self._toolbox.check(caller, pending.call)
         except Refused as refusal:
             return Output.error(str(refusal))
         if instead := await self._gate(pending, tool, arguments):
             return instead
         with metrics.stage.labels("tool").time():
-            return await self._toolbox.call(tool, self._caller, arguments)
+            return await self._toolbox.call(tool, caller, arguments)

@@ -12,7 +12,7 @@ from transom.events import split_person_id
 from transom.ledger import Calibration
 from transom.omissions import Omission, marked
 from transom.people import TERMINAL
-from transom.store import Store, Tx, transcript
+from transom.store import Store, Tx, origins, transcript
 from transom.transcript import Stored, Summary, View
 from transom.turns import Conversation, Inbound
 from transom_workers import framing, tokens
@@ -27,6 +27,7 @@ from transom_workers.framing import escape, frame
 from transom_workers.models.records import Model
 from transom_workers.tools import Caller, Toolbox
 from transom_workers.workspace import Workspace
+from transom_workers.workspace.prompt_files import MEMORY, USER
 
 _FIRST_PAGE = 1000
 _EXTRAS_SHARE = 0.3
@@ -78,8 +79,8 @@ class Requester:
     @classmethod
     def of(cls, config: Config, conversation: Conversation, inbound: Inbound, session: int, turn: int) -> "Requester":
         options, event = inbound.options, inbound.event
-        closed = config.context.rag.closed_to(inbound.person, conversation.room)
-        view = replace(config.view(conversation.id, session, options.profile), closed=closed)
+        viewer = config.context.rag.viewer(inbound.person, conversation.room)
+        view = replace(config.view(conversation.id, session, options.profile), viewer=viewer)
         who = (conversation.scope, event.person, inbound.admin, conversation.direct)
         caller = Caller(
             view, *who, options.profile, options.timezone, turn, roles=inbound.roles, group=conversation.room.group
@@ -88,7 +89,7 @@ class Requester:
         return cls(conversation, inbound, caller, time.time())
 
     def without(self, collections: frozenset[str]) -> "Requester":
-        view = replace(self.caller.view, closed=self.caller.view.closed | collections)
+        view = replace(self.caller.view, viewer=self.caller.view.viewer.without(collections))
         return replace(self, caller=replace(self.caller, view=view))
 
 
@@ -129,6 +130,7 @@ class Builder:
             system = replace(system, notes=(*system.notes, _BY_NAME.format(offer.by_name)))
         if not caller.direct:
             system = _unnamed(system, self._toolbox.restricted_server_tools())
+        system = await self._with_memory_traced(system, caller.scope)
         images = await self._images(caller.view, history.messages) if model.vision else {}
         said = say(with_old_payloads_cut(history.messages), images, caller.turn)
         request = Request(
@@ -148,7 +150,6 @@ class Builder:
             images,
             # Everyone in a group can read its ledger, so these are for an admin in private.
             notes=tuple(self._toolbox.problems()) if caller.owner else (),
-            closed=caller.view.closed,
         )
         return request if history.whole else request.leaving_out(history.messages[0].id - 1)
 
@@ -194,6 +195,15 @@ class Builder:
                 requester.conversation.address.thread,
             )
         )
+
+    async def _with_memory_traced(self, system: System, scope: str) -> System:
+        """A model may have written into these files what it read in a document."""
+        kept = [each for each in system.sections if each.entry.label in (MEMORY, USER) and each.text]
+        if not (kept and self._config.context.rag.active):
+            return system
+        written = await self._store.read(origins.written, scope)
+        sections = (replace(each, provenance=written) if each in kept else each for each in system.sections)
+        return replace(system, sections=tuple(sections))
 
     async def _older_facts(self, caller: Caller, request: Request) -> tuple[str, ...]:
         if (sent := request.system.partial_memory) is None:
@@ -255,4 +265,4 @@ def _summary(summary: Summary, model: Model) -> Part:
         omissions.append(files_gone(summary.files, "a summary and any excerpts that match the message"))
     text = marked(f"{_SUMMARY}\n{frame('recap', kept)}", omissions)
     whole = part("summary", "Summary", text, state="truncated" if is_cut else "ok", about=summary.text)
-    return lacking(whole, *omissions)
+    return replace(lacking(whole, *omissions), provenance=summary.provenance)

@@ -12,6 +12,7 @@ from transom import metrics
 from transom.config import Config
 from transom.errors import Refused, RetryLater, TransomError
 from transom.omissions import Omission, marked
+from transom.provenance import Provenance
 from transom.store import Store, StoreUnavailable, cooldowns, leases, transcript
 from transom.tasks import Tasks, every, in_slow_thread
 from transom.text import excerpt
@@ -117,8 +118,10 @@ class Compressor:
         text = await self._summarise(job, previous.text if previous else "", with_old_payloads_cut(messages))
         through = messages[-1].id
         files = long_files((each.message for each in messages), previous.files if previous else ())
-        size, turns = tokens.count(text), {each.turn for each in messages}
-        if not await self._store.write(transcript.add_summary, job.view, previous, through, text, size, files, turns):
+        made_from = [each.message.passed_on for each in messages] + ([previous.provenance] if previous else [])
+        turns = {each.turn for each in messages}
+        summary = (through, text, tokens.count(text), files, turns, Provenance.union(made_from))
+        if not await self._store.write(transcript.add_summary, job.view, previous, *summary):
             raise Refused("The conversation changed while the summary was being written. Try again.")
         log.info("Summarised %d messages.", len(messages))
         if self._config.context.recall.enabled:

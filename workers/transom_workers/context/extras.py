@@ -11,8 +11,9 @@ from transom.config import Config
 from transom.events import GAP, Remark, split_person_id
 from transom.ledger import Kind
 from transom.omissions import Omission, Tell, was_cut
+from transom.provenance import NOTHING, Provenance
 from transom.sources import Source
-from transom.store import Store, channels, conversations, transcript
+from transom.store import Store, channels, conversations, origins, transcript
 from transom.transcript import Message, Stored, View
 from transom_workers import citations, tokens
 from transom_workers.context.parts import Part, lacking, missing, part, size
@@ -98,13 +99,16 @@ class Lookups:
     async def search(self, text: str, view: View, profile: str, earlier: str = "") -> Found:
         """With sharing off, what was said to one profile does not go to another's server to be embedded."""
         remote = self._context.sharing.enabled or self._context.rag.profile == profile
-        return await self._engines.index.search(text, remote=remote, closed=view.closed, earlier=earlier)
+        found = await self._engines.index.search(text, remote=remote, closed=view.viewer.closed, earlier=earlier)
+        if not found.hits:
+            return found
+        documents = {hit.document for hit in found.hits}
+        traced = await self._store.write(origins.record, view.viewer.scope, documents, self._context.rag)
+        return replace(found, hits=tuple(replace(hit, provenance=traced[hit.path]) for hit in found.hits))
 
     async def may_show(self, source: Source, view: View) -> bool:
         """Whether a passage that was once cited may be read now. Its file may have been restricted or removed since."""
-        if not view.closed.isdisjoint(source.collections):
-            return False
-        return not source.path or await self._engines.index.holds(source.path, view.closed)
+        return not source.path or await self._engines.index.holds(source.path, view.viewer.closed)
 
     async def text_of(self, source: Source, scope: str) -> str | None:
         """A channel's message is read where it is kept. None once it has been changed or deleted."""
@@ -127,11 +131,14 @@ class Lookups:
         found = await self._engines.channel_recall.find(
             channel, query.text, query.profile, max_tokens=room, besides=query.view
         )
+        answers = [each.message for each in found.values() if each.speaker == channels.ASSISTANT]
+        traced = await self._of_posts(query, answers, bots=answers)
         parts = []
         for id, each in found.items():
             source = query.numbering.add(as_source(channel, id, each, query.timezone))
             (line,) = render([as_stored(id, each)], query.timezone)
             numbered = part("channel", f"{source.title} ({id})", f"[{source.number}] {line}", about=each.text)
+            numbered = replace(numbered, provenance=traced.get(each.message, NOTHING))
             _, author = split_person_id(each.person)
             parts.append(replace(numbered, source=source, holds_outside_text=each.outside, author=author))
         unread = (
@@ -141,13 +148,19 @@ class Lookups:
         )
         return Extras((*_headed("channel", parts), *unread))
 
+    async def _of_posts(self, query: Query, ids: Sequence[str], bots: Sequence[str] = ()) -> dict[str, Provenance]:
+        if not (ids and self._context.rag.active):
+            return {}
+        return await self._store.read(origins.of_posts, query.view.viewer.scope, ids, bots=bots)
+
     async def _older_facts(self, query: Query, budget: int) -> Extras:
         from transom_workers.knowledge.recall.facts import find_facts
 
         room = budget - tokens.count_recurring(_HEADINGS["memory"]) - 1
         found = await find_facts(self._engines.recall, query.older_facts, query.text, room)
         parts = [part("memory", f"fact {at + 1}", f"- {escape(fact)}", about=fact) for at, fact in found.items()]
-        return Extras(_headed("memory", parts))
+        written = await self._store.read(origins.written, query.view.viewer.scope)
+        return Extras(_headed("memory", [replace(each, provenance=written) for each in parts]))
 
     async def _shared(self, query: Query, budget: int) -> Extras:
         others = replace(query.view, only=None, without=query.profile)
@@ -179,12 +192,19 @@ class Lookups:
         if len(kept) < len(chunks):
             text = f"{len(chunks) - len(kept)} of the {len(chunks)} passages that were found do not fit."
             omissions.append(Omission(text, query.more_room, "never" if kept else "always"))
-        unread = [missing(f"Search left out {number}", each) for number, each in enumerate(omissions, 1)]
+        of_file = {each: hit.provenance for hit in found.hits for each in hit.omissions}
+        unread = [
+            replace(missing(f"Search left out {number}", each), provenance=of_file.get(each, NOTHING))
+            for number, each in enumerate(omissions, 1)
+        ]
         return Extras((*_headed("retrieved", kept), *unread), (f"Search: {found.note}",) if found.note else ())
 
     async def _overheard(self, query: Query, budget: int) -> Extras:
         remarks = await self._store.read(conversations.overheard, query.view.conversation)
-        parts = [_remark(remark) for remark in remarks if remark.id != GAP.id]
+        traced = await self._of_posts(query, [remark.id for remark in remarks])
+        parts = [
+            replace(_remark(each), provenance=traced.get(each.id, NOTHING)) for each in remarks if each.id != GAP.id
+        ]
         # The first message says what a thread is about; after it, the newest matter most.
         opening = _packed([each for each in parts[:1] if each.quotes == query.thread], budget)
         newest = _last_that_fit(parts[len(opening) :], budget - size(opening))
@@ -209,7 +229,7 @@ def _only_the_newest(count: int, with_opening: bool, query: Query) -> Omission:
 def _chunk(hit: Hit, numbering: citations.Numbering) -> Part:
     source = numbering.add(hit.source)
     chunk = part("retrieved", hit.location, citations.framed(source, source=hit.location), about=hit.text)
-    return replace(chunk, source=source)
+    return replace(chunk, source=source, provenance=hit.provenance)
 
 
 def _remark(remark: Remark) -> Part:
@@ -223,8 +243,8 @@ def _lines(kind: Kind, found: Sequence[Stored], timezone: str) -> list[Part]:
         source = f"[{stored.profile}] " if kind == "shared" else ""
         label = f"{source}{stored.message.role} #{stored.turn} ({stored.id})"
         recalled = part(kind, label, source + line, about=stored.message.text)
-        outside, collections = stored.message.holds_outside_text, stored.message.collections
-        parts.append(replace(recalled, holds_outside_text=outside, collections=collections))
+        outside, provenance = stored.message.holds_outside_text, stored.message.passed_on
+        parts.append(replace(recalled, holds_outside_text=outside, provenance=provenance))
     return parts
 
 

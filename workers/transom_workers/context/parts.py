@@ -8,6 +8,7 @@ from functools import lru_cache
 
 from transom.ledger import Entry, Kind, State
 from transom.omissions import Omission, Tell, marked
+from transom.provenance import NOTHING, Provenance
 from transom.sources import Source
 from transom.text import excerpt
 from transom.transcript import Attached, Message, Stored
@@ -37,8 +38,7 @@ class Part:
     source: Source | None = None
     quotes: str = ""
     """The id of the chat's message that it repeats. If that is deleted, no copy of this is kept."""
-    collections: tuple[str, ...] = ()
-    """For a recalled result of a tool, those that it was taken from."""
+    provenance: Provenance = NOTHING
     author: str = ""
     """For a remark, its writer's id on the platform."""
 

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 
+from transom.provenance import Provenance
 from transom_workers.context.parts import Part, SentMessage
 from transom_workers.context.request import Request
 from transom_workers.context.system import System
@@ -19,10 +20,11 @@ class Prefix:
     left_out_through: int
     notes: tuple[str, ...]
     thinking_after: int
-    closed: frozenset[str] = frozenset()
+    roles: frozenset[str] = frozenset()
+    """The asker's at the time, which chose its tools and prompt files."""
 
     @classmethod
-    def of(cls, request: Request) -> "Prefix":
+    def of(cls, request: Request, roles: frozenset[str]) -> "Prefix":
         return cls(
             request.model.origin,
             request.system,
@@ -32,8 +34,13 @@ class Prefix:
             request.left_out_through,
             request.notes,
             request.thinking_after,
-            request.closed,
+            roles,
         )
+
+    @property
+    def provenance(self) -> Provenance:
+        texts = (each.provenance for each in (*self.lead, *self.extras))
+        return Provenance.union([*texts, *(said.message.passed_on for said in self.history)])
 
     def applied_to(self, request: Request) -> Request:
         return replace(
@@ -45,5 +52,4 @@ class Prefix:
             left_out_through=self.left_out_through,
             notes=self.notes,
             thinking_after=self.thinking_after,
-            closed=self.closed,
         )

@@ -8,6 +8,7 @@ from itertools import groupby
 from transom.ledger import Calibration, Entry, Ledger, extra_bytes, omissions_of
 from transom.omissions import Omission
 from transom.options import Effort
+from transom.provenance import Provenance
 from transom.sources import Source
 from transom.transcript import Message, long_files
 from transom_workers import tokens
@@ -55,8 +56,6 @@ class Request:
     """The id of the newest message whose reasoning the server has refused to take back."""
     last_call: bool = False
     """The turn has used up its steps, so the model is told to answer without tools."""
-    closed: frozenset[str] = frozenset()
-    """The collections that were kept out of it."""
 
     @cached_property
     def turn_as_sent(self) -> tuple[SentMessage, ...]:
@@ -86,6 +85,12 @@ class Request:
         """All that an answer to it can cite."""
         injected = [each.source for each in self.extras if each.source]
         return [*injected, *(source for said in self.turn for source in said.message.sources)]
+
+    @cached_property
+    def provenance(self) -> Provenance:
+        """That of all its text, and so of whatever a model answers."""
+        texts = (each.provenance for each in (*self.system.sections, *self.lead, *self.extras))
+        return Provenance.union([*texts, *(said.message.passed_on for said in (*self.history, *self.turn))])
 
     @cached_property
     def entries(self) -> tuple[Entry, ...]:
@@ -136,7 +141,7 @@ class Request:
             reasoning=model.reasoning,
             notes=(*self.system.notes, *self.notes),
             window_source=model.window_source,
-            closed=self.closed,
+            provenance=self.provenance.bounded(),
             extra_bytes=self.extra_bytes,
         )
 

@@ -31,4 +31,5 @@ async def search(engines: Engines, rag: Rag, closed: frozenset[str], wanted: Sea
     theirs = rag.closed_to(wanted.person, Scope(wanted.person.id, direct=True))
     found = await engines.index.search(wanted.words, closed=closed | theirs)
     passages = tuple(hit.source for hit in found.hits)
-    return SearchResult(passages, redact(found.note), tuple(sorted(theirs)), tuple(sorted(closed - theirs)))
+    holders = {hit.path: hit.collections for hit in found.hits}
+    return SearchResult(passages, redact(found.note), tuple(sorted(theirs)), tuple(sorted(closed - theirs)), holders)

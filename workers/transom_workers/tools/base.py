@@ -7,6 +7,7 @@ from typing import Any, Literal
 from transom.adapter import File
 from transom.omissions import Omission
 from transom.people import OWNER_FILES, Person, Resource, Scope, built_in_roles, may_use
+from transom.provenance import NOTHING, Document, Provenance
 from transom.sources import Source
 from transom.transcript import View
 from transom_workers.citations import Numbering
@@ -65,8 +66,10 @@ class Output:
     """All of its text that is not the tool's own has been through `framing` already."""
     sources: tuple[Source, ...] = ()
     """What its text offers to be cited, as `Caller.numbering` numbered it."""
-    collections: frozenset[str] = frozenset()
-    """Those that it was taken from, so that it can be withheld from whoever loses the right to one."""
+    documents: tuple[Document, ...] = ()
+    """The indexed files that it holds the text or the names of."""
+    provenance: Provenance = NOTHING
+    """That of any text in it which had one already."""
     omissions: tuple[Omission, ...] = ()
     """What it lacks. The model is told of each after the text."""
     continues: str = ""

@@ -14,6 +14,7 @@ from cachetools import LRUCache
 from transom.adapter import File
 from transom.config.schema import Config
 from transom.errors import Refused
+from transom.provenance import Document
 from transom.store import payloads
 from transom.tasks import in_slow_thread
 from transom.text import storable
@@ -86,9 +87,10 @@ class FileTools:
         return not self._paths.enters_prompt(caller, arguments["path"])
 
     async def _read(self, caller: Caller, arguments: Arguments) -> Output:
-        path, collections = arguments["path"], frozenset[str]()
+        path = arguments["path"]
+        documents: tuple[Document, ...] = ()
         if not path.startswith(RESULT):
-            data, collections = await asyncio.to_thread(self._bytes, caller, path)
+            data, documents = await asyncio.to_thread(self._bytes, caller, path)
             reader: Callable[[str, bytes], Text] = read_text
             if arguments.get("raw_html"):
                 indexed = await asyncio.to_thread(self._paths.indexed, caller, path)
@@ -101,7 +103,7 @@ class FileTools:
         shown = page(path, read.text, int(arguments.get("offset", 0)), self._page_chars)
         is_payload = path.removeprefix(RESULT).strip().startswith(payloads.PREFIX)
         omissions = (*about(path, read.left_out), *shown.omissions)
-        return replace(shown, omissions=omissions, collections=collections, outside=is_payload)
+        return replace(shown, omissions=omissions, documents=documents, outside=is_payload)
 
     async def _text(self, caller: Caller, reader: Callable[[str, bytes], Text], path: str, data: bytes) -> Text:
         """A long file is read a page at a time, so its text is kept for a while."""
@@ -113,17 +115,17 @@ class FileTools:
                 asyncio.get_running_loop().call_later(_KEEP_SECONDS, self._long_texts.pop, key, None)
         return text
 
-    def _bytes(self, caller: Caller, path: str) -> tuple[bytes, frozenset[str]]:
-        """A file's contents, and the collections that hold it."""
+    def _bytes(self, caller: Caller, path: str) -> tuple[bytes, tuple[Document, ...]]:
+        """A file's contents, and the document that it is if it is indexed."""
         private = self._paths.private
         try:
             place = self._paths.to_read(caller, path)
             if not place.parts:
                 raise Refused(f"{path or '.'} is a folder. `list` shows what is in it.")
-            return place.folder.read(place.parts, never=private, limit=self._max_bytes), place.collections
+            return place.folder.read(place.parts, never=private, limit=self._max_bytes), place.documents
         except Refused as error:
             if indexed := self._paths.indexed(caller, path):
-                return indexed.folder.read(indexed.parts, never=private, limit=self._max_bytes), indexed.collections
+                return indexed.folder.read(indexed.parts, never=private, limit=self._max_bytes), indexed.documents
             if isinstance(error, Missing):
                 raise Missing(f"{path} does not exist. `list` shows what there is.") from None
             raise
@@ -185,8 +187,8 @@ class FileTools:
                 raise
             lines = []
         lines += [f"{name} (indexed, read-only)" for name in sorted(indexed)]
-        collections = frozenset(name for place in indexed.values() for name in place.collections)
-        return Output("\n".join(lines) or f"{path} is empty.", collections=collections)
+        documents = tuple(each for place in indexed.values() for each in place.documents)
+        return Output("\n".join(lines) or f"{path} is empty.", documents=documents)
 
     def _lines(self, caller: Caller, path: str) -> list[str]:
         parts, place = self._paths.parts(caller, path), self._paths.to_read(caller, path)
@@ -207,13 +209,13 @@ class FileTools:
 
     def _send_file(self, caller: Caller, arguments: Arguments) -> Output:
         path = arguments["path"]
-        data, _ = self._bytes(caller, path)
+        data, documents = self._bytes(caller, path)
         if not data:
             raise Refused(f"{path} is empty, and chat platforms refuse empty files.")
         name = PurePosixPath(path.strip().replace("\\", "/")).name
         media_type, compression = mimetypes.guess_type(name)
         file = File(name, media_type if media_type and not compression else "application/octet-stream", data)
-        return Output(f"Posted {name} in the chat.", (file,))
+        return Output(f"Posted {name} in the chat.", (file,), documents=documents)
 
     def _remember(self, caller: Caller, arguments: Arguments) -> Output:
         text = arguments["text"]

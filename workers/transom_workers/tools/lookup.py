@@ -3,6 +3,7 @@
 from collections.abc import Awaitable, Callable, Mapping
 from typing import Any
 
+from transom.provenance import Provenance
 from transom.transcript import View
 from transom_workers import citations
 from transom_workers.knowledge.engines import Engines
@@ -22,12 +23,12 @@ def search_tool(find: Callable[[str, View, str], Awaitable[Found]]) -> Tool:
         sources = {hit: caller.numbering.add(hit.source) for hit in found.hits}
         lines = [citations.HOW_TO_CITE if sources else "Nothing matches."]
         lines += [citations.framed(source, source=hit.location) for hit, source in sources.items()]
-        collections = frozenset(name for hit in found.hits for name in hit.collections)
+        provenance = Provenance.union(hit.provenance for hit in found.hits)
         return Output(
             "\n\n".join(lines),
             framed=True,
             sources=tuple(sources.values()),
-            collections=collections,
+            provenance=provenance,
             omissions=found.omissions,
         )
 
@@ -40,8 +41,8 @@ def recall_tool(engines: Engines) -> Tool:
         earlier = [each for each in found if each.turn != caller.turn]
         text = "\n".join(render(earlier, caller.timezone)) or "Nothing earlier in this conversation matches."
         outside = any(each.message.holds_outside_text for each in earlier)
-        collections = frozenset(name for each in earlier for name in each.message.collections)
+        provenance = Provenance.union(each.message.passed_on for each in earlier)
         unread = (STILL_READING,) if engines.recall.is_reading(caller.view) else ()
-        return Output(text, outside=outside, framed=True, collections=collections, omissions=unread)
+        return Output(text, outside=outside, framed=True, provenance=provenance, omissions=unread)
 
     return Tool(spec("recall", "Search this conversation's earlier messages.", "query"), look_back)

@@ -3,12 +3,13 @@
 import os
 import posixpath
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Protocol
 
 from transom.config.schema import Config
 from transom.errors import Refused
+from transom.provenance import Document
 from transom.text import storable
 from transom_workers.knowledge.coverage import Collections
 from transom_workers.tools.base import Caller
@@ -20,10 +21,13 @@ from transom_workers.workspace.workspace import SCOPES
 
 
 class IndexedFiles(Protocol):
-    """The files of the RAG index, whoever may read them. Both methods are called from threads."""
+    """The files of the RAG index, whoever may read them. Its methods are called from threads."""
 
     def resolve(self, path: str) -> Path | None:
         """Where the file that the index calls `path` is, or None if it has no such file."""
+
+    def document(self, path: str) -> Document | None:
+        """The version that the index has of it."""
 
     def paths(self) -> Sequence[str]:
         """Every file, by the name that `resolve` takes."""
@@ -35,7 +39,8 @@ class Place:
     parts: Parts
     scope: str | None
     """Whose files these are, and so whose lock guards them. None for the shared ones."""
-    collections: frozenset[str] = frozenset()
+    documents: tuple[Document, ...] = ()
+    """The one that it is, if it is an indexed file."""
 
 
 def private_files(config: Config) -> tuple[Path, ...]:
@@ -101,20 +106,24 @@ class Paths:
         return self._indexed_place(caller, path, Collections(self._config))
 
     def _indexed_place(self, caller: Caller, path: str, collections: Collections) -> Place | None:
-        found = self._indexed.resolve(path.strip().removeprefix("./")) if self._indexed else None
-        if found is None:
+        name = path.strip().removeprefix("./")
+        if not (
+            self._indexed and (found := self._indexed.resolve(name)) and (document := self._indexed.document(name))
+        ):
             return None
         file, root = _real(found), self._workspace.root
         profile = _real(root / Folder(root).spelling(USER))
         if file.is_relative_to(_real(root / SCOPES)) or (file == profile and not caller.owner):
             return None
-        rag, holders = self._config.context.rag, frozenset(collections.of(file).collections)
-        if holders & (caller.view.closed | rag.closed_to(caller.identity, caller.room)):
+        rag, holders = self._config.context.rag, collections.of(file).collections
+        if (caller.view.viewer.closed | rag.closed_to(caller.identity, caller.room)).intersection(holders):
             return None
         for top in map(_real, rag.paths):
             if file.is_relative_to(top):
                 base = top.parent if file == top else top
-                return Place(Folder(base), file.relative_to(base).parts, None, holders)
+                return Place(
+                    Folder(base), file.relative_to(base).parts, None, (replace(document, collections=holders),)
+                )
         return None
 
     def indexed_under(self, caller: Caller, path: str) -> dict[str, Place]:

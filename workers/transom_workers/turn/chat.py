@@ -13,6 +13,7 @@ from transom_workers.turn import results, wording
 from transom_workers.turn.durable import DurableTurn
 from transom_workers.turn.journal import Journal
 from transom_workers.turn.requests import ChatRequests
+from transom_workers.turn.rights import RightLost
 from transom_workers.turn.streaming import DraftStream
 from transom_workers.turn.user_input import UserInput
 
@@ -45,6 +46,8 @@ async def chat(user: UserInput, agent: Agent, requests: ChatRequests, drafts: Dr
 
 
 def failure_reply(journal: Journal, user: UserInput, tx: Tx, error: TransomError) -> str:
+    if isinstance(error, RightLost):  # What the model has written so far is no longer theirs to be told.
+        return "" if journal.turn.lead.purpose == "reminder" else wording.failure(error)
     reminder = wording.bare_reminder(journal.turn.lead)
     said = [reminder] if reminder else journal.unposted
     notices, offered = [*user.notices, *wording.unread_files(journal.messages)], journal.caller.numbering.sources

@@ -111,7 +111,7 @@ class DurableTurn:
             if isinstance(error, Refused) and not out_of_budget_midway:
                 transcript.retract(tx, turn.conversation.id, turn.id)
             elif self.journal.partial and self.journal.messages:
-                partial = Message("assistant", self.journal.partial)
+                partial = Message("assistant", self.journal.partial, provenance=self.journal.provenance.bounded())
                 self.journal.append(tx, citations.citing(partial, self.journal.caller.numbering.sources))
             if is_hook and isinstance(error, Forbidden) and not isinstance(error, OverBudget):
                 is_news = marks.is_first_refusal(tx, turn.conversation.id, event.person)

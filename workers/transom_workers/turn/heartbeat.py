@@ -41,7 +41,8 @@ async def heartbeat(workspace: Workspace, agent: Agent, run: DurableTurn) -> Non
         if _is_quiet(text):
             return ""
         # It also joins the conversation, so that the user can reply to it.
-        journal.append(tx, Message("assistant", text, sources=answer.sources), journal.turn.session)
+        said = Message("assistant", text, sources=answer.sources, provenance=answer.provenance)
+        journal.append(tx, said, journal.turn.session)
         return wording.compose([text], list(wording.missing_parts(outcome.steps[-1])), cited=answer.sources)
 
     await run.answer(outcome.steps[-1], report, buttons)

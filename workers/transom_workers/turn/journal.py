@@ -10,6 +10,8 @@ from transom.broker import Broker, Ready
 from transom.codec import decode, encode
 from transom.config import Config
 from transom.errors import Refused
+from transom.provenance import NOTHING
+from transom.redactor import Redactor
 from transom.sources import Source
 from transom.store import (
     Store,
@@ -35,6 +37,7 @@ from transom_workers.context.prefix import Prefix
 from transom_workers.framing import escape
 from transom_workers.tools import Output
 from transom_workers.tools.pages import RESULT, cut_at
+from transom_workers.turn.tracing import Tracer
 
 T = TypeVar("T")
 
@@ -59,10 +62,15 @@ class Journal:
         """The most that a model has written of an answer that it has not finished."""
         self.outcome: inbox.Outcome | None = None
         """How the turn ended, once that is stored."""
+        self.provenance = NOTHING
+        """That of the requests which this run has sent."""
+        self.redactor = Redactor()
+        """As of the last check of the caller's rights."""
+        self.tracer = Tracer(store, config.context.rag, self.caller.scope)
         self._store = store
         self._broker = broker
         self._max_result_chars = config.tools.max_result_chars
-        self._collections = tuple(each.name for each in config.context.rag.collections)
+        self._window: int | None = None
         self._quota_mb = config.limits.max_scope_mb
         self._stored = History()
         self._retried: Sequence[Stored] = ()
@@ -101,10 +109,7 @@ class Journal:
 
     async def load(self, window: int | None) -> None:
         """Read as much of the conversation as a window holds, or with None only this turn's own messages."""
-        if window is None:
-            self._stored = History(messages=await self._store.read(transcript.of_turn, self.caller.view, self.turn.id))
-        else:
-            await self.reload(window)
+        await self.reload(window)
         if own := self.messages:
             self.resumed_after = own[-1].id
             self._posted_through = await self._store.read(approvals.last_step, self.turn.id)
@@ -115,11 +120,24 @@ class Journal:
             if self.prefix:
                 self.caller.numbering.resume(each.source for each in self.prefix.extras if each.source)
 
-    async def reload(self, window: int) -> None:
-        if self.turn.lead.is_from_hook:
+    async def reload(self, window: int | None) -> None:
+        self._window = window
+        if window is None:
+            self._stored = History(messages=await self._store.read(transcript.of_turn, self.caller.view, self.turn.id))
+        elif self.turn.lead.is_from_hook:
             self._stored = await self._store.read(load_turn_alone, self.caller.view, self.turn.id)
         else:
             self._stored = await self._store.read(load_history, self.caller.view, window)
+
+    async def go_on_as(self, requester: Requester, redactor: Redactor) -> None:
+        """Take up the caller's rights as they are now, and let go of whatever those no longer cover."""
+        self.caller = replace(requester.caller, numbering=self.caller.numbering)
+        self.requester = replace(requester, caller=self.caller, now=self.requester.now)
+        self.redactor = redactor
+        held = [each.message.provenance for each in self._stored.messages]
+        held += [self._stored.summary.provenance] if self._stored.summary else []
+        if any(map(redactor.hides, held)):
+            await self.reload(self._window)
 
     def retry(self, asked: Sequence[Stored]) -> None:
         """Ask an earlier turn's messages again. That turn is retracted only once a model has answered this one."""
@@ -150,10 +168,11 @@ class Journal:
             self.append(tx, message, turn=turn)
 
     async def add_step(self, step: Step) -> None:
-        prefix = Prefix.of(step.request)
+        prefix = Prefix.of(step.request, self.caller.identity.roles)
 
         def settle(tx: Tx) -> None:
             self.settle(tx, step)
+            self.tracer.before_calls(tx, step.answer.message)
             if prefix != self.prefix:
                 prefixes.save(tx, self.turn, self.caller.person, encode(prefix))
 
@@ -169,12 +188,13 @@ class Journal:
         here, person = self.turn.conversation, self.caller.person
         whole, files, limit = result.output.text, result.output.files, self._max_result_chars
         text, blob, failed, omissions = whole, "", result.output.failed, result.output.omissions
+        provenance = await self.tracer.of_result(result.output, self.steps[-1].message)
         no_room = await self._quota_problem(files, whole if len(whole) > limit else "")
         if files and no_room:
             text, files, failed = Output.error(f"nothing was sent. {no_room}").text, (), True
         elif len(whole) > limit:
-            # A copy of what a collection holds would outlast the right to read it.
-            not_kept = "To go on, read the file." if result.output.collections else no_room
+            # A copy of a document's text would outlast the right to read it.
+            not_kept = "To go on, read the file." if provenance.passages else no_room
             blob = "" if not_kept else blobs.new_id()
             cut = cut_at(RESULT + blob, limit, len(whole))
             text, omissions = whole[:limit], (replace(cut, advice="", how=not_kept) if not_kept else cut, *omissions)
@@ -192,7 +212,7 @@ class Journal:
             call_id=result.call.id,
             holds_outside_text=result.output.outside,
             sources=result.output.sources,
-            collections=tuple(sorted(result.output.collections)),
+            provenance=provenance,
             failed=failed,
             omissions=omissions,
             continues=result.output.continues,
@@ -229,8 +249,6 @@ class Journal:
 
         Give the `size` of a message that may be long: on SQLite every other write waits while it is counted here.
         """
-        if message.role == "tool" or message.sources:
-            message = replace(message, known_collections=self._collections)
         caller, size = self.caller, size or tokens.weigh(message)
         view = caller.view if session is None else replace(caller.view, session=session)
         return transcript.append(

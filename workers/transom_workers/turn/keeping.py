@@ -90,7 +90,7 @@ class Packer:
 
 def _kept(place: Place, part: Part | SentMessage) -> KeptPart:
     if isinstance(part, Part):
-        return KeptPart(place, (part.entry,), part.text, part.source, collections=part.collections, author=part.author)
+        return KeptPart(place, (part.entry,), part.text, part.source, provenance=part.provenance, author=part.author)
     stored = part.stored
     typed = stored.message.text if part.entries[0].kind == "message" else ""
     return KeptPart(place, part.entries, typed, None, part.message, stored.profile, stored.at)

@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from transom import metrics
+from transom.provenance import Provenance
 from transom_workers import tokens
 from transom_workers.agent.loop import Build, Step
 from transom_workers.context.builder import Builder
@@ -21,7 +22,7 @@ async def keeping_prefix(builder: Builder, journal: Journal, build: Build, model
     prefix = journal.prefix
     if prefix is None:
         return await build(model, limit)
-    lost_a_right = not journal.caller.view.closed <= prefix.closed
+    lost_a_right = not prefix.roles <= journal.caller.identity.roles or journal.redactor.hides(prefix.provenance)
     if not lost_a_right and prefix.origin == model.origin and model.tools and limit is None:
         with metrics.stage.labels("context").time():
             fresh = await builder.build(journal.requester, journal.history, model, journal.calibrations)
@@ -89,7 +90,8 @@ class ChatRequests:
     async def _build(self, model: Model) -> Request:
         requester, history = self._journal.requester, self._journal.history
         request = await self._builder.build(requester, history, model, self._journal.calibrations)
-        if model.origin not in self._extras:
+        known = self._extras.get(model.origin)
+        if known is None or self._journal.redactor.hides(Provenance.union(each.provenance for each in known.parts)):
             self._extras[model.origin] = await self._builder.look_up(requester, history, request)
         return self._builder.finish(request, self._extras[model.origin])
 

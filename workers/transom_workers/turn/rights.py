@@ -1,5 +1,6 @@
-"""A turn runs with the rights that its sender has when it is claimed, however long it has waited."""
+"""A turn goes by its sender's rights of the moment: when it is claimed, and at each tool call and model request."""
 
+import time
 from dataclasses import replace
 
 from transom.access import identify, may_talk, rules_of
@@ -7,11 +8,69 @@ from transom.config import Config
 from transom.errors import Forbidden
 from transom.events import split_person_id
 from transom.people import HOOK, TERMINAL, may_use
-from transom.store import Tx
+from transom.redactor import Redactor
+from transom.store import Store, Tx, origins
 from transom.turns import Turn
+from transom_workers.agent.loop import Build
+from transom_workers.context.builder import Requester
+from transom_workers.context.request import Request
+from transom_workers.models.records import Model
+from transom_workers.tools import Caller
 from transom_workers.turn.durable import DurableTurn
+from transom_workers.turn.journal import Journal
 
+_IN_MID_TURN = "right lost in mid-turn"
 _UNVERIFIED = "I could not check which groups you are in, so I did not answer that. Send it again in a minute."
+_FRESH_SECONDS = 0.5
+"""A request that is ready this soon after a check needs no other, so the claim's check serves a plain turn."""
+
+
+class RightLost(Forbidden):
+    """The sender may no longer have this turn answered."""
+
+
+class Rights:
+    def __init__(self, config: Config, store: Store, journal: Journal) -> None:
+        self._config = config
+        self._store = store
+        self._journal = journal
+        self._checked_at = time.monotonic()
+
+    async def caller(self) -> Caller:
+        """The `ToolRunner`'s caller."""
+        await self._check()
+        return self._journal.caller
+
+    async def build(self, build: Build, model: Model, limit: int | None) -> Request:
+        """The agent's `build`. It may have to wait for a search or a summary, and rights can change meanwhile."""
+        if self._journal.steps:
+            await self._check()
+        request = await build(model, limit)
+        if time.monotonic() - self._checked_at > _FRESH_SECONDS:
+            roles = self._journal.caller.roles
+            await self._check()
+            if self._journal.caller.roles != roles or self._journal.redactor.hides(request.provenance):
+                request = await build(model, limit)
+        caller, profile = self._journal.caller, model.profile.name
+        if profile != caller.profile and not caller.may_use(self._config.profile_resource(profile)):
+            raise RightLost(f"You may no longer use the fallback profile {profile}. Send that again.", _IN_MID_TURN)
+        return request
+
+    async def _check(self) -> None:
+        self._checked_at = time.monotonic()
+        await self._journal.go_on_as(*await self._store.read(self._present))
+
+    def _present(self, tx: Tx) -> tuple[Requester, Redactor]:
+        turn = with_present_rights(tx, self._config, self._journal.turn)
+        if turn.refusal:
+            raise RightLost(turn.refusal, _IN_MID_TURN)
+        requester = requester_of(self._config, turn, self._journal.caller.view.session)
+        viewer = requester.caller.view.viewer
+        return requester, origins.redactor(tx, viewer) if self._config.context.rag.active else Redactor()
+
+
+def requester_of(config: Config, turn: Turn, session: int) -> Requester:
+    return Requester.of(config, turn.conversation, turn.lead, session, turn.id).without(turn.closed)
 
 
 def with_present_rights(tx: Tx, config: Config, turn: Turn) -> Turn:

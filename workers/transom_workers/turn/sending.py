@@ -38,6 +38,7 @@ class Sender:
     async def _send(self, request: Request, call: Callable[[Request, Permit], Awaitable[Step]]) -> Step:
         """The request is saved while the model works, so that /context can show a turn that hangs."""
         permit = await self._reserve(request)
+        self._journal.provenance |= request.provenance
         saving = asyncio.create_task(self._keep(request, permit))
         try:
             step = await call(request, permit)
@@ -84,10 +85,7 @@ class Sender:
         turn, caller, context = self._journal.turn, self._journal.caller, self._config.context
         here, session, now = turn.conversation, caller.view.session, time.time()
         ledger = request.ledger(sent=True, at=now, compact_at=compact_at(context.compression, request.model))
-        collections = frozenset(each.name for each in context.rag.collections)
-        header = Header(
-            replace(ledger, entries=()), caller.profile, request.effort, request.last_call, caller.owner, collections
-        )
+        header = Header(replace(ledger, entries=()), caller.profile, request.effort, request.last_call, caller.owner)
         made_of, body = self._packer.pack(turn, request, self._models.body(request.model, permit.prompt))
 
         def save(tx: Tx) -> None:

@@ -108,6 +108,8 @@ class UserInput:
         await self._add_payloads(messages, model, read)
         program = messages[0].event.program
         history = [_earlier(each, read.attached) for each in (program.history if program else ())]
+        if history and (told := await self._journal.tracer.of_brought_answers()):
+            history = [replace(each, provenance=told) if each.role == "assistant" else each for each in history]
         own_files = [file for file in read.attached if not any(file in each.attached for each in history)]
         words = _words(messages)
         attached = [*words.attached]
@@ -125,7 +127,8 @@ class UserInput:
                     blobs.put(tx, here.id, owner, file, id)
 
         outside = words.holds_outside_text or bool(own_files)
-        message = replace(words, attached=(*attached, *own_files), holds_outside_text=outside)
+        provenance = await self._journal.tracer.of_question(messages)
+        message = replace(words, attached=(*attached, *own_files), holds_outside_text=outside, provenance=provenance)
         await self._journal.add(message, also=also)
         if history:
             await self._journal.reload(model.window)

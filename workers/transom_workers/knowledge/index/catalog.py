@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from transom.knowledge import Size
+from transom.provenance import Document
 from transom.store.index import Place
 from transom_workers.knowledge.index.kinds import kind
 from transom_workers.knowledge.index.sources import SourceFile
@@ -18,9 +19,14 @@ from transom_workers.knowledge.search.vectors import Vectors
 class Entry:
     source: SourceFile
     key: str
+    """A digest of how it was read, a colon, and a digest of its bytes."""
     number: int
     """Its position in `Catalog.history`."""
     rows: range
+
+    @property
+    def document(self) -> Document:
+        return Document(self.source.path, self.key.rpartition(":")[2], self.source.coverage.collections)
 
 
 @dataclass(frozen=True, slots=True)

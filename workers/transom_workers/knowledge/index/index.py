@@ -13,15 +13,15 @@ from transom.backoff import Backoff
 from transom.config.schema import Config
 from transom.knowledge import Size
 from transom.omissions import Omission
+from transom.provenance import Document
 from transom.store import Store, StoreUnavailable, index, vectors
 from transom.tasks import wait_for
-from transom_workers.knowledge.index.catalog import Catalog
+from transom_workers.knowledge.index.catalog import Catalog, Entry
 from transom_workers.knowledge.index.embedding import Embedding, WidthChanged
 from transom_workers.knowledge.index.kinds import suffix
 from transom_workers.knowledge.index.picking import pick
 from transom_workers.knowledge.index.ranking import Embedded, rank
 from transom_workers.knowledge.index.records import Found, Hit, Progress, Report, Skipped
-from transom_workers.knowledge.index.sources import SourceFile
 from transom_workers.knowledge.index.sync import Synchronizer
 from transom_workers.knowledge.index.watch import watch
 from transom_workers.knowledge.search.dialogue import is_small_talk, refers_back
@@ -149,13 +149,21 @@ class Index:
 
     def resolve(self, path: str) -> Path | None:
         """The real file, if it is indexed and still as it was when it was checked for secrets."""
+        entry = self._entry(path)
+        return entry.source.file if entry and entry.source.unchanged() else None
+
+    def document(self, path: str) -> Document | None:
+        entry = self._entry(path)
+        return entry.document if entry else None
+
+    def _entry(self, path: str) -> Entry | None:
         files = self._files.catalog.files
         entry = files.get(os.path.normpath(path).replace(os.sep, "/"))
         if entry is None and Path(path).is_absolute():
             with suppress(OSError, ValueError):
                 real = Path(os.path.realpath(path))
                 entry = next((each for each in files.values() if each.source.file == real), None)
-        return entry.source.file if entry and entry.source.unchanged() else None
+        return entry
 
     def paths(self) -> Sequence[str]:
         return sorted(self._files.catalog.files)
@@ -220,7 +228,7 @@ class Index:
         rows, outdated = await asyncio.to_thread(choose)
         if outdated:
             self._files_changed.set()
-        return [_hit(catalog.entry_of(row).source, stored[places[row]], score) for row, score in rows.items()], outdated
+        return [_hit(catalog.entry_of(row), stored[places[row]], score) for row, score in rows.items()], outdated
 
     async def _keep_reading(self) -> None:
         reported: set[Skipped] = set()
@@ -309,7 +317,8 @@ class Index:
         return Report(len(catalog.files), catalog.size, embedded, name, self._files.skipped, note, self._files.unread)
 
 
-def _hit(file: SourceFile, chunk: index.Chunk, score: float) -> Hit:
+def _hit(entry: Entry, chunk: index.Chunk, score: float) -> Hit:
+    file = entry.source
     url = file.coverage.url
     if url and "#" not in url and chunk.part and suffix(file.path) == ".pdf":
         url += f"#page={chunk.part.first}"  # A browser opens a PDF there.
@@ -325,6 +334,7 @@ def _hit(file: SourceFile, chunk: index.Chunk, score: float) -> Hit:
         url,
         file.coverage.collections,
         chunk.left_out,
+        entry.document.content,
     )
 
 

@@ -21,7 +21,7 @@ from transom_workers.knowledge.search import words
 from transom_workers.knowledge.search.bm25 import bag
 from transom_workers.knowledge.search.language import Language, language_of
 
-_VERSION = f"6.{words.VERSION}"
+_VERSION = f"7.{words.VERSION}"
 """Raise this when the same file would give other chunks or terms, or be refused. Vectors are kept."""
 _LONGEST_TITLE = 300
 _LONGEST_HEADING = 36
@@ -47,7 +47,7 @@ def read(source: SourceFile, stored: Container[str], exclusions: Exclusions, chu
         data = _bytes(source)
     except OSError as error:
         return Reading(problem=f"cannot be read: {error.strerror}")
-    key = _digest(f"{_VERSION} {chunk_size} {path}\0".encode() + data)
+    key = f"{_digest(f'{_VERSION} {chunk_size} {path}'.encode())}:{_digest(data)}"
     # A file that passed earlier may hold what has since become one of our keys.
     if key in stored and not exclusions.holds_own_secret(data):
         return Reading(key)

@@ -5,6 +5,7 @@ from typing import Literal
 
 from transom.locations import Location
 from transom.omissions import Omission
+from transom.provenance import NOTHING, Document, Provenance
 from transom.sources import Source
 from transom_workers.knowledge.documents.records import about
 
@@ -26,6 +27,14 @@ class Hit:
     collections: tuple[str, ...] = ()
     left_out: tuple[Omission, ...] = ()
     """What the index lacks of its file."""
+    content: str = field(default="", compare=False)
+    """As in `Document`."""
+    provenance: Provenance = NOTHING
+    """Set once it has been recorded for a scope."""
+
+    @property
+    def document(self) -> Document:
+        return Document(self.path, self.content, self.collections)
 
     @property
     def omissions(self) -> tuple[Omission, ...]:
@@ -35,7 +44,7 @@ class Hit:
     @property
     def source(self) -> Source:
         title = self.title or self.path
-        return Source(title, self.text, 0, self.path, self.where, self.url, self.score, self.collections)
+        return Source(title, self.text, 0, self.path, self.where, self.url, self.score, self.provenance)
 
     @property
     def where(self) -> Location:

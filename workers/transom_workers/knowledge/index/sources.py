@@ -36,6 +36,11 @@ class SourceFile:
     stamp: Stamp
     coverage: Coverage = field(default_factory=Coverage)
 
+    @property
+    def changed_at(self) -> float:
+        """When it was last written or moved. Unlike its modification time, no program can set this back."""
+        return self.stamp[3] / 1e9
+
     def unchanged(self) -> bool:
         try:
             return _stamp(self.file.lstat()) == self.stamp

@@ -15,7 +15,7 @@ from transom.store import Store, index
 from transom.store.index import Document, Known
 from transom.tasks import in_slow_thread
 from transom_workers.isolation.pool import Aborted, isolated
-from transom_workers.knowledge.index import reading
+from transom_workers.knowledge.index import placing, reading
 from transom_workers.knowledge.index.catalog import Catalog
 from transom_workers.knowledge.index.exclusions import Exclusions
 from transom_workers.knowledge.index.reading import Reading
@@ -104,6 +104,8 @@ class Synchronizer:
         async with self._lock:
             self._sources = sources = self._sources or await asyncio.to_thread(Sources, self._config)
             self.scan = await in_slow_thread(sources.scan)
+            if not self.synced:
+                await placing.doubt_missing(self._store, self.scan.sources)
             stored = await self._store.read(index.known)
             changed, gone = await asyncio.to_thread(self._compare, stored)
             # Edits leave dead rows behind. When they outnumber the rest, a new catalog is read from the store.
@@ -111,6 +113,8 @@ class Synchronizer:
             if afresh:
                 changed = [source for source in self.scan.sources.values() if not self._failed(source)]
             catalog = Catalog() if afresh else self.catalog.without(gone)
+            if gone:  # Their text is closed at once, and not only when all the new files have been read.
+                await placing.follow(self._store, self._config.context.rag, self.catalog.without(gone).files)
             done, total = len(self.scan.sources) - len(changed), len(self.scan.sources)
             progress(Progress("reading", done, total))
             reader = await asyncio.to_thread(_Reader, stored, sources.exclusions, self._config.context.rag.chunk_size)
@@ -124,6 +128,7 @@ class Synchronizer:
                     progress(Progress("reading", done := done + len(batch.readings), total))
                     batch = _Batch()
             self.catalog = catalog
+            await placing.follow(self._store, self._config.context.rag, catalog.files)
             await self._remove_outdated(stored)
             self.synced = True
 
