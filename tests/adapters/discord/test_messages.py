@@ -32,8 +32,8 @@ async def test_notices_and_previews_start_nothing(rig, e):
     assert len(rig.host.offers) == 2
 
 
-async def test_a_message_that_the_sdk_cannot_read_costs_only_itself(rig, e):
-    await e.say(e.dm(1), 1, "odd", extra={"attachments": [{}]})
+async def test_an_event_that_the_sdk_cannot_read_at_all_costs_only_itself(rig, e):
+    e.dispatch("CHANNEL_CREATE", {})
     assert (await rig.hear(e.dm(1), "next")).text == "next"
 
 
