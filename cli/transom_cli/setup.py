@@ -22,8 +22,7 @@ from transom_cli import console, probes
 from transom_cli.console import counted, say
 from transom_cli.questions import Asker, NoAnswer
 from transom_cli.setup_files import SetupFiles
-from transom_workers.models.discovery import ollama_url
-from transom_workers.models.routes import KEY_VARIABLES
+from transom_workers.models.routes import KEY_VARIABLES, ollama_url
 from transom_workers.workspace import Workspace
 
 _OTHER_KEY = "MODEL_API_KEY"

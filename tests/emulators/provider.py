@@ -5,7 +5,8 @@ async with Provider() as p:
     Profile(name="a", model="any", base_url=p.url + "/v1", api_key=p.key)
     Profile(name="b", model="claude-sonnet-4-5", provider="anthropic", base_url=p.url, api_key=p.key)
 
-Gemini is at `/v1beta`, its OpenAI-compatible form at `/v1beta/openai`, and OpenRouter at `/api/v1`.
+Gemini is at `/v1beta`, its OpenAI-compatible form at `/v1beta/openai`, OpenRouter at `/api/v1`, Azure at
+`/openai/v1` and Mistral at `/mistral/v1`.
 """
 
 import asyncio
@@ -19,8 +20,10 @@ from aiohttp import web
 
 from tests.emulators import (
     provider_anthropic,
+    provider_azure,
     provider_gemini,
     provider_gemini_openai,
+    provider_mistral,
     provider_openai,
     provider_openrouter,
     provider_responses,
@@ -37,6 +40,7 @@ from tests.emulators.provider_script import (
     Signer,
     reference_count,
     require,
+    without,
 )
 from transom_workers import tokens
 
@@ -50,6 +54,8 @@ CHATS = {
     "/v1beta/models/{model}:streamGenerateContent": provider_gemini,
     "/v1beta/openai/chat/completions": provider_gemini_openai,
     "/api/v1/chat/completions": provider_openrouter,
+    "/openai/v1/chat/completions": provider_azure,
+    "/mistral/v1/chat/completions": provider_mistral,
 }
 
 
@@ -154,13 +160,19 @@ class Provider:
             body |= {"model": http.match_info["model"], "stream": http.query.get("alt") == "sse"}
         rules = self._rules(body["model"])
         require(body.get("stream"), "This emulator only streams.")
-        request = wire.read(body, rules, self._signer)
+        require(not rules.max_bytes or http.content_length <= rules.max_bytes, rules.too_long)
+        if rules.max_output and body["max_tokens"] > rules.max_output:
+            most = f"This model supports at most {rules.max_output} completion tokens"
+            raise Fail(400, f"max_tokens is too large: {body['max_tokens']}. {most}.", code="invalid_value")
+        request = wire.read(without(body, *rules.own_fields), rules, self._signer)
+        request.body = body
         require(rules.vision or not request.images, "Invalid content type. image_url is only supported by some models.")
         require(rules.tools or not (request.schemas or request.calls), f"{request.model} does not support tools")
         for name in request.tools:
             require(re.fullmatch(r"[a-zA-Z0-9_-]{1,64}", name), f"Invalid tool name {name!r}.")
         request.prompt_tokens = (rules.count or reference_count)(request) if self.count else http.content_length // 4
         if rules.window and request.prompt_tokens > rules.window:
+            require(not rules.too_long, rules.too_long.format(size=request.prompt_tokens, window=rules.window))
             raise wire.overflow(request.prompt_tokens, rules.window)
         self._accept(request)
         step = self._steps.popleft() if self._steps else self.respond(request)
@@ -175,8 +187,7 @@ class Provider:
     def _reply(self, step, request, rules):
         reasoning = step.reasoning
         if request.wire == "anthropic":
-            thinks = request.body.get("thinking", {}).get("type") in ("enabled", "adaptive")
-            reasoning = (reasoning or "Let me think.") if thinks else ""
+            reasoning = (reasoning or "Let me think.") if provider_anthropic.shows_thinking(request.body) else ""
         calls = []
         if isinstance(step, Call):
             ids = itertools.chain(step.ids, (f"call_{number:024}" for number in self._ids))

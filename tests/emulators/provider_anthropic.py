@@ -5,7 +5,10 @@ import re
 
 from tests.emulators.provider_script import Fail, Request, event, halves, only, require, unmarked
 
-PARAMETERS = "model messages system stream max_tokens tools tool_choice thinking output_config temperature metadata"
+PARAMETERS = "model messages system stream max_tokens tools tool_choice thinking output_config metadata"
+SAMPLING = "temperature top_p top_k"
+NEWER = re.compile(r"claude-(sonnet-5|opus-4-7)")
+"""These take no sampling parameters, and show their thinking only when asked to."""
 FIELDS = {
     "text": "text cache_control",
     "image": "source cache_control",
@@ -28,7 +31,8 @@ UNBOUND = f"{FORGED} The block is bound to a different conversation."
 
 
 def read(body, rules, signer):
-    only(body, PARAMETERS, "request")
+    only(body, f"{PARAMETERS} {SAMPLING}", "request")
+    _check_sampling(body)
     require(body.get("max_tokens", 0) > 0, "max_tokens: Field required")
     require(body.get("messages"), "messages: at least one message is required")
     system = _blocks(body.get("system") or [], "system")
@@ -97,6 +101,24 @@ def _check_signatures(request, system, turns, signer):
             require(signer.is_bound_to(signature, request.prefix), f"{where}: {UNBOUND}")
             request.replayed.append(block["thinking"])
             request.signatures.append(signature)
+
+
+def _check_sampling(body):
+    temperature = body.get("temperature", 1)
+    require(0 <= temperature <= 1, "temperature: range: 0..1")
+    if NEWER.match(body["model"]):
+        require(temperature == 1, "`temperature` is deprecated for this model.")
+        require("top_p" not in body, "`top_p` is deprecated for this model.")
+    both = "`temperature` and `top_p` cannot both be specified for this model. Please use only one."
+    require(not ("temperature" in body and "top_p" in body), both)
+    if body.get("thinking", {}).get("type") in ("enabled", "adaptive"):
+        require(temperature == 1, "`temperature` may only be set to 1 when thinking is enabled.")
+
+
+def shows_thinking(body):
+    thinking = body.get("thinking", {})
+    display = thinking.get("display", "omitted" if NEWER.match(body["model"]) else "summarized")
+    return thinking.get("type") in ("enabled", "adaptive") and display == "summarized"
 
 
 def _check_thinking(body, turns):

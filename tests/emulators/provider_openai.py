@@ -9,7 +9,7 @@ PARAMETERS = (
     "reasoning_effort temperature top_p stop seed user"
 )
 FIELDS = {"system": "", "developer": "", "user": "", "assistant": "tool_calls", "tool": "tool_call_id"}
-EFFORTS = (None, "none", "minimal", "low", "medium", "high", "xhigh")
+EFFORTS = (None, "none", "minimal", "low", "medium", "high", "xhigh", "max")
 DONE = "data: [DONE]\n\n"
 UNANSWERED = (
     "An assistant message with 'tool_calls' must be followed by tool messages responding to each 'tool_call_id'."

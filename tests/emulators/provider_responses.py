@@ -5,7 +5,10 @@ from tests.emulators.provider_script import Request, event, only, require
 
 __all__ = ["error", "overflow", "read", "write"]
 
-PARAMETERS = "model input instructions stream max_output_tokens tools tool_choice reasoning store include text user"
+PARAMETERS = (
+    "model input instructions stream max_output_tokens tools tool_choice reasoning store include text user "
+    "temperature top_p"
+)
 
 
 def read(body, rules, signer):

@@ -89,6 +89,15 @@ class Rules:
     """Where an OpenAI-compatible server writes reasoning. Ollama and Groq use `reasoning`."""
     reasoning_back: Literal["taken", "demanded", "refused"] = "taken"
     """What it makes of that field in a request. DeepSeek demands it with every tool call."""
+    reasons: bool = False
+    """On Azure, it refuses what OpenAI's reasoning models do."""
+    too_long: str = ""
+    """The words for an overflow, with `{size}` and `{window}`. Default: those of the wire's own maker."""
+    max_bytes: int | None = None
+    """A larger body is refused in the same words, as by a proxy in front of the model."""
+    max_output: int | None = None
+    own_fields: tuple[str, ...] = ()
+    """Further fields that a request may have."""
 
 
 @dataclass

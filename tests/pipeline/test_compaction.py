@@ -177,7 +177,7 @@ async def test_an_overflow_error_gets_one_compress_and_retry(bot, provider):
     for number in range(6):
         await bot.ask(f"day {number}. {FILLER}")
     provider.models["main-model"] = Rules(window=2200)
-    assert await bot.ask("hi") == "Noted."
+    assert (await bot.ask("hi")).startswith("Noted.")
     assert len(provider.refused) == 1 and "SUMMARY" in provider.requests[-1].text
 
 

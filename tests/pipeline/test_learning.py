@@ -2,6 +2,7 @@
 
 from tests.emulators.provider import Fail, Rules, Say, reference_count
 from tests.support.bot import profile
+from tests.workers.models.test_servers import Ollama
 
 FILLER = "The weather was fine and nothing much happened that day. " * 60
 
@@ -9,6 +10,15 @@ FILLER = "The weather was fine and nothing much happened that day. " * 60
 async def test_status_gives_the_servers_window_before_any_message(bot, provider):
     provider.pages["/v1/models"] = {"data": [{"id": "main-model", "max_model_len": 2048}]}
     await bot.start()
+    status = await bot.ask("/status")
+    assert "of 2,048 tokens" in status and "Window: from the server" in status
+
+
+async def test_the_first_request_to_ollama_is_made_for_the_window_that_it_loads(bot, provider):
+    Ollama(provider)
+    await bot.start(profiles=[profile(provider), profile(provider, "spare")])
+    await bot.ask("/model spare")
+    await bot.ask("Hello.")
     status = await bot.ask("/status")
     assert "of 2,048 tokens" in status and "Window: from the server" in status
 

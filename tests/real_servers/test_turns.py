@@ -62,6 +62,23 @@ async def test_ollamas_own_api_answers(bot, ollama):
     assert ledger["total"] == pytest.approx(ledger["reported"], rel=0.25)
 
 
+async def test_status_has_ollamas_window_after_the_first_answer(bot, ollama):
+    # Only the default profile's model is loaded at start.
+    await bot.start(profiles=[ollama.profile(), ollama.profile("spare", temperature=0, seed=7)])
+    await bot.ask("/model spare")
+    assert FAILED not in await bot.ask("Hello!")
+    status = await bot.ask("/status")
+    assert f"of {WINDOW:,} tokens" in status and "Window: from the server" in status
+
+
+async def test_a_named_model_is_found_at_ollama_host(bot, ollama, monkeypatch):
+    monkeypatch.delenv("OLLAMA_API_BASE")
+    monkeypatch.setenv("OLLAMA_HOST", ollama.url)
+    await bot.start(profiles=[{"name": "main", "model": f"ollama/{MODEL}", "context_window": WINDOW, "seed": 7}])
+    reply = await bot.ask("Hello!")
+    assert FAILED not in reply and "without seed" not in reply
+
+
 async def answer_until_killed(bot, dying, profile, spare):
     await bot.start(profiles=[profile | {"retries": 0, "fallbacks": ["spare"]}, spare])
     await bot.say("Count for as long as you can.")

@@ -8,7 +8,7 @@ import openai
 import pytest
 from PIL import Image
 
-from tests.emulators.provider import Call, Cut, Fail, Hang, Say
+from tests.emulators.provider import Call, Cut, Fail, Hang, Rules, Say
 from tests.support.bot import ADMIN, OTHER, STRANGER, USER, profile
 from tests.support.waiting import until
 from transom.store import archive, charges, erasure
@@ -45,6 +45,16 @@ async def refusal(call):
 
 def joined(chunks):
     return "".join(choice.delta.content or "" for chunk in chunks for choice in chunk.choices)
+
+
+async def test_sampling_reaches_the_model_and_what_it_refuses_is_in_the_notices(programs, provider):
+    provider.models["main-model"] = Rules(reasons=True)
+    azure = profile(provider, base_url=f"{provider.url}/openai/v1", reasoning=True, temperature=1, seed=1)
+    client = await (await programs.start(profiles=[azure])).client()
+    answer = await ask(client, "hi", seed=0, top_p=0.5, reasoning_effort="max")
+    assert provider.requests[-1].body.items() >= {"temperature": 1, "seed": 0, "reasoning_effort": "max"}.items()
+    assert answer.notices == ["The answer was made without top_p, which main-model would not take."]
+    assert (await refusal(ask(client, "hi", temperature=3))).param == "temperature"
 
 
 async def test_a_call_is_stateless_and_its_directives_are_plain_text(programs, provider):

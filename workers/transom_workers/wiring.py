@@ -19,6 +19,7 @@ from transom_workers.context.compression import Compressor
 from transom_workers.context.extras import Lookups
 from transom_workers.knowledge.engines import Engines
 from transom_workers.models import Models
+from transom_workers.models.limits import SharedLimits
 from transom_workers.queries import Queries
 from transom_workers.replaying import Replayer
 from transom_workers.tools import Caller, Toolbox
@@ -53,7 +54,8 @@ class Assistant:
     ) -> None:
         self._config, self._store, self._broker = config, store, broker
         self._draft_interval = draft_interval
-        self._models = Models(config, announce)
+        self._limits = SharedLimits(store, broker)
+        self._models = Models(config, announce, self._limits)
         self._workspace = Workspace(config.workspace, config.agents.defaults.bootstrap_max_chars)
         self._engines = engines = Engines(config, store, self._models)
         lookups = Lookups(config, store, engines)
@@ -116,13 +118,18 @@ class Assistant:
         await asyncio.to_thread(self._workspace.seed)
         # Before any SDK is imported, whose objects would land among the vocabulary's scraps and keep them in memory.
         await asyncio.to_thread(tokens.encoding)
+        await self._limits.load()
         await self._models.start()
 
     async def run(self) -> None:
         """Keep the index current and the tools connected, and answer the gateway's queries, until cancelled."""
         indexing = every(_INDEX_CHANNELS_SECONDS, self._engines.index_channels)
         await race(
-            self._engines.follow_files(), indexing, self._toolbox.run(), self._broker.answer(self._queries.answer)
+            self._engines.follow_files(),
+            indexing,
+            self._toolbox.run(),
+            self._limits.follow(),
+            self._broker.answer(self._queries.answer),
         )
 
     async def prepare_for(self, config: Config) -> None:

@@ -1,5 +1,16 @@
 """How processes wake each other. SQL is the record, so a broker may lose anything: sweeps make up for it."""
 
-from transom.broker.protocol import Broker, Changed, Draft, Errand, Ready, Signal, Stop, TurnJob, WorkerQuery
+from transom.broker.protocol import (
+    Broker,
+    Changed,
+    Draft,
+    Errand,
+    LimitFound,
+    Ready,
+    Signal,
+    Stop,
+    TurnJob,
+    WorkerQuery,
+)
 
-__all__ = ["Broker", "Changed", "Draft", "Errand", "Ready", "Signal", "Stop", "TurnJob", "WorkerQuery"]
+__all__ = ["Broker", "Changed", "Draft", "Errand", "LimitFound", "Ready", "Signal", "Stop", "TurnJob", "WorkerQuery"]

@@ -48,7 +48,12 @@ class Changed:
     address: Address
 
 
-Signal = TypeVar("Signal", Ready, Draft, Stop, Changed)
+@dataclass(frozen=True, slots=True)
+class LimitFound:
+    """A worker has stored a limit of a model's server."""
+
+
+Signal = TypeVar("Signal", LimitFound, Ready, Draft, Stop, Changed)
 
 
 @dataclass(frozen=True, slots=True)

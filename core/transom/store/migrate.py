@@ -8,7 +8,7 @@ from transom.errors import ConfigError
 from transom.store import channel_schema, schema, search_schema  # noqa: F401  (their tables join schema.metadata)
 from transom.store.sql import lift_deadlines
 
-HEAD = "0018"
+HEAD = "0019"
 """The newest revision. Knowing it here spares the import of Alembic wherever there is nothing to migrate."""
 
 _LOCK = int.from_bytes(b"transom")

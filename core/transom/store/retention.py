@@ -42,6 +42,7 @@ def prune(tx: Tx, config: Config, now: float) -> bool:
         schema.budgets: schema.budgets.c.day < today - 1,
         schema.leases: schema.leases.c.until < now - _DAY,
         schema.cooldowns: schema.cooldowns.c.until < now - 30 * _DAY,  # A count of failures outlasts a rare heartbeat.
+        schema.model_limits: schema.model_limits.c.until < now,
         schema.console_sessions: schema.console_sessions.c.expires_at < now,
         schema.marks: schema.marks.c.until < now - _DAY,
         schema.memberships: _unused_memberships(now - 30 * _DAY),

@@ -342,6 +342,16 @@ cooldowns = Table(
     _column("until", Double),
 )
 
+model_limits = Table(
+    "model_limits",
+    metadata,
+    Column("subject", Text, primary_key=True),
+    _column("tokens", Integer),
+    Column("max_bytes", Integer),
+    _column("source", Text),
+    _column("until", Double),
+)
+
 controls = Table(
     "controls",
     metadata,

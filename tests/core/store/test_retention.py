@@ -50,6 +50,7 @@ def one_of_each(tx, at):
     put(tx, "api_keys", at=at)
     put(tx, "leases", until=at)
     put(tx, "cooldowns", until=at)
+    put(tx, "model_limits", until=at + 60)
     put(tx, "marks", conversation=here, until=at)
     put(tx, "pairings", expires_at=at + 3600)
     put(tx, "chunks", document=put(tx, "documents"))

@@ -127,11 +127,11 @@ async def test_what_is_added_between_steps_is_in_the_next_request(scripted):
     assert [request.turn[-1].message.text for request in scripted.sent] == ["hello", "and hurry"]
 
 
-async def test_after_an_overflow_it_tries_once_more_with_less(scripted):
+async def test_after_each_overflow_it_tries_again_with_less_until_nothing_can_go(scripted):
     with pytest.raises(Overflow):
-        await scripted.agent(Overflow("Too long."), Overflow("Still too long."), DONE).run()
-    first, second = scripted.sent
-    assert second.estimate <= first.estimate * 2 // 3
+        await scripted.agent(*[Overflow("Too long.")] * 20).run()
+    first, second, *_, last = scripted.sent
+    assert second.estimate <= first.estimate * 2 // 3 and not last.history
 
 
 async def test_a_model_that_refuses_tools_is_asked_again_without_them(scripted):

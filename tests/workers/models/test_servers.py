@@ -67,7 +67,7 @@ async def test_llama_server_gets_tools_only_if_its_template_shows_them(provider,
 async def test_the_profile_wins_and_a_smaller_server_is_pointed_out(provider, start, profile):
     provider.pages["/v1/models"] = {"data": [VLLM]}
     report = await (await start(profile(context_window=9000))).check("compatible")
-    assert "window 9,000 tokens (from the profile, though the server has only 2,048)" in report
+    assert "window 9,000 tokens (from context_window in the profile, though the server has only 2,048)" in report
 
 
 @pytest.mark.parametrize("page", [[], {"data": 7}, {"data": [None]}, {"data": [{**VLLM, "max_model_len": "big"}]}])
@@ -109,6 +109,17 @@ async def test_a_litellm_name_for_ollama_works_with_either_address(provider, sta
     await models.check("native")
     assert [request.model for request in provider.requests] == ["qwen3", "nomic"]
     assert [(chat["model"], chat["options"]["num_ctx"]) for chat in ollama.chats] == [("qwen3", 4096)]
+
+
+async def test_a_named_model_is_looked_for_at_ollama_host(provider, start, ollama, monkeypatch):
+    monkeypatch.delenv("OLLAMA_API_BASE")
+    monkeypatch.setenv("OLLAMA_HOST", provider.url.removeprefix("http://"))
+    ollama.shown["model_info"] = {"llama.context_length": 131_072}
+    report = await (await start(Profile(name="named", model="ollama/qwen3", seed=7, extra_body={"top_k": 3}))).check(
+        "named"
+    )
+    assert "8,192 tokens (Transom's cap for a local model; set context_window" in report
+    assert ollama.chats[0]["options"].items() >= {"seed": 7, "top_k": 3}.items()
 
 
 async def test_a_proxy_gets_a_name_that_begins_with_ollama_verbatim(provider, call):

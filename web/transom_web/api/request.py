@@ -10,7 +10,7 @@ from transom.config.keys import dotted
 from transom.config.schema import Limits
 from transom.events import Attachment
 from transom.options import Effort
-from transom.programs import Earlier, Program
+from transom.programs import Earlier, Program, Sampling
 from transom_web.api.files import CallFiles, Part
 from transom_web.programs import HttpError
 
@@ -73,6 +73,9 @@ class _Body(BaseModel):
     max_tokens: Annotated[int, Field(gt=0)] | None = None
     max_completion_tokens: Annotated[int, Field(gt=0)] | None = None
     reasoning_effort: Literal[Effort, "none"] | None = None
+    temperature: Annotated[float, Field(ge=0, le=2)] | None = None
+    top_p: Annotated[float, Field(ge=0, le=1)] | None = None
+    seed: Annotated[int, Field(ge=-(2**63), lt=2**63)] | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -106,6 +109,7 @@ def parse(data: bytes, limits: Limits, *, conversing: bool) -> ChatRequest:
         profile=body.model,
         think="off" if body.reasoning_effort == "none" else body.reasoning_effort,
         max_output=body.max_completion_tokens or body.max_tokens,
+        sampling=Sampling(body.temperature, body.top_p, body.seed),
         instructions="\n\n".join(message.text for message in body.messages if message.is_instruction),
         history=tuple(each for each in said[:-1] if each.text.strip() or each.files),
     )
@@ -140,7 +144,7 @@ def _validate(data: bytes) -> _Body:
 
 
 def _check_parameters(body: _Body) -> None:
-    """Those that only tune a model, such as `temperature`, are passed over, and so are unknown ones."""
+    """Those that only tune a model, such as `presence_penalty`, are passed over, and so are unknown ones."""
     given = body.model_extra or {}
     for name, (harmless, reason) in _NOT_HONOURED.items():
         if given.get(name) and given[name] not in harmless:

@@ -96,19 +96,28 @@ class Agent:
 
     async def _call(self, model: Model) -> Step:
         request = await self.build(model, None)
-        try:
-            return await self._send(request)
-        except NoToolSupport:
-            return await self._send(await self.build(replace(model, tools=False), None))
-        except Overflow as overflow:
-            # The window is smaller than we were told. Try once more, with clearly less.
-            without_history = replace(request, history=())
-            limit = max(request.estimate * 2 // 3, without_history.estimate)
-            model = overflow.model or model
-            smaller = await self.build(model, min(limit, model.usable))
-            if smaller.total >= request.total:
-                raise
-            return await self._send(smaller)
+        while True:
+            try:
+                return await self._send(request)
+            except NoToolSupport:
+                if not request.model.tools:
+                    raise
+                request = await self.build(replace(request.model, tools=False), None)
+            except Overflow as overflow:
+                request = await self._smaller(request, overflow)
+
+    async def _smaller(self, request: Request, overflow: Overflow) -> Request:
+        """The window is less than we were told, so make the request clearly smaller. The history goes first."""
+        model = replace(overflow.model or request.model, tools=request.model.tools)
+        if model.window < request.model.window and request.estimate <= model.usable // 2:
+            return await self.build(model, None)  # It was the room for the answer that did not fit.
+        limit = request.estimate * 2 // 3
+        if request.history:
+            limit = max(limit, replace(request, history=()).estimate)
+        smaller = await self.build(model, min(limit, model.usable))
+        if smaller.total >= request.total:
+            raise overflow
+        return smaller
 
     async def _send(self, request: Request) -> Step:
         if self._steps_taken >= self.max_steps:

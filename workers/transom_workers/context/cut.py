@@ -84,7 +84,7 @@ def plan_cut(request: Request, keep_recent: int) -> CutPlan:
 
 def fit(request: Request, limit: int) -> Request:
     """The request within `limit` if that can be, and at least within its model's window."""
-    request, model = request.fitted(limit), request.model
+    request, model = request.fitted(min(limit, request.model.usable)), request.model
     if request.estimate > model.usable:
         raise Overflow(
             f"That does not fit {model.name}, which takes {model.usable:,} tokens: the request has "

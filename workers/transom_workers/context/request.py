@@ -6,21 +6,23 @@ from functools import cached_property
 from itertools import groupby
 
 from transom.ledger import Calibration, Entry, Ledger, extra_bytes, omissions_of
-from transom.omissions import Omission
+from transom.omissions import Omission, marked
 from transom.options import Effort
 from transom.provenance import Provenance
 from transom.sources import Source
-from transom.transcript import Message, long_files
+from transom.transcript import Attached, Message, long_files
 from transom_workers import tokens
 from transom_workers.context.parts import (
     TRIMMED_TOKENS,
     Part,
     SentMessage,
+    enclosed,
     files_gone,
     joined,
     missing,
     more_room,
     part,
+    say,
     size,
     trimmed,
     without_thinking,
@@ -191,7 +193,23 @@ class Request:
             keep //= 2
         if request.estimate > limit and request.history:
             request = request._without_oldest(request.estimate - limit)
-        return request._without_lookups() if request.estimate > limit else request
+        if request.estimate > limit:
+            request = request._without_lookups()
+        keep = limit // 2
+        whole = request.turn
+        while keep > TRIMMED_TOKENS and request.estimate > limit:
+            request = replace(request, turn=tuple(self._files_within(said, keep) for said in whole))
+            keep = keep * 2 // 3
+        return request
+
+    def _files_within(self, said: SentMessage, keep: int) -> SentMessage:
+        """Files are read for the window as it was known then, and a server may since have shown a smaller one."""
+        message = said.stored.message
+        attached = tuple(_start_of(file, keep, self.model) for file in message.attached)
+        if attached == message.attached:
+            return said
+        shorter = replace(said.stored, message=replace(message, attached=attached))
+        return replace(say([shorter], self.images, shorter.turn)[0], stored=said.stored)
 
     def _results_within(self, keep: int) -> tuple[SentMessage, ...]:
         """The newest step's results keep this much each. Earlier ones have been read already, and keep only a start."""
@@ -232,6 +250,17 @@ class Request:
     def leaving_out(self, through: int) -> "Request":
         marker = () if self.left_out_through else (self._older_messages,)
         return replace(self, lead=(*self.lead, *marker), left_out_through=through)
+
+
+def _start_of(file: Attached, keep: int, model: Model) -> Attached:
+    if file.blob or file.tokens <= keep:
+        return file
+    start = tokens.head(file.text[: keep * 12], keep)
+    cut = Omission(f"Only the first {len(start):,} characters of {file.name} were read.", more_room(model))
+    # One with advice tells of an earlier cut, which this one replaces.
+    omissions = (cut, *(each for each in file.omissions if not each.advice))
+    text = marked(start, omissions)
+    return replace(file, text=text, tokens=tokens.count(enclosed(file.name, text)) + 1, omissions=omissions)
 
 
 def _files_left_out(dropped: Sequence[SentMessage]) -> list[Part]:

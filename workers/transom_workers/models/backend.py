@@ -9,6 +9,9 @@ from transom_workers.models.records import Model, Usage
 
 Json = dict[str, Any]
 
+PADDING = "padding"
+"""A key of a body that is not sent. The direct back end fills the request with spaces, up to that many bytes."""
+
 
 @dataclass(frozen=True, slots=True)
 class TextDelta:
@@ -20,6 +23,13 @@ class ReasoningDelta:
     """Part of the reasoning, under the server's own field names, because that is how it must go back."""
 
     fields: Json
+
+
+@dataclass(frozen=True, slots=True)
+class ThoughtDelta:
+    """Part of reasoning that can be shown, but has no field to go back in."""
+
+    text: str
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,7 +57,7 @@ class KeepAlive:
     """A chunk with nothing in it, which still shows that the model is at work."""
 
 
-StreamEvent = TextDelta | ReasoningDelta | CallDelta | Usage | Finish | KeepAlive
+StreamEvent = TextDelta | ReasoningDelta | ThoughtDelta | CallDelta | Usage | Finish | KeepAlive
 
 
 class ChatBackend(Protocol):

@@ -39,6 +39,8 @@ class Builtin:
         self._thread.shutdown(wait=False)
 
     async def stream(self, model: Model, body: Json) -> AsyncGenerator[StreamEvent, None]:
+        if "seed" in body:
+            raise Failure("rejected", words="unsupported parameter: seed")
         loop = asyncio.get_running_loop()
         async with self._turn:
             chunks = self._generate(body)
@@ -64,8 +66,8 @@ class Builtin:
             stream=True,
             enable_thinking=False,
             # Models this small ramble when sampled freely, and loop when not sampled at all.
-            temperature=0.2,
-            top_p=0.9,
+            temperature=body.get("temperature", 0.2),
+            top_p=body.get("top_p", 0.9),
             repetition_penalty=1.1,
         )
         try:

@@ -11,6 +11,7 @@ from transom_workers.models.backend import (
     ReasoningDelta,
     StreamEvent,
     TextDelta,
+    ThoughtDelta,
 )
 from transom_workers.models.records import Usage
 
@@ -41,15 +42,26 @@ def read_embeddings(items: list[Json]) -> list[list[float]]:
 
 def _read_delta(delta: Json) -> list[StreamEvent]:
     events: list[StreamEvent] = []
+    content = delta.get("content")
+    if isinstance(content, list):
+        # Mistral sends its reasoning and its answer as typed parts.
+        thoughts = [part for each in content if each["type"] == "thinking" for part in each["thinking"]]
+        if thought := _text_of(thoughts):
+            events.append(ThoughtDelta(thought))
+        content = _text_of(content)
     reasoning = {name: _string(delta[name]) for name in replay.TEXT_FIELDS if delta.get(name)}
     blocks = {name: [{**block} for block in delta[name]] for name in replay.BLOCK_FIELDS if delta.get(name)}
     if reasoning or blocks:
         events.append(ReasoningDelta(reasoning | blocks))
-    if text := delta.get("content") or delta.get("refusal"):
+    if text := content or delta.get("refusal"):
         events.append(TextDelta(_string(text)))
     for call in delta.get("tool_calls") or ():
         events.append(_read_call(call))
     return events
+
+
+def _text_of(parts: list[Json]) -> str:
+    return "".join(_string(part["text"]) for part in parts if part.get("type", "text") == "text")
 
 
 def _read_call(call: Json) -> CallDelta:

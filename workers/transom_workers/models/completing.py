@@ -2,8 +2,9 @@
 
 import asyncio
 import logging
+import re
 from collections.abc import Callable
-from contextlib import aclosing
+from contextlib import aclosing, suppress
 from dataclasses import dataclass, replace
 from itertools import count
 
@@ -12,6 +13,7 @@ from transom.transcript import Message
 from transom_workers.models import wire
 from transom_workers.models.backend import ChatBackend
 from transom_workers.models.failures import Failure
+from transom_workers.models.measuring import BYTES_PER_TOKEN, Gauge
 from transom_workers.models.partial_answer import PartialAnswer
 from transom_workers.models.records import Answer, Model, Prompt, ToolSpec, Usage
 from transom_workers.models.registry import KnownModel
@@ -27,6 +29,12 @@ _EVENTS_AT_A_STRETCH = 32
 """Reading what has arrived already never waits, so thousands of events would keep the loop from every other chat."""
 _SHOW_SECONDS = 0.05
 """Working out what may be shown costs more than reading a chunk, and no draft changes more often."""
+_LARGE_TOKENS = 1800
+"""A smaller prompt fits any window in use, so its size is suspected only if the refusal speaks of size."""
+_SPEAKS_OF_SIZE = re.compile(r"token|byte|length|too (long|large|big|m)|size|limit|exceed")
+_MISCOUNT = 1.5
+"""A server may count this much more of a prompt than we do."""
+_MEASURED = "measured after the server refused a request"
 _TOOL_PROBE = Prompt(
     "",
     (Message("user", "Reply with the word OK."),),
@@ -49,38 +57,30 @@ class Attempt:
         if current.window < model.window:
             _require_room(prompt, current.usable, current.window)
             prompt = replace(prompt, max_output=min(prompt.max_output, current.max_output))
-        model = replace(model, route=current.route, efforts=current.efforts, demands=current.demands)
-        try:
-            answer = await self._send_meeting_demands(model, self.known.acceptable(prompt))
-        except Failure as failure:
-            await self._learn_from(failure, model)
-            raise
+        model = replace(model, route=current.route, efforts=current.efforts, max_bytes=current.max_bytes)
+        answer = await self._send_in_its_dialect(model, self.known.with_sampling(prompt))
         if answer.usage and _looks_cut(model, prompt, answer.usage):
             await self._check_window(prompt, answer.usage)
         return answer
 
-    async def _send_meeting_demands(self, model: Model, prompt: Prompt) -> Answer:
-        """Some servers want reasoning beside every tool call, and take a stand-in where there is none to give."""
-        try:
-            return await self._send_with_any_effort(model, prompt)
-        except Failure as failure:
-            if failure.demands in (None, model.demands):
-                raise
-            model = replace(model, demands=failure.demands)
-        answer = await self._send_with_any_effort(model, prompt)
-        self.known.keep_demand(model.demands)
-        return answer
-
-    async def _send_with_any_effort(self, model: Model, prompt: Prompt) -> Answer:
-        """Some models must think, and refuse to be told how little."""
-        try:
-            return await self._send(model, prompt)
-        except Failure as failure:
-            if failure.kind != "effort":
-                raise
-        answer = await self._send(model, replace(prompt, effort=None))
-        self.known.drop_effort(prompt)
-        return answer
+    async def _send_in_its_dialect(self, model: Model, wanted: Prompt) -> Answer:
+        """Change the request for as long as refusals say how. Only changes that led to an answer are kept."""
+        known = dialect = self.known.dialect
+        while True:
+            model, prompt = dialect.model(model), dialect.prompt(wanted)
+            _require_bytes(model, prompt)
+            try:
+                answer = await self._send(model, prompt)
+                break
+            except Failure as failure:
+                tried, dialect = dialect, dialect.after(failure, wanted)
+                if dialect == tried:
+                    await self._learn_from(failure, model, prompt)
+                    raise
+        if dialect != known:
+            self.known.adopt(dialect)
+        left_off = tuple(name for name in wanted.sampling.given if name not in prompt.sampling.given)
+        return replace(answer, left_off=left_off)
 
     async def _send(self, model: Model, prompt: Prompt) -> Answer:
         answer = PartialAnswer(self.on_text, prompt.tools if model.tools else ())
@@ -98,13 +98,48 @@ class Attempt:
                         await asyncio.sleep(0)
         return answer.finish(model.origin)
 
-    async def _learn_from(self, failure: Failure, model: Model) -> None:
-        if failure.window:
-            self.known.narrow_window(Window(failure.window, "from the server's overflow error"))
+    async def _learn_from(self, failure: Failure, model: Model, prompt: Prompt) -> None:
+        """A rejection that proves to be about size is raised as the overflow that it is."""
+        if failure.window and failure.window < model.window and not model.profile.context_window:
+            await self.known.narrow(Window(failure.window, "from the server's overflow error"))
+        elif failure.kind in ("overflow", "rejected"):
+            if await self._is_over_a_limit(failure, model, prompt):
+                raise Failure("overflow", failure.detail)
         elif failure.kind in ("unreachable", "cut"):
             self.known.doubt_server()
         elif failure.kind == "no_tools" and await self._refuses_any_tool(model):
             self.known.drop_tools()
+
+    async def _is_over_a_limit(self, failure: Failure, model: Model, prompt: Prompt) -> bool:
+        is_large = prompt.tokens >= _LARGE_TOKENS or prompt.images
+        is_suspect = is_large or (prompt.tokens and _SPEAKS_OF_SIZE.search(failure.detail.lower()))
+        # A provider's own API is known, and filler would only cost money there.
+        if not (is_suspect and (model.profile.base_url or model.route.self_hosted)):
+            return False
+        async with self.known.measuring:
+            if _limits(self.known.model) == _limits(model) and failure.window != model.window:
+                with suppress(Failure):
+                    await self._measure(model, prompt)
+        current = self.known.model
+        # Our count of some scripts is far below a server's, so a request can be over a limit that it seems to keep.
+        is_near = current.window_source == _MEASURED and prompt.tokens > current.window // 2
+        return is_near or _limits(current) != _limits(model)
+
+    async def _measure(self, model: Model, prompt: Prompt) -> None:
+        gauge, known = Gauge(self.backend, model, self.on_progress), self.known
+        if not await gauge.takes():
+            return
+        if max_bytes := await gauge.byte_limit(wire.size(wire.body(model, prompt))):
+            await known.narrow(Window(max_bytes // BYTES_PER_TOKEN, _MEASURED), max_bytes)
+            return
+        # Some servers count the room for the answer too. The window's last tokens are left for the filler's framing.
+        suspected = min(round(prompt.tokens * _MISCOUNT) + prompt.max_output, model.window - 64)
+        if suspected <= known.cleared * 1.1:
+            return
+        if tokens := await gauge.token_limit(suspected):
+            await known.narrow(Window(tokens, _MEASURED))
+        else:
+            known.clear(suspected)
 
     async def _refuses_any_tool(self, model: Model) -> bool:
         """An error may speak of tools and mean only this request's, so the plainest request there is decides."""
@@ -126,13 +161,22 @@ class Attempt:
         # Servers drop whole messages, so the count is short of the window, which is nearly always a power of two.
         guess = 1 << (usage.prompt - 1).bit_length()
         if not known.server_window and guess < prompt.tokens:
-            known.narrow_window(Window(guess, "guessed from a prompt that the server cut"))
+            await known.narrow(Window(guess, "guessed from a prompt that the server cut"))
         _require_room(prompt, known.model.window, known.model.window)
 
 
 def _require_room(prompt: Prompt, room: int, window: int) -> None:
     if prompt.tokens > room:
         raise Failure("overflow", f"its window is {window:,} tokens")
+
+
+def _require_bytes(model: Model, prompt: Prompt) -> None:
+    if model.max_bytes and (size := wire.size(wire.body(model, prompt))) > model.max_bytes:
+        raise Failure("overflow", f"it has {size:,} bytes, and its server takes about {model.max_bytes:,}")
+
+
+def _limits(model: Model) -> tuple[int, int | None]:
+    return model.window, model.max_bytes
 
 
 def _looks_cut(model: Model, prompt: Prompt, usage: Usage) -> bool:

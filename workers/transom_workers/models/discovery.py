@@ -5,9 +5,8 @@ import os
 from transom.config.schema import DISCOVERED, Profile
 from transom.model_names import HOSTED
 from transom_workers.models.builtin import AUTO
-from transom_workers.models.routes import BUILTIN, OLLAMA, key_variable
+from transom_workers.models.routes import BUILTIN, OLLAMA, key_variable, ollama_url
 
-_OLLAMA_PORT = 11434
 _CHOOSE = "To choose another, run `transom init` or add a profile to transom.toml."
 _IMPROVE = "For better answers, set ANTHROPIC_API_KEY, OPENAI_API_KEY, GEMINI_API_KEY or OPENROUTER_API_KEY"
 
@@ -23,24 +22,13 @@ async def discover() -> tuple[Profile, str]:
     return builtin, f"a small built-in model that is often wrong. {_IMPROVE}, or start Ollama."
 
 
-def ollama_url(host: str) -> str:
-    """OLLAMA_HOST as Ollama's own client reads it: the scheme, the host and the port are each optional."""
-    host = host.strip().strip("\"'").rstrip("/")
-    if "://" not in host:
-        address, slash, path = host.partition("/")
-        address = f"127.0.0.1{address}" if address[:1] in ("", ":") else address
-        port = "" if ":" in address.rpartition("]")[2] else f":{_OLLAMA_PORT}"
-        host = f"http://{address}{port}{slash}{path}"
-    # The same variable tells the server where to listen.
-    return host.replace("//0.0.0.0", "//127.0.0.1").replace("//[::]", "//[::1]")
-
-
 async def _ask_ollama(url: str) -> Profile | None:
     """The most recently pulled model that can chat and runs on that machine."""
     import aiohttp
 
+    timeout = aiohttp.ClientTimeout(10, connect=2)
     try:
-        async with aiohttp.ClientSession(timeout=aiohttp.ClientTimeout(10, connect=2), raise_for_status=True) as http:
+        async with aiohttp.ClientSession(timeout=timeout, raise_for_status=True, trust_env=True) as http:
             async with http.get(f"{url}/api/tags") as response:
                 pulled = (await response.json())["models"]
             for name in (model["name"] for model in pulled if not model.get("remote_host")):

@@ -80,10 +80,12 @@ _OVERFLOW = re.compile(
     r"|input token count.{0,40}exceeds|longer than the (model's context|maximum model) length|too many input tokens"
     r"|prompt sequence length is greater|too large for model|reduce the length of the messages"
     r"|tokens \+ `max_new_tokens` must be|exceeded model token|too large to process|exceed_context_size"
+    r"|>= ?n_ctx|greater than the context length|loaded with context length of only"
 )
 _WINDOW = re.compile(
     r'(?:"n_ctx":|available context size \(|maximum (?:context|prompt|model) length (?:is|of)|tokens >'
-    r"|maximum number of tokens allowed \(|model's context length \(|model token limit:) ?(\d[\d,]{2,9})"
+    r"|maximum number of tokens allowed \(|model's context length \(|model token limit:|>= ?n_ctx(?::| \()"
+    r"|context length of only) ?(\d[\d,]{2,9})"
 )
 _NO_TOOLS = re.compile(
     r"(not|n't) support (tools|(tool|function)[ _](use|call))|support tool use|enable-auto-tool-choice"
@@ -118,6 +120,7 @@ _UNKNOWN_MODEL = re.compile(
 )
 _SERVER_DOWN = re.compile(r"runner (process|has|terminated|crashed)|running the model|more system memory|out of memory")
 """Ollama's words, which reach us as a 400 when they come inside a stream."""
+_MOST_WORDS = 2000
 _RETRY_DELAY = re.compile(r"retryDelay\W+(\d{1,9}(?:\.\d+)?)s")
 _QUOTED_MESSAGE = re.compile(r'"(?:message|error|detail)":\s*("(?:[^"\\]|\\.)*")')
 _LITELLM_PREFIX = re.compile(r"^(litellm\.\w+: |\w+(Error|Exception)(: | - ))+")
@@ -133,6 +136,8 @@ class Failure(Exception):
         after: float | None = None,
         window: int | None = None,
         demands: ReasoningField | None = None,
+        *,
+        words: str = "",
     ) -> None:
         super().__init__(kind)
         self.kind = kind
@@ -142,6 +147,8 @@ class Failure(Exception):
         """The window that an overflow error named."""
         self.demands = demands
         """The field whose absence was the cause."""
+        self.words = words
+        """All that the server said, in lower case. It may quote the request, so it is for matching and never shown."""
 
     @property
     def passing(self) -> bool:
@@ -191,9 +198,10 @@ def from_response(status: int, text: str, headers: Mapping[str, str], request: M
     delay = _RETRY_DELAY.search(text)
     after = float(delay[1]) if delay else retry_after(headers.get("retry-after", ""))
     # A figure in a quoted message must not become everyone's window.
-    window = _WINDOW.search(without_quotes(text, request)) if kind == "overflow" else None
+    window = (_WINDOW.search(detail) or _WINDOW.search(without_quotes(text, request))) if kind == "overflow" else None
     demands = next((field for field, words in _DEMANDS.items() if kind == "thinking" and words.search(text)), None)
-    return Failure(kind, detail, after, int(window[1].replace(",", "")) if window else None, demands)
+    words = text[:_MOST_WORDS].lower()
+    return Failure(kind, detail, after, int(window[1].replace(",", "")) if window else None, demands, words=words)
 
 
 def _provider_message(text: str) -> str:

@@ -8,7 +8,8 @@ import threading
 import warnings
 from collections.abc import AsyncGenerator, Iterator, Sequence
 from contextlib import contextmanager
-from functools import cache
+from dataclasses import fields
+from functools import cache, partial
 from typing import Any, ClassVar
 
 import aiohttp
@@ -16,6 +17,7 @@ import httpx
 import httpx2
 
 from transom.adapter import File
+from transom.programs import Sampling
 from transom_workers.models import catalogue
 from transom_workers.models.backend import Finish, Json, StreamEvent
 from transom_workers.models.chunks import read_chunk, read_embeddings
@@ -92,7 +94,11 @@ class LiteLLMBackend:
             options["allowed_openai_params"] = ["reasoning_effort"]
         if model.route.base_model:
             options["base_model"] = model.route.base_model
+        if "extra_body" in body and (model.route.is_claude or model.route.provider == OLLAMA):
+            # For these, litellm knows no `extra_body`, and passes on any argument that is new to it.
+            body = {name: value for name, value in body.items() if name != "extra_body"} | body["extra_body"]
         with _classified(body):
+            self._require_sampling(model, body)
             stream = await self._litellm.acompletion(**body, **options)
         with _classified(body, accepted=True):
             try:
@@ -106,6 +112,23 @@ class LiteLLMBackend:
                         break
             finally:
                 await stream.aclose()
+
+    def _require_sampling(self, model: Model, body: Json) -> None:
+        """litellm leaves out in silence what it believes that a model refuses, so this refuses in its place."""
+        given = {each.name: body[each.name] for each in fields(Sampling) if each.name in body}
+        if not given:
+            return
+        route = model.route
+        others = {name: body[name] for name in ("reasoning_effort", "thinking", "tools") if name in body}
+        translate = partial(
+            self._litellm.get_optional_params, route.base_model or route.name, custom_llm_provider=route.provider
+        )
+        whole = translate(**others, **given)
+        for name in given:
+            if translate(**others, **(given | {name: None})) == whole:
+                raise Failure("rejected", words=name)
+        if "seed" in given and _goes_to_responses(model, body):
+            raise Failure("rejected", words="seed")
 
     async def embed(self, model: Model, texts: Sequence[str]) -> list[list[float]]:
         body = {"model": _name_outside_chat(model), "input": list(texts)}
@@ -151,6 +174,22 @@ def _connection(model: Model) -> Json:
     return options
 
 
+def _goes_to_responses(model: Model, body: Json) -> bool:
+    """Whether litellm will use OpenAI's responses API, which has no seed."""
+    from litellm.responses.bridge_check import responses_api_bridge_check
+
+    route = model.route
+    chosen, _ = responses_api_bridge_check(
+        route.name,
+        route.provider,
+        tools=body.get("tools"),
+        reasoning_effort=body.get("reasoning_effort"),
+        api_base=route.address,
+        base_model=route.base_model,
+    )
+    return bool(chosen.get("mode") == "responses")
+
+
 def _name_outside_chat(model: Model) -> str:
     provider = {COMPATIBLE: "openai", OLLAMA: "ollama"}.get(model.route.provider, model.route.provider)
     return f"{provider}/{model.route.name}"
@@ -160,6 +199,8 @@ def _name_outside_chat(model: Model) -> str:
 def _classified(body: Json, accepted: bool = False) -> Iterator[None]:
     try:
         yield
+    except Failure:
+        raise
     except Exception as error:
         raise _classify(error, body, accepted) from None
 

@@ -9,11 +9,11 @@ import httpx2
 import openai
 
 from transom.adapter import File
-from transom_workers.models.backend import Finish, Json, StreamEvent
+from transom_workers.models.backend import PADDING, Finish, Json, StreamEvent
 from transom_workers.models.chunks import read_chunk, read_embeddings
 from transom_workers.models.failures import Failure, from_response
 from transom_workers.models.records import Model
-from transom_workers.models.routes import Route
+from transom_workers.models.routes import Route, key_owner
 
 # Workers bound their own concurrency; a second queue here would look like a silent model.
 _LIMITS = httpx2.Limits(max_connections=100_000, keepalive_expiry=120)
@@ -33,7 +33,9 @@ class OpenAIBackend:
 
     async def stream(self, model: Model, body: Json) -> AsyncGenerator[StreamEvent, None]:
         with _classified(body):
-            post, content = self._client(model.route).post, json.dumps(body, ensure_ascii=False).encode()
+            fields = {name: value for name, value in body.items() if name != PADDING}
+            content = json.dumps(fields, ensure_ascii=False).encode().ljust(body.get(PADDING, 0))
+            post = self._client(model.route).post
             stream = await post("/chat/completions", content=content, cast_to=object, stream=True, stream_cls=_CHUNKS)
             async with stream, aclosing(_data_lines(stream.response.aiter_bytes())) as lines:
                 async for line in lines:
@@ -55,7 +57,7 @@ class OpenAIBackend:
     def _client(self, route: Route) -> openai.AsyncOpenAI:
         if route not in self._clients:
             headers: dict[str, str | openai.Omit] = {"Authorization": route.authorization}
-            if route.provider != "openai":
+            if key_owner(route.address) != "openai":
                 # The SDK would fill these from the environment, for any server.
                 headers |= {"OpenAI-Organization": openai.omit, "OpenAI-Project": openai.omit}
             self._clients[route] = openai.AsyncOpenAI(

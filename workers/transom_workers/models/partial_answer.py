@@ -8,7 +8,7 @@ from io import StringIO
 from transom.text import storable
 from transom.transcript import Message, ToolCall
 from transom_workers.models import reasoning, replay, text_calls
-from transom_workers.models.backend import CallDelta, Finish, Json, ReasoningDelta, StreamEvent, TextDelta
+from transom_workers.models.backend import CallDelta, Finish, Json, ReasoningDelta, StreamEvent, TextDelta, ThoughtDelta
 from transom_workers.models.failures import Failure, Kind
 from transom_workers.models.records import Answer, ToolSpec, Usage
 
@@ -47,6 +47,7 @@ class PartialAnswer:
         self._shown = ""
         self._calls: list[_Call] = []
         self._reasoning = replay.Collector()
+        self._thought = StringIO()
         self._usage: Usage | None = None
         self._finish_reason = ""
         self._chars = 0
@@ -62,6 +63,8 @@ class PartialAnswer:
                 self._add_text(event.text)
             case ReasoningDelta():
                 self._reasoning.add(event.fields)
+            case ThoughtDelta():
+                self._chars += self._thought.write(event.text)
             case CallDelta():
                 self._add_call(event)
             case Usage():
@@ -90,11 +93,12 @@ class PartialAnswer:
         if not (written.text.strip() or calls):
             raise Failure(_WHY_EMPTY.get(self._finish_reason, "unparsed_call" if written.unparsed else "empty"))
         extras = {id: call.extra for id, call in calls.items() if call.extra}
+        thoughts = (self._reasoning.text.strip(), storable(self._thought.getvalue()).strip(), tagged)
         message = Message(
             "assistant",
             written.text,
             calls=tuple(ToolCall(id, storable(c.name), storable(c.arguments) or "{}") for id, c in calls.items()),
-            reasoning="\n\n".join(filter(None, (self._reasoning.text.strip(), tagged))),
+            reasoning="\n\n".join(filter(None, thoughts)),
             # Only a tool loop has a next step for it to go back in.
             thinking=self._reasoning.blocks(extras) if calls else (),
             origin=origin,

@@ -9,6 +9,7 @@ from typing import Any, Literal, get_args
 from transom.config.schema import Profile
 from transom.errors import Refused
 from transom.options import Effort
+from transom.programs import Sampling
 from transom.transcript import Message
 from transom_workers.models.routes import Route
 
@@ -51,13 +52,20 @@ class Model:
     prices: Prices | None
     route: Route = field(default_factory=Route)
     window_source: str = field(default="", kw_only=True)
-    """Where `window` came from, in words for people."""
+    """Where `window` came from, in words for people. They name the setting, where one decides."""
+    max_bytes: int | None = field(default=None, kw_only=True)
+    """The largest request that its server has been found to take."""
     efforts: tuple[Effort, ...] = get_args(Effort)
     """The levels it tells apart, from least to most."""
     thinks_on_budget: bool = False
     """An effort becomes a number of tokens, which must fit in the output limit."""
+    thinks_unasked: bool = False
+    """With no effort it thinks all the same, and sends nothing meanwhile unless it is told to."""
     demands: ReasoningField | None = None
     """A field without which its server has refused a tool call, even one of another turn or another model."""
+    output_field: str = "max_tokens"
+    """What its server calls the output limit."""
+    takes_stream_options: bool = True
 
     @property
     def usable(self) -> int:
@@ -103,6 +111,7 @@ class Prompt:
     """Our own count of all this, if one was made. A far lower count from the server shows that it cut the prompt."""
     may_call: bool = True
     """False to have the tools stay in the request, but unused."""
+    sampling: Sampling = field(default_factory=Sampling)
 
 
 @dataclass(frozen=True, slots=True)
@@ -127,6 +136,8 @@ class Answer:
     """The provider's filter, or the model's refusal, stopped it after this much."""
     unparsed_call: bool = False
     """A tool call that was written as text, and could not be run, has been taken out of it."""
+    left_off: tuple[str, ...] = ()
+    """The sampling parameters that were set, and that the model would not take."""
 
 
 class Overflow(Refused):

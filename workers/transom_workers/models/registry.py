@@ -1,13 +1,19 @@
 """What is known of each model, and what this process learns of it from its server."""
 
 import asyncio
+import hashlib
 import logging
+import time
 from dataclasses import replace
 
 from transom.config.schema import Profile
+from transom.programs import Sampling
+from transom.store.model_limits import ModelLimit
 from transom_workers.models import servers, traits
 from transom_workers.models.backends import Backends
-from transom_workers.models.records import Model, Prompt, ReasoningField
+from transom_workers.models.dialect import Dialect
+from transom_workers.models.limits import KEPT_SECONDS, Limits
+from transom_workers.models.records import Model, Prompt
 from transom_workers.models.routes import BUILTIN, OLLAMA, Route, on_ollama
 from transom_workers.models.traits import Window
 
@@ -25,10 +31,13 @@ _NOT_LENT = (
 )
 """What a profile says of its own model, and so not of another on its server."""
 
+_CLEARED_SECONDS = 600
+
 
 class Registry:
-    def __init__(self, backends: Backends) -> None:
+    def __init__(self, backends: Backends, limits: Limits) -> None:
         self._backends = backends
+        self._limits = limits
         self._known: dict[Profile, KnownModel] = {}
         """By all that a profile says, so that one which a reload has changed is learned afresh."""
 
@@ -40,24 +49,31 @@ class Registry:
             route = self._backends.route(profile, name)
             if is_lent:
                 route = replace(route, base_model=None)
-            self._known[key] = KnownModel(key, traits.with_base_model(route))
+            self._known[key] = KnownModel(key, traits.with_base_model(route), self._limits)
         return self._known[key]
 
 
 class KnownModel:
-    """`model` is replaced by a truer one whenever something is learned."""
+    """`model` is replaced by a truer one whenever something is learned, here or by another worker."""
 
-    def __init__(self, profile: Profile, route: Route) -> None:
+    def __init__(self, profile: Profile, route: Route, limits: Limits) -> None:
+        self.dialect = Dialect()
+        self.measuring = asyncio.Lock()
         self._profile = profile
         self._route = route
+        self._limits = limits
         self._facts = servers.Facts()
         self._must_ask = True
         self._asking = asyncio.Lock()
-        self._learned_window: Window | None = None
         self._refuses_tools = False
-        self._demands: ReasoningField | None = None
-        self._refused_efforts: set[tuple[str | None, bool]] = set()
+        self._cleared = (0, 0.0)
         self._describe()
+
+    @property
+    def model(self) -> Model:
+        if self._limits.get(self._subject) != self._limit:
+            self._describe()
+        return self._model
 
     @property
     def server_window(self) -> int | None:
@@ -73,46 +89,62 @@ class KnownModel:
                 # On /v1, Ollama has no window until it has loaded the model, which a call can wait for.
                 awaits_load = facts.is_ollama and not facts.window and self._route.provider != OLLAMA
                 self._must_ask = awaits_load and load_seconds < self._profile.timeout_seconds
-                if facts.window:
-                    self._learned_window = None
                 self._describe()
 
     def doubt_server(self) -> None:
         """It may have been started again with other settings, so ask it before the next call."""
         self._must_ask = True
 
-    def narrow_window(self, window: Window) -> None:
-        if window.tokens < self.model.window and not self._profile.context_window:
-            log.warning("Profile %s has a window of %d tokens, %s", self._profile.name, window.tokens, window.source)
-            self._learned_window = window
-            self._describe()
+    async def narrow(self, window: Window, max_bytes: int | None = None) -> None:
+        """Keep whichever of the two is less than what is known."""
+        model = self.model
+        if window.tokens >= model.window:
+            if not max_bytes:
+                return
+            window = Window(model.window, model.window_source)
+        cap = f", and takes {max_bytes:,} bytes" if max_bytes else ""
+        log.warning("Profile %s has a window of %d tokens (%s)%s", self._profile.name, *window, cap)
+        until = time.time() + KEPT_SECONDS
+        await self._limits.keep(
+            ModelLimit(self._subject, window.tokens, max_bytes or model.max_bytes, window.source, until)
+        )
+
+    @property
+    def cleared(self) -> int:
+        """The tokens of filler that the server has taken lately. It is paid for, so it is not sent at each refusal."""
+        tokens, until = self._cleared
+        return tokens if time.monotonic() < until else 0
+
+    def clear(self, tokens: int) -> None:
+        self._cleared = (tokens, time.monotonic() + _CLEARED_SECONDS)
 
     def drop_tools(self) -> None:
         log.warning("Profile %s takes no tools, and will chat without them", self._profile.name)
         self._refuses_tools = True
         self._describe()
 
-    def drop_effort(self, prompt: Prompt) -> None:
-        log.warning("Profile %s refuses the effort %r, and will use its own", self._profile.name, prompt.effort)
-        self._refused_efforts.add(_effort_key(prompt))
-
-    def keep_demand(self, field: ReasoningField | None) -> None:
-        self._demands = field
+    def adopt(self, dialect: Dialect) -> None:
+        log.info("Profile %s answered once its request was changed, and will be asked so again", self._profile.name)
+        self.dialect = dialect
         self._describe()
 
-    def acceptable(self, prompt: Prompt) -> Prompt:
-        """The prompt, without an effort that this model has refused."""
-        return replace(prompt, effort=None) if _effort_key(prompt) in self._refused_efforts else prompt
+    def with_sampling(self, prompt: Prompt) -> Prompt:
+        """The prompt, with the profile's value for each sampling parameter that it leaves open."""
+        stated = Sampling(self._profile.temperature, self._profile.top_p, self._profile.seed)
+        return replace(prompt, sampling=replace(stated, **prompt.sampling.given))
 
     def _describe(self) -> None:
         route = on_ollama(self._route) if self._facts.is_ollama else self._route
-        model = traits.describe(self._profile, route, traits.look_up(route), self._facts, self._learned_window)
+        if self._facts.is_openrouter and route.direct:
+            route = replace(route, provider="openrouter")
+        model = traits.describe(self._profile, route, traits.look_up(route), self._facts)
+        # A limit lapses when the profile or the server states another window.
+        self._subject = hashlib.sha256(f"{route.address} {route.name} {model.window}".encode()).hexdigest()
+        self._limit = limit = self._limits.get(self._subject)
+        if limit:
+            model = replace(model, max_bytes=limit.max_bytes)
+        if limit and limit.tokens < model.window:
+            max_output = min(model.max_output, limit.tokens // 4)
+            model = replace(model, window=limit.tokens, window_source=limit.source, max_output=max_output)
         name = route.name if route.provider == BUILTIN else model.name
-        self.model: Model = replace(
-            model, name=name, tools=model.tools and not self._refuses_tools, demands=self._demands
-        )
-
-
-def _effort_key(prompt: Prompt) -> tuple[str | None, bool]:
-    """Some servers refuse an effort only beside tools."""
-    return prompt.effort, bool(prompt.tools)
+        self._model = self.dialect.model(replace(model, name=name, tools=model.tools and not self._refuses_tools))

@@ -20,13 +20,10 @@ KEY_VARIABLES = {
     "gemini": ("GEMINI_API_KEY", "GOOGLE_API_KEY"),
     "openrouter": ("OPENROUTER_API_KEY",),
 }
-_KNOWN_HOSTS = {"api.openai.com": "openai", "openrouter.ai": "openrouter"}
 _SELF_HOSTED = (COMPATIBLE, OLLAMA, "hosted_vllm", "llamafile", "lm_studio")
-_DEFAULT_SERVERS = {
-    OLLAMA: ("OLLAMA_API_BASE", "http://localhost:11434"),
-    "openrouter": ("OPENROUTER_API_BASE", "https://openrouter.ai/api/v1"),
-}
-"""Where litellm goes when a profile has no base_url: the variable that it reads, and its default."""
+_OWN_ADDRESSES = {"openai": "https://api.openai.com/v1", "openrouter": "https://openrouter.ai/api/v1"}
+"""Where these providers are when a profile has no base_url. Only there may a key from the environment go unasked."""
+_OLLAMA_PORT = 11434
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,19 +54,14 @@ class Route:
     @property
     def self_hosted(self) -> bool:
         """Its server may be anything, started with any settings."""
-        if self.provider == "openai" and self.base_url:
-            return urlsplit(self.base_url).hostname not in _KNOWN_HOSTS
-        return self.provider in _SELF_HOSTED
+        return self.provider in _SELF_HOSTED or (self.provider == "openai" and bool(self.base_url))
 
     @property
     def server(self) -> str | None:
         """The address of a server that is worth asking about its models."""
-        if not (self.self_hosted or (self.provider == "openrouter" and self.key)):
-            return None
-        if self.base_url or self.provider not in _DEFAULT_SERVERS:
-            return self.address
-        variable, default = _DEFAULT_SERVERS[self.provider]
-        return (os.environ.get(variable) or default).rstrip("/")
+        if self.provider == "openrouter" and self.key:
+            return self.address or (os.environ.get("OPENROUTER_API_BASE") or _OWN_ADDRESSES[self.provider]).rstrip("/")
+        return self.address if self.self_hosted else None
 
     @property
     def authorization(self) -> str:
@@ -96,6 +88,12 @@ def key_variable(provider: str) -> str | None:
     return next((name for name in KEY_VARIABLES.get(provider, ()) if os.environ.get(name, "").strip()), None)
 
 
+def key_owner(address: str | None) -> str | None:
+    """The provider whose own address this is."""
+    host = urlsplit(address or "").hostname
+    return next((provider for provider, own in _OWN_ADDRESSES.items() if urlsplit(own).hostname == host), None)
+
+
 def is_direct(profile: Profile) -> bool:
     return bool(profile.base_url) and not profile.provider
 
@@ -103,7 +101,7 @@ def is_direct(profile: Profile) -> bool:
 def route_for(profile: Profile, name: str, provider_of: Callable[[str], str | None]) -> Route:
     """The way to the model `name` on the profile's server. `provider_of` reads a litellm name."""
     if is_direct(profile):
-        provider = _KNOWN_HOSTS.get(urlsplit(profile.base_url or "").hostname or "", COMPATIBLE)
+        provider = COMPATIBLE
     else:
         provider = provider_of(f"{profile.provider}/{name}" if profile.provider else profile.model) or ""
         if not provider:
@@ -115,7 +113,8 @@ def route_for(profile: Profile, name: str, provider_of: Callable[[str], str | No
         # OpenRouter's own models begin with its name: "openrouter/auto".
         name = name if provider == "openrouter" and "/" not in bare else bare
     key = profile.api_key.get_secret_value().strip() if profile.api_key else None
-    if not key and (variable := key_variable(provider)):
+    owner = key_owner(profile.base_url) if is_direct(profile) else provider
+    if not key and owner and (variable := key_variable(owner)):
         key = os.environ[variable].strip()
     if not key and (provider == COMPATIBLE or (profile.base_url and provider in KEY_VARIABLES)):
         # Left empty, either SDK would hand OPENAI_API_KEY to a server that it was not meant for.
@@ -123,8 +122,21 @@ def route_for(profile: Profile, name: str, provider_of: Callable[[str], str | No
     base_url = profile.base_url and profile.base_url.rstrip("/")
     if provider in ("ollama", OLLAMA):
         # litellm's "ollama" is the older endpoint, which knows neither roles nor tools. Neither is under /v1.
-        provider, base_url = OLLAMA, base_url and base_url.removesuffix("/v1")
+        base_url = base_url or os.environ.get("OLLAMA_API_BASE") or ollama_url(os.environ.get("OLLAMA_HOST", ""))
+        provider, base_url = OLLAMA, base_url.rstrip("/").removesuffix("/v1")
     return Route(provider, name, base_url, key, is_direct(profile), profile.base_model)
+
+
+def ollama_url(host: str) -> str:
+    """OLLAMA_HOST as Ollama's own client reads it: the scheme, the host and the port are each optional."""
+    host = host.strip().strip("\"'").rstrip("/")
+    if "://" not in host:
+        address, slash, path = host.partition("/")
+        address = f"127.0.0.1{address}" if address[:1] in ("", ":") else address
+        port = "" if ":" in address.rpartition("]")[2] else f":{_OLLAMA_PORT}"
+        host = f"http://{address}{port}{slash}{path}"
+    # The same variable tells the server where to listen.
+    return host.replace("//0.0.0.0", "//127.0.0.1").replace("//[::]", "//[::1]")
 
 
 def without_ollama_prefix(name: str) -> str:

@@ -12,8 +12,8 @@ from transom_workers.models.routes import OLLAMA, Route, without_ollama_prefix
 
 QUESTION_SECONDS = 5
 
-_WINDOW_FIELDS = ("max_model_len", "context_length", "context_window")
-"""In a list of models from vLLM, OpenRouter and Groq."""
+_WINDOW_FIELDS = ("max_model_len", "context_length", "context_window", "max_context_length")
+"""In a list of models from vLLM, OpenRouter, Groq and Mistral."""
 _OPENROUTER_PRICES = {
     "prompt": "input_cost_per_token",
     "completion": "output_cost_per_token",
@@ -33,6 +33,7 @@ class Facts:
     traits: Entry = field(default_factory=dict)
     """Abilities and prices, in the catalogue's terms."""
     is_ollama: bool = False
+    is_openrouter: bool = False
 
 
 async def ask(route: Route, load_seconds: float) -> Facts | None:
@@ -68,8 +69,11 @@ class _Server:
         listed = _find_listed((await self._fetch(f"{self._url}/models")).get("data") or [], route.name)
         if listed.get("owned_by") == "llamacpp":
             return await self._describe_llama_server(listed)
-        if window := next((listed[name] for name in _WINDOW_FIELDS if listed.get(name)), None):
-            return Facts(_size(window), traits=_openrouter_traits(listed) if "top_provider" in listed else {})
+        window = _size(next((listed[name] for name in _WINDOW_FIELDS if listed.get(name)), None))
+        if "top_provider" in listed:
+            return Facts(window, traits=_openrouter_traits(listed), is_openrouter=True)
+        if window:
+            return Facts(window)
         if route.provider == "openrouter":
             return Facts()
         return await self._describe_ollama(without_ollama_prefix(route.name), load_seconds)

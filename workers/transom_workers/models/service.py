@@ -18,6 +18,7 @@ from transom_workers.models.backends import Backends
 from transom_workers.models.completing import Attempt
 from transom_workers.models.discovery import discover
 from transom_workers.models.failures import Failure
+from transom_workers.models.limits import Limits
 from transom_workers.models.records import Answer, Exhausted, Model, Overflow, Prompt
 from transom_workers.models.registry import KnownModel, Registry
 from transom_workers.models.retrying import with_retries
@@ -48,12 +49,12 @@ _AUDIO_SUFFIXES = {
 class Models:
     """Each method calls one model. Fallbacks and budgets are the caller's."""
 
-    def __init__(self, config: Config, announce: Callable[[str], None]) -> None:
+    def __init__(self, config: Config, announce: Callable[[str], None], limits: Limits | None = None) -> None:
         self._config = config
         self._announce = announce
         self._profiles = {profile.name: profile for profile in config.profiles}
         self._backends = Backends(config.home, announce)
-        self._registry = Registry(self._backends)
+        self._registry = Registry(self._backends, limits or Limits())
         self._removal: asyncio.TimerHandle | None = None
 
     async def start(self) -> None:
@@ -93,9 +94,19 @@ class Models:
         profile = self._profile(profile_name)
         return self._registry.get(profile, model or profile.model).model
 
+    async def ready(self, profile_name: str) -> Model:
+        """The profile's model as its server describes it, which Ollama can do only once it has loaded it."""
+        profile = self._profile(profile_name)
+        known = self._registry.get(profile, profile.model)
+        await known.ask_server(load_seconds=profile.timeout_seconds)
+        return known.model
+
     def body(self, model: Model, prompt: Prompt) -> dict[str, Any]:
         """The request that `complete` sends, without the key and the images' bytes."""
-        return wire.body(model, self._known(model).acceptable(prompt), image_data=False)
+        known = self._known(model)
+        return wire.body(
+            known.dialect.model(model), known.dialect.prompt(known.with_sampling(prompt)), image_data=False
+        )
 
     async def complete(self, model: Model, prompt: Prompt, on_text: Callable[[str], None] | None = None) -> Answer:
         """`on_text` gets all the visible text so far, and starts again when an attempt fails."""

@@ -52,13 +52,11 @@ def with_base_model(route: Route) -> Route:
     return replace(route, base_model=max(listed, key=len, default=None))
 
 
-def describe(
-    profile: Profile, route: Route, listed: Entry, facts: Facts = _NO_FACTS, learned: Window | None = None
-) -> Model:
-    """`listed` is from the catalogue, `facts` are from the server, and `learned` is from a call that did not fit."""
+def describe(profile: Profile, route: Route, listed: Entry, facts: Facts = _NO_FACTS) -> Model:
+    """`listed` is from the catalogue, and `facts` are from the server."""
     family = _ANY_CLAUDE if route.takes_cache_markers and "claude" in route.name else {}
     entry = {**(listed or family), **facts.traits}
-    window = learned or _window(profile, route, entry, facts)
+    window = _window(profile, route, entry, facts)
     reasoning = _either(profile.reasoning, entry.get("supports_reasoning", False))
     ceiling = MAX_REASONING_OUTPUT if reasoning else MAX_OUTPUT
     max_output = min(entry.get("max_output_tokens") or ceiling, ceiling, window.tokens // 4)
@@ -76,6 +74,7 @@ def describe(
         route=route,
         efforts=get_args(Effort) if on_budget else _efforts(route, listed, facts),
         thinks_on_budget=on_budget,
+        thinks_unasked=route.is_claude and any(map(entry.get, ("thinking_on_by_default", "thinking_always_on"))),
         window_source=window.source,
     )
 
@@ -85,13 +84,13 @@ def _window(profile: Profile, route: Route, entry: Entry, facts: Facts) -> Windo
         # Ollama's own API takes any window that the model can hold.
         most = facts.max_window if route.provider == OLLAMA else facts.window
         doubt = f", though the server has only {most:,}" if most and most < stated else ""
-        return Window(stated, f"from the profile{doubt}")
+        return Window(stated, f"from context_window in the profile{doubt}")
     if facts.window:
         return Window(facts.window, "from the server")
     if default := LOCAL_WINDOWS.get(route.provider):
         if facts.max_window and facts.max_window < default:
             return Window(facts.max_window, "from the server")
-        return Window(default, "the default for a local model")
+        return Window(default, "Transom's cap for a local model; set context_window in the profile for more")
     if facts.max_window:
         return Window(facts.max_window, "the model's maximum, until Ollama has loaded it")
     if listed := entry.get("max_input_tokens"):
@@ -108,8 +107,9 @@ def _efforts(route: Route, entry: Entry, facts: Facts) -> tuple[Effort, ...]:
         return _OLLAMA_EFFORTS
     if not entry:
         return get_args(Effort)
+    can_stop = entry.get("litellm_provider") != "openai" and not entry.get("thinking_always_on")
     optional = {
-        "off": entry.get("supports_none_reasoning_effort", entry.get("litellm_provider") != "openai"),
+        "off": entry.get("supports_none_reasoning_effort", can_stop),
         "minimal": entry.get("supports_minimal_reasoning_effort", not route.is_claude),
         "xhigh": entry.get("supports_xhigh_reasoning_effort", False),
         "max": entry.get("supports_max_reasoning_effort", False),

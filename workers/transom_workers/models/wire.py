@@ -7,6 +7,7 @@ import re
 import string
 from collections import Counter
 from collections.abc import Iterator
+from copy import deepcopy
 from dataclasses import replace
 from itertools import pairwise
 from typing import get_args
@@ -34,25 +35,33 @@ _NOT_IN_A_NAME = re.compile(r"[^a-zA-Z0-9_-]")
 def body(model: Model, prompt: Prompt, *, image_data: bool = True) -> Json:
     messages = _messages(model, prompt, image_data)
     route = model.route
-    # OpenAI's reasoning models refuse the older name, and many other servers know no other.
-    output_limit = "max_completion_tokens" if route.direct and route.provider == "openai" else "max_tokens"
     request: Json = {
         "model": route.name if route.direct else route.litellm_name,
         "messages": messages,
-        output_limit: prompt.max_output,
+        model.output_field: prompt.max_output,
         "stream": True,
-        "stream_options": {"include_usage": True},
+        **prompt.sampling.given,
     }
+    if model.takes_stream_options:
+        request["stream_options"] = {"include_usage": True}
     if prompt.tools and model.tools:
         request["tools"] = [tool.as_function() for tool in prompt.tools]
         if not prompt.may_call:
             request["tool_choice"] = "none"
     if model.reasoning and prompt.effort:
         request |= _effort(model, prompt.effort, prompt.max_output, messages)
+    elif model.thinks_unasked:
+        request["thinking"] = {"type": "adaptive", "display": "summarized"}
     if route.provider == OLLAMA:
         # Without this, Ollama silently drops whatever does not fit its own small default.
         request["num_ctx"] = model.window
-    return request
+    extra = deepcopy(model.profile.extra_body)
+    return request | (extra if route.direct or not extra else {"extra_body": extra})
+
+
+def size(request: Json) -> int:
+    """In bytes, as it is sent."""
+    return len(json.dumps(request, ensure_ascii=False).encode())
 
 
 def _effort(model: Model, effort: Effort, max_output: int, messages: list[Json]) -> Json:

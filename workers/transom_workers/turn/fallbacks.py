@@ -26,7 +26,7 @@ class Fallbacks:
         failures: list[TransomError] = []
         for name in names:
             try:
-                return await attempt(self._models.get(name))
+                return await attempt(await self._models.ready(name))
             except StoreUnavailable:
                 raise
             except Overflow:

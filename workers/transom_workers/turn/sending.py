@@ -54,8 +54,9 @@ class Sender:
     async def _reserve(self, request: Request) -> Permit:
         caller = self._journal.caller
         prompt, program = request.prompt(), self._journal.turn.lead.event.program
-        if program and program.max_output:
-            prompt = replace(prompt, max_output=min(prompt.max_output, program.max_output))
+        if program:
+            max_output = min(prompt.max_output, program.max_output or prompt.max_output)
+            prompt = replace(prompt, max_output=max_output, sampling=program.sampling)
         return await self._budget.reserve(
             caller.view, caller.identity, caller.room, request.model, prompt, request.estimate
         )

@@ -67,6 +67,9 @@ def answer_notices(last: Step, options: Options, usual_efforts: Collection[str |
     yield from missing_parts(last)
     if options.think not in (None, "off") and not model.reasoning:
         yield Notice(f"{model.name} has no reasoning effort, so /think did nothing.", options.think in usual_efforts)
+    if left_off := last.answer.left_off:
+        text = f"The answer was made without {' and '.join(left_off)}, which {model.name} would not take."
+        yield Notice(text, standing=True)
 
 
 def unread_files(messages: Sequence[Stored]) -> list[Notice]:
