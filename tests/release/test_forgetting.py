@@ -1,0 +1,27 @@
+"""Erasure is exact in a home whose rows 1e70d9d wrote, when remarks and files had no recorded owner."""
+
+from tests.core.store.rows import everything, tables_holding
+from tests.release.office import office_of
+from tests.support.bot import OTHER
+
+
+async def test_what_their_turn_wrote_in_a_channel_goes_and_other_peoples_answers_stay(bot, database_url, transom):
+    async with office_of(bot, database_url) as office:
+        await office.restore().start()
+        store, user = bot.store, office.slack.chat.user_id(OTHER)
+        (parking,) = bot.workspace.rglob("parking.md")
+        before = await store.read(everything)
+        assert "request_parts" in await store.read(tables_holding, "allergic to nuts")
+
+        ran = await transom("forget", f"slack:{user}", input="y\n")
+
+        assert ran.code == 0 and f"all of {parking}" in ran.out and not parking.exists()
+        memory = parking.with_name("MEMORY.md").read_text()
+        assert "Stand-up" in memory and "allergic to nuts" not in memory
+        assert await store.read(tables_holding, "allergic to nuts") == set()
+        after, person = await store.read(everything), f"slack-user-{user}"
+        others = [row for row in before["answers"] if row["person"] != person]
+        assert [row for row in after["answers"] if row in before["answers"]] == others != before["answers"]
+        turns = {row["turn"] for row in others}
+        ratings = [row for row in before["feedback"] if row["person"] != person and row["turn"] in turns]
+        assert after["feedback"] == ratings != []
