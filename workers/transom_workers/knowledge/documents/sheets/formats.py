@@ -8,8 +8,9 @@ from zipfile import ZipFile
 from transom_workers.knowledge.documents.converter import first_table
 from transom_workers.knowledge.documents.sheets.records import Formatted
 
-_BATCH = 20_000
-"""The converter takes about a kilobyte of memory for each cell."""
+_BATCH = 10_000
+"""It fits in one row of a sheet."""
+_MARK = '<c t="b"><v>1</v></c>'
 _FIRST_CUSTOM_ID = 164
 _MAIN = 'xmlns="http://schemas.openxmlformats.org/spreadsheetml/2006/main"'
 _RELATIONS = "http://schemas.openxmlformats.org/officeDocument/2006/relationships"
@@ -46,24 +47,24 @@ def apply(cells: Collection[Formatted], *, from_1904: bool) -> dict[Formatted, s
     shown: dict[Formatted, str] = {}
     for start in range(0, len(ordered), _BATCH):
         batch = ordered[start : start + _BATCH]
-        texts = ("".join(row[1:]) for row in first_table("xlsx", _workbook(batch, from_1904)))
+        _, *texts, _ = first_table("xlsx", _workbook(batch, from_1904))[0]
         shown.update(zip(batch, texts, strict=True))
     return shown
 
 
 def _workbook(cells: Sequence[Formatted], from_1904: bool) -> bytes:
-    """Each cell has a row. A mark stands before it, so that the row is kept even if the cell shows nothing."""
+    """The cells stand in one row, between two marks, so that those which show nothing keep their places."""
     styles = {code: style for style, code in enumerate({cell.code for cell in cells})}
     codes = "".join(f'<numFmt numFmtId="{_FIRST_CUSTOM_ID + n}" formatCode={quoteattr(c)}/>' for c, n in styles.items())
     uses = "".join(f'<xf numFmtId="{_FIRST_CUSTOM_ID + style}"/>' for style in styles.values())
-    rows = "".join(f'<row><c t="b"><v>1</v></c>{_cell(value, styles[code])}</row>' for value, code in cells)
+    row = "".join(_cell(value, styles[code]) for value, code in cells)
     parts = {
         "_rels/.rels": _relation("officeDocument", "xl/workbook.xml"),
         "xl/_rels/workbook.xml.rels": _relation("worksheet", "sheet.xml"),
         "xl/workbook.xml": f'<workbook {_MAIN} xmlns:r="{_RELATIONS}"><workbookPr date1904="{from_1904:d}"/>'
         '<sheets><sheet name="a" r:id="a"/></sheets></workbook>',
         "xl/styles.xml": f"<styleSheet {_MAIN}><numFmts>{codes}</numFmts><cellXfs>{uses}</cellXfs></styleSheet>",
-        "xl/sheet.xml": f"<worksheet {_MAIN}><sheetData>{rows}</sheetData></worksheet>",
+        "xl/sheet.xml": f"<worksheet {_MAIN}><sheetData><row>{_MARK}{row}{_MARK}</row></sheetData></worksheet>",
     }
     with ZipFile(data := BytesIO(), "w") as package:
         for name, content in parts.items():

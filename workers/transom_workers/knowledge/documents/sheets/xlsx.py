@@ -83,21 +83,20 @@ class Workbook:
 
     def _value(self, cell: "Element") -> Cell:
         kind, code = cell.get("t", "n"), self._codes.get(cell.get("s", "0"), "General")
+        if kind == "inlineStr":
+            return text(_rich_text(cell), code)
         for child in cell:
-            if child.tag.endswith("}is"):
-                return text(_rich_text(child), code)
-            if not (child.tag.endswith("}v") and (value := child.text)):
-                continue
-            if kind == "n":
-                return number(float(value), code)
-            if kind == "b":
-                return "TRUE" if is_true(value) else "FALSE"
-            return text(self._strings[int(value)] if kind == "s" else value, code)
+            if (value := child.text) and child.tag.endswith("}v"):  # The other child is its formula.
+                if kind == "n":
+                    return number(float(value), code)
+                if kind == "b":
+                    return "TRUE" if is_true(value) else "FALSE"
+                return text(self._strings[int(value)] if kind == "s" else value, code)
         return ""
 
 
 def _rich_text(item: "Element") -> str:
-    """The third place for text, a guide to pronunciation, is no part of the value."""
+    """A guide to pronunciation, as Japanese Excel adds, is no part of the value."""
     pieces = (each.text or "" for each in item.iter("{*}t") if not each.getparent().tag.endswith("}rPh"))
     return _ESCAPED.sub(lambda match: chr(max(int(match[1], 16), ord(" "))), "".join(pieces))
 
