@@ -201,7 +201,8 @@ class Lookups:
 
     async def _overheard(self, query: Query, budget: int) -> Extras:
         remarks = await self._store.read(conversations.overheard, query.view.conversation)
-        traced = await self._of_posts(query, [remark.id for remark in remarks])
+        # A thread may have begun under an answer whose requests are no longer kept.
+        traced = await self._of_posts(query, [each.id for each in remarks], bots=[query.thread] if query.thread else [])
         parts = [
             replace(_remark(each), provenance=traced.get(each.id, NOTHING)) for each in remarks if each.id != GAP.id
         ]

@@ -138,7 +138,8 @@ class DurableTurn:
         journal, turn = self.journal, self.journal.turn
         written = transcript.of_turn(tx, journal.caller.view, turn.id)
         if not written and turn.lead.purpose == "message":
-            journal.append(tx, unread(turn.messages))
+            provenance = journal.tracer.of_question_in(tx, turn.messages)
+            journal.append(tx, replace(unread(turn.messages), provenance=provenance))
         for each in open_calls(written):
             journal.append(tx, Message("tool", UNKNOWN_OUTCOME, call_id=each.call.id))
 

@@ -21,15 +21,15 @@ class Tracer:
         self._scope = scope
 
     async def of_question(self, messages: Sequence[Inbound]) -> Provenance:
+        return await self._store.read(self.of_question_in, messages) if self._rag.active else NOTHING
+
+    def of_question_in(self, tx: Tx, messages: Sequence[Inbound]) -> Provenance:
         """A reminder is in a model's words, and any quotation or forward may be of an answer."""
-        if not self._rag.active:
-            return NOTHING
         if messages[0].purpose == "reminder":
-            return await self._store.read(origins.written, self._scope)
+            return origins.written(tx, self._scope)
         events = [each.event for each in messages]
         ids = [remark.id for event in events for remark in (*event.quotations, event.forward) if remark]
-        quoted = await self._store.read(origins.of_posts, self._scope, ids, bots=ids) if ids else {}
-        return Provenance.union(quoted.values())
+        return Provenance.union(origins.of_posts(tx, self._scope, ids, bots=ids).values()) if ids else NOTHING
 
     async def of_brought_answers(self) -> Provenance:
         """A program that brings its own history does not say which answers it holds."""
