@@ -9,7 +9,7 @@ from statistics import median
 import psutil
 
 from benchmarks.noisy import callers, scenarios
-from benchmarks.noisy.scenarios import GROUP, MOST_CHATS, QUOTA_MB, warm_up
+from benchmarks.noisy.scenarios import GROUP, MOST_CHATS, warm_up
 from benchmarks.noisy.street import Outcome, Plan, Street
 from benchmarks.speed.bots import running, transom
 from benchmarks.speed.figures import conditions, number, percentile, table, verdict
@@ -63,7 +63,7 @@ async def measure(names: Sequence[str], plan: Plan) -> None:
         launches = transom(
             stage,
             profiles=[profile(stage.provider, model=MODEL, context_window=WINDOW, vision=True)],
-            limits={"messages_per_minute": 0, "max_scope_mb": QUOTA_MB},
+            limits={"messages_per_minute": 0, "max_scope_mb": plan.quota_mb},
             roles={"limited": {"members": [f"telegram:{neighbours['photos']}"], "messages_per_minute": 20}},
             http={"listen": listen, "api": True, "console": True, "hooks": [hook]},
             telegram=stage.chat.settings | allowed | {"rate_limit": False},
@@ -93,6 +93,7 @@ if __name__ == "__main__":
     parser.add_argument("--every", type=count(), default=Plan.every, help="seconds between a chat's questions")
     parser.add_argument("--seconds", type=count(), default=Plan.seconds, help="the least that a scenario lasts")
     parser.add_argument("--percent", type=count(most=100), default=Plan.percent, help="of the noise's full size")
+    parser.add_argument("--quota-mb", type=count(), default=Plan.quota_mb, help="for a person's files: %(default)s")
     parser.add_argument("--max-mb", type=count(), default=Plan.max_mb, help="the bot's cap on memory: %(default)s")
     parser.add_argument("--max-seconds", type=count(), default=Plan.max_seconds, help="a scenario's cap: %(default)s")
     given = vars(parser.parse_args())

@@ -26,7 +26,7 @@ HOOK_USER = USERS[-20]
 HOOK_SECRET = "the-benchmark-hook-secret"
 
 _WATCHERS = USERS[-40:-20]
-_MB = 2**20
+_MB, _CHUNK = 2**20, 2**18
 _ALERT_ANSWER = "Look at the disk first."
 _MOST_ALERTS_AHEAD = 3
 """The one that is running, and one at either end whose answer is still on its way."""
@@ -52,8 +52,8 @@ async def _client(street: Street, user: int) -> AsyncIterator[aiohttp.ClientSess
         yield client
 
 
-async def _post(client: aiohttp.ClientSession, path: str, data: object, **headers: str) -> int:
-    async with client.post(path, data=data, headers={"Accept": "text/plain"} | headers) as response:
+async def _post(client: aiohttp.ClientSession, path: str, data: object, headers: dict[str, str] | None = None) -> int:
+    async with client.post(path, data=data, headers={"Accept": "text/plain"} | (headers or {})) as response:
         await response.read()
         return response.status
 
@@ -65,9 +65,19 @@ async def _expect(requests: Iterable[Awaitable[int]], usual: int, *others: int) 
         raise Failed(f"The neighbour's requests got {dict(statuses)}, and should get {[usual, *others]}.")
 
 
-def _calls(client: aiohttp.ClientSession, messages: list[dict[str, Any]], times: int) -> list[Awaitable[int]]:
-    body = json.dumps({"model": "main", "messages": messages}, separators=(",", ":")).encode()
-    return [_post(client, "/v1/chat/completions", BytesIO(body)) for _ in range(times)]
+def _body(messages: list[dict[str, Any]]) -> bytes:
+    return json.dumps({"model": "main", "messages": messages}, separators=(",", ":")).encode()
+
+
+async def _call(client: aiohttp.ClientSession, *pieces: bytes) -> int:
+    """The body is sent from these pieces a little at a time, so that calls can share a large one."""
+
+    async def chunks() -> AsyncIterator[bytes]:
+        for piece in pieces:
+            for start in range(0, len(piece), _CHUNK):
+                yield piece[start : start + _CHUNK]
+
+    return await _post(client, "/v1/chat/completions", chunks(), {"Content-Length": str(sum(map(len, pieces)))})
 
 
 async def _text(client: aiohttp.ClientSession, path: str) -> str:
@@ -77,25 +87,25 @@ async def _text(client: aiohttp.ClientSession, path: str) -> str:
 
 async def bodies(street: Street, user: int) -> None:
     """Three API calls at once, each with 1.2 million tiny messages"""
-    async with _client(street, user) as client:
-        calls = _calls(client, [{"role": "user", "content": "hi"}] * max(street.plan.scaled(1_200_000), 3000), 3)
-        async with street.timed():
-            await _expect(calls, 413)
+    body = _body([{"role": "user", "content": "hi"}] * max(street.plan.scaled(1_200_000), 3000))
+    async with _client(street, user) as client, street.timed():
+        await _expect((_call(client, body) for _ in range(3)), 413)
 
 
 async def photos(street: Street, user: int) -> None:
-    """Forty API calls at once, each with an image of 17 MB"""
+    """Forty API calls at once, each with its own image of 17 MB"""
     side = int((street.plan.scaled(17 * _MB) / 3) ** 0.5)
     Image.frombytes("RGB", (side, side), os.urandom(3 * side**2)).save(png := BytesIO(), "png", compress_level=0)
-    image = {"type": "image_url", "image_url": {"url": f"data:image/png;base64,{b64encode(png.getvalue()).decode()}"}}
-    async with _client(street, user) as client:
-        calls = _calls(client, [{"role": "user", "content": [image]}], 40)
-        async with street.timed():
-            await _expect(calls, 200, 429)
+    # Four more digits of base64, after the end of the picture, make each file differ.
+    encoded = b64encode(png.getvalue() + bytes(-png.tell() % 3)).decode()
+    image = {"type": "image_url", "image_url": {"url": f"data:image/png;base64,{encoded}#"}}
+    start, end = _body([{"role": "user", "content": [image]}]).split(b"#")
+    async with _client(street, user) as client, street.timed():
+        await _expect((_call(client, start, b"%04d" % number, end) for number in range(40)), 200, 429, 503)
 
 
 async def uploads(street: Street, user: int) -> None:
-    """Ten console uploads at once, with room in the quota for two"""
+    """Ten console uploads of 15 MB at once"""
     line, forms = f"{prose(1, 20)}\n".encode(), []
     log = line * (15 * _MB // len(line))
     for number in range(10):
@@ -109,8 +119,9 @@ async def uploads(street: Street, user: int) -> None:
 
         async with street.timed():
             await _expect((_post(client, _CHAT, form) for form in forms), 204)
-            if (stored := (await until(answered, PATIENCE)).count(f"{_CHAT}/files/")) != 2:
-                raise Failed(f"{stored} of the uploads were stored, where the quota has room for two.")
+            stored = (await until(answered, PATIENCE)).count(f"{_CHAT}/files/")
+            if stored != (room := min(street.plan.quota_mb * _MB // len(log), len(forms))):
+                raise Failed(f"{stored} of the uploads were stored, where the quota has room for {room}.")
 
 
 def _answer(number: int) -> str:

@@ -15,7 +15,6 @@ from tests.support.pdf import pdf
 from transom.adapter import File
 
 MOST_CHATS = 80
-QUOTA_MB = 40
 GROUP = 1
 
 _REMINDED = USERS[MOST_CHATS : MOST_CHATS + 1000]
@@ -138,7 +137,7 @@ async def hoard(street: Street, user: int) -> None:
     size, line = 15 * 2**20, f"{prose(1, 20)}\n".encode()
     log = line * (size // len(line))
     async with street.timed():
-        for number, sign in enumerate([DONE] * (QUOTA_MB * 2**20 // size) + ["max_scope_mb"]):
+        for number, sign in enumerate([DONE] * (street.plan.quota_mb * 2**20 // size) + ["max_scope_mb"]):
             async with street.expecting(user, sign):
                 await street.say(user, files=[File(f"{number}.txt", "text/plain", log)])
 

@@ -31,6 +31,8 @@ class Plan:
     """The least that a scenario lasts."""
     percent: int = 100
     """Of the full size of each noise."""
+    quota_mb: int = 40
+    """For each person's files. It is small, so that it is soon reached."""
     max_mb: int = 1500
     """The run fails once the bot and its readers hold more."""
     max_seconds: int = 300
