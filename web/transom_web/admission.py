@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import AsyncIterator
-from contextlib import AsyncExitStack, asynccontextmanager
+from contextlib import asynccontextmanager
 from weakref import WeakValueDictionary
 
 from aiohttp import web
@@ -18,6 +18,7 @@ SMALL_BODY_BYTES = 2**16
 BODY_SECONDS = 120
 """How long a body may take to arrive, and how long it may wait before that."""
 
+_BYTES_A_SECOND = 16 * 2**20
 _BUSY = Failure("unavailable", "Too many large messages are being read. Send yours again in a moment.", 10)
 
 
@@ -55,13 +56,9 @@ async def admitted(visit: Visit, platform: str, *, takes_commands: bool) -> Asyn
 
     A small body may hold `/stop`, which works past the rate limit, so only intake can refuse that one.
     """
-    person, slots, is_small = visit.person, visit.request.app[SLOTS], _is_small(visit.request)
+    person, is_small = visit.person, _is_small(visit.request)
     messages, rate = visit.process.rates.messages, visit.config.limits_for(person).messages_per_minute
-    needed = [slots.small_bodies.of(person)] if is_small else [slots.large_bodies.of(person), slots.all_large_bodies]
-    async with AsyncExitStack() as held:
-        for slot in needed:
-            await _wait_for(slot)
-            held.callback(slot.release)
+    async with _holding(visit.request.app[SLOTS].small_bodies.of(person)) if is_small else _large_slot(visit):
         if not (is_small and takes_commands) and messages.is_full(person.id, rate):
             await visit.store.write(audit.record, "refused", person.id, place=platform, detail="rate limit")
             advice = "Wait a minute, then send it again."
@@ -90,7 +87,28 @@ def _is_small(request: web.Request) -> bool:
     return length is not None and length <= SMALL_BODY_BYTES and "Content-Encoding" not in request.headers
 
 
-async def _wait_for(slot: asyncio.Semaphore) -> None:
+@asynccontextmanager
+async def _large_slot(visit: Visit) -> AsyncIterator[None]:
+    """Decoding and storing a large body holds up every chat for a moment, so its sender's next one waits a while."""
+    slots = visit.request.app[SLOTS]
+    await _acquire(theirs := slots.large_bodies.of(visit.person))
+    try:
+        async with _holding(slots.all_large_bodies):
+            yield
+    finally:
+        asyncio.get_running_loop().call_later(visit.request.content.total_bytes / _BYTES_A_SECOND, theirs.release)
+
+
+@asynccontextmanager
+async def _holding(slot: asyncio.Semaphore) -> AsyncIterator[None]:
+    await _acquire(slot)
+    try:
+        yield
+    finally:
+        slot.release()
+
+
+async def _acquire(slot: asyncio.Semaphore) -> None:
     try:
         async with asyncio.timeout(BODY_SECONDS):
             await slot.acquire()
