@@ -10,6 +10,8 @@ from tests.core.store.test_retention import configured
 from tests.emulators.provider import Hang
 from tests.support.waiting import until
 from transom.store import clock, leases, marks, schema, search_schema, vectors
+from transom.store.model_limits import ModelLimit
+from transom_workers.models.limits import KEPT_SECONDS, Limits
 
 HOUR, DAY = 3600, 86_400
 
@@ -48,7 +50,7 @@ async def test_a_running_process_cuts_every_deadline_in_the_schema_to_its_length
     ]
     columns = [column for table in schema.metadata.tables.values() for column in table.c]
     deadlines = {each.table.name for each in columns if each.name.endswith(("until", "expires_at"))}
-    assert deadlines == {table for table, *_ in rows} | {"marks", search_schema.embeddings.name}
+    assert deadlines == {table for table, *_ in rows} | {"marks", "model_limits", search_schema.embeddings.name}
 
     def cut(tx):
         clock.cut_for_workers(tx, config)
@@ -69,9 +71,12 @@ async def test_a_running_process_cuts_every_deadline_in_the_schema_to_its_length
         assert began - 1 <= row[column] - length <= time.time() + 1, (table, values)
 
 
-async def test_a_mark_or_a_claim_from_the_future_holds_nothing_up(store):
+async def test_a_mark_a_claim_or_a_model_limit_from_the_future_holds_nothing_up(store):
     here, later = await store.write(put, "conversations"), time.time() + HOUR
     await store.write(put, "marks", conversation=here, kind="replay", subject="ann", until=later)
     await store.write(vectors.claim, "model", ["digest"], HOUR)
     assert [await store.write(marks.is_first, here, "replay", "ann", 60) for _ in range(2)] == [True, False]
     assert [await store.write(vectors.claim, "model", ["digest"], 60) for _ in range(2)] == [["digest"], []]
+    limits = Limits()
+    await limits.keep(ModelLimit("model", 4096, None, "from a refusal", later + KEPT_SECONDS))
+    assert limits.get("model") is None

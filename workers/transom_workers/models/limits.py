@@ -11,6 +11,8 @@ from transom.tasks import race
 
 KEPT_SECONDS = 86_400
 """Nothing says when a limit is raised, so each is found afresh after this long."""
+_SKEW_SECONDS = 60
+"""By how much the clock of the worker that found a limit may be ahead of this one's."""
 
 
 class Limits:
@@ -20,8 +22,9 @@ class Limits:
         self._limits: dict[str, ModelLimit] = {}
 
     def get(self, subject: str) -> ModelLimit | None:
+        """One that has more than its length left is from before the clock went back, and is found afresh."""
         limit = self._limits.get(subject)
-        return limit if limit and limit.until > time.time() else None
+        return limit if limit and 0 < limit.until - time.time() <= KEPT_SECONDS + _SKEW_SECONDS else None
 
     async def keep(self, limit: ModelLimit) -> None:
         self._limits[limit.subject] = limit
