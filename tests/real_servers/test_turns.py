@@ -8,6 +8,7 @@ import pytest
 from tests.real_servers.servers import MODEL, WINDOW, LlamaServer
 from tests.support.bot import write_config
 from tests.support.waiting import until
+from transom.adapter import File
 
 pytestmark = [pytest.mark.real_servers, pytest.mark.timeout(900)]
 
@@ -77,6 +78,14 @@ async def test_a_named_model_is_found_at_ollama_host(bot, ollama, monkeypatch):
     await bot.start(profiles=[{"name": "main", "model": f"ollama/{MODEL}", "context_window": WINDOW, "seed": 7}])
     reply = await bot.ask("Hello!")
     assert FAILED not in reply and "without seed" not in reply
+
+
+async def test_a_window_that_the_profile_overstates_is_measured(bot, llama_server):
+    await bot.start(profiles=[llama_server.profile(context_window=9000, timeout_seconds=600)])
+    await bot.say("Sum this up.", files=[File("reports.txt", "text/plain", " ".join(map(report, TOWNS * 2)).encode())])
+    await bot.settled(timeout=600)
+    assert [role for role, _ in await bot.history()] == ["user", "assistant"]
+    assert WINDOW * 0.85 < (await bot.ledger())["window"] <= WINDOW
 
 
 async def answer_until_killed(bot, dying, profile, spare):

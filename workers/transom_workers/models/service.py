@@ -98,7 +98,9 @@ class Models:
         """The profile's model as its server describes it, which Ollama can do only once it has loaded it."""
         profile = self._profile(profile_name)
         known = self._registry.get(profile, profile.model)
-        await known.ask_server(load_seconds=profile.timeout_seconds)
+        with suppress(TimeoutError):  # Turns wait in line to ask, and the call itself will say what is wrong.
+            async with asyncio.timeout(profile.timeout_seconds + QUESTION_SECONDS):
+                await known.ask_server(load_seconds=profile.timeout_seconds)
         return known.model
 
     def body(self, model: Model, prompt: Prompt) -> dict[str, Any]:

@@ -84,7 +84,7 @@ class UserInput:
 
     async def begin(self) -> None:
         """Load the conversation, and add the turn's messages unless an earlier run of it did."""
-        await self._journal.load((await self._models.ready(self._caller.profile)).window)
+        await self._journal.load(self._models.get(self._caller.profile).window)
         if self._journal.messages:
             return
         if self._turn.lead.purpose == "retry":
