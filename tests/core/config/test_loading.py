@@ -23,6 +23,14 @@ def write(path, text):
     return path
 
 
+def test_extra_body_keeps_its_shape_and_cannot_replace_transoms_fields(load):
+    start = '[[profiles]]\nname = "a"\nmodel = "m"\n'
+    (profile,) = load(start + 'extra_body = { top_k = 20, route = { order = ["x"], strict = false } }').profiles
+    assert profile.extra_body == {"top_k": 20, "route": {"order": ["x"], "strict": False}}
+    with pytest.raises(ConfigError, match=r"extra_body\.max_tokens .* max_output_tokens"):
+        load(start + "extra_body = { max_tokens = 5 }")
+
+
 def test_no_config_is_needed(tmp_path, environ):
     del environ["TRANSOM_HOME"]
     environ["TZ"] = "Asia/Tokyo"
