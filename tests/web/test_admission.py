@@ -13,6 +13,7 @@ from tests.support.pdf import pdf
 from tests.support.waiting import until
 from tests.web.test_api import ask, picture, refusal, user
 from tests.web.test_chat import following
+from tests.workers.knowledge.documents.files import scan
 from transom.adapter import File
 from transom.store import schema
 from transom_web import admission
@@ -129,6 +130,16 @@ async def test_a_file_that_comes_with_every_call_is_read_and_stored_once(program
     await ask(client, user([report]), noted, user([report]))
     assert provider.requests[-1].text.count("Sales rose") == 1
     assert await stored(programs.bot) == ["report (2).pdf", "report.pdf"]
+
+
+async def test_the_pages_of_a_scan_stay_with_their_message_and_are_stored_once(programs, provider):
+    client = await (await programs.start(profiles=[profile(provider, vision=True)])).client()
+    first = user([file_part("scan.pdf", scan(1))])
+    await ask(client, first)
+    await ask(client, first, {"role": "assistant", "content": "Noted."}, "and so?")
+    sent = [repr(message) for message in provider.requests[-1].body["messages"] if message["role"] == "user"]
+    assert ["image_url" in message for message in sent] == [True, False]
+    assert await stored(programs.bot) == ["scan.pdf", "scan.pdf, page 1"]
 
 
 async def test_a_part_that_cannot_be_read_gets_a_notice_and_the_chat_goes_on(programs, provider):

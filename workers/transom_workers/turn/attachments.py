@@ -7,8 +7,8 @@ from functools import partial
 from transom.adapter import File
 from transom.errors import Refused, TransomError
 from transom.omissions import Omission, marked
-from transom.store import blobs
 from transom.tasks import in_slow_thread
+from transom.text import digest
 from transom.transcript import Attached
 from transom.turns import Upload
 from transom_workers import tokens
@@ -21,16 +21,20 @@ from transom_workers.knowledge.documents.records import about
 from transom_workers.models import Models
 from transom_workers.models.records import Model
 
+_PAGE = ", page "
+
 
 @dataclass(slots=True)
 class ReadFiles:
     attached: list[Attached] = field(default_factory=list)
     blobs: dict[str, File] = field(default_factory=dict)
     """Converted images and whole payloads, to be stored under these ids."""
+    source: str = ""
+    """The blob that is being read. A picture's id comes from it, so a file that is sent again adds no pictures."""
 
-    def show(self, name: str, picture: Picture, stored_as: str = "") -> None:
-        blob = stored_as or blobs.new_id()
-        if not stored_as:
+    def show(self, name: str, picture: Picture, *, is_source: bool = False) -> None:
+        blob = self.source if is_source else digest(f"{self.source}:{name}")[:32]
+        if not is_source:
             self.blobs[blob] = File(name, picture.media_type, picture.data)
         self.attached.append(Attached(name, picture.tokens, "", blob, picture.media_type))
 
@@ -57,12 +61,12 @@ async def read_uploads(
 
 
 async def _read(upload: Upload, file: File | None, models: Models, model: Model, room: int, person: str) -> ReadFiles:
-    read = ReadFiles()
+    read = ReadFiles(source=upload.blob)
     try:
         if file is None:
             raise Refused(upload.problem or "It has expired. Send it again.")
         if _is_image(file):
-            await _see(upload, file, person, read)
+            await _see(file, person, read)
         elif file.media_type.startswith("audio/"):
             heard = f"[Transcript of what {upload.speaker or 'the user'} said]\n{await models.transcribe(file)}"
             _keep(file.name, await in_slow_thread(open_text, heard, room), model, read)
@@ -97,9 +101,14 @@ def _keep(name: str, opening: Opening, model: Model, read: ReadFiles) -> None:
     rest = as_text(name, shown, *_unread(name, opening, model))
     read.attached.append(replace(rest, text=opening.text + rest.text, tokens=rest.tokens + opening.tokens))
     for number, picture in opening.pages.items():
-        read.show(f"{name}, page {number}", picture)
+        read.show(f"{name}{_PAGE}{number}", picture)
 
 
-async def _see(upload: Upload, file: File, person: str, read: ReadFiles) -> None:
+async def _see(file: File, person: str, read: ReadFiles) -> None:
     picture = await isolated(person, file.name, partial(images.prepare, file.data))
-    read.show(file.name, picture, stored_as=upload.blob if picture.data == file.data else "")
+    read.show(file.name, picture, is_source=picture.data == file.data)
+
+
+def came_from(attached: Attached, name: str) -> bool:
+    """Whether this is the file of that name, or one of its scanned pages."""
+    return attached.name == name or (bool(attached.blob) and attached.name.startswith(name + _PAGE))

@@ -16,7 +16,7 @@ from transom_workers.framing import name
 from transom_workers.models import Models
 from transom_workers.models.records import Model
 from transom_workers.turn import hook
-from transom_workers.turn.attachments import ReadFiles, as_text, read_uploads
+from transom_workers.turn.attachments import ReadFiles, as_text, came_from, read_uploads
 from transom_workers.turn.journal import Journal
 from transom_workers.turn.wording import Notice
 from transom_workers.workspace import Workspace
@@ -161,7 +161,7 @@ class UserInput:
 
 
 def _earlier(said: Earlier, files: Sequence[Attached]) -> Message:
-    attached = tuple(file for file in files if file.name in said.files)
+    attached = tuple(file for file in files if any(came_from(file, sent) for sent in said.files))
     return Message(said.role, said.text or NO_TEXT, attached=attached, holds_outside_text=bool(attached))
 
 
