@@ -101,7 +101,7 @@ async def test_a_rooms_answers_stay_closed_through_quotations_and_other_profiles
     assert "search of mine" in await routes_showing(SAID, asker, bot)
 
 
-@pytest.mark.parametrize("how", ["the file", "the path"])
+@pytest.mark.parametrize("how", ["the file", "the file, edited", "the path"])
 async def test_moving_a_file_or_its_path_closes_it_as_removing_a_role_does(office, how):
     bot, docs, room = office.bot, office.bot.folder / "docs", office.bot.chat.group(2)
     (docs / "pay/bands.md").rename(docs / "bands.md")
@@ -116,11 +116,14 @@ async def test_moving_a_file_or_its_path_closes_it_as_removing_a_role_does(offic
 
     if how == "the file":
         (docs / "bands.md").rename(docs / "pay/moved.md")
+    elif how == "the file, edited":
+        (docs / "pay/new.md").write_text(f"Revised. {BANDS}")
+        (docs / "bands.md").unlink()
     else:
         await office.start(context={"rag": {"collections": [office.pay | {"paths": ["docs/pay", "docs/bands.md"]}]}})
 
     async def is_placed():
-        return any("pay" in row["collections"] for row in (await bot.store.read(everything))["origins"])
+        return any(row["lost"] or "pay" in row["collections"] for row in (await bot.store.read(everything))["origins"])
 
     await until(is_placed)
     for command in ("why", "context detail", "context raw", "compact show", "source 1"):
@@ -131,6 +134,21 @@ async def test_moving_a_file_or_its_path_closes_it_as_removing_a_role_does(offic
     assert await routes_showing(PASSAGE, admin, bot) == await routes_showing(PASSAGE, asker, bot) == []
     assert await routes_showing(SAID, admin, bot) == []
     assert SAID in (await asker.get(transcript)).html
+
+
+async def test_with_no_restricted_collection_a_deleted_file_closes_nothing(office):
+    bot = office.bot
+    bot.tables["context"]["rag"]["collections"] = []
+    await office.start()
+    await bot.indexed("salary")
+    await bot.ask(QUESTION, USER, bot.chat.group(2))
+    (bot.folder / "docs/pay/bands.md").unlink()
+
+    async def is_lost():
+        return all(row["lost"] for row in (await bot.store.read(everything))["origins"] if "bands" in row["path"])
+
+    await until(is_lost)
+    assert len(await routes_showing(PASSAGE, await office.visitor(ADMIN), bot)) == 5
 
 
 async def in_mid_turn(bot, change):
