@@ -126,3 +126,16 @@ async def test_telegram_reports_a_deleted_account_when_the_bot_writes_to_it(bot)
     bot.chat.deleted_accounts.add(str(USER))
     await bot.say("goodbye")
     await until(lambda: is_deactivated(bot, USER))
+
+
+async def test_a_turn_takes_no_further_step_once_its_asker_is_deactivated(slack, provider):
+    await slack.start()
+    gate = asyncio.Event()
+    provider.script(Call(("write", {"path": "made.txt", "content": "x"}), gate=gate), Say("Done."))
+    await slack.say("write it down")
+    await until(lambda: provider.requests)
+    slack.chat.change_user(USER, deleted=True)
+    await until(lambda: is_deactivated(slack, USER))
+    gate.set()
+    await slack.settled()
+    assert len(provider.requests) == 1 and not list(slack.workspace.rglob("made.txt"))

@@ -26,7 +26,7 @@ async def pruned(store, **tables):
 
 
 def one_of_each(tx, at):
-    here, day = put(tx, "conversations", joined=True, session=2, active_at=NOW), int(at // DAY)
+    here, day = put(tx, "conversations", scope="room", joined=True, session=2, active_at=NOW), int(at // DAY)
     for name in ("overheard", "blobs", "outbox", "summaries", "posts"):
         put(tx, name, conversation=here, at=at)
     for name in ("pins", "reminders", "retractions", "old_questions"):
@@ -55,6 +55,7 @@ def one_of_each(tx, at):
     put(tx, "pairings", expires_at=at + 3600)
     put(tx, "chunks", document=put(tx, "documents"))
     put(tx, "embeddings")
+    put(tx, "origins", scope="a room that is gone" if at == LONG_AGO else "room")
     said = put(tx, "channel_messages", channel=put(tx, "channels", days=0 if at == LONG_AGO else 30), at=at)
     put(tx, "channel_passages", message=said)
     put(tx, "channel_terms", message=said)
