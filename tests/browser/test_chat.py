@@ -4,6 +4,7 @@ import pytest
 from playwright.async_api import expect
 
 from tests.emulators.provider import Call, Hang, Say
+from transom_web.console import live
 
 pytestmark = pytest.mark.browser
 
@@ -92,3 +93,16 @@ async def test_on_a_phone_nothing_is_wider_than_the_screen(console, browse):
         await page.get_by_role("link", name=link).first.tap()
         await page.wait_for_url(f"**{path}")
         assert not await page.evaluate(too_wide), page.url
+
+
+async def test_a_page_past_the_cap_says_so_until_another_is_closed(console, browse, monkeypatch):
+    monkeypatch.setattr(live, "STREAMS_FOR_ONE_PERSON", 1)
+    await console.start()
+    first = await browse()
+    await send(first, "hello")
+    await expect(first.get_by_role("log")).to_contain_text("re: hello")
+    second = await first.context.new_page()
+    await second.goto(first.url)
+    await expect(second.get_by_text("too many chats open")).to_be_visible()
+    await first.close()
+    await expect(second.get_by_text("too many chats open")).to_be_hidden()
