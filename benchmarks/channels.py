@@ -17,10 +17,12 @@ from benchmarks.scale.seeding import need_embedder
 from benchmarks.speed.bots import running, transom
 from benchmarks.speed.prose import prose
 from benchmarks.speed.stage import Failed, Stage, new_stage, run
+from transom.db.sql import lift_deadlines
+from transom.db.store import Store, Tx
 from transom.events import Address
-from transom.store import Store, Tx, channel_schema, channels
-from transom.store.channels import Channel, Said
-from transom.store.sql import lift_deadlines
+from transom.knowledge import channels
+from transom.knowledge.channels import Channel, Said
+from transom.knowledge.tables import CHANNEL_MESSAGES, CHANNEL_PASSAGES, CHANNEL_TERMS
 from transom_workers.knowledge.recall import channel as channel_recall
 from transom_workers.knowledge.recall.channel import ChannelRecall
 from transom_workers.knowledge.recall.recall import Recall
@@ -60,14 +62,14 @@ def _multiply(tx: Tx, copies: int) -> None:
     shift, earlier = f"k * {_DISTINCT}", f"at - k * {_DISTINCT * _SECONDS_APART}"
     thread = "CASE thread WHEN '' THEN '' ELSE k || '.' || thread END"
     changes = {
-        channel_schema.messages: {
+        CHANNEL_MESSAGES: {
             "id": f"id + {shift}",
             "at": earlier,
             "message": "k || '.' || message",
             "thread": thread,
         },
-        channel_schema.passages: {"message": f"message + {shift}"},
-        channel_schema.terms: {"message": f"message + {shift}", "at": earlier},
+        CHANNEL_PASSAGES: {"message": f"message + {shift}"},
+        CHANNEL_TERMS: {"message": f"message + {shift}", "at": earlier},
     }
     for table, changed in changes.items():
         names = table.columns.keys()
@@ -88,7 +90,7 @@ def _multiply(tx: Tx, copies: int) -> None:
 
 
 def _count(tx: Tx) -> int:
-    return tx.execute(select(func.count()).select_from(channel_schema.messages)).scalar_one()
+    return tx.execute(select(func.count()).select_from(CHANNEL_MESSAGES)).scalar_one()
 
 
 async def _seed(store: Store, engine: ChannelRecall, size: int) -> Channel:
@@ -160,7 +162,7 @@ async def chatter() -> None:
 
 
 def _unfinished(tx: Tx, sent: int) -> bool:
-    waiting = select(channel_schema.messages.c.id).filter_by(recipe="").limit(1)
+    waiting = select(CHANNEL_MESSAGES.c.id).filter_by(recipe="").limit(1)
     return _count(tx) < sent or tx.scalar(waiting) is not None
 
 

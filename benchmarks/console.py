@@ -14,14 +14,19 @@ from sqlalchemy import insert, text
 
 from benchmarks.speed.prose import prose
 from tests.support.servers import Postgres, free_port
+from transom.billing.spend import Spend
+from transom.billing.tables import CHARGES
 from transom.broker.local import LocalBroker
-from transom.codec import encode
 from transom.config import Config
+from transom.conversations.messages import Message
+from transom.conversations.tables import CONVERSATIONS, MESSAGES
+from transom.db.codec import encode
+from transom.db.store import Store, Tx
 from transom.events import person_id
-from transom.store import Store, Tx, names, schema, sessions
-from transom.store.spend import Spend
-from transom.transcript import Message
-from transom_cli.process_state import ProcessState
+from transom.identity import names, sessions
+from transom.identity.tables import AUDIT
+from transom.turns.tables import INBOX
+from transom_cli.wiring import ProcessState
 from transom_web.server import listening
 
 TARGET_MS = 300
@@ -63,8 +68,8 @@ def seed(tx: Tx, first: int, last: int, now: float) -> None:
         row = {"conversation": id, "session": 1, "turn": id, "person": person, "profile": "main", "tokens": 1, "at": at}
         numbers = range(LONGEST if id == 1 else MESSAGES_EACH)
         messages += [{**row, "body": _BODIES[(id * MESSAGES_EACH + n) % len(_BODIES)]} for n in numbers]
-    tx.execute(insert(schema.conversations), conversations)
-    tx.execute(insert(schema.messages), messages)
+    tx.execute(insert(CONVERSATIONS), conversations)
+    tx.execute(insert(MESSAGES), messages)
 
 
 def seed_records(tx: Tx, first: int, last: int, now: float) -> None:
@@ -79,9 +84,9 @@ def seed_records(tx: Tx, first: int, last: int, now: float) -> None:
         turns.append({**turn, "body": "", "state": "done" if id % 10 else "failed"})
         if id <= SPENDERS:
             names.put(tx, person, f"Person {id}")
-    tx.execute(insert(schema.charges), charges)
-    tx.execute(insert(schema.audit), entries)
-    tx.execute(insert(schema.inbox), turns)
+    tx.execute(insert(CHARGES), charges)
+    tx.execute(insert(AUDIT), entries)
+    tx.execute(insert(INBOX), turns)
 
 
 async def measure(folder: Path, url: str, size: int, runs: int) -> None:

@@ -10,18 +10,20 @@ from random import Random
 from tempfile import TemporaryDirectory
 from types import SimpleNamespace
 
-from transom.codec import decode, encode
 from transom.config.schema import Profile
+from transom.conversations import conversations
+from transom.conversations.messages import Message, Stored
+from transom.db.codec import decode, encode
+from transom.db.store import Store
 from transom.events import Address
-from transom.kept import Header
-from transom.ledger import Calibration
-from transom.store import Store, answers, conversations, requests
-from transom.transcript import Message, Stored
+from transom.traces import answers, requests
+from transom.traces.ledger import Calibration
+from transom.traces.records import Header
 from transom_workers.context.extras import clock
 from transom_workers.context.parts import SentMessage, part, say
 from transom_workers.context.request import Request
 from transom_workers.context.system import System
-from transom_workers.models import wire
+from transom_workers.models.formats import wire
 from transom_workers.models.records import Model
 from transom_workers.turn.keeping import Packer
 

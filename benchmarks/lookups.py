@@ -7,8 +7,8 @@ from contextlib import asynccontextmanager
 from typing import Any
 
 from transom.config.schema import Config
-from transom.store import Store
-from transom.transcript import Message, View
+from transom.conversations.messages import Message, View
+from transom.db.store import Store
 from transom_workers.citations import Numbering
 from transom_workers.context.extras import Lookups, Query
 from transom_workers.context.parts import Part

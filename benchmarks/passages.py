@@ -17,12 +17,11 @@ from pathlib import Path
 from statistics import mean
 
 from benchmarks.lookups import engines_with, looked_up, scratch, working_embedder
-from transom.sources import Source
-from transom.transcript import Message
+from transom.conversations.messages import Message
+from transom.knowledge.sources import Source
 from transom_workers.context.extras import Lookups
 from transom_workers.knowledge.search.embedder import Embedder
-from transom_workers.knowledge.search.language import Language, language_of
-from transom_workers.knowledge.search.words import terms
+from transom_workers.knowledge.search.words import Language, language_of, terms
 
 _SMALL_TALK = Path(__file__).with_name("small_talk.txt")
 _NO_ACCIDENT = 60

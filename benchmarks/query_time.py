@@ -17,8 +17,8 @@ import numpy as np
 from benchmarks.chats import Turn
 from benchmarks.lookups import engines_with, looked_up, scratch
 from benchmarks.recall import record
-from transom.transcript import Message, View
-from transom.viewer import Viewer
+from transom.conversations.messages import Message, View
+from transom.identity.viewer import Viewer
 from transom_workers.context.extras import Lookups
 from transom_workers.knowledge.recall.recall import Recall
 from transom_workers.knowledge.search.local import LocalEmbedder

@@ -16,9 +16,10 @@ import numpy as np
 
 from benchmarks.chats import Chat, Turn, read_beam, read_locomo
 from benchmarks.lookups import engines_with, looked_up, scratch, working_embedder
+from transom.conversations import conversations, transcript
+from transom.conversations.messages import Stored, View
+from transom.db.store import Tx
 from transom.events import Address
-from transom.store import Tx, conversations, transcript
-from transom.transcript import Stored, View
 from transom_workers.context.extras import Lookups
 from transom_workers.context.parts import size
 from transom_workers.knowledge.recall.lines import cost

@@ -15,7 +15,8 @@ from tests.emulators.provider import Call, Provider, Say
 from tests.emulators.telegram import TelegramEmulator
 from tests.support.bot import ADMIN, bot_on, profile
 from tests.support.console import Console
-from transom.store import answers, names
+from transom.identity import names
+from transom.traces import answers
 
 HANDBOOK = {
     "deploys.md": "# Deploys and rollbacks\n\nTo roll back a bad deploy of the API, run `deployctl rollback api`. "

@@ -9,7 +9,7 @@ from tests.support.bot import bot_on
 from tests.support.process import Processes
 from tests.support.programs import Programs
 from tests.support.servers import NotInstalled, Postgres, Redis
-from transom.store import Store
+from transom.db.store import Store
 
 _OUTSIDE = ("TRANSOM_", "OLLAMA_", "SLACK_", "OPENAI_", "ANTHROPIC_", "GEMINI_", "OPENROUTER_")
 

@@ -10,9 +10,9 @@ from itertools import islice, takewhile
 from typing import Any, NamedTuple, Self, TypeVar
 
 from transom.adapter import AcceptsBatches, Host
-from transom.backoff import Backoff
 from transom.errors import RetryLater, TransomError
 from transom.events import Event
+from transom.tasks import Backoff
 
 log = logging.getLogger(__name__)
 

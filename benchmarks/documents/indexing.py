@@ -16,7 +16,7 @@ from benchmarks.documents.corpus import KINDS, document
 from tests.emulators.provider import Provider
 from tests.emulators.telegram import TelegramEmulator
 from tests.support.bot import bot_on
-from transom.store import index
+from transom.knowledge import index
 from transom_workers.knowledge.index import sync
 from transom_workers.knowledge.index.index import Index
 from transom_workers.models import Models

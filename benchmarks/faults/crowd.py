@@ -16,10 +16,13 @@ from tests.emulators.platform import PlatformEmulator, Posted
 from tests.emulators.slack import SlackEmulator
 from tests.emulators.telegram import TelegramEmulator
 from tests.support.deployment import Deployment
-from transom.codec import decode
+from transom.conversations import conversations
+from transom.conversations.messages import Message
+from transom.conversations.tables import MESSAGES
+from transom.db.codec import decode
+from transom.db.store import Tx
 from transom.events import Address
-from transom.store import Tx, conversations, schema
-from transom.transcript import Message
+from transom.turns.tables import INBOX
 
 _FIRST_USER = 5000
 _REDELIVERED, _THROTTLED = 0.05, 0.02
@@ -139,13 +142,13 @@ class Crowd:
 
 def _transcript(tx: Tx, address: Address) -> list[tuple[str, str]]:
     """Every row, including those of turns that are kept out of later requests."""
-    here, columns = conversations.find(tx, address), schema.messages.c
+    here, columns = conversations.find(tx, address), MESSAGES.c
     bodies = tx.scalars(select(columns.body).where(columns.conversation == here.id).order_by(columns.id))
     return [(message.role, message.text) for message in (decode(Message, body) for body in bodies)]
 
 
 def _inbox(tx: Tx) -> dict[str, tuple[str, int]]:
     """By key, less the bot's id that Telegram's keys hold: there is only one bot here."""
-    columns = schema.inbox.c
+    columns = INBOX.c
     rows = tx.execute(select(columns.key, columns.state, columns.turn))
     return {re.sub(r"@\d+:", ":", key): (state, turn) for key, state, turn in rows}

@@ -22,8 +22,7 @@ from tests.support.deployment import FENCED_OFF, TAKING_OVER, Deployment, deploy
 from tests.support.proxy import Proxy
 from tests.support.servers import Postgres, Redis
 from transom.config.schema import Workers
-from transom.store import StoreUnavailable
-from transom.store.database import PATIENCE_SECONDS
+from transom.db.store import PATIENCE_SECONDS, StoreUnavailable
 
 WORKERS = 3
 TAKEOVER_TARGET = 15

@@ -18,9 +18,11 @@ from benchmarks.speed.prose import prose
 from benchmarks.speed.stage import USERS, Failed
 from tests.emulators.provider import Say
 from tests.support.waiting import until
+from transom.conversations import conversations, posts
+from transom.db.store import Store, Tx
 from transom.events import Address, person_id
-from transom.people import WEB
-from transom.store import Store, Tx, conversations, keys, posts, sessions
+from transom.identity import keys, sessions
+from transom.identity.people import WEB
 
 HOOK_USER = USERS[-20]
 HOOK_SECRET = "the-benchmark-hook-secret"

@@ -9,11 +9,13 @@ from benchmarks.query_time import RandomDocuments
 from benchmarks.speed.prose import prose
 from benchmarks.speed.stage import Failed, Stage
 from transom.config import Config
+from transom.conversations import conversations, transcript
+from transom.conversations.messages import Message, View
+from transom.db.store import Store, Tx
 from transom.events import Address, Event, Sender
-from transom.options import Options
-from transom.store import Store, Tx, conversations, inbox, reminders, transcript
-from transom.transcript import Message, View
-from transom.turns import Conversation, Inbound
+from transom.turns import inbox, reminders
+from transom.turns.options import Options
+from transom.turns.records import Conversation, Inbound
 from transom_workers import tokens
 from transom_workers.knowledge.recall.recall import Recall
 from transom_workers.knowledge.search.embedder import NoEmbedder

@@ -112,7 +112,7 @@ def ask(
 
     Piped input is read as a file. No server is needed. The exit status is 1 if the turn fails.
     """
-    from transom_cli import scripting
+    from transom_cli.commands import scripting
 
     scripting.ask(_load(context, config, "chat"), " ".join(text or ()), file or (), profile, as_json=as_json)
 
@@ -125,7 +125,7 @@ def send(
     config: ConfigOption = None,
 ) -> None:
     """Post a message to a conversation, with no model call."""
-    from transom_cli import scripting
+    from transom_cli.commands import scripting
 
     _run(scripting.send(_with_platforms(context, config), conversation, " ".join(text or ())))
 
@@ -141,7 +141,7 @@ def serve(context: typer.Context, config: ConfigOption = None) -> None:
 @app.command()
 def web(context: typer.Context, config: ConfigOption = None) -> None:
     """Serve with the console on, and print a link to it. Needs no config."""
-    from transom_cli import browser
+    from transom_cli.commands import browser
 
     browser.serve(_path(context, config))
 
@@ -155,7 +155,7 @@ def console(
     config: ConfigOption = None,
 ) -> None:
     """Print a one-time link to a running console, as its owner."""
-    from transom_cli import browser, people
+    from transom_cli.commands import browser, people
 
     loaded = _for_operator(context, config)
     _run(browser.sign_out(loaded, people.required_person(sign_out).id) if sign_out else browser.print_link(loaded))
@@ -183,7 +183,7 @@ def init(context: typer.Context, config: ConfigOption = None) -> None:
 
     It only adds: no file and no table that is there already is replaced. Answers can be piped, one a line.
     """
-    from transom_cli.setup import set_up
+    from transom_cli.commands.setup import set_up
 
     set_up(_path(context, config))
 
@@ -194,7 +194,7 @@ def doctor(context: typer.Context, config: ConfigOption = None, role: RoleOption
 
     Each profile gets one tiny model call. The exit status is 1 if a check fails.
     """
-    from transom_cli.doctor import examine
+    from transom_cli.commands.doctor import examine
 
     raise typer.Exit(0 if _run(examine(_path(context, config), role)) else 1)
 
@@ -202,7 +202,7 @@ def doctor(context: typer.Context, config: ConfigOption = None, role: RoleOption
 @app.command()
 def status(context: typer.Context, config: ConfigOption = None) -> None:
     """Show workers, the queue, failed turns and spend."""
-    from transom_cli.status import show
+    from transom_cli.commands.status import show
 
     _run(show(_for_operator(context, config)))
 
@@ -241,7 +241,7 @@ def spend(
     config: ConfigOption = None,
 ) -> None:
     """Show what model calls have cost."""
-    from transom_cli.accounting import Period, choose_format, show_spend
+    from transom_cli.commands.accounting import Period, choose_format, show_spend
 
     period, format = Period.parse(since, until, month), choose_format(as_json, as_csv)
     _run(show_spend(_for_operator(context, config), person, by or [], period, format))
@@ -260,7 +260,7 @@ def audit(
     config: ConfigOption = None,
 ) -> None:
     """Show who did what, oldest first."""
-    from transom_cli.accounting import Period, choose_format, show_audit
+    from transom_cli.commands.accounting import Period, choose_format, show_audit
 
     period, format = Period.parse(since, until, month), choose_format(as_json, as_csv)
     _run(show_audit(_for_operator(context, config), person, action, period, format))
@@ -269,7 +269,7 @@ def audit(
 @app.command()
 def index(context: typer.Context, config: ConfigOption = None, role: RoleOption = "all") -> None:
     """Index index_paths, and return when that is complete."""
-    from transom_cli.indexing import build
+    from transom_cli.commands.indexing import build
 
     _run(build(_for_index(context, config, role), role))
 
@@ -288,7 +288,7 @@ def search(
     ] = None,
 ) -> None:
     """Show what the index would add to a message."""
-    from transom_cli.indexing import look_up
+    from transom_cli.commands.indexing import look_up
 
     _run(look_up(_for_index(context, config, role), role, " ".join(query), person, room))
 
@@ -303,7 +303,7 @@ def pairing_by_default(context: typer.Context, config: ConfigOption = None) -> N
 @pairing.command("list")
 def pairing_list(context: typer.Context, config: ConfigOption = None) -> None:
     """Show who is waiting and who is approved."""
-    from transom_cli.people import list_pairings
+    from transom_cli.commands.people import list_pairings
 
     _run(list_pairings(_for_operator(context, config)))
 
@@ -311,7 +311,7 @@ def pairing_list(context: typer.Context, config: ConfigOption = None) -> None:
 @pairing.command("approve")
 def pairing_approve(context: typer.Context, code: str, config: ConfigOption = None) -> None:
     """Let in the person who was given this code."""
-    from transom_cli.people import approve
+    from transom_cli.commands.people import approve
 
     _run(approve(_for_operator(context, config), code))
 
@@ -323,7 +323,7 @@ def pairing_revoke(
     config: ConfigOption = None,
 ) -> None:
     """Shut a paired person out again."""
-    from transom_cli.people import revoke
+    from transom_cli.commands.people import revoke
 
     _run(revoke(_for_operator(context, config), person))
 
@@ -343,7 +343,7 @@ def keys_create(
     config: ConfigOption = None,
 ) -> None:
     """Print a new key, once. It has this person's rights and budget."""
-    from transom_cli.keys import create
+    from transom_cli.commands.keys import create
 
     _run(create(_with_platforms(context, config), person, label))
 
@@ -351,7 +351,7 @@ def keys_create(
 @keys.command("list")
 def keys_list(context: typer.Context, config: ConfigOption = None) -> None:
     """Show who has keys."""
-    from transom_cli.keys import list_keys
+    from transom_cli.commands.keys import list_keys
 
     _run(list_keys(_for_operator(context, config)))
 
@@ -363,7 +363,7 @@ def keys_revoke(
     config: ConfigOption = None,
 ) -> None:
     """Make a key useless at once."""
-    from transom_cli.keys import revoke
+    from transom_cli.commands.keys import revoke
 
     _run(revoke(_for_operator(context, config), key))
 
@@ -376,7 +376,7 @@ def export(
     config: ConfigOption = None,
 ) -> None:
     """List conversations, or print one in full."""
-    from transom_cli.export import list_conversations, write_conversation
+    from transom_cli.commands.data import list_conversations, write_conversation
 
     loaded = _for_operator(context, config)
     _run(list_conversations(loaded) if conversation is None else write_conversation(loaded, conversation, format))
@@ -391,7 +391,7 @@ def forget(
     config: ConfigOption = None,
 ) -> None:
     """Erase a person's data, derived copies included."""
-    from transom_cli.people import erase
+    from transom_cli.commands.people import erase
 
     erase(_for_operator(context, config), person, name or [], ask=not yes)
 
@@ -399,7 +399,7 @@ def forget(
 @app.command()
 def backup(context: typer.Context, file: Path, config: ConfigOption = None) -> None:
     """Copy the SQLite database to a new file, while in use."""
-    from transom_cli.databases import back_up
+    from transom_cli.commands.data import back_up
 
     _run(back_up(_for_operator(context, config), file))
 
@@ -410,7 +410,7 @@ def copy_database(context: typer.Context, sqlite_file: Path, config: ConfigOptio
 
     The target is database_url. The file is left as it is.
     """
-    from transom_cli.databases import copy_into_postgres
+    from transom_cli.commands.data import copy_into_postgres
 
     _run(copy_into_postgres(_for_operator(context, config), sqlite_file))
 

@@ -18,15 +18,17 @@ from transom.adapter import Adapter
 from transom.broker.local import LocalBroker
 from transom.config import Config
 from transom.config.keys import PLATFORMS
+from transom.conversations import conversations
+from transom.db.store import Store
 from transom.errors import ConfigError, Refused
 from transom.events import Address
-from transom.people import OVER_HTTP, TERMINAL
-from transom.store import Store, conversations, inbox
+from transom.identity.people import OVER_HTTP, TERMINAL
 from transom.tasks import Job, race
-from transom_cli import allocator, wiring
+from transom.turns import inbox
+from transom_cli import wiring
 from transom_cli.console import counted
-from transom_cli.process_state import ProcessState
 from transom_cli.reloading import Reloader
+from transom_cli.wiring import ProcessState
 
 if TYPE_CHECKING:
     from transom_workers.worker import Worker
@@ -57,7 +59,7 @@ def serve(config: Config, *, gateway: bool, worker: bool, greet: Greeting | None
     logs.configure(config)
     _allow_many_sockets()
     sys.setswitchinterval(_SWITCH_SECONDS)
-    allocator.give_back_freed_memory()
+    wiring.give_back_freed_memory()
     if worker:
         gc.set_threshold(_GC_WHILE_STARTING)
     stopping, hangup = asyncio.Event(), asyncio.Event()

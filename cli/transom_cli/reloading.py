@@ -13,13 +13,15 @@ from secrets import token_hex
 
 from transom import logs
 from transom.config import Config, Role, load_config, reloading
+from transom.db import processes
+from transom.db.processes import Process, ReloadReport
+from transom.db.store import Tx
 from transom.errors import RetryLater, TransomError
-from transom.store import Tx, audit, processes
-from transom.store.processes import Process, ReloadReport
+from transom.identity import audit
 from transom.tasks import every, race
 from transom_cli import wiring
 from transom_cli.console import say
-from transom_cli.process_state import ProcessState
+from transom_cli.wiring import ProcessState
 
 log = logging.getLogger(__name__)
 

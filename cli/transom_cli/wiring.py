@@ -1,13 +1,19 @@
 """Choosing the parts that a config asks for. Nothing is imported that is not used."""
 
+import asyncio
+import ctypes
+import platform
 import socket
-from collections.abc import AsyncIterator, Callable, Iterator
+import threading
+import time
+from collections.abc import AsyncIterator, Callable, Iterator, Sequence
 from contextlib import asynccontextmanager, contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import count
 from pathlib import Path
 from pkgutil import resolve_name
 from secrets import token_hex
+from typing import TYPE_CHECKING
 
 from filelock import FileLock, Timeout
 
@@ -16,8 +22,31 @@ from transom.broker import Broker
 from transom.broker.local import LocalBroker
 from transom.config import Config
 from transom.config.platforms import Platform
+from transom.db.store import Store
 from transom.errors import ConfigError
-from transom.store import Store
+from transom_gateway.access import Rates
+
+if TYPE_CHECKING:
+    from transom_gateway.gateway import Gateway
+    from transom_workers.worker import Worker
+
+
+@dataclass(slots=True)
+class ProcessState:
+    config: Config
+    store: Store
+    broker: Broker
+    stopping: asyncio.Event
+    receives: bool
+    works: bool
+    opened: bool = False
+    gateways: Sequence["Gateway"] = ()
+    worker: "Worker | None" = None
+    rates: Rates = field(default_factory=Rates)
+
+    @property
+    def worker_started(self) -> bool:
+        return self.worker is not None and self.worker.started.is_set()
 
 
 def adapter(settings: Platform) -> Adapter:
@@ -78,3 +107,26 @@ def take_seat(home: Path, role: str) -> Iterator[Seat]:
         yield seat
     finally:
         lock.release()
+
+
+_M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD = -1, -3  # From glibc's malloc.h.
+_TRIM_SECONDS = 5
+
+
+def give_back_freed_memory() -> None:
+    """Left to itself, glibc learns from one large file to keep blocks of that size, in every thread that held it.
+
+    And it keeps all free pages that lie below one in use, until it is asked for them.
+    """
+    if platform.libc_ver()[0] != "glibc":
+        return
+    libc = ctypes.CDLL(None)
+    libc.mallopt(_M_MMAP_THRESHOLD, 2**20)
+    libc.mallopt(_M_TRIM_THRESHOLD, 2 * 2**20)
+
+    def trim() -> None:
+        while True:
+            time.sleep(_TRIM_SECONDS)
+            libc.malloc_trim(0)
+
+    threading.Thread(target=trim, name="trim", daemon=True).start()

@@ -12,7 +12,7 @@ from dataclasses import dataclass
 from typing import Literal, Protocol, runtime_checkable
 
 from transom.events import Address, Attachment, Event, Remark, Sender
-from transom.people import Membership
+from transom.identity.people import Membership
 from transom.programs import Result
 
 

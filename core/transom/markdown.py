@@ -1,6 +1,10 @@
 """Putting other people's text into Markdown so that it stays text."""
 
 import re
+from itertools import islice
+
+from markdown_it import rules_block
+from markdown_it.rules_block import StateBlock
 
 _MARKUP = re.compile(
     r"""[\\`*_~\[\]<>|&]
@@ -23,3 +27,37 @@ def fenced(text: str, language: str = "") -> str:
     fence = "`" * max(3, 1 + max(map(len, re.findall("`+", text)), default=0))
     body = text.removesuffix("\n")
     return f"{fence}{language}\n{body}\n{fence}"
+
+
+MOST_MARKS = 5000
+"""Parsing takes time by the mark, not by the character."""
+
+_ESCAPE = r"(?P<escape>\\[!-/:-@\[-`{-~])"
+_MARK = re.compile(_ESCAPE + r"|[-=]{1,16}|[\r\n!#$%&*+:<>@\[\\\]^_`{|}~]|[0-9][.)][ \t]")
+
+
+def end_of_parsing(markdown: str) -> int:
+    """The start of the line that holds one mark too many. Escapes do not count: unparsed, they show backslashes."""
+    marks = (mark for mark in _MARK.finditer(markdown) if not mark["escape"])
+    excess = next(islice(marks, MOST_MARKS, None), None)
+    return markdown.rfind("\n", 0, excess.start()) + 1 if excess else len(markdown)
+
+
+def blockquote(state: StateBlock, start: int, end: int, silent: bool) -> bool:
+    """The library's rule, except that a `>` after a line without one begins a new quote.
+
+    Otherwise each of many short quotes reads ahead through all the others.
+    """
+    begins = rules_block.blockquote(state, start, end, silent=True)
+    if silent or not begins:
+        return begins
+    line = start
+    while line < end and _is_quoted(state, line):
+        line += 1
+    while line < end and not (_is_quoted(state, line) or state.isEmpty(line)):
+        line += 1
+    return rules_block.blockquote(state, start, line, silent=False)
+
+
+def _is_quoted(state: StateBlock, line: int) -> bool:
+    return state.src.startswith(">", state.bMarks[line] + state.tShift[line])

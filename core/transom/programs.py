@@ -3,8 +3,8 @@
 from dataclasses import asdict, dataclass
 from typing import Any, Literal
 
-from transom.options import Effort
-from transom.sources import Source
+from transom.knowledge.sources import Source
+from transom.turns.options import Effort
 
 FailureKind = Literal["refused", "forbidden", "too_large", "rate", "budget", "unavailable", "stopped", "broken"]
 Finish = Literal["stop", "length", "content_filter"]

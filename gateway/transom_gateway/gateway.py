@@ -9,33 +9,33 @@ from dataclasses import replace
 
 from transom import metrics
 from transom.adapter import Adapter, HasPrivateThreads, MenuItem, OpensThreads, Pace, Reaction, ReadsHistory
-from transom.backoff import Backoff
 from transom.broker import Broker, Draft, Ready, Stop
 from transom.config import Config
+from transom.conversations import conversations
+from transom.db import clock
+from transom.db.store import Store, Tx
 from transom.errors import ConfigError, RetryLater
 from transom.events import Address, Event
 from transom.logs import turn_id
-from transom.store import Store, Tx, clock, conversations, outbox
-from transom.tasks import Tasks, every, race
+from transom.tasks import Backoff, Tasks, every, race
 from transom.text import storable_record
-from transom.turns import Destination
-from transom_gateway import private_threads
-from transom_gateway.access import Access
-from transom_gateway.channel_memory import ChannelMemory
+from transom.turns import outbox
+from transom.turns.records import Destination
+from transom_gateway.access import Access, Rates
 from transom_gateway.commands import table
-from transom_gateway.deferred import Deferred
 from transom_gateway.delivery.delivery import Delivery
 from transom_gateway.delivery.pacing import Pacer
 from transom_gateway.delivery.posting import Poster
-from transom_gateway.directory import Directory
-from transom_gateway.feedback import take_reaction
-from transom_gateway.history import History
 from transom_gateway.intake import Intake, IntakeResult
+from transom_gateway.intake.feedback import take_reaction
+from transom_gateway.jobs import private_threads
+from transom_gateway.jobs.channel_memory import ChannelMemory
+from transom_gateway.jobs.deferred import Deferred
+from transom_gateway.jobs.directory import Directory
+from transom_gateway.jobs.notices import AdminNotices
+from transom_gateway.jobs.recheck import History, Recheck
+from transom_gateway.jobs.scheduling import Scheduler
 from transom_gateway.leadership import Leadership
-from transom_gateway.notices import AdminNotices
-from transom_gateway.rates import Rates
-from transom_gateway.recheck import Recheck
-from transom_gateway.scheduling import Scheduler
 
 log = logging.getLogger(__name__)
 

@@ -7,8 +7,9 @@ import time
 from contextlib import suppress
 
 from transom import metrics
+from transom.db import leases
+from transom.db.store import Store, Tx
 from transom.errors import RetryLater
-from transom.store import Store, Tx, leases
 
 log = logging.getLogger(__name__)
 

@@ -6,12 +6,13 @@ from typing import Any
 
 from transom.config import Config
 from transom.config.platforms import Group
+from transom.conversations import conversations
+from transom.db.store import Tx
 from transom.events import Event
+from transom.identity.people import Person, may_use
 from transom.markdown import escape
-from transom.options import Options
-from transom.people import Person, may_use
-from transom.store import Tx, conversations
-from transom.turns import Conversation
+from transom.turns.options import Options
+from transom.turns.records import Conversation
 from transom_gateway.grammar import DEFAULT
 
 _OPTIONS = ["model" if field.name == "profile" else field.name for field in fields(Options)]

@@ -5,7 +5,7 @@ from playwright.async_api import expect
 
 from tests.browser.test_chat import send
 from tests.support.bot import OTHER, USER
-from transom.store import sessions
+from transom.identity import sessions
 
 pytestmark = pytest.mark.browser
 

@@ -9,13 +9,16 @@ import pytest
 from sqlalchemy import update
 from sqlalchemy.exc import DBAPIError
 
-from tests.core.store.rows import everything, put
+from tests.core.db.rows import everything, put
 from tests.emulators.provider import Call, Say
 from tests.release import home
 from tests.support.bot import ADMIN, OTHER, STRANGER, USER, profile, write_config
 from tests.support.waiting import until
 from tests.workers.tools import mcp_server
-from transom.store import Store, audit, schema, spend
+from transom.billing import spend
+from transom.db.store import Store
+from transom.identity import audit
+from transom.identity.tables import AUDIT
 
 PRICES = {"input_usd_per_million": 1000, "output_usd_per_million": 1000}
 ROLES = {"finance": {"members": [f"telegram:{USER}"]}, "legal": {"members": [f"telegram:{USER}"]}}
@@ -89,7 +92,7 @@ async def test_entries_cannot_be_changed_and_refusals_cannot_flood_the_log(store
     earlier = await store.read(audit.page, audit.Filter(), newest_first=True, after=last.id)
     assert last.action == "exec" and len(earlier) == audit.REFUSALS_PER_MINUTE
     with pytest.raises(DBAPIError, match="cannot be changed"):
-        await store.write(lambda tx: tx.execute(update(schema.audit).values(actor="nobody")))
+        await store.write(lambda tx: tx.execute(update(AUDIT).values(actor="nobody")))
 
 
 async def test_the_bill_adds_up_every_way_and_after_an_erasure(bot, provider, transom, database_url):

@@ -9,9 +9,10 @@ from contextlib import closing
 import pytest
 from sqlalchemy import delete
 
-from tests.core.store.rows import everything, put
-from tests.core.store.test_retention import NOW, one_of_each
-from transom.store import Store, schema
+from tests.core.db.rows import everything, put
+from tests.core.db.test_retention import NOW, one_of_each
+from transom.db.store import Store
+from transom.turns.tables import INBOX
 
 
 async def contents(url):
@@ -60,7 +61,7 @@ async def test_a_bot_moves_to_postgresql_and_numbers_go_on(bot, transom, postgre
     await bot.ask("my boat is Wren")
     file, url = bot.config.home / "transom.db", postgres.new_database()
     assert "still using" in (await transom("copy-database", file, TRANSOM_DATABASE_URL=url)).err
-    await bot.store.write(lambda tx: tx.execute(delete(schema.inbox)))  # As pruning leaves it.
+    await bot.store.write(lambda tx: tx.execute(delete(INBOX)))  # As pruning leaves it.
     await bot.stop()
     assert (await transom("copy-database", file, TRANSOM_DATABASE_URL=url)).code == 0
     await remembers_only_the_boat(await bot.start(database_url=url))

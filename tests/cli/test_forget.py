@@ -5,13 +5,16 @@ from io import BytesIO
 import pytest
 from PIL import Image
 
-from tests.core.store.rows import everything, put, tables_holding
+from tests.core.db.rows import everything, put, tables_holding
 from tests.emulators.provider import Call, Hang, Say
 from tests.emulators.slack import SlackEmulator
 from tests.support.bot import ADMIN, OTHER, USER, bot_on
 from tests.support.waiting import until
 from transom.adapter import File
-from transom.store import answers, conversations, leases, requests, writes
+from transom.conversations import conversations
+from transom.db import leases
+from transom.identity import writes
+from transom.traces import answers, requests
 from transom_workers.workspace import Workspace
 
 MARKER = "zebraquartz"

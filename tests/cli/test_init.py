@@ -14,7 +14,8 @@ from tests.emulators.slack import SlackEmulator
 from tests.emulators.telegram import TelegramEmulator
 from tests.support.bot import STRANGER
 from transom.config import load_config
-from transom_cli import processes, questions
+from transom_cli import processes
+from transom_cli.commands import questions
 
 
 def servers(chat):

@@ -1,5 +1,5 @@
 from tests.support.bot import USER, merged, profile, write_config
-from transom.store import processes
+from transom.db import processes
 
 
 async def test_with_nothing_running_it_says_so(transom):

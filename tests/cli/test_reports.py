@@ -6,11 +6,11 @@ import re
 
 from markdown_it import MarkdownIt
 
-from tests.core.store.rows import put
+from tests.core.db.rows import put
 from tests.emulators.provider import Call, Fail, Say
 from tests.support.bot import STRANGER, USER, profile
 from tests.support.waiting import until
-from transom import export
+from transom.conversations import export
 
 HOSTILE = "# Not a heading\n````\n<script>x</script> [a](http://example.org)\n\tindented\u2028 é 东"
 

@@ -1,7 +1,7 @@
 from types import SimpleNamespace
 
-from transom import backoff
-from transom.backoff import Backoff
+from transom import tasks
+from transom.tasks import Backoff
 
 
 def test_pauses_double_up_to_the_longest_and_can_start_over():
@@ -13,7 +13,7 @@ def test_pauses_double_up_to_the_longest_and_can_start_over():
 
 def test_only_an_attempt_that_lasted_starts_them_over(monkeypatch):
     clock = SimpleNamespace(now=0, monotonic=lambda: clock.now)
-    monkeypatch.setattr(backoff, "time", clock)
+    monkeypatch.setattr(tasks, "time", clock)
     pauses, waited = Backoff(0, 60, reset_after=3), []
     for lasted in (1, 1, 1, 1, 1, 4, 1):
         clock.now += lasted

@@ -9,7 +9,7 @@ import pytest
 from transom import logs
 from transom.config import Config
 from transom.errors import ConfigError
-from transom.redaction import HIDDEN
+from transom.logs import HIDDEN
 
 log = logging.getLogger("transom_gateway.test")
 # Assembled here so that secret scanners pass over this file.

@@ -1,6 +1,6 @@
 import random
 
-from transom.provenance import MOST_RUNS, NOTHING, Provenance, includes_any
+from transom.knowledge.provenance import MOST_RUNS, NOTHING, Provenance, includes_any
 
 
 def test_a_long_chats_provenance_stays_small_and_loses_no_document():

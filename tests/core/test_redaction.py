@@ -3,7 +3,7 @@ import string
 
 import pytest
 
-from transom.redaction import HIDDEN, hide, holds_token
+from transom.logs import HIDDEN, hide, holds_token
 
 
 def noise(length, alphabet=string.ascii_letters + string.digits):

@@ -9,12 +9,14 @@ from tests.emulators.telegram import TelegramEmulator
 from tests.support.rows import accept
 from tests.support.waiting import until
 from transom.adapter import File, Pace, Post
-from transom.backoff import Backoff
 from transom.broker import Draft
 from transom.config.schema import Discord, Slack, Telegram
+from transom.conversations import blobs, conversations
+from transom.db.store import StoreUnavailable
 from transom.errors import Refused, RetryLater
-from transom.store import StoreUnavailable, blobs, claims, conversations, outbox
-from transom.turns import Reply
+from transom.tasks import Backoff
+from transom.turns import claims, outbox
+from transom.turns.records import Reply
 from transom_adapters.discord import DiscordAdapter
 from transom_adapters.slack import SlackAdapter
 from transom_adapters.telegram import TelegramAdapter

@@ -2,7 +2,7 @@ import asyncio
 
 import pytest
 
-from transom_gateway.history import History
+from transom_gateway.jobs.recheck import History
 
 
 @pytest.mark.parametrize(("urgent", "at_once"), [(False, 1), (True, 15)])

@@ -1,5 +1,6 @@
 from tests.support.waiting import until
-from transom.store import StoreUnavailable, conversations
+from transom.conversations import conversations
+from transom.db.store import StoreUnavailable
 
 
 async def test_a_message_that_could_not_be_stored_uses_up_none_of_the_rate_limit(bot, monkeypatch):

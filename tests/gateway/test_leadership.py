@@ -4,7 +4,8 @@ from types import SimpleNamespace
 
 import pytest
 
-from transom.store import StoreUnavailable, leases
+from transom.db import leases
+from transom.db.store import StoreUnavailable
 from transom_gateway import leadership
 from transom_gateway.leadership import Leadership
 

@@ -5,7 +5,7 @@ import pytest
 
 from transom.adapter import Pace
 from transom.events import Address
-from transom.turns import Destination
+from transom.turns.records import Destination
 from transom_gateway.delivery import pacing
 from transom_gateway.delivery.pacing import Pacer
 

@@ -7,7 +7,8 @@ from tests.emulators.provider import Call, Say
 from tests.lifecycle.conftest import shown
 from tests.support.bot import OTHER, STRANGER, USER, merged, profile, write_config
 from tests.support.waiting import until
-from transom.store import audit, processes
+from transom.db import processes
+from transom.identity import audit
 
 pytestmark = [pytest.mark.slow, pytest.mark.timeout(600)]
 

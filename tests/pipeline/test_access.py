@@ -3,7 +3,7 @@ from dataclasses import replace
 
 from tests.support.bot import ADMIN, OTHER, STRANGER
 from tests.support.waiting import until
-from transom.store import pairings
+from transom.identity import pairings
 from transom_gateway.commands import table
 
 

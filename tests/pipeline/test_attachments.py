@@ -16,7 +16,7 @@ from tests.support.waiting import until
 from tests.workers.isolation.jobs import hold
 from tests.workers.knowledge.documents.files import sample, scan
 from transom.adapter import File
-from transom_gateway import preparation
+from transom_gateway.intake import preparation
 from transom_workers.context import images
 from transom_workers.isolation.pool import isolated
 from transom_workers.knowledge.documents import opening

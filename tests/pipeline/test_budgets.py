@@ -8,13 +8,14 @@ import pytest
 from tests.emulators.provider import Call, Fail, Hang, Rules, Say
 from tests.support.bot import ADMIN, OTHER, USER, profile
 from tests.support.waiting import until
+from transom.billing import spend
 from transom.config.schema import Profile
+from transom.conversations import conversations
+from transom.conversations.messages import View
 from transom.events import Address
-from transom.people import Person
-from transom.store import conversations, spend
-from transom.transcript import View
+from transom.identity.people import Person
 from transom_workers.budget import Bill, _Reservation
-from transom_workers.models import catalogue, traits
+from transom_workers.models import traits
 from transom_workers.models.records import Usage
 from transom_workers.models.routes import Route
 
@@ -88,7 +89,7 @@ async def test_reasoning_that_only_the_total_shows_is_billed_as_output(bot, prov
     ],
 )
 def test_a_long_prompt_raises_the_price_of_the_whole_call(model, stated, prompt, per_million):
-    prices = traits.describe(Profile(name="main", model=model, **stated), Route(), catalogue.entry(model)).prices
+    prices = traits.describe(Profile(name="main", model=model, **stated), Route(), traits.entry(model)).prices
     assert prices.cost(Usage(prompt, 1000)) * 1e6 == pytest.approx(prompt * per_million[0] + 1000 * per_million[1])
 
 

@@ -12,7 +12,7 @@ from tests.emulators.telegram import TelegramEmulator
 from tests.support.bot import OTHER, USER, bot_on, profile
 from tests.support.files import picture
 from tests.support.waiting import until
-from transom_gateway import preparation
+from transom_gateway.intake import preparation
 
 
 def on(*emulators):

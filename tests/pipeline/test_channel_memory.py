@@ -8,14 +8,17 @@ from unittest import mock
 import pytest
 from sqlalchemy import delete, select, update
 
-from tests.core.store.rows import tables_holding
+from tests.core.db.rows import tables_holding
 from tests.emulators.discord import DiscordEmulator
 from tests.emulators.provider import Call, Say
 from tests.emulators.slack import SlackEmulator
 from tests.emulators.telegram import TelegramEmulator
 from tests.support.bot import OTHER, STRANGER, USER, bot_on, profile
 from tests.support.waiting import until
-from transom.store import channel_schema, channels, erasure, schema
+from transom.identity import erasure
+from transom.knowledge import channels
+from transom.knowledge.tables import CHANNEL_MESSAGES
+from transom.traces.tables import ANSWERS
 
 ON = {"channels": {"remember_days": 30}}
 FACT = "We decided to move the launch to Lisbon"
@@ -34,7 +37,7 @@ async def bot(request, tmp_path, provider):
 
 
 async def kept(bot):
-    return await bot.store.read(lambda tx: list(tx.scalars(select(channel_schema.messages.c.text))))
+    return await bot.store.read(lambda tx: list(tx.scalars(select(CHANNEL_MESSAGES.c.text))))
 
 
 async def holds(bot, text, present=True):
@@ -115,7 +118,7 @@ async def test_a_deleted_message_leaves_the_kept_title_of_the_thread_under_it(bo
     await bot.start(context=ON)
     group = bot.chat.group(1)
     opening = await chatter(bot, group, FACT)
-    moved = update(channel_schema.messages).values(at=time.time() - 2 * 86_400)
+    moved = update(CHANNEL_MESSAGES).values(at=time.time() - 2 * 86_400)
     await bot.store.write(lambda tx: tx.execute(moved))
     await chatter(bot, bot.chat.thread_under(group, opening), "Agreed.")
     assert f"Thread under User 3333: {FACT}" in await read_channel(bot, group, hours=1)
@@ -127,7 +130,7 @@ async def test_a_deleted_message_leaves_the_kept_title_of_the_thread_under_it(bo
 
 async def test_catching_up_groups_threads_pages_and_goes_back_to_when_the_asker_last_spoke(bot):
     await bot.start(context=ON)
-    group, messages = bot.chat.group(1), channel_schema.messages
+    group, messages = bot.chat.group(1), CHANNEL_MESSAGES
     days_ago = {"before they left": 5, "I am off": 4, "while they were away": 3}
     for text, days in days_ago.items():
         await chatter(bot, group, text, USER if text == "I am off" else OTHER)
@@ -309,7 +312,7 @@ async def test_an_answer_from_history_belongs_to_its_asker_and_its_profile(bot):
     group = bot.chat.group(1)
     bot.provider.script(Say("Long ago: zebra."), Say("Lately: okapi."), Say("To the other: tapir."))
     await bot.ask("first?", OTHER, bot.chat.thread(group, 1))
-    await bot.store.write(lambda tx: tx.execute(delete(schema.answers)))  # As pruning would.
+    await bot.store.write(lambda tx: tx.execute(delete(ANSWERS)))  # As pruning would.
     await bot.ask("second?", OTHER, bot.chat.thread(group, 2))
     await bot.ask("/model other is it a llama?", USER, bot.chat.thread(group, 3))
     await bot.start(context=ON)

@@ -8,8 +8,8 @@ from tests.emulators.discord import DiscordEmulator
 from tests.emulators.slack import SlackEmulator
 from tests.emulators.telegram import TelegramEmulator
 from tests.support.bot import OTHER, bot_on
+from transom.conversations import conversations
 from transom.events import GAP
-from transom.store import conversations
 from transom_gateway.intake import Intake
 
 

@@ -9,9 +9,10 @@ import pytest
 from tests.emulators.provider import Call, Fail, Hang, Say
 from tests.support.bot import ADMIN, OTHER, USER, profile
 from tests.support.waiting import until
-from transom.store import reminders, spend
+from transom.billing import spend
+from transom.turns import reminders
 from transom_gateway.access import Access
-from transom_gateway.scheduling import Scheduler
+from transom_gateway.jobs.scheduling import Scheduler
 
 HOUR = 3600
 

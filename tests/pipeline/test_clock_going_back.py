@@ -5,12 +5,16 @@ from unittest import mock
 
 from sqlalchemy import update
 
-from tests.core.store.rows import everything, put
-from tests.core.store.test_retention import configured
+from tests.core.db.rows import everything, put
+from tests.core.db.test_retention import configured
 from tests.emulators.provider import Hang
 from tests.support.waiting import until
-from transom.store import clock, leases, marks, schema, search_schema, vectors
-from transom.store.model_limits import ModelLimit
+from transom.billing.model_limits import ModelLimit
+from transom.conversations import marks
+from transom.conversations.tables import CONVERSATIONS
+from transom.db import clock, leases, schema
+from transom.knowledge import vectors
+from transom.knowledge.tables import EMBEDDINGS
 from transom_workers.models.limits import KEPT_SECONDS, Limits
 
 HOUR, DAY = 3600, 86_400
@@ -24,7 +28,7 @@ async def test_after_a_crash_and_a_start_an_hour_earlier_the_open_chat_is_answer
     await bot.stop()
 
     def as_the_crash_left_it(tx):
-        tx.execute(update(schema.conversations).values(lease_until=time.time() + HOUR))
+        tx.execute(update(CONVERSATIONS).values(lease_until=time.time() + HOUR))
         put(tx, "leases", name=f"{leases.GATEWAY}telegram", holder="the dead one", until=time.time() + HOUR)
 
     await store.write(as_the_crash_left_it)
@@ -50,7 +54,7 @@ async def test_a_running_process_cuts_every_deadline_in_the_schema_to_its_length
     ]
     columns = [column for table in schema.metadata.tables.values() for column in table.c]
     deadlines = {each.table.name for each in columns if each.name.endswith(("until", "expires_at"))}
-    assert deadlines == {table for table, *_ in rows} | {"marks", "model_limits", search_schema.embeddings.name}
+    assert deadlines == {table for table, *_ in rows} | {"marks", "model_limits", EMBEDDINGS.name}
 
     def cut(tx):
         clock.cut_for_workers(tx, config)

@@ -7,8 +7,9 @@ import pytest
 from tests.emulators.provider import Call, Fail, Hang, Rules, Say
 from tests.support.bot import claude, profile
 from tests.support.waiting import until
-from transom.store import leases, transcript
-from transom.transcript import Message
+from transom.conversations import transcript
+from transom.conversations.messages import Message
+from transom.db import leases
 from transom_workers.tokens import weigh
 
 FILLER = "The weather was fine and nothing much happened that day. " * 20

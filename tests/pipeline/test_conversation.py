@@ -8,7 +8,7 @@ from markdown_it import MarkdownIt
 
 from tests.emulators.provider import Cut, Fail, Hang, Rules, Say
 from tests.support.bot import ADMIN, profile
-from transom.store import transcript
+from transom.conversations import transcript
 from transom_workers.turn.wording import Notice, compose
 
 

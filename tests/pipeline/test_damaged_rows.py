@@ -4,7 +4,7 @@ import time
 
 import pytest
 
-from tests.core.store.rows import everything, put
+from tests.core.db.rows import everything, put
 from tests.support.waiting import until
 
 DAMAGED = '{"event": "half a reco'

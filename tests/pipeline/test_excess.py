@@ -6,10 +6,10 @@ from tests.emulators.provider import Call, Hang, Rules, Say, reference_count
 from tests.support.bot import OTHER, USER, profile
 from tests.support.waiting import until
 from transom.adapter import File
-from transom.ledger import extra_bytes
+from transom.traces.ledger import extra_bytes
 from transom_adapters.telegram import TelegramAdapter
 from transom_workers.agent.tool_calls import MAX_CALLS
-from transom_workers.models import partial_answer
+from transom_workers.models.formats import partial_answer
 
 
 async def test_of_thousands_of_calls_in_a_step_few_are_kept_and_the_model_is_told(bot, provider):

@@ -6,10 +6,13 @@ import pytest
 
 from tests.emulators.provider import acknowledge
 from tests.support.waiting import until
-from transom.store import Store, StoreUnavailable, claims, conversations, leases, outbox, retention
+from transom.conversations import conversations
+from transom.db import leases, retention
+from transom.db.store import Store, StoreUnavailable
+from transom.turns import claims, outbox
 from transom_gateway.delivery.delivery import Delivery
 from transom_gateway.intake import intake
-from transom_gateway.scheduling import Scheduler
+from transom_gateway.jobs.scheduling import Scheduler
 from transom_workers.turn.durable import DurableTurn
 
 

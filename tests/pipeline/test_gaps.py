@@ -12,10 +12,13 @@ from tests.emulators.slack import SlackEmulator
 from tests.support.bot import ADMIN, OTHER, USER, bot_on
 from tests.support.waiting import until
 from transom.events import person_id
-from transom.store import answers, questions, schema
+from transom.traces import answers
+from transom.traces.tables import FEEDBACK
+from transom.turns import questions
+from transom.turns.tables import INBOX
 from transom_adapters.discord import session
-from transom_gateway import recheck
 from transom_gateway.gateway import Gateway
+from transom_gateway.jobs import recheck
 
 
 @pytest.fixture(params=[DiscordEmulator, SlackEmulator])
@@ -61,8 +64,8 @@ async def test_a_question_that_has_left_the_inbox_is_checked_too(bot):
     await answered(bot, "this stays")
 
     def prune(tx):
-        questions.keep_track_of(tx, tx.scalars(select(schema.inbox.c.id)).all())
-        tx.execute(delete(schema.inbox))
+        questions.keep_track_of(tx, tx.scalars(select(INBOX.c.id)).all())
+        tx.execute(delete(INBOX))
 
     await bot.store.write(prune)
     await bot.stop()
@@ -109,7 +112,7 @@ async def test_reactions_follow_and_a_verdict_from_the_console_stands(bot):
     post = chat.posts(thread)[0].id
 
     async def are(wanted):
-        query = select(schema.feedback.c.person, schema.feedback.c.verdict)
+        query = select(FEEDBACK.c.person, FEEDBACK.c.verdict)
         found = await bot.store.read(lambda tx: dict(tx.execute(query).all()))
         return found == {people[user]: verdict for user, verdict in wanted.items()}
 

@@ -12,14 +12,15 @@ from tests.support.bot import OTHER, USER
 from tests.support.waiting import until
 from transom.adapter import File
 from transom.config import load_config
+from transom.conversations import blobs, conversations
 from transom.events import Address, Attachment, Event, Remark, Sender
-from transom.options import Options
-from transom.store import blobs, claims, conversations, inbox, outbox, reminders
-from transom.turns import Inbound
-from transom_gateway import deferred, scheduling
+from transom.turns import claims, inbox, outbox, reminders
+from transom.turns.options import Options
+from transom.turns.records import Inbound
 from transom_gateway.access import Access
 from transom_gateway.intake import Intake, intake
-from transom_gateway.scheduling import BATCH, Scheduler
+from transom_gateway.jobs import deferred, scheduling
+from transom_gateway.jobs.scheduling import BATCH, Scheduler
 
 BAD = "a\x00b\ud800"
 on_postgresql = pytest.mark.parametrize("database_url", ["postgresql"], indirect=True)

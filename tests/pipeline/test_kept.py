@@ -6,7 +6,7 @@ import time
 
 import pytest
 
-from tests.core.store.rows import everything, tables_holding
+from tests.core.db.rows import everything, tables_holding
 from tests.emulators.discord import DiscordEmulator
 from tests.emulators.provider import Call, Fail, Hang, Say
 from tests.emulators.slack import SlackEmulator
@@ -15,7 +15,10 @@ from tests.release import home
 from tests.support.bot import ADMIN, OTHER, USER, bot_on, profile
 from tests.support.servers import free_port
 from tests.support.waiting import until
-from transom.store import Store, answers, conversations, ledgers, parts, requests, retention
+from transom.conversations import conversations
+from transom.db import retention
+from transom.db.store import Store
+from transom.traces import answers, parts, requests
 
 
 def bodies(tx):
@@ -58,8 +61,8 @@ async def test_what_the_first_release_kept_still_opens(database_url, tmp_path):
     store = Store(database_url)
     await store.open()
     here = await store.read(conversations.get, 1)
-    newest, older = await store.read(ledgers.recent, here)
-    assert await store.read(ledgers.last_body, here) == body
+    newest, older = await store.read(requests.recent, here)
+    assert await store.read(requests.last_body, here) == body
     assert newest.at > older.at and newest.reported and "photo.jpg" in newest.entries[-2].label
     assert (await store.read(answers.latest, here)).person == here.scope
     await store.aclose()

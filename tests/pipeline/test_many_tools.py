@@ -11,7 +11,7 @@ from tests.emulators.provider import Call, Hang, Say, reference_count
 from tests.support.bot import OTHER, USER
 from tests.support.waiting import until
 from tests.workers.tools.test_mcp import over_http
-from transom.store import audit
+from transom.identity import audit
 
 VERBS = ("get", "list", "search", "create", "update", "delete", "archive", "assign", "export", "subscribe_to")
 NOUNS = ("issue", "pull_request", "review_comment", "milestone", "release_asset", "workflow_run", "branch")

@@ -10,9 +10,9 @@ from tests.emulators.slack import SlackEmulator
 from tests.emulators.telegram import TelegramEmulator
 from tests.support.bot import ADMIN, OTHER, STRANGER, USER, bot_on
 from tests.support.waiting import until
-from transom.access import identify
 from transom.events import Address, Event, Sender, person_id
-from transom.store import memberships, pairings
+from transom.identity import memberships, pairings
+from transom.identity.access import identify
 
 
 @pytest.fixture

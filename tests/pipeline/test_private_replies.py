@@ -7,7 +7,9 @@ from tests.emulators.provider import Call, Fail, Say
 from tests.emulators.telegram import TelegramEmulator
 from tests.support.bot import OTHER, STRANGER, USER, bot_on
 from tests.support.waiting import until
-from transom.store import channel_schema, schema
+from transom.conversations.tables import CONVERSATIONS
+from transom.db import schema
+from transom.knowledge.tables import CHANNEL_MESSAGES
 
 
 @pytest.fixture
@@ -28,12 +30,10 @@ async def reply(bot, at, text, user=USER):
 
 def groups_holding(tx, word):
     """Every row with that word which belongs to a group."""
-    groups = select(schema.conversations.c.id).filter_by(direct=False)
+    groups = select(CONVERSATIONS.c.id).filter_by(direct=False)
     tables = [table for table in schema.metadata.tables.values() if "conversation" in table.c]
     queries = [select(table).where(table.c.conversation.in_(groups)) for table in tables]
-    return [
-        row for query in (*queries, select(channel_schema.messages)) for row in tx.execute(query) if word in str(row)
-    ]
+    return [row for query in (*queries, select(CHANNEL_MESSAGES)) for row in tx.execute(query) if word in str(row)]
 
 
 async def test_each_is_answered_once_for_its_sender_and_the_group_keeps_nothing(bot, provider):

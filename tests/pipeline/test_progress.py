@@ -11,10 +11,10 @@ from tests.emulators.slack import SlackEmulator
 from tests.emulators.telegram import TelegramEmulator
 from tests.support.bot import ADMIN, OTHER, USER, bot_on
 from tests.support.waiting import until
-from transom.store import controls
+from transom.turns import controls
 from transom_gateway import gateway
 from transom_gateway.access import Access
-from transom_gateway.scheduling import Scheduler
+from transom_gateway.jobs.scheduling import Scheduler
 from transom_workers.turn import streaming
 
 

@@ -9,7 +9,8 @@ from tests.emulators.provider import Call, Cut, Fail, Say
 from tests.support.bot import ADMIN, profile
 from tests.support.hosts import HOSTS, hosted
 from tests.support.waiting import until
-from transom.store import prefixes, schema
+from transom.conversations.tables import BLOBS
+from transom.turns import prefixes
 from transom_workers.context import builder
 
 THOUGHT = "The listing will show what is there. " * 30
@@ -33,7 +34,7 @@ def move_the_clock(monkeypatch):
 
 
 async def kept_prefixes(bot):
-    return await bot.store.read(lambda tx: tx.scalars(select(schema.blobs.c.id).filter_by(name=prefixes.NAME)).all())
+    return await bot.store.read(lambda tx: tx.scalars(select(BLOBS.c.id).filter_by(name=prefixes.NAME)).all())
 
 
 @pytest.mark.parametrize("host", HOSTS)

@@ -9,10 +9,10 @@ from tests.emulators.discord_gateway import SERVER
 from tests.emulators.provider import Call, Say
 from tests.support.bot import ADMIN, bot_on
 from tests.support.waiting import until
-from transom.store import conversations, transcript
-from transom.transcript import View
+from transom.conversations import conversations, transcript
+from transom.conversations.messages import View
 from transom_gateway.access import Access
-from transom_gateway.scheduling import Scheduler
+from transom_gateway.jobs.scheduling import Scheduler
 
 PRIVATE_THREAD = 12
 

@@ -12,9 +12,9 @@ from tests.emulators.provider import Fail, Rules, Say
 from tests.support.bot import OTHER, profile
 from tests.support.waiting import until
 from transom.adapter import File
+from transom.billing import model_limits
+from transom.billing.model_limits import ModelLimit
 from transom.broker.local import LocalBroker
-from transom.store import model_limits
-from transom.store.model_limits import ModelLimit
 from transom_workers.models.limits import SharedLimits
 
 FILLER = "The weather was fine and nothing much happened that day. " * 60

@@ -28,7 +28,7 @@ from tests.support.files import picture
 from tests.support.servers import Postgres
 from tests.support.waiting import until
 from transom.adapter import File
-from transom.store import outbox
+from transom.turns import outbox
 from transom_cli import processes
 
 

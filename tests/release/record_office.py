@@ -32,7 +32,7 @@ from tests.support.bot import ADMIN, OTHER, USER, bot_on
 from tests.support.servers import Postgres
 from tests.support.waiting import until
 from transom.adapter import File
-from transom.store import migrate
+from transom.db import migrate
 from transom_cli.main import app
 
 PRIVATE_THREAD = 12

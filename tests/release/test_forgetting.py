@@ -1,6 +1,6 @@
 """Erasure is exact in a home whose rows 1e70d9d wrote, when remarks and files had no recorded owner."""
 
-from tests.core.store.rows import everything, tables_holding
+from tests.core.db.rows import everything, tables_holding
 from tests.release.office import office_of
 from tests.support.bot import OTHER
 

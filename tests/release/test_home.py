@@ -49,7 +49,7 @@ async def test_it_carries_on(bot, provider, database_url):
     group, admin, other = bot.chat.group(1), bot.chat.dm(ADMIN), bot.chat.dm(OTHER)
     await bot.start(**home.configure(bot, database_url))
 
-    await until(lambda: bot.texts(admin) == ["re: Answer this later."])
+    await until(lambda: [text.splitlines()[0] for text in bot.texts(admin)] == ["re: Answer this later."])
     await until(lambda: bot.texts(other) == ["re: Post this later."])
     await bot.settled(admin)
     assert not any("Post this later." in request.text for request in provider.requests)

@@ -2,7 +2,7 @@
 
 import json
 
-from tests.core.store.rows import everything
+from tests.core.db.rows import everything
 from tests.release.office import office_of
 from tests.support.bot import ADMIN
 from tests.support.markers import routes_showing

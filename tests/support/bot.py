@@ -7,8 +7,10 @@ from unittest import mock
 
 from tests.support.waiting import until
 from transom.config import load_config
-from transom.store import Store, conversations, inbox, outbox, transcript
-from transom.transcript import View
+from transom.conversations import conversations, transcript
+from transom.conversations.messages import View
+from transom.db.store import Store
+from transom.turns import inbox, outbox
 from transom_cli import processes, wiring
 
 ADMIN, USER, OTHER, STRANGER = 1111, 2222, 3333, 4444

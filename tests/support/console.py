@@ -11,8 +11,8 @@ import lxml.html
 from tests.support.servers import free_port
 from tests.support.waiting import until
 from transom.events import person_id
-from transom.store import sessions
-from transom_cli.browser import OWNER
+from transom.identity import sessions
+from transom_cli.commands.browser import OWNER
 
 CHAT = "/chat/c0ffee"
 

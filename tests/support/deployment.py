@@ -10,8 +10,12 @@ from sqlalchemy import func, select
 from tests.support.bot import merged, platform_table, profile, write_config
 from tests.support.process import Processes
 from tests.support.waiting import until
-from transom.store import Store, StoreUnavailable, conversations, inbox, leases, schema, transcript
-from transom.transcript import View
+from transom.conversations import conversations, transcript
+from transom.conversations.messages import View
+from transom.db import leases
+from transom.db.store import Store, StoreUnavailable
+from transom.turns import inbox
+from transom.turns.tables import OUTBOX
 
 WORKING = "turns at once"
 STANDING_BY = "Standing by"
@@ -115,7 +119,7 @@ def _leads(gateway, platform):
 
 
 def _at_rest(tx):
-    return not inbox.backlog(tx) and not tx.scalar(select(func.count()).select_from(schema.outbox))
+    return not inbox.backlog(tx) and not tx.scalar(select(func.count()).select_from(OUTBOX))
 
 
 @asynccontextmanager

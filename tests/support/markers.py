@@ -2,7 +2,7 @@
 
 import json
 
-from tests.core.store.rows import everything
+from tests.core.db.rows import everything
 
 
 async def routes_showing(marker, visitor, bot):

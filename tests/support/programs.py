@@ -9,7 +9,7 @@ from tests.support.bot import USER
 from tests.support.servers import free_port
 from tests.support.waiting import until
 from transom.events import person_id
-from transom.store import keys
+from transom.identity import keys
 
 
 class Programs(AsyncExitStack):

@@ -2,10 +2,11 @@
 
 from itertools import count
 
+from transom.conversations import conversations
 from transom.events import Event, Sender
-from transom.options import Options
-from transom.store import conversations, inbox
-from transom.turns import Inbound
+from transom.turns import inbox
+from transom.turns.options import Options
+from transom.turns.records import Inbound
 
 _ids = count(1)
 

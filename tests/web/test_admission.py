@@ -15,7 +15,7 @@ from tests.web.test_api import ask, picture, refusal, user
 from tests.web.test_chat import following
 from tests.workers.knowledge.documents.files import scan
 from transom.adapter import File
-from transom.store import schema
+from transom.conversations.tables import BLOBS
 from transom_web import admission
 from transom_web.api import request
 from transom_web.console import live, markdown
@@ -28,7 +28,7 @@ def file_part(name, data):
 
 
 async def stored(bot):
-    names = select(schema.blobs.c.name).where(~schema.blobs.c.report)
+    names = select(BLOBS.c.name).where(~BLOBS.c.report)
     return sorted(await bot.store.read(lambda tx: tx.scalars(names).all()))
 
 

@@ -1,6 +1,6 @@
 import json
 
-from tests.core.store.rows import everything
+from tests.core.db.rows import everything
 from tests.emulators.provider import Call, Say
 from tests.support.bot import ADMIN, OTHER, USER, profile
 

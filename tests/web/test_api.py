@@ -11,7 +11,9 @@ from PIL import Image
 from tests.emulators.provider import Call, Cut, Fail, Hang, Rules, Say
 from tests.support.bot import ADMIN, OTHER, STRANGER, USER, profile
 from tests.support.waiting import until
-from transom.store import archive, charges, erasure
+from transom.billing import charges
+from transom.conversations import archive
+from transom.identity import erasure
 from transom_web.api.response import STARTS_AGAIN, continuation
 
 

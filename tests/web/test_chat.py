@@ -5,7 +5,8 @@ from tests.emulators.provider import Call, Hang, Say
 from tests.support.bot import ADMIN, OTHER, STRANGER, USER, profile
 from tests.support.console import CHAT
 from tests.web.test_health import running
-from transom.store import conversations, erasure, pairings
+from transom.conversations import conversations
+from transom.identity import erasure, pairings
 from transom_web.console import live
 
 

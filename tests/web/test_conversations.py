@@ -5,11 +5,12 @@ import pytest
 from tests.emulators.provider import Call, Say
 from tests.support.bot import ADMIN, OTHER, USER
 from transom.config.schema import Rag
+from transom.conversations import browsing, conversations, transcript
+from transom.conversations.browsing import Filter, Reader
+from transom.conversations.messages import Message, View
 from transom.events import Address
-from transom.people import Person
-from transom.store import audit, browsing, conversations, transcript
-from transom.store.browsing import Filter, Reader
-from transom.transcript import Message, View
+from transom.identity import audit
+from transom.identity.people import Person
 from transom_web.console import conversations as pages
 
 HOSTILE = "<script>alert(1)</script>"

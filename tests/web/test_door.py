@@ -4,8 +4,8 @@ from types import SimpleNamespace
 import pytest
 
 from tests.support.bot import ADMIN, OTHER, USER
-from transom.store import erasure, sessions
-from transom.store.sql import NOW
+from transom.db.sql import NOW
+from transom.identity import erasure, sessions
 from transom_web import server
 from transom_web.routing import Audience, Route
 

@@ -15,9 +15,11 @@ from tests.emulators.telegram import TelegramEmulator
 from tests.support.bot import ADMIN, USER, bot_on, profile, write_config
 from tests.support.programs import Programs
 from tests.support.waiting import until
+from transom.billing import charges
 from transom.config import load_config
+from transom.conversations import transcript
 from transom.errors import ConfigError
-from transom.store import charges, inbox, transcript
+from transom.turns import inbox
 
 SECRET = "a-secret-for-alerts"
 BEARER = {"Authorization": f"Bearer {SECRET}"}

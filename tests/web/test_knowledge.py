@@ -1,7 +1,7 @@
 from tests.support.bot import ADMIN, OTHER, USER
 from tests.support.waiting import until
 from transom.errors import RetryLater
-from transom.store import audit
+from transom.identity import audit
 from transom_web.console import knowledge
 
 FILES = {

@@ -12,12 +12,14 @@ from tests.support.bot import ADMIN, OTHER, STRANGER, USER, bot_on
 from tests.support.console import CHAT, Console
 from tests.support.programs import Programs
 from tests.support.waiting import until
-from transom.access import identify
+from transom.db import retention
 from transom.events import person_id
-from transom.store import keys, memberships, pairings, reminders, retention
-from transom_cli.doctor import examine
+from transom.identity import keys, memberships, pairings
+from transom.identity.access import identify
+from transom.turns import reminders
+from transom_cli.commands.doctor import examine
 from transom_gateway.access import Access
-from transom_gateway.scheduling import Scheduler
+from transom_gateway.jobs.scheduling import Scheduler
 
 DAY = 86_400
 

@@ -3,7 +3,7 @@ import time
 from tests.support.bot import ADMIN, STRANGER, USER
 from tests.support.waiting import until
 from transom.events import Address, Event, Sender
-from transom.store import audit, pairings
+from transom.identity import audit, pairings
 
 NAME = "<img src=x> Mallory"
 

@@ -5,7 +5,7 @@ import json
 
 import pytest
 
-from tests.core.store.rows import everything
+from tests.core.db.rows import everything
 from tests.emulators.provider import Call, Say
 from tests.support.bot import ADMIN, OTHER, USER, merged, profile, write_config
 from tests.support.markers import routes_showing

@@ -3,11 +3,11 @@ from datetime import date
 import pytest
 
 from tests.support.bot import ADMIN, OTHER, USER
-from transom.people import Person, Scope
-from transom.store import charges
-from transom.store.spend import Spend
+from transom.billing import charges
+from transom.billing.spend import Spend
+from transom.identity.people import Person, Scope
 from transom_web.console import spend
-from transom_web.console.charts import column_chart
+from transom_web.console.spend import column_chart
 
 TODAY = (date(2028, 3, 10) - date(1970, 1, 1)).days
 

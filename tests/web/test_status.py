@@ -1,6 +1,7 @@
 from tests.emulators.provider import Fail
 from tests.support.bot import ADMIN, USER
-from transom.store import answers, audit
+from transom.identity import audit
+from transom.traces import answers
 from transom_web.console import status
 
 PRIVATE = "My divorce is on the fourteenth"

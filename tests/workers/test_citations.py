@@ -3,9 +3,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
-from transom.locations import Location
-from transom.sources import Source
-from transom.transcript import Message
+from transom.conversations.messages import Message
+from transom.knowledge.sources import Location, Source
 from transom_workers import citations
 from transom_workers.code_blocks import outside_code_blocks
 

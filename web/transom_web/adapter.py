@@ -15,17 +15,18 @@ from cachetools import TTLCache
 
 from transom.adapter import Chunk, File, Host, Pace, Post
 from transom.broker import Changed, Draft
+from transom.conversations import blobs, conversations, posts
+from transom.conversations.posts import Content, PostedFile
+from transom.db.store import Tx
 from transom.errors import Refused
 from transom.events import Address, Attachment, Event, Remark, Sender, split_person_id
-from transom.people import Person
-from transom.store import Tx, blobs, conversations, posts
-from transom.store.posts import Content, PostedFile
+from transom.identity.people import Person
 from transom.tasks import race, wait_for
 from transom.text import storable_record
 from transom_gateway.gateway import Gateway
 from transom_gateway.intake import IntakeResult
 from transom_gateway.settings import conversation_of
-from transom_web.process import Process, gateway_of
+from transom_web.routing import Process, gateway_of
 
 _DRAFT_SECONDS = 60
 """A running turn repeats its draft more often than this."""

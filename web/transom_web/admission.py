@@ -8,9 +8,9 @@ from weakref import WeakValueDictionary
 from aiohttp import web
 
 from transom.errors import RetryLater
-from transom.people import Person
+from transom.identity import audit
+from transom.identity.people import Person
 from transom.programs import Failure
-from transom.store import audit
 from transom_web.calls import Failed
 from transom_web.routing import Visit
 

@@ -9,13 +9,15 @@ from typing import Any
 
 from transom.adapter import File
 from transom.broker import Stop
+from transom.conversations import posts
+from transom.db.store import Store, StoreUnavailable, Tx
 from transom.errors import RetryLater
 from transom.events import Event
+from transom.knowledge.sources import Source
 from transom.programs import Failure, Result
-from transom.sources import Source
-from transom.store import Store, StoreUnavailable, Tx, inbox, outbox, posts
+from transom.turns import inbox, outbox
 from transom_web.adapter import HttpAdapter, Watcher
-from transom_web.process import Process
+from transom_web.routing import Process
 
 NOT_TAKEN_IN = Failure("broken", "That could not be taken in. The log has the cause.")
 

@@ -13,9 +13,8 @@ from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4, generate_latest
 from transom import metrics
 from transom.errors import RetryLater, TransomError
 from transom.logs import redact
-from transom.store import inbox, stats
-from transom_web.process import Process
-from transom_web.routing import Audience, Route, Visit
+from transom.turns import inbox, stats
+from transom_web.routing import Audience, Process, Route, Visit
 
 OK = "ok"
 _PATIENCE_SECONDS = 3

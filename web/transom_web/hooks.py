@@ -8,19 +8,18 @@ from urllib.parse import parse_qs
 from aiohttp import web
 
 from transom.config.hook import Hook
-from transom.destinations import open_conversation
+from transom.conversations.destinations import open_conversation
 from transom.errors import Refused
 from transom.events import Event, Sender, person_id
-from transom.people import HOOK
+from transom.identity import audit
+from transom.identity.people import HOOK
 from transom.programs import Failure, Program
-from transom.store import audit
 from transom.tasks import in_slow_thread
 from transom.text import decode_text, digest, excerpt, is_binary
-from transom.turns import Conversation
+from transom.turns.records import Conversation
 from transom_web.calls import NOT_TAKEN_IN
-from transom_web.process import gateway_of
 from transom_web.programs import HttpError, bearer_token, read_body, with_json_errors
-from transom_web.routing import Audience, Route, Visit
+from transom_web.routing import Audience, Route, Visit, gateway_of
 
 _NOT_ALLOWED = Failure("forbidden", "The bot is not allowed in this hook's deliver_to. Add it to allow_groups.")
 

@@ -1,16 +1,48 @@
 """A route, whom it admits, and what its handler is given."""
 
-from collections.abc import Awaitable, Callable, Mapping
+import asyncio
+from collections.abc import Awaitable, Callable, Mapping, Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING, Literal, Protocol
 
 from aiohttp import web
 
+from transom.broker import Broker
 from transom.config import Config
-from transom.people import FOR_ADMINS, Person, Resource, Scope, may_use
-from transom.store import Store
-from transom_web.process import Process
+from transom.db.store import Store
+from transom.errors import RetryLater
+from transom.identity.people import FOR_ADMINS, Person, Resource, Scope, may_use
+
+if TYPE_CHECKING:
+    from transom_gateway.access import Rates
+    from transom_gateway.gateway import Gateway
+
+
+class Process(Protocol):
+    config: Config
+    store: Store
+    broker: Broker
+    stopping: asyncio.Event
+    receives: bool
+    """It runs gateways. A process that only works serves nothing but its health."""
+    works: bool
+    opened: bool
+    """The database has been reached, and is up to date."""
+    gateways: Sequence["Gateway"]
+    rates: "Rates"
+    """The gateways count each person's messages in it."""
+
+    @property
+    def worker_started(self) -> bool: ...
+
+
+def gateway_of(process: Process, platform: str) -> "Gateway":
+    for gateway in process.gateways:
+        if gateway.name == platform:
+            return gateway
+    raise RetryLater("Transom is still starting. Try again in a moment.")
+
 
 if TYPE_CHECKING:
     from transom_web.adapter import HttpAdapter

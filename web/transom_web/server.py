@@ -10,11 +10,10 @@ from typing import TYPE_CHECKING
 from aiohttp import web
 
 from transom.errors import ConfigError
-from transom.people import API, WEB
+from transom.identity.people import API, WEB
 from transom.tasks import Tasks
 from transom_web import health
-from transom_web.process import Process
-from transom_web.routing import ROUTES, Audience, Route, Visit
+from transom_web.routing import ROUTES, Audience, Process, Route, Visit
 
 if TYPE_CHECKING:
     from transom_web.adapter import HttpAdapter
@@ -92,6 +91,6 @@ async def _handle(
     visit = Visit(request, process, adapters)
     if route.audience is Audience.PROGRAMS:
         return await route.handler(visit)
-    from transom_web.console import door
+    from transom_web.console import auth
 
-    return await door.let_in(route, visit)
+    return await auth.let_in(route, visit)

@@ -7,14 +7,16 @@ from dataclasses import dataclass, replace
 from math import inf
 
 from transom import metrics
-from transom.access import rules_of
+from transom.billing import charges, spend
+from transom.billing.spend import EVERYONE, Spend
 from transom.config.schema import Config, Limits
+from transom.conversations import conversations
+from transom.conversations.messages import Message, View
+from transom.db.store import Store, Tx
 from transom.errors import Forbidden, Refused
-from transom.people import Person, Scope
-from transom.store import Store, Tx, charges, conversations, spend
-from transom.store.spend import EVERYONE, Spend
+from transom.identity.access import rules_of
+from transom.identity.people import Person, Scope
 from transom.tasks import Tasks
-from transom.transcript import Message, View
 from transom_workers import tokens
 from transom_workers.models import Models
 from transom_workers.models.records import Answer, Exhausted, Model, NoAnswer, Prompt, Usage

@@ -5,8 +5,8 @@ from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import replace
 from itertools import islice
 
-from transom.sources import Source
-from transom.transcript import Message
+from transom.conversations.messages import Message
+from transom.knowledge.sources import Source
 from transom_workers.code_blocks import outside_code_blocks
 from transom_workers.framing import frame
 

@@ -5,18 +5,18 @@ import logging
 from contextlib import suppress
 
 from transom.broker import WorkerQuery
-from transom.broker.queries import QueryResult
-from transom.codec import decode
+from transom.broker.protocol import QueryResult
 from transom.config import Config
+from transom.db.codec import decode
 from transom.errors import Refused, TransomError
-from transom.kept import Replay
-from transom.knowledge import IndexStatus, Search, SearchResult, SkippedPage
-from transom.ledger import Ledger
+from transom.identity.people import FOR_ADMINS
+from transom.knowledge.reports import IndexStatus, Search, SearchResult, SkippedPage
+from transom.knowledge.sources import Source
 from transom.logs import redact
 from transom.markdown import escape, fenced
-from transom.people import FOR_ADMINS
-from transom.sources import Source
 from transom.text import excerpt
+from transom.traces.ledger import Ledger
+from transom.traces.records import Replay
 from transom_workers.context.builder import Builder, Requester
 from transom_workers.context.extras import Lookups
 from transom_workers.context.system import FULL_MEMORY

@@ -6,15 +6,16 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
-from transom import reading
 from transom.config import Config
+from transom.conversations import marks
+from transom.conversations.archive import HEARTBEAT_SESSION
+from transom.conversations.messages import Stored, View
+from transom.db.store import Store, Tx
 from transom.errors import Refused
-from transom.kept import Header, KeptPart, Place, Replay, Replayed
-from transom.ledger import Calibration, Kind
-from transom.people import Person, Scope, may_use
-from transom.store import Store, Tx, answers, marks
-from transom.store.archive import HEARTBEAT_SESSION
-from transom.transcript import Stored, View
+from transom.identity.people import Person, Scope, may_use
+from transom.traces import answers, reading
+from transom.traces.ledger import Calibration, Kind
+from transom.traces.records import Header, Place, Replay, Replayed, TracePart
 from transom_workers import citations
 from transom_workers.agent.loop import Agent, Step
 from transom_workers.agent.tool_calls import OpenCall, ToolResult, ToolRunner
@@ -88,8 +89,8 @@ class Replayer:
         ):
             raise Refused("That is not a profile that you may use. Choose one from the list.")
 
-    def _check_sharing(self, header: Header, parts: Sequence[KeptPart], profile: str) -> None:
-        def was_said_to_another(part: KeptPart) -> bool:
+    def _check_sharing(self, header: Header, parts: Sequence[TracePart], profile: str) -> None:
+        def was_said_to_another(part: TracePart) -> bool:
             if part.message:
                 return part.profile != profile
             kind = part.entry.kind
@@ -126,7 +127,7 @@ async def _refuse(call: OpenCall, tool: Tool, arguments: Mapping[str, Any]) -> O
     return Output.error("A replay runs no tool.")
 
 
-def _chosen(parts: Sequence[KeptPart], wanted: Replay) -> list[KeptPart]:
+def _chosen(parts: Sequence[TracePart], wanted: Replay) -> list[TracePart]:
     """A withheld message stays as a placeholder, so that each call still has its result."""
     chosen = [part for at, part in enumerate(parts) if at not in wanted.without and (part.text or part.message)]
     if not any(part.entry.kind == "message" for part in chosen):
@@ -134,7 +135,7 @@ def _chosen(parts: Sequence[KeptPart], wanted: Replay) -> list[KeptPart]:
     return chosen
 
 
-def _request(header: Header, parts: Sequence[KeptPart], model: Model, images: Mapping[str, bytes]) -> Request:
+def _request(header: Header, parts: Sequence[TracePart], model: Model, images: Mapping[str, bytes]) -> Request:
     def texts(place: Place) -> tuple[Part, ...]:
         return tuple(Part(each.text, each.entry, source=each.source) for each in parts if each.place == place)
 

@@ -9,8 +9,8 @@ from pathlib import Path
 import tiktoken
 from tiktoken_ext.openai_public import o200k_base
 
+from transom.conversations.messages import Message
 from transom.tasks import in_slow_thread
-from transom.transcript import Message
 from transom_workers.framing import said
 
 _SLICE = 200_000

@@ -6,10 +6,11 @@ from functools import partial
 
 from transom.broker import Broker
 from transom.config import Config
-from transom.people import OVER_HTTP
-from transom.store import Store, blobs, payloads
+from transom.conversations import blobs, payloads
+from transom.db.store import Store
+from transom.identity.people import OVER_HTTP
 from transom.tasks import every, race
-from transom.turns import Turn
+from transom.turns.records import Turn
 from transom_workers import tokens
 from transom_workers.agent.loop import Agent, Build, Send
 from transom_workers.agent.tool_calls import ToolRunner

@@ -14,11 +14,13 @@ from typing import Literal
 from transom import metrics
 from transom.broker import Broker, Ready, Stop, TurnJob
 from transom.config import Config
+from transom.db import clock, leases, retention
+from transom.db.store import Store, StoreUnavailable, Tx
 from transom.errors import Refused, RetryLater
 from transom.logs import turn_id
-from transom.store import Store, StoreUnavailable, Tx, claims, clock, inbox, leases, outbox, retention
 from transom.tasks import Tasks, every, race
-from transom.turns import Turn, reply_to
+from transom.turns import claims, inbox, outbox
+from transom.turns.records import Turn, reply_to
 from transom_workers.turn.durable import BROKEN, DurableTurn
 from transom_workers.turn.rights import refuse, with_present_rights
 from transom_workers.turn.takeover import RENEWALS_PER_LEASE, Takeover

@@ -12,7 +12,7 @@ from transom.adapter import Bookmark, Chunk, HistoryPage, Host, Pace, PastMessag
 from transom.config.schema import Discord
 from transom.errors import ConfigError, Refused, RetryLater
 from transom.events import GAP, Address, Attachment, Event, Remark
-from transom.people import Membership
+from transom.identity.people import Membership
 from transom.proxies import proxy_for
 from transom_adapters.connections import Shared, open_file, read_capped
 from transom_adapters.discord.client import NO_INTENT, Rejected, attempt, log_in

@@ -7,7 +7,7 @@ from cachetools import LRUCache
 
 from transom.adapter import FollowsMembers, Host
 from transom.errors import RetryLater
-from transom.people import Membership
+from transom.identity.people import Membership
 from transom_adapters.discord.client import Client, Rejected, attempt
 
 _UNKNOWN_MEMBER, _UNKNOWN_USER = 10007, 10013

@@ -11,7 +11,7 @@ from markdown_it.rules_block import StateBlock
 from markdown_it.rules_block.table import escapedSplit, getLine
 from markdown_it.rules_inline import StateInline, emphasis
 
-from transom.markdown_limits import blockquote
+from transom.markdown import blockquote
 from transom_adapters.markup.maths import formula_at
 
 _DEEPEST = 24

@@ -9,17 +9,17 @@ from transom.adapter import Bookmark, Chunk, File, HistoryPage, Host, Pace, Past
 from transom.config.schema import Slack
 from transom.errors import ConfigError, Refused
 from transom.events import GAP, Address, Attachment, Event, Remark
-from transom.people import Membership
+from transom.identity.people import Membership
 from transom_adapters.connections import open_file, read_capped
 from transom_adapters.lanes import Lanes
 from transom_adapters.markup import for_slack
 from transom_adapters.slack.api import Api, Rejected, missing_scopes
 from transom_adapters.slack.history import read_history, read_reactions, reread
 from transom_adapters.slack.inbound import PLATFORM, STUB, Identity, Reader, attachment_of
+from transom_adapters.slack.indicators import Reactions, Status
 from transom_adapters.slack.members import Members
 from transom_adapters.slack.messages import Messages
 from transom_adapters.slack.receiver import Receiver
-from transom_adapters.slack.signs import Reactions, Status
 from transom_adapters.slack.streams import Streams
 
 log = logging.getLogger(__name__)

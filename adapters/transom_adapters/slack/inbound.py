@@ -15,7 +15,7 @@ from transom.events import Address, Attachment, Event, Remark, Sender, credit
 from transom_adapters import unreadable
 from transom_adapters.slack import content
 from transom_adapters.slack.api import Api, Json, is_direct
-from transom_adapters.slack.subtypes import Handling, describe, handling
+from transom_adapters.slack.content import Handling, describe, handling
 
 PLATFORM = "slack"
 STUB = "stub:"

@@ -6,7 +6,7 @@ from collections.abc import Collection
 
 from cachetools import TTLCache
 
-from transom.people import DEACTIVATED, Membership
+from transom.identity.people import DEACTIVATED, Membership
 from transom_adapters.slack.api import Api, Json, Rejected
 
 log = logging.getLogger(__name__)

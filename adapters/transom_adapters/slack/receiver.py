@@ -24,16 +24,16 @@ from transom.adapter import (
     Host,
     Reaction,
 )
-from transom.backoff import Backoff
 from transom.errors import RetryLater, TransomError
 from transom.events import Address, Event
+from transom.tasks import Backoff
 from transom_adapters import thumbs
 from transom_adapters.lanes import Lanes, offer
 from transom_adapters.slack.api import Api, Json, Rejected, sdk_log
-from transom_adapters.slack.catching_up import CatchUp
+from transom_adapters.slack.content import Handling, handling
+from transom_adapters.slack.history import CatchUp
 from transom_adapters.slack.inbound import PLATFORM, Reader
 from transom_adapters.slack.members import CHANGES, Members
-from transom_adapters.slack.subtypes import Handling, handling
 
 _ABSENT = "I am not in this conversation. In a channel, add me with `/invite @{name}`. Or send me a direct message."
 _ANYTHING = re.compile("")

@@ -26,7 +26,7 @@ from transom_adapters.lanes import persist
 from transom_adapters.markup import for_telegram
 from transom_adapters.markup.runs import utf16_length
 from transom_adapters.refusals import Refusals
-from transom_adapters.telegram import private
+from transom_adapters.telegram import inbound
 from transom_adapters.telegram.content import Json
 from transom_adapters.telegram.inbound import NAME
 from transom_adapters.telegram.receiver import UPDATES, Receiver
@@ -123,12 +123,12 @@ class TelegramAdapter:
         if post.reply_token:
             chat, topic, replies_to = post.reply_token.split(":")
             group = Address(NAME, chat, topic)
-            there = {"message_thread_id": _topic(group), "api_kwargs": private.only_for(to.chat, replies_to)}
+            there = {"message_thread_id": _topic(group), "api_kwargs": inbound.only_for(to.chat, replies_to)}
             with suppress(Refused):  # Then it goes to their DM, and never to the whole group.
                 return await self._put(group, content, options | there)
         if post.only_for and not _is_private(to) and to.chat not in self._no_private_posts:
             try:
-                return await self._put(to, content, options | {"api_kwargs": private.only_for(post.only_for)})
+                return await self._put(to, content, options | {"api_kwargs": inbound.only_for(post.only_for)})
             except Refused as refusal:
                 sent = await self._put(to, content, options)  # If this fails too, privacy was not the trouble.
                 self._no_private_posts.add(refusal, to.chat)
@@ -232,7 +232,7 @@ class TelegramAdapter:
             send = partial(self._bot.send_message, chat, link_preview_options=_NO_PREVIEW, **options)
             return await _formatted(send, content)
 
-        return private.message_id((await self._in_chat(to, deliver)).to_dict())
+        return inbound.message_id((await self._in_chat(to, deliver)).to_dict())
 
     async def _change(self, to: Address, call: Callable[[str], Awaitable[object]]) -> None:
         async def change(chat: str) -> None:

@@ -6,7 +6,7 @@ from bisect import bisect_left
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import accumulate
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from telegram import Chat, Message, MessageEntity, User
 
@@ -14,8 +14,29 @@ from transom.adapter import MenuItem, Reaction, Verdict
 from transom.events import Address, Event, Remark, Sender
 from transom_adapters import thumbs, unreadable
 from transom_adapters.markup.runs import utf16_length
-from transom_adapters.telegram import content, private
+from transom_adapters.telegram import content
 from transom_adapters.telegram.content import Json
+
+
+def message_id(message: Json) -> str:
+    """Every ephemeral message has the `message_id` 0, and its own id may be given out again once it has expired."""
+    if number := message.get("ephemeral_message_id"):
+        return f"private{message['chat']['id']}-{number}-{message['date']}"
+    return str(message["message_id"])
+
+
+def as_direct(event: Event, user: int, replies_to: int | None) -> Event:
+    """The reply token says where it was typed, and which ephemeral message its answer replies to."""
+    token = f"{event.address.chat}:{event.address.thread}:{replies_to or ''}"
+    dm = Address(event.address.platform, str(user))
+    return replace(event, address=dm, direct=True, addressed=True, groups=(), topic=False, reply_token=token)
+
+
+def only_for(user: str, replies_to: str = "") -> dict[str, Any]:
+    """The parameters that make a message ephemeral. A bot that is no admin may send one only as a prompt reply."""
+    reply = {"reply_parameters": {"ephemeral_message_id": int(replies_to)}} if replies_to else {}
+    return {"ephemeral_message_parameters": {"receiver_user_id": int(user)}, **reply}
+
 
 NAME = "telegram"
 
@@ -51,7 +72,7 @@ def from_message(raw: Json, me: User, menu: Sequence[MenuItem]) -> Event | None:
         addressed = event.direct or is_named or _is_from(_replied(raw), me)
         event = replace(event, addressed=addressed, forwarded="forward_origin" in raw, unreadable=unreadable.PART)
     if event and "ephemeral_message_id" in raw:
-        return private.as_direct(event, raw["from"]["id"], raw["ephemeral_message_id"])
+        return as_direct(event, raw["from"]["id"], raw["ephemeral_message_id"])
     return event
 
 
@@ -81,7 +102,7 @@ def _event(raw: Json, me: User, menu: Sequence[MenuItem]) -> Event | None:
         start = gap.end() if gap else mentions[0].end
     written, verbatim = _with_markup(text, spans, start)
     return Event(
-        id=private.message_id(raw),
+        id=message_id(raw),
         address=_address(message),
         topic=bool(message.is_topic_message),
         sender=_sender(message),
@@ -121,9 +142,9 @@ def from_press(query: Json, me: User) -> Event | None:
         groups=() if direct else (str(message.chat_id),),
         bot_name=me.username or "",
         bot_id=str(me.id),
-        pressed_on=private.message_id(query["message"]),
+        pressed_on=message_id(query["message"]),
     )
-    return private.as_direct(event, query["from"]["id"], None) if "ephemeral_message_id" in query["message"] else event
+    return as_direct(event, query["from"]["id"], None) if "ephemeral_message_id" in query["message"] else event
 
 
 def from_reaction(change: Json) -> list[Reaction]:
@@ -191,7 +212,7 @@ def _quoted(raw: Json, me: User) -> Remark | None:
     excerpt = raw.get("quote", {}).get("text", "")
     if original := _replied(raw):
         writer = _sender(_envelope(original))
-        remark = Remark(private.message_id(original), writer.name, "", user=writer.id)
+        remark = Remark(message_id(original), writer.name, "", user=writer.id)
     elif original := raw.get("external_reply", {}):
         origin = original["origin"]
         remark = Remark("", _author(origin) or "another chat", "", user=_author_id(origin))

@@ -2,11 +2,15 @@
 
 from collections.abc import Awaitable, Callable
 from concurrent.futures import Future
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Literal, Protocol, TypeVar
 
+from transom.db.codec import decode, encode
 from transom.events import Address
-from transom.turns import Conversation, Destination, Inbound
+from transom.knowledge.reports import IndexStatus, SearchResult
+from transom.traces.ledger import Ledger
+from transom.traces.records import Replayed
+from transom.turns.records import Conversation, Destination, Inbound
 
 NO_WORKER = "No worker answered. Check that `transom worker` is running, then try again."
 
@@ -125,3 +129,23 @@ class Broker(Protocol):
         """`RetryLater` or `ConfigError` if the broker cannot be reached."""
 
     async def aclose(self) -> None: ...
+
+
+@dataclass(frozen=True, slots=True)
+class QueryResult:
+    text: str = ""
+    """Markdown: the answer, or why there is none."""
+    ledger: Ledger | None = None
+    """The answer to a preview."""
+    index: IndexStatus | None = None
+    passages: SearchResult | None = None
+    replayed: Replayed | None = None
+
+    def encoded_for(self, query: WorkerQuery) -> str:
+        if query.typed:
+            return encode(self)
+        return encode(self.ledger) if self.ledger else self.text
+
+
+async def ask_worker(broker: Broker, query: WorkerQuery, seconds: float) -> QueryResult:
+    return decode(QueryResult, await broker.ask(replace(query, typed=True), seconds))

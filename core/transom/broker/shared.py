@@ -17,7 +17,7 @@ from redis.backoff import NoBackoff
 
 from transom.broker.protocol import NO_WORKER, Broker, Signal, TurnJob, WorkerQuery
 from transom.broker.queue import DUE_NAME, TurnQueue, TurnWorker
-from transom.codec import decode, encode
+from transom.db.codec import decode, encode
 from transom.errors import ConfigError, RetryLater
 from transom.tasks import Tasks, every, race
 

@@ -11,10 +11,11 @@ from zoneinfo import available_timezones
 
 from pydantic import SecretStr
 
-from transom import model_names
+from transom.config import model_names
 from transom.config.keys import PLATFORMS, Key, nearest
+from transom.config.platforms import Platform
 from transom.config.schema import DISCOVERED, Config
-from transom.config.zones import is_zone
+from transom.config.table import is_zone
 
 Problems = Iterator[tuple[Key, str]]
 
@@ -296,3 +297,30 @@ def _platforms(config: Config) -> Problems:
     for platform, table in config.platforms.items():
         for name, problem in table.problems():
             yield (platform, name), problem
+
+
+_OTHER_WAYS_IN = ("hook",)
+
+
+def never_matching(config: Config) -> Iterator[str]:
+    """One sentence for each."""
+    for name, table in config.platforms.items():
+        for key in ("admins", "allow_from", "deny_from"):
+            yield from _people(f"{name}.{key}", type(table), getattr(table, key))
+        for key, chats in {"allow_groups": table.allow_groups, "groups": tuple(table.groups)}.items():
+            for chat in chats:
+                if not re.fullmatch(table.chat_pattern, chat):
+                    yield f'"{chat}" in {name}.{key} is not the id of a group. Mention the bot there as an admin.'
+    for name, role in config.roles.items():
+        for entry in role.members:
+            platform, _, who = entry.partition(":")
+            if platform in PLATFORMS:
+                yield from _people(f"roles.{name}.members", PLATFORMS[platform], [who])
+            elif platform not in _OTHER_WAYS_IN:
+                yield f'"{entry}" in roles.{name}.members starts with none of: {", ".join(PLATFORMS)}.'
+
+
+def _people(key: str, platform: type[Platform], entries: Iterable[str]) -> Iterator[str]:
+    for entry in entries:
+        if not (re.fullmatch(platform.guide.user_id, entry) or platform.is_group(entry)):
+            yield f'"{entry}" in {key} is not an id, and names never match. /whoami tells a person their id.'

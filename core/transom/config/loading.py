@@ -9,9 +9,8 @@ from pydantic import SecretStr, ValidationError
 from pydantic_core import ErrorDetails
 
 from transom.config import checks
-from transom.config.credentials import SECRET_NAME
 from transom.config.files import WINDOWS_PATH, TomlFile, read_dotenv
-from transom.config.keys import PLATFORMS, Key, dotted, is_list, is_map, is_table, item, members, variable
+from transom.config.keys import PLATFORMS, SECRET_NAME, Key, dotted, is_list, is_map, is_table, item, members, variable
 from transom.config.raw import RawConfig, Variable
 from transom.config.schema import Config
 from transom.errors import ConfigError

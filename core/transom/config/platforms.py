@@ -9,7 +9,7 @@ from pydantic import Field, SecretStr
 
 from transom.config.table import Table
 from transom.events import Address, Event
-from transom.options import Activation
+from transom.turns.options import Activation
 
 RememberDays = Annotated[int, Field(ge=0, le=36_500)]
 

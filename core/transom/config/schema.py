@@ -16,17 +16,16 @@ from transom.config.platforms import Discord as Discord
 from transom.config.platforms import Platform, RememberDays
 from transom.config.platforms import Slack as Slack
 from transom.config.platforms import Telegram as Telegram
-from transom.config.table import Amount, Count, Table
+from transom.config.table import Amount, Count, Table, local_zone
 from transom.config.tools import Exec as Exec
 from transom.config.tools import Guard as Guard
 from transom.config.tools import McpServer as McpServer
 from transom.config.tools import Tools as Tools
 from transom.config.tools import WebFetch as WebFetch
 from transom.config.tools import WebSearch as WebSearch
-from transom.config.zones import local_zone
+from transom.conversations.messages import View
 from transom.events import split_person_id
-from transom.options import Effort, QueueMode
-from transom.people import (
+from transom.identity.people import (
     ADMIN,
     API,
     FOR_EVERYONE,
@@ -42,8 +41,8 @@ from transom.people import (
     for_roles,
     may_use,
 )
-from transom.transcript import View
-from transom.viewer import Viewer
+from transom.identity.viewer import Viewer
+from transom.turns.options import Effort, QueueMode
 
 DISCOVERED = "default"
 """The name of the profile that a worker finds by itself when none is configured."""

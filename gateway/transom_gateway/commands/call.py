@@ -4,11 +4,11 @@ from dataclasses import dataclass, replace
 
 from transom.adapter import File
 from transom.config import Config
+from transom.conversations.messages import View
 from transom.errors import Forbidden
 from transom.events import Event
-from transom.people import FOR_ADMINS, Resource, may_use
-from transom.transcript import View
-from transom.turns import Conversation, Inbound
+from transom.identity.people import FOR_ADMINS, Resource, may_use
+from transom.turns.records import Conversation, Inbound
 from transom_gateway.settings import Settings
 
 

@@ -5,12 +5,14 @@ from difflib import get_close_matches
 from typing import get_args
 from zoneinfo import available_timezones
 
+from transom.conversations import conversations
+from transom.db.store import Tx
 from transom.errors import Forbidden, Refused
+from transom.identity.people import ADMIN
 from transom.markdown import escape
-from transom.options import Activation, Effort, QueueMode, Switch, Verbosity
-from transom.people import ADMIN
-from transom.store import Tx, conversations, ledgers
 from transom.text import excerpt
+from transom.traces import requests
+from transom.turns.options import Activation, Effort, QueueMode, Switch, Verbosity
 from transom_gateway.commands.call import Call, Response
 from transom_gateway.grammar import DEFAULT
 from transom_gateway.settings import Settings
@@ -65,7 +67,7 @@ def _if_it_cannot_think(tx: Tx, settings: Settings) -> list[str]:
     """As far as the gateway can tell. A worker that finds out later says so under its answer."""
     name = settings.get("model").value
     known = [profile.reasoning for profile in settings.config.profiles if profile.name == name]
-    sent = (request.header.ledger for request in ledgers.last_requests(tx, settings.conversation))
+    sent = (request.header.ledger for request in requests.last_requests(tx, settings.conversation))
     known += [ledger.reasoning for ledger in sent if ledger.profile == name]
     if next((each for each in known if each is not None), True):
         return []

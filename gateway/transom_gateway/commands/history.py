@@ -2,10 +2,11 @@
 
 from dataclasses import replace
 
+from transom.conversations import conversations, transcript
+from transom.db.store import Tx
 from transom.errors import Refused
 from transom.markdown import escape
-from transom.store import Tx, conversations, transcript
-from transom.turns import Inbound
+from transom.turns.records import Inbound
 from transom_gateway.commands.call import Call, Response
 
 MAX_PINS = 30

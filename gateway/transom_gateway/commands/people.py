@@ -2,15 +2,16 @@
 
 from dataclasses import replace
 
-from transom.access import access_left
 from transom.broker import Broker, WorkerQuery
-from transom.broker.queries import ask_worker
+from transom.broker.protocol import ask_worker
+from transom.db.store import Store, Tx
 from transom.errors import Refused, RetryLater
 from transom.events import person_id, split_person_id
+from transom.identity import audit, pairings, sessions
+from transom.identity.access import access_left
+from transom.identity.people import ADMIN, TERMINAL, Resource
 from transom.markdown import escape
-from transom.people import ADMIN, TERMINAL, Resource
-from transom.store import Store, Tx, audit, pairings
-from transom.turns import Inbound
+from transom.turns.records import Inbound
 from transom_gateway.commands.call import Call, Response
 
 _LISTED_WAITING = 50
@@ -118,3 +119,28 @@ def _revoke(tx: Tx, call: Call, user: str, platform: str | None) -> Response:
     for each in platforms:
         audit.record_event(tx, "pairing.revoked", call.event, subject=person_id(each, user))
     return Response(" ".join(["Revoked.", *(access_left(tx, call.config, each, user) for each in platforms)]).strip())
+
+
+def console(tx: Tx, call: Call) -> Response:
+    event, http = call.event, call.config.http
+    match call.argument.lower():
+        case "end":
+            ended = sessions.end_all(tx, event.person)
+            return Response(f"You are signed out of the console everywhere. Sessions ended: {ended}.")
+        case "":
+            pass
+        case _:
+            raise Refused("Use `/console` for a link, or `/console end` to sign out everywhere.")
+    if not http.console:
+        raise Refused("The console is off. Whoever runs me can set `console = true` under `[http]`.")
+    if not event.direct:
+        raise Refused("Whoever opens the link is signed in as you, so ask for it in a DM.")
+    if event.account:  # Or a session could renew itself for ever, and a key could become a session.
+        raise Refused("Ask for a link in your DM with me on your chat platform, or run `transom console`.")
+    token = sessions.new_link(tx, sessions.Holder(event.person, event.sender.name))
+    # Written out, since a platform may decline to link a local address, which can then still be copied.
+    return Response(
+        f"<{http.sign_in_url(token)}>\n\n"
+        f"This link signs you in to the console once, within {sessions.LINK_MINUTES} minutes. Do not pass it on. "
+        "`/console end` signs you out everywhere."
+    )

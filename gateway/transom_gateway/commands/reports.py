@@ -1,16 +1,26 @@
 """Commands that look at the context, the spend or the workspace. None of them waits for a turn."""
 
+import re
 from dataclasses import replace
 from itertools import takewhile
 
 from transom.adapter import File
+from transom.billing import spend
 from transom.broker import Broker, WorkerQuery
-from transom.broker.queries import ask_worker
-from transom.errors import Refused, RetryLater
-from transom.ledger import Ledger
-from transom.markdown import fenced
-from transom.store import Store, Tx, cooldowns, inbox, ledgers, marks, origins, spend, transcript
+from transom.broker.protocol import ask_worker
+from transom.conversations import marks, transcript
+from transom.db import cooldowns
+from transom.db.codec import encode
+from transom.db.store import Store, Tx
+from transom.errors import Forbidden, Refused, RetryLater
+from transom.identity.people import FOR_ADMINS
+from transom.knowledge import origins
+from transom.markdown import escape, fenced
 from transom.tasks import in_slow_thread
+from transom.traces import answers, reading, requests
+from transom.traces.ledger import Ledger
+from transom.traces.records import Answer
+from transom.turns import inbox
 from transom_gateway.access import TERMINAL, Access
 from transom_gateway.commands.call import Call, Response
 from transom_gateway.commands.directives import choose
@@ -19,6 +29,7 @@ from transom_gateway.views.diff import context_diff
 from transom_gateway.views.ledger import context_bars, context_json, context_list
 from transom_gateway.views.picture import context_picture
 from transom_gateway.views.status import Status, status_text, usage_text
+from transom_gateway.views.why import why_text
 
 CONTEXT_VIEWS = ("list", "detail", "diff", "map", "json", "raw")
 _INLINE_JSON_CHARS = 1800
@@ -28,7 +39,7 @@ _STATUS_SECONDS = 3
 
 async def _sent(store: Store, call: Call) -> list[Ledger]:
     """The recent requests, newest first, back to one that holds a passage which is now closed here."""
-    recent = await store.read(ledgers.recent, call.conversation)
+    recent = await store.read(requests.recent, call.conversation)
     redactor = await store.read(origins.redactor_for, call.view.viewer, [each.provenance for each in recent])
     return list(takewhile(lambda ledger: not redactor.hides(ledger.provenance), recent))
 
@@ -74,7 +85,7 @@ async def context(store: Store, broker: Broker, call: Call) -> Response:
 
 async def _raw(store: Store, call: Call) -> Response:
     call.require_admin("see the raw request")
-    body = await store.read(ledgers.last_body, call.conversation)
+    body = await store.read(requests.last_body, call.conversation)
     if body is None or not await _sent(store, call):
         raise Refused("No request has been sent here yet. /context list shows what would be.")
     return Response(
@@ -148,3 +159,67 @@ async def forget(store: Store, broker: Broker, call: Call) -> Response:
 async def _from_a_worker(broker: Broker, query: WorkerQuery) -> Response:
     result = await ask_worker(broker, query, QUERY_SECONDS)
     return Response(result.text)
+
+
+_REFERENCE = re.compile(r"(?:(?P<turn>[0-9]{1,15})\.)?\[?(?P<number>[0-9]{1,3})\]?")
+"""A button names the turn as well, since each answer counts from 1."""
+
+
+async def source(store: Store, broker: Broker, call: Call) -> Response:
+    if not (reference := _REFERENCE.fullmatch(call.argument.strip())):
+        raise Refused("Give the number of a source under the last answer: `/source 2`.")
+    turn, number = int(reference["turn"]) if reference["turn"] else None, int(reference["number"])
+    cited = await store.read(transcript.cited, call.view, turn)
+    if not (found := next((each for each in cited if each.number == number), None)):
+        which = "That" if turn else "The last"
+        raise Refused(f"{which} answer has no source {number}, or it is no longer kept, or may no longer be read here.")
+    query = WorkerQuery("source", call.conversation, call.inbound, encode(found))
+    return Response((await ask_worker(broker, query, QUERY_SECONDS)).text)
+
+
+_ARGUMENT = re.compile(r"(?P<action>share|unshare)?\s*(?P<turn>[0-9]{1,15})?")
+"""A button names the turn."""
+
+
+async def why(store: Store, broker: Broker, call: Call) -> Response:
+    if not (asked := _ARGUMENT.fullmatch(call.argument.strip().lower())):
+        raise Refused("Send `/why` alone or as a reply to an answer. `/why share` lets the admins read that answer.")
+    person, http = call.inbound.person, call.config.http
+    answer = await store.read(_find, call, int(asked["turn"] or 0))
+    if asked["action"]:
+        return await _share(store, call, answer, asked["action"] == "share")
+    if (found := await store.read(reading.read, call.config, person, answer, in_room=True)) is None:
+        raise Forbidden("Only whoever asked for that answer, or an admin, can see what it was made from.", "use /why")
+    if not reading.is_own(person, answer):
+        await store.write(reading.audit_reading, person, answer, "/why")
+    return Response(why_text(found, f"{http.url}/answers/{answer.turn}" if http.console else ""))
+
+
+def _find(tx: Tx, call: Call, turn: int) -> Answer:
+    """Only ever an answer of this room, since the room may see what is said of it."""
+    event, here = call.event, call.conversation
+    if turn or event.quoted:
+        found = answers.get(tx, turn) if turn else event.quoted and answers.posted_as(tx, here.address, event.quoted.id)
+        if not found or found.conversation.scope != here.scope:
+            raise Refused("That is not an answer of mine from here, or it is no longer kept.")
+        return found
+    # Slack has no replies but threads, so a thread under an answer stands for that answer until it has its own.
+    found = answers.latest(tx, here, asked_by=None if call.may_use(FOR_ADMINS) else event.person)
+    if not (found := found or answers.posted_as(tx, here.address, here.address.thread)):
+        raise Refused("No answer to you is kept here yet. Ask something, or send /why as a reply to an older answer.")
+    return found
+
+
+async def _share(store: Store, call: Call, answer: Answer, shared: bool) -> Response:
+    if not answer.conversation.direct:
+        raise Refused("Admins can already read the answers in a group.")
+    await store.write(answers.share, answer.turn, shared)
+    if not shared:
+        return Response("The admins can no longer read that answer.")
+    withheld = await store.read(reading.withheld_if_shared, call.config, call.inbound.person, answer)
+    sentences = (
+        "The admins can now read that answer in the console, with what it was made from.",
+        escape(withheld),
+        f"`/why unshare {answer.turn}` takes that back.",
+    )
+    return Response(" ".join(filter(None, sentences)))

@@ -3,14 +3,17 @@
 from collections import Counter
 from dataclasses import replace
 
-from transom.access import identify
+from transom.conversations import conversations
+from transom.db.store import Tx
 from transom.errors import Forbidden, Refused
 from transom.events import Sender, person_id
+from transom.identity.access import identify
+from transom.identity.people import FOR_ADMINS, Person
 from transom.markdown import escape
-from transom.people import FOR_ADMINS, Person
-from transom.store import Tx, approvals, controls, conversations, inbox, ledgers, reminders
 from transom.text import excerpt
-from transom.turns import Inbound
+from transom.traces import requests
+from transom.turns import approvals, controls, inbox, reminders
+from transom.turns.records import Inbound
 from transom_gateway.commands.call import Call, Response
 
 _SPENT = Response("That button is spent: its turn is over.", private=True)
@@ -18,7 +21,7 @@ _NOT_YOURS = Response("Only whoever asked, or an admin, can press that.", privat
 
 
 def new(tx: Tx, call: Call) -> Response:
-    last = next(iter(ledgers.recent(tx, call.conversation, 1)), None)
+    last = next(iter(requests.recent(tx, call.conversation, 1)), None)
     conversations.start_session(tx, call.conversation.id)
     size = f" The last request had {last.size:,} tokens." if last else ""
     return Response(f"Started a new conversation.{size} Settings and /memory carry over.")

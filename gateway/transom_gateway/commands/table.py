@@ -8,13 +8,14 @@ from functools import lru_cache
 from transom.adapter import MenuItem
 from transom.broker import Broker
 from transom.config import Config
+from transom.db.store import Store, Tx
 from transom.errors import Forbidden, TransomError
+from transom.identity import audit
+from transom.identity.people import FOR_ADMINS, FOR_EVERYONE, Resource
 from transom.markdown import escape
-from transom.people import FOR_ADMINS, FOR_EVERYONE, Resource
-from transom.store import Store, Tx, audit
 from transom.text import excerpt
-from transom.turns import Inbound
-from transom_gateway.commands import console, directives, history, people, reports, sources, steering, why
+from transom.turns.records import Inbound
+from transom_gateway.commands import directives, history, people, reports, steering
 from transom_gateway.commands.call import Call, Response
 from transom_gateway.commands.directives import CHOICES
 from transom_gateway.grammar import DEFAULT, Vocabulary
@@ -84,7 +85,7 @@ SECTIONS: dict[str, tuple[Command, ...]] = {
             "why",
             "What an answer was made from; send it alone or as a reply",
             "[share|unshare]",
-            report=why.why,
+            report=reports.why,
             private=True,
         ),
         Command(
@@ -95,11 +96,11 @@ SECTIONS: dict[str, tuple[Command, ...]] = {
             private=True,
         ),
         Command("search", "What the indexed files hold on a subject", "<query>", report=reports.search),
-        Command("source", "The passage behind a citation", "<number>", report=sources.source, private=True),
+        Command("source", "The passage behind a citation", "<number>", report=reports.source, private=True),
         Command(
             "whoami", "Your id and roles, and what they open", act=people.whoami, report=people.whoami_with_a_worker
         ),
-        Command("console", "In a DM, a one-time link to the web console", act=console.console, choices=("end",)),
+        Command("console", "In a DM, a one-time link to the web console", act=people.console, choices=("end",)),
         Command("help", "This list", act=_help, aliases=("start", "commands"), private=True),
     ),
     "Steer": (

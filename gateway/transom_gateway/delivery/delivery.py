@@ -7,15 +7,16 @@ from dataclasses import dataclass, field
 
 from transom.adapter import Adapter
 from transom.broker import Draft
+from transom.db.store import Store, Tx
 from transom.errors import RetryLater
 from transom.logs import turn_id
-from transom.store import Store, Tx, inbox, outbox
-from transom.store.outbox import Pending
 from transom.tasks import Tasks, wait_for
-from transom.turns import Destination
+from transom.turns import inbox, outbox
+from transom.turns.outbox import Pending
+from transom.turns.records import Destination
+from transom_gateway.delivery.indicators import Indicators, Waiting
 from transom_gateway.delivery.pacing import Pacer
 from transom_gateway.delivery.posting import Poster, Showing
-from transom_gateway.delivery.signs import Signs, Waiting
 
 log = logging.getLogger(__name__)
 
@@ -41,7 +42,7 @@ class Delivery:
     def __init__(self, adapter: Adapter, store: Store, pacer: Pacer, poster: Poster) -> None:
         self._store = store
         self._poster = poster
-        self._signs = Signs(adapter, store, pacer)
+        self._indicators = Indicators(adapter, store, pacer)
         self._active: dict[int, _DeliveryState] = {}
         self._tasks = Tasks()
         self._closing = False
@@ -59,7 +60,7 @@ class Delivery:
         self._wake(draft.to).draft = draft
 
     async def remove_spent(self, place: str) -> None:
-        await self._signs.remove_spent(place)
+        await self._indicators.remove_spent(place)
 
     async def settled(self, to: Destination) -> None:
         self.ready(to)
@@ -85,7 +86,7 @@ class Delivery:
         if (state := self._active.get(to.conversation)) is None:
             state = self._active[to.conversation] = _DeliveryState(to, Waiting(to))
             self._tasks.start(self._serve(state))
-            self._tasks.start(self._signs.keep_up(state.waiting))
+            self._tasks.start(self._indicators.keep_up(state.waiting))
         state.to = state.waiting.to = to
         state.wake.set()
         return state

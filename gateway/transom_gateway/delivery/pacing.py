@@ -5,7 +5,7 @@ import time
 from dataclasses import dataclass
 
 from transom.adapter import Pace
-from transom.turns import Destination
+from transom.turns.records import Destination
 
 
 @dataclass(slots=True)
@@ -16,7 +16,7 @@ class Bucket:
     burst: int
     full_at: float = 0
     closed_until: float = 0
-    no_signs_until: float = 0
+    no_indicators_until: float = 0
 
     def delay(self, now: float, spare: int = 0) -> float:
         """How long until a call may go that leaves `spare` more in the bucket."""
@@ -62,11 +62,11 @@ class Pacer:
 
     def stream_delay(self, to: Destination) -> float:
         """The same for a native stream."""
-        return self._take_spare(to, self._streams, not_before=self._chat(to).no_signs_until)
+        return self._take_spare(to, self._streams, not_before=self._chat(to).no_indicators_until)
 
     def sign_delay(self, to: Destination) -> float:
         """The same for a line of progress, or the removal of buttons."""
-        return self._take_spare(to, self._drafts, not_before=self._chat(to).no_signs_until)
+        return self._take_spare(to, self._drafts, not_before=self._chat(to).no_indicators_until)
 
     def _take_spare(self, to: Destination, kind: Bucket, not_before: float) -> float:
         now = time.monotonic()
@@ -79,7 +79,7 @@ class Pacer:
 
     def allows_typing(self, to: Destination) -> bool:
         now, chat = time.monotonic(), self._chat(to)
-        if max(chat.closed_until, chat.no_signs_until) > now or self._typing.delay(now):
+        if max(chat.closed_until, chat.no_indicators_until) > now or self._typing.delay(now):
             return False
         self._typing.take(now)
         return True
@@ -89,12 +89,12 @@ class Pacer:
         bucket = self._chat(to)
         bucket.closed_until = max(bucket.closed_until, time.monotonic() + seconds)
 
-    def pause_signs(self, to: Destination, seconds: float) -> None:
+    def pause_indicators(self, to: Destination, seconds: float) -> None:
         """Make no call to this chat for a while that an answer can do without. Such calls have limits of their own."""
-        self._chat(to).no_signs_until = time.monotonic() + seconds
+        self._chat(to).no_indicators_until = time.monotonic() + seconds
 
     def forget_idle(self) -> None:
         now = time.monotonic()
         self._chats = {
-            chat: b for chat, b in self._chats.items() if max(b.full_at, b.closed_until, b.no_signs_until) > now
+            chat: b for chat, b in self._chats.items() if max(b.full_at, b.closed_until, b.no_indicators_until) > now
         }

@@ -12,14 +12,17 @@ from secrets import token_hex
 
 from transom import metrics
 from transom.adapter import Adapter, Button, Chunk, File, Post, RemovesButtons, Stream, Streaming
-from transom.backoff import Backoff
 from transom.broker import Draft
+from transom.conversations import blobs
+from transom.db.store import Store, Tx
 from transom.errors import ConfigError, Refused, RetryLater
+from transom.knowledge import channels
 from transom.markdown import escape
-from transom.store import Store, Tx, answers, blobs, channels, controls, inbox, outbox, questions
-from transom.store.outbox import Pending
-from transom.tasks import in_slow_thread
-from transom.turns import Destination, Reply
+from transom.tasks import Backoff, in_slow_thread
+from transom.traces import answers
+from transom.turns import controls, inbox, outbox, questions
+from transom.turns.outbox import Pending
+from transom.turns.records import Destination, Reply
 from transom_gateway.delivery.pacing import Pacer
 
 log = logging.getLogger(__name__)
@@ -271,7 +274,7 @@ class Poster:
             try:
                 message_id = await adapter.stream(to.address, known, Stream(draft.text, str(draft.turn), draft.asker))
             except RetryLater as error:
-                self._pacer.pause_signs(to, error.after or 1)
+                self._pacer.pause_indicators(to, error.after or 1)
                 return 0
             if message_id and not known:
                 await self._add_draft(to, showing, message_id)

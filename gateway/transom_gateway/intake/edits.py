@@ -3,17 +3,19 @@
 from dataclasses import replace
 
 from transom.config import Config
+from transom.conversations import conversations
+from transom.db.store import Tx
 from transom.errors import Refused
 from transom.events import Address, Event
-from transom.people import Person
-from transom.store import Tx, conversations, inbox, questions
-from transom.store.questions import Question
-from transom.turns import Inbound
-from transom_gateway import remarks
+from transom.identity.people import Person
+from transom.turns import inbox, questions
+from transom.turns.questions import Question
+from transom.turns.records import Inbound
 from transom_gateway.access import Access
 from transom_gateway.commands.call import Call
 from transom_gateway.commands.directives import check_profile
 from transom_gateway.grammar import Parsed, Prose
+from transom_gateway.intake import remarks
 from transom_gateway.intake.responding import Responder, digest_of
 from transom_gateway.intake.result import IntakeResult
 from transom_gateway.settings import Settings

@@ -9,20 +9,21 @@ from weakref import WeakValueDictionary
 
 from transom import metrics
 from transom.config import Config
+from transom.conversations import conversations
+from transom.db.store import Store, Tx
 from transom.errors import RetryLater
 from transom.events import UNKNOWN_KIND, Address, Event
-from transom.store import Store, Tx, conversations, inbox, questions
 from transom.text import storable_record
-from transom_gateway.access import Access
-from transom_gateway.batches import batch_to_join, companion
+from transom.turns import inbox, questions
+from transom_gateway.access import Access, PerMinute
 from transom_gateway.commands import table
 from transom_gateway.grammar import Adjust, ForOtherBot, Invoke, Parsed, Prose, parse
 from transom_gateway.intake.edits import Edits, delete_message
+from transom_gateway.intake.preparation import batch_to_join, companion
 from transom_gateway.intake.refusals import Refusals
+from transom_gateway.intake.remarks import forget_all, overhear, remember
 from transom_gateway.intake.responding import Responder, is_only_unreadable
 from transom_gateway.intake.result import IntakeResult
-from transom_gateway.rates import PerMinute
-from transom_gateway.remarks import forget_all, overhear, remember
 from transom_gateway.settings import Settings
 
 log = logging.getLogger(__package__)

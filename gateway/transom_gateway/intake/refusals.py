@@ -5,16 +5,18 @@ from typing import Literal
 
 from transom.config import Config
 from transom.config.schema import Limits
+from transom.conversations import marks
+from transom.db.store import Tx
 from transom.events import Event
-from transom.options import Options
-from transom.people import Person
+from transom.identity import audit, pairings
+from transom.identity.people import Person
 from transom.programs import Failure
-from transom.store import Tx, audit, inbox, marks, outbox, pairings
-from transom.turns import Inbound, hook_refusal, reply_to
-from transom_gateway.access import Access
+from transom.turns import inbox, outbox
+from transom.turns.options import Options
+from transom.turns.records import Inbound, hook_refusal, reply_to
+from transom_gateway.access import Access, PerMinute
 from transom_gateway.commands.call import Call, Response
 from transom_gateway.intake.result import IntakeResult, answer
-from transom_gateway.rates import PerMinute
 from transom_gateway.settings import conversation_of
 
 _UNVERIFIED = "I could not check whether you have access, so I did not answer. Try again in a minute, or tell an admin."
@@ -48,10 +50,10 @@ class Refusals:
         is_asked = (event.direct or event.addressed) and not event.sender.is_bot
         if is_asked:
             audit.record_event(tx, "refused", event, detail=_why_turned_away(person, event))
-        if person.unverified and is_asked and (event.direct or person.shut_out):
+        if person.unverified and is_asked and (event.direct or person.blocked):
             is_news = self._notices.allows(f"unverified:{person.id}", event)
             return _notify(tx, event, _UNVERIFIED) if is_news else IntakeResult("ignored")
-        if person.shut_out or event.account:  # Pairing is asked for on a platform.
+        if person.blocked or event.account:  # Pairing is asked for on a platform.
             return IntakeResult("ignored")
         if not event.direct:
             advice = f"Add `{event.address.chat}` to `allow_groups`, and run `transom reload`."
@@ -101,7 +103,7 @@ def decline_program(tx: Tx, call: Call, failure: Failure) -> IntakeResult:
 def _why_turned_away(person: Person, event: Event) -> str:
     if person.unverified:
         return "lookup failed"
-    if person.shut_out:
+    if person.blocked:
         return "account deactivated" if person.deactivated else "deny_from"
     return "not let in" if event.direct else "group not allowed"
 

@@ -3,10 +3,13 @@
 from dataclasses import dataclass, replace
 from typing import Literal
 
+from transom.conversations import blobs
+from transom.db.store import Tx
 from transom.events import Event
+from transom.identity import pairings
 from transom.programs import Failure
-from transom.store import Tx, blobs, inbox, outbox, pairings
-from transom.turns import Destination, reply_to
+from transom.turns import inbox, outbox
+from transom.turns.records import Destination, reply_to
 from transom_gateway.commands.call import Call, Response
 
 

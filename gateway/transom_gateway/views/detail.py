@@ -1,8 +1,20 @@
 """`/context detail`: the few parts that matter first, and then every entry, folded into a line for each kind."""
 
-from transom.ledger import Entry, Kind, Ledger
-from transom_gateway.views.layout import block, paragraphs, percent, row
-from transom_gateway.views.parts import NAMES, heading, is_estimate, notes, of_kind, prefix, quoted, tokens
+from transom.traces.ledger import Entry, Kind, Ledger
+from transom_gateway.views.layout import (
+    NAMES,
+    block,
+    heading,
+    is_estimate,
+    notes,
+    of_kind,
+    paragraphs,
+    percent,
+    prefix,
+    quoted,
+    row,
+    tokens,
+)
 
 _LARGEST = 5
 _EXCERPT_CHARS = 24

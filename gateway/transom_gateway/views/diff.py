@@ -2,9 +2,8 @@
 
 from collections.abc import Iterator
 
-from transom.ledger import Entry, Kind, Ledger
-from transom_gateway.views.layout import RULE, block, paragraphs, row
-from transom_gateway.views.parts import NAMES, is_estimate, prefix, quoted, tokens
+from transom.traces.ledger import Entry, Kind, Ledger
+from transom_gateway.views.layout import NAMES, RULE, block, is_estimate, paragraphs, prefix, quoted, row, tokens
 
 Identity = tuple[Kind, str]
 

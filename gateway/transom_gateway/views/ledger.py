@@ -5,9 +5,23 @@ from collections.abc import Iterator
 from dataclasses import asdict
 from datetime import UTC, datetime
 
-from transom.ledger import Entry, Kind, Ledger
-from transom_gateway.views.layout import RULE, apportion, aside, block, paragraphs, percent, row
-from transom_gateway.views.parts import BANDS, NAMES, heading, notes, of_kind, prefix, tokens
+from transom.traces.ledger import Entry, Kind, Ledger
+from transom_gateway.views.layout import (
+    BANDS,
+    NAMES,
+    RULE,
+    apportion,
+    aside,
+    block,
+    heading,
+    notes,
+    of_kind,
+    paragraphs,
+    percent,
+    prefix,
+    row,
+    tokens,
+)
 
 _ONLY_WHEN_PRESENT: tuple[Kind, ...] = (
     "pins",

@@ -7,9 +7,8 @@ from collections.abc import Iterator, Sequence
 from itertools import accumulate, product
 from typing import NamedTuple
 
-from transom.ledger import Entry, Ledger
-from transom_gateway.views.layout import one_line, percent
-from transom_gateway.views.parts import BANDS, NAMES, Band, is_estimate, of_kind, prefix, tokens
+from transom.traces.ledger import Entry, Ledger
+from transom_gateway.views.layout import BANDS, NAMES, Band, is_estimate, of_kind, one_line, percent, prefix, tokens
 
 _WIDTH, _MARGIN = 1200, 56
 _OVERSAMPLE = 2

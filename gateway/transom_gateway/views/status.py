@@ -3,11 +3,11 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
+from transom.billing.spend import Spend
 from transom.config.schema import Limits
-from transom.ledger import Ledger
 from transom.markdown import escape
-from transom.store.inbox import QueueDepth
-from transom.store.spend import Spend
+from transom.traces.ledger import Ledger
+from transom.turns.inbox import QueueDepth
 from transom_gateway.settings import Settings
 from transom_gateway.views.layout import meter
 

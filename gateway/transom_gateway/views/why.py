@@ -3,10 +3,9 @@
 from collections import Counter
 from collections.abc import Iterable
 
-from transom.ledger import Entry, Kind, Ledger, omissions_of
-from transom.reading import Reading
-from transom_gateway.views.layout import paragraphs
-from transom_gateway.views.parts import NAMES, of_kind, quoted
+from transom.traces.ledger import Entry, Kind, Ledger, omissions_of
+from transom.traces.reading import Reading
+from transom_gateway.views.layout import NAMES, of_kind, paragraphs, quoted
 
 _MOST_NAMED = 6
 _LOOKED_UP: tuple[Kind, ...] = ("recalled", "channel", "shared", "overheard")

@@ -6,8 +6,7 @@ from hypothesis import strategies as st
 
 from tests.emulators import discord_text, slack_text
 from tests.emulators.telegram_text import read_text
-from transom.markdown import escape
-from transom.markdown_limits import MOST_MARKS
+from transom.markdown import MOST_MARKS, escape
 from transom_adapters.markup import for_discord, for_slack, for_telegram
 from transom_adapters.markup.grammar import GRAMMAR
 from transom_adapters.markup.parse import parse

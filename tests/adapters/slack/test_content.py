@@ -3,7 +3,7 @@ import pytest
 from transom.adapter import File
 from transom.errors import Refused
 from transom.events import UNKNOWN_KIND
-from transom_adapters.slack.subtypes import SUBTYPES, Handling
+from transom_adapters.slack.content import SUBTYPES, Handling
 
 PHOTO = File("photo.png", "image/png", b"\x89PNG")
 

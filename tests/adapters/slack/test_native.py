@@ -139,7 +139,7 @@ async def test_a_rate_limit_on_reactions_is_kept_from_the_gateway(rig, e):
 
 
 async def test_the_reaction_goes_with_the_answer_even_past_a_rate_limit(rig, e, monkeypatch):
-    monkeypatch.setattr("transom_adapters.slack.signs.SHOWN_SECONDS", 600)
+    monkeypatch.setattr("transom_adapters.slack.indicators.SHOWN_SECONDS", 600)
     question = await rig.hear(e.dm(1), "hi")
     await rig.adapter.typing(e.dm(1), question.id)
     e.withdraw("reactions.remove", wait=1)

@@ -6,7 +6,7 @@ from tests.emulators.slack import SlackEmulator
 from tests.emulators.slack_api import MANIFEST
 from transom.adapter import File
 from transom.errors import ConfigError, Refused, RetryLater
-from transom_adapters.slack import signs
+from transom_adapters.slack import indicators
 from transom_adapters.slack.adapter import OPTIONAL_SCOPES, SCOPES
 
 PAGE = File("page.html", "text/html", b"<h1>A real file</h1>")
@@ -59,7 +59,7 @@ async def test_typing_signs_are_added_once_and_taken_away(rig, e, monkeypatch):
     await rig.stop()
     assert not e.signs
     await rig.start()
-    monkeypatch.setattr(signs, "SHOWN_SECONDS", 0.2)
+    monkeypatch.setattr(indicators, "SHOWN_SECONDS", 0.2)
     await rig.adapter.typing(events[0].address, events[0].id)
     await rig.until(lambda: len(rig.calls("reactions.remove")) == 3)
 

@@ -4,9 +4,9 @@ from tests.support.waiting import until
 from transom.broker import Errand
 from transom.broker.shared import RedisBroker
 from transom.events import Address, Event, Sender
-from transom.options import Options
 from transom.tasks import Tasks
-from transom.turns import Conversation, Inbound
+from transom.turns.options import Options
+from transom.turns.records import Conversation, Inbound
 
 _HERE = Conversation(1, Address("telegram", "2"), "telegram-user-2", True, 1, {}, True, False, {})
 TO = _HERE.destination

@@ -1,7 +1,7 @@
 import pytest
 
 from transom.config.reloading import update
-from transom.people import Person, Scope
+from transom.identity.people import Person, Scope
 
 PAY = '[agents.defaults]\nworkspace = "work"\n[[context.rag.collections]]\nname = "pay"\n'
 ANN = Person("ann", "Ann", frozenset({"member"}))

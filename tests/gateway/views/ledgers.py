@@ -5,7 +5,7 @@ from typing import get_args
 
 from hypothesis import strategies as st
 
-from transom.ledger import Calibration, Entry, Kind, Ledger, State
+from transom.traces.ledger import Calibration, Entry, Kind, Ledger, State
 
 ENTRIES = (
     Entry("tools", "read", 410, "t1"),

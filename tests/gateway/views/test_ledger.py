@@ -8,7 +8,7 @@ from markdown_it import MarkdownIt
 from rich.cells import cell_len
 
 from tests.gateway.views.ledgers import ENTRIES, LEDGER, ledgers, next_turn
-from transom.ledger import Entry
+from transom.traces.ledger import Entry
 from transom_gateway.views.detail import context_detail
 from transom_gateway.views.diff import context_diff
 from transom_gateway.views.layout import meter

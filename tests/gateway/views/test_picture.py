@@ -6,8 +6,8 @@ from hypothesis import given, settings
 from PIL import Image, ImageColor, ImageDraw
 
 from tests.gateway.views.ledgers import LEDGER, ledgers
-from transom.ledger import Entry
-from transom_gateway.views.parts import BANDS
+from transom.traces.ledger import Entry
+from transom_gateway.views.layout import BANDS
 from transom_gateway.views.picture import context_picture
 
 

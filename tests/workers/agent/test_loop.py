@@ -7,8 +7,8 @@ import pytest
 
 from tests.workers.tools.rig import ANN, Rig
 from transom.config.schema import Profile
-from transom.ledger import Calibration
-from transom.transcript import Message, Stored, ToolCall
+from transom.conversations.messages import Message, Stored, ToolCall
+from transom.traces.ledger import Calibration
 from transom_workers.agent.loop import Agent, Step
 from transom_workers.agent.tool_calls import MAX_CALLS, ApprovalNeeded, ToolRunner
 from transom_workers.context.parts import say
@@ -16,7 +16,7 @@ from transom_workers.context.request import Request
 from transom_workers.context.system import System
 from transom_workers.models.records import Answer, Model, NoToolSupport, Overflow
 from transom_workers.tools import Output, Tool
-from transom_workers.tools.arguments import spec
+from transom_workers.tools.base import spec
 
 MODEL = Model(Profile(name="main", model="m"), "m", 100_000, 1000, False, False, True, None)
 DONE = Message("assistant", "done")

@@ -4,8 +4,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from transom.config.schema import Profile
-from transom.ledger import Calibration
-from transom.transcript import Message, Stored, ToolCall
+from transom.conversations.messages import Message, Stored, ToolCall
+from transom.traces.ledger import Calibration
 from transom_workers.context.cut import choose_cut
 from transom_workers.context.extras import clock
 from transom_workers.context.parts import part, say

@@ -4,8 +4,8 @@ import pytest
 
 from tests.emulators.provider import Provider
 from transom.config.schema import Config, Profile
-from transom.transcript import Message
-from transom_workers.models import Models, retrying
+from transom.conversations.messages import Message
+from transom_workers.models import Models, completing
 from transom_workers.models.records import Prompt, ToolSpec
 
 READ = ToolSpec("read", "Read a file.", {"type": "object", "properties": {"path": {"type": "string"}}})
@@ -23,7 +23,7 @@ def results(message, text="contents"):
 
 @pytest.fixture(autouse=True)
 def _short_backoff(monkeypatch):
-    monkeypatch.setattr(retrying, "FIRST_BACKOFF_SECONDS", 0.001)
+    monkeypatch.setattr(completing, "FIRST_BACKOFF_SECONDS", 0.001)
 
 
 @pytest.fixture

@@ -6,7 +6,7 @@ from tests.support.waiting import until
 from tests.workers.models.conftest import ask
 from transom.config.schema import Profile
 from transom.errors import ConfigError
-from transom_workers.models import builtin
+from transom_workers.models.backends import builtin
 from transom_workers.models.records import Overflow
 
 AUTO = Profile(name="local", provider="builtin", model="auto", timeout_seconds=170)

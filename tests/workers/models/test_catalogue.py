@@ -4,8 +4,8 @@ from pathlib import Path
 
 import pytest
 
-from transom import model_names
-from transom_workers.models import catalogue, traits
+from transom.config import model_names
+from transom_workers.models import traits
 from transom_workers.models.routes import Route
 
 ROOT = Path(__file__).parents[3]
@@ -18,17 +18,17 @@ HOSTED_NAME = re.compile(
 
 @pytest.fixture(scope="module")
 def whole():
-    return json.loads(catalogue.path().read_bytes())
+    return json.loads(traits.path().read_bytes())
 
 
 def test_the_file_is_still_laid_out_so_that_one_entry_can_be_read_alone(whole):
     names = [name for name, entry in whole.items() if "litellm_provider" in entry]
     for name in [*names[::100], names[-1]]:
-        assert catalogue.entry(name) == whole[name]
+        assert traits.entry(name) == whole[name]
 
 
 def test_a_field_or_part_of_a_name_is_not_an_entry():
-    assert catalogue.entry("search_context_cost_per_query") == catalogue.entry("claude") == catalogue.entry('"') == {}
+    assert traits.entry("search_context_cost_per_query") == traits.entry("claude") == traits.entry('"') == {}
 
 
 @pytest.mark.parametrize("name", EXAMPLES)

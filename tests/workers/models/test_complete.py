@@ -6,7 +6,7 @@ import pytest
 from tests.emulators.provider import Call, Hang, Rules, Say
 from tests.support.waiting import until
 from tests.workers.models.conftest import READ, ask, results
-from transom.transcript import Attached, Message, ToolCall
+from transom.conversations.messages import Attached, Message, ToolCall
 from transom_workers.models.records import NoToolSupport
 
 

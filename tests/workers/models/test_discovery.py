@@ -6,8 +6,8 @@ from aiohttp.test_utils import TestServer
 
 from tests.workers.models.conftest import READ, ask, results
 from transom.config.schema import DISCOVERED
-from transom_workers.models.discovery import discover
 from transom_workers.models.routes import ollama_url
+from transom_workers.models.servers import discover
 
 SHOWN = {
     "nomic-embed-text:latest": {"capabilities": ["embedding"]},

@@ -1,6 +1,6 @@
-from transom_workers.models import partial_answer
-from transom_workers.models.backend import Finish, ReasoningDelta, TextDelta
-from transom_workers.models.partial_answer import PartialAnswer
+from transom_workers.models.backends.protocol import Finish, ReasoningDelta, TextDelta
+from transom_workers.models.formats import partial_answer
+from transom_workers.models.formats.partial_answer import PartialAnswer
 
 
 def test_a_long_answer_is_shown_in_ever_larger_steps_and_whole_at_its_end():

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from transom_workers.models.reasoning import split, visible
+from transom_workers.models.formats.reasoning import split, visible
 
 quick = settings(derandomize=True, deadline=None, max_examples=200)
 PIECES = ["<think>", "</think>", "<thinking>", "</thinking>", "\n</think>\n", "\n", " ", "```", "<", "x", "y"]

@@ -9,9 +9,9 @@ from tests.emulators.provider import Call, Fail, Rules, Say
 from tests.support.hosts import HOSTS, hosted
 from tests.workers.models.conftest import READ, ask, results
 from transom.config.schema import Profile
+from transom.conversations.messages import Message, ToolCall
 from transom.errors import Refused, RetryLater
-from transom.transcript import Message, ToolCall
-from transom_workers.models import replay
+from transom_workers.models.formats import replay
 from transom_workers.models.records import ThinkingRefused
 
 THOUGHT = " Two files, so two calls.\n"

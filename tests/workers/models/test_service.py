@@ -8,8 +8,8 @@ from tests.emulators.provider import Fail, Rules, Say, embedding
 from tests.workers.models.conftest import ask
 from transom.adapter import File
 from transom.config.schema import Profile
+from transom.conversations.messages import Attached, Message
 from transom.errors import ConfigError, Refused, RetryLater
-from transom.transcript import Attached, Message
 from transom_workers.models.records import Overflow, Usage
 
 # An audit hook sees every connection and name look-up, whichever library makes it.

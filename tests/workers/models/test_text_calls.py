@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from transom_workers.models.formats.text_calls import Reading, read, visible
 from transom_workers.models.records import ToolSpec
-from transom_workers.models.text_calls import Reading, read, visible
 
 TOOLS = (
     ToolSpec("list", "", {}),

@@ -7,12 +7,12 @@ from tests.emulators import provider_openai
 from tests.emulators.provider import Rules
 from tests.workers.models.conftest import READ, ask
 from transom.config.schema import Profile
-from transom.transcript import Message, ToolCall
-from transom_workers.models.backend import CallDelta, Finish
-from transom_workers.models.partial_answer import PartialAnswer
+from transom.conversations.messages import Message, ToolCall
+from transom_workers.models.backends.protocol import CallDelta, Finish
+from transom_workers.models.formats.partial_answer import PartialAnswer
+from transom_workers.models.formats.wire import body
 from transom_workers.models.routes import Route
 from transom_workers.models.traits import describe
-from transom_workers.models.wire import body
 
 quick = settings(derandomize=True, deadline=None, max_examples=100)
 texts = st.sampled_from(["", " ", "a", "b\n"])

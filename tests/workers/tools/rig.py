@@ -6,9 +6,9 @@ from contextlib import asynccontextmanager, suppress
 from dataclasses import replace
 
 from transom.config.schema import Config
+from transom.conversations.messages import ToolCall, View
 from transom.errors import Refused
-from transom.provenance import Document
-from transom.transcript import ToolCall, View
+from transom.knowledge.provenance import Document
 from transom_workers.tools import Caller, Output, Toolbox
 from transom_workers.workspace import Workspace
 

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from tests.workers.tools.rig import ADMIN_IN_GROUP, ANN, BOB, OWNER, SECRET, Rig
 from transom.adapter import File
 from transom_workers.tools import files
-from transom_workers.tools.pages import first_bytes, page
+from transom_workers.tools.base import first_bytes, page
 
 
 async def every_use(rig, caller, path):

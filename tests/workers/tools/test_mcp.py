@@ -15,15 +15,15 @@ from tests.support.waiting import until
 from tests.workers.tools import mcp_server
 from tests.workers.tools.rig import ANN, OWNER, SECRET, Rig
 from transom.adapter import File
-from transom_workers.tools import mcp_servers, mcp_session
-from transom_workers.tools.mcp_servers import tool_name
+from transom_workers.tools.mcp import servers, session
+from transom_workers.tools.mcp.servers import tool_name
 
 
 @pytest.fixture(autouse=True)
 def _impatient(monkeypatch):
-    monkeypatch.setattr(mcp_servers, "RETRY_SECONDS", (0.05, 0.2))
-    monkeypatch.setattr(mcp_session, "CHECK_SECONDS", 0.1)
-    monkeypatch.setattr(mcp_session, "CONNECT_SECONDS", 120)
+    monkeypatch.setattr(servers, "RETRY_SECONDS", (0.05, 0.2))
+    monkeypatch.setattr(session, "CHECK_SECONDS", 0.1)
+    monkeypatch.setattr(session, "CONNECT_SECONDS", 120)
 
 
 @asynccontextmanager
@@ -102,8 +102,8 @@ async def test_dead_servers_cost_only_their_own_tools(tmp_path, caplog):
 
 
 async def test_a_server_that_never_answers_does_not_hold_up_the_start(tmp_path, monkeypatch):
-    monkeypatch.setattr(mcp_session, "CONNECT_SECONDS", 0.3)
-    monkeypatch.setattr(mcp_servers, "RETRY_SECONDS", (600, 600))
+    monkeypatch.setattr(session, "CONNECT_SECONDS", 0.3)
+    monkeypatch.setattr(servers, "RETRY_SECONDS", (600, 600))
     server = {"name": "mute", "command": "sh", "args": ["-c", "while read line; do :; done"]}
     async with Rig(tmp_path, mcp=[server]).running() as rig:
         assert "did not answer in time" in rig.toolbox.problems()[0]
@@ -113,7 +113,7 @@ PLAIN = {"type": "object"}
 
 
 async def test_a_call_to_a_forgotten_session_is_made_once_in_a_new_one(tmp_path, monkeypatch):
-    monkeypatch.setattr(mcp_session, "CHECK_SECONDS", 600)
+    monkeypatch.setattr(session, "CHECK_SECONDS", 600)
     async with McpService({"echo": PLAIN, "slow": PLAIN}) as h, Rig(tmp_path, mcp=[h.settings]).running() as rig:
         under_way = asyncio.create_task(rig(ANN, "h__slow"))
         await until(lambda: h.ran)

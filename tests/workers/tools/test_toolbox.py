@@ -5,11 +5,11 @@ from dataclasses import asdict
 import pytest
 
 from tests.workers.tools.rig import ADMIN_IN_GROUP, ANN, OWNER, SECRET, Rig
+from transom.conversations.messages import ToolCall
 from transom.errors import Refused
-from transom.transcript import ToolCall
 from transom_workers.models.records import ToolSpec
 from transom_workers.tools import Tool
-from transom_workers.tools.arguments import parse, spec
+from transom_workers.tools.base import parse, spec
 
 
 def test_the_default_tools_are_few_and_small(rig):

@@ -12,9 +12,8 @@ from aiohttp.test_utils import TestServer
 from tests.workers.tools.rig import ANN, Rig
 from transom.config.schema import WebFetch
 from transom.errors import Refused
-from transom.omissions import marked
-from transom_workers.tools.addresses import AddressPolicy, is_public
-from transom_workers.tools.web import Fetcher
+from transom.traces.omissions import marked
+from transom_workers.tools.web import AddressPolicy, Fetcher, is_public
 
 NOT_PUBLIC = """
 127.0.0.1 127.9.9.9 0.0.0.0 10.0.0.1 172.16.0.1 192.168.1.1 169.254.169.254 100.100.100.200 192.0.0.192 198.18.0.1

@@ -2,7 +2,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from transom.transcript import Message, ToolCall
+from transom.conversations.messages import Message, ToolCall
 from transom_workers.turn.guard import is_known, mentions
 
 

@@ -9,8 +9,9 @@ from tests.support.proxy import Proxy
 from tests.support.rows import accept
 from tests.support.waiting import until
 from transom.broker.shared import RedisBroker
+from transom.db import leases
 from transom.events import Address
-from transom.store import claims, leases
+from transom.turns import claims
 from transom_workers.turn.takeover import Takeover
 
 LEASE = 800

@@ -9,8 +9,8 @@ from transom.adapter import File
 from transom.config.keys import dotted
 from transom.config.schema import Limits
 from transom.events import Attachment
-from transom.options import Effort
 from transom.programs import Earlier, Program, Sampling
+from transom.turns.options import Effort
 from transom_web.api.files import CallFiles, Part
 from transom_web.programs import HttpError
 

@@ -8,11 +8,12 @@ from typing import Any
 
 from aiohttp import web
 
-from transom.access import identify
 from transom.config import Config
+from transom.db.store import Tx
 from transom.events import split_person_id
-from transom.people import API, Person
-from transom.store import Tx, audit, keys, memberships
+from transom.identity import audit, keys, memberships
+from transom.identity.access import identify
+from transom.identity.people import API, Person
 from transom.tasks import in_slow_thread
 from transom.text import excerpt
 from transom_web.admission import admitted

@@ -10,12 +10,13 @@ from aiohttp import web
 
 from transom.adapter import File
 from transom.config.platforms import Group
+from transom.conversations import blobs, conversations, posts
+from transom.db.store import Tx
 from transom.errors import RetryLater
 from transom.events import Address, Event
-from transom.people import WEB
-from transom.store import Tx, blobs, conversations, posts
+from transom.identity.people import WEB
 from transom.tasks import in_slow_thread
-from transom.turns import Inbound
+from transom.turns.records import Inbound
 from transom_gateway.commands import reports, table
 from transom_gateway.commands.call import Call
 from transom_gateway.settings import Settings

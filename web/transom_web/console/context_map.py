@@ -2,9 +2,8 @@
 
 from dataclasses import dataclass
 
-from transom.ledger import Entry, Ledger
-from transom_gateway.views.layout import apportion
-from transom_gateway.views.parts import BANDS, is_estimate, of_kind, tokens
+from transom.traces.ledger import Entry, Ledger
+from transom_gateway.views.layout import BANDS, apportion, is_estimate, of_kind, tokens
 
 _CELLS = 240
 

@@ -8,13 +8,12 @@ from contextlib import suppress
 from aiohttp import web
 from markupsafe import Markup, escape
 
-from transom import export
-from transom.people import TERMINAL, WEB
-from transom.store import archive, browsing
-from transom.store.archive import HEARTBEAT_SESSION, Said, Summarised
-from transom.store.browsing import Filter, Position, Reader
+from transom.conversations import archive, browsing, export
+from transom.conversations.archive import HEARTBEAT_SESSION, Said, Summarised
+from transom.conversations.browsing import Filter, Position, Reader
+from transom.identity.people import TERMINAL, WEB
 from transom.text import storable
-from transom_web.console import door
+from transom_web.console import auth
 from transom_web.console.reading import Transcript, open_conversation, record
 from transom_web.console.rendering import render, render_aside
 from transom_web.routing import ID, Audience, Problem, Route, Visit
@@ -113,7 +112,7 @@ async def download(visit: Visit) -> web.StreamResponse:
         "Content-Type": "text/plain; charset=utf-8",
         "Content-Disposition": f'attachment; filename="conversation-{here.id}.{extension}"',
     }
-    response = web.StreamResponse(headers=door.HEADERS | headers)
+    response = web.StreamResponse(headers=auth.HEADERS | headers)
     with suppress(ConnectionError):
         await response.prepare(visit.request)
         if visit.request.method != "HEAD":

@@ -4,16 +4,16 @@ from typing import Literal
 
 from aiohttp import web
 
-from transom.access import identify
 from transom.broker import WorkerQuery
-from transom.broker.queries import QueryResult, ask_worker
-from transom.codec import encode
+from transom.broker.protocol import QueryResult, ask_worker
+from transom.db.codec import encode
 from transom.errors import RetryLater
-from transom.knowledge import Search, SkippedPage
-from transom.options import Options
-from transom.people import WEB, Person
-from transom.store import audit
-from transom.turns import Conversation, Inbound
+from transom.identity import audit
+from transom.identity.access import identify
+from transom.identity.people import WEB, Person
+from transom.knowledge.reports import Search, SkippedPage
+from transom.turns.options import Options
+from transom.turns.records import Conversation, Inbound
 from transom_web.console.oversight import PAGE, field, named_person, oversees
 from transom_web.console.rendering import render
 from transom_web.routing import Problem, Route, Visit
@@ -35,7 +35,7 @@ async def overview(visit: Visit) -> web.Response:
 async def search(visit: Visit) -> web.Response:
     words, person = field(visit, "q"), await _imagined_person(visit)
     found = None
-    if words and not person.shut_out:
+    if words and not person.blocked:
         if person.id != visit.person.id:
             me = visit.person
             await visit.store.write(audit.record, "search", me.id, name=me.name, subject=person.id)

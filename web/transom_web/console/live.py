@@ -9,15 +9,18 @@ from dataclasses import dataclass
 from aiohttp import web
 
 from transom.broker import Draft
+from transom.conversations import conversations, posts
+from transom.conversations.posts import Posted
+from transom.db.store import Tx
 from transom.errors import RetryLater
 from transom.events import Address
-from transom.people import WEB
-from transom.store import Tx, conversations, inbox, ledgers, outbox, posts
-from transom.store.posts import Posted
+from transom.identity.people import WEB
 from transom.tasks import in_slow_thread
+from transom.traces import requests
+from transom.turns import inbox, outbox
 from transom_web.adapter import Watcher
 from transom_web.admission import SLOTS
-from transom_web.console import door
+from transom_web.console import auth
 from transom_web.console.markdown import to_html
 from transom_web.console.rendering import fragment
 from transom_web.routing import Problem, Visit
@@ -32,7 +35,7 @@ _PING_SECONDS = 15
 _FRAME_SECONDS = 0.05
 _PAUSE_PER_CHAR = 0.000_03
 """A draft is rendered whole each time, so a longer one is rendered less often."""
-_HEADERS = door.HEADERS | {"Content-Type": "text/event-stream", "X-Accel-Buffering": "no"}
+_HEADERS = auth.HEADERS | {"Content-Type": "text/event-stream", "X-Accel-Buffering": "no"}
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,7 +53,7 @@ def look(tx: Tx, address: Address, before: int | None = None) -> ChatState:
     # In the order in which an answer moves, so that it is seen somewhere.
     is_busy = not inbox.at_rest(tx, here.id) or outbox.next_for(tx, here.id) is not None
     shown = tuple(posts.latest(tx, here.id, SHOWN_POSTS, before=before))
-    version = f"{ledgers.last_sent(tx, here)}-{shown[-1].id if shown else 0}"
+    version = f"{requests.last_sent(tx, here)}-{shown[-1].id if shown else 0}"
     return ChatState(here.id, shown, is_busy, version)
 
 
@@ -93,7 +96,7 @@ class _Feed:
             has_started = watcher.draft is not None and not self._state.is_busy
             must_look = watcher.posted or has_started or now >= look_at
             if must_look or now >= ping_at:
-                if not await door.still_signed_in(self._visit):
+                if not await auth.still_signed_in(self._visit):
                     return
                 await self._response.write(b":\n\n")
                 ping_at = now + _PING_SECONDS

@@ -15,7 +15,7 @@ from pygments import highlight
 from pygments.formatters import HtmlFormatter
 from pygments.lexers import get_lexer_by_name
 
-from transom.markdown_limits import blockquote, end_of_parsing
+from transom.markdown import blockquote, end_of_parsing
 from transom.text import digest
 
 _FOLLOWABLE = re.compile(r"https?://|mailto:", re.IGNORECASE)

@@ -8,7 +8,7 @@ from typing import Generic, TypeVar
 from transom.config.keys import PLATFORMS
 from transom.config.platforms import Platform
 from transom.events import person_id, split_person_id
-from transom.people import TERMINAL
+from transom.identity.people import TERMINAL
 from transom.text import storable
 from transom_web.routing import Problem, Visit
 

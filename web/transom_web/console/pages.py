@@ -2,7 +2,7 @@
 
 from aiohttp import web
 
-from transom_web.console import answer, assets, chat, conversations, knowledge, people, signing_in, spend, status
+from transom_web.console import answer, assets, auth, chat, conversations, knowledge, people, spend, status
 from transom_web.routing import Audience, Problem, Route, Visit
 
 
@@ -18,7 +18,7 @@ ROUTES = (
     *people.ROUTES,
     *spend.ROUTES,
     *status.ROUTES,
-    *signing_in.ROUTES,
+    *auth.ROUTES,
     *assets.ROUTES,
     Route("GET", "/{anything:.+}", _missing, Audience.ANYONE),
 )

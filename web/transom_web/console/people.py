@@ -4,12 +4,13 @@ from dataclasses import dataclass
 
 from aiohttp import web
 
-from transom.access import identify, rules_of
 from transom.config import Config
 from transom.config.keys import PLATFORMS
 from transom.config.schema import Limits
-from transom.people import ADMIN, Person
-from transom.store import Tx, audit, names, pairings
+from transom.db.store import Tx
+from transom.identity import audit, names, pairings
+from transom.identity.access import identify, rules_of
+from transom.identity.people import ADMIN, Person
 from transom.text import storable
 from transom_web.console.oversight import PAGE, field, own_platform, paged
 from transom_web.console.rendering import redirect, render

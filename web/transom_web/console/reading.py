@@ -2,13 +2,16 @@
 
 from dataclasses import dataclass, replace
 
-from transom.export import Item
-from transom.redactor import WITHHELD, Redactor
-from transom.store import Tx, audit, browsing, origins
-from transom.store.archive import HEARTBEAT_SESSION, Pinned, Said, Summarised
-from transom.transcript import Message
-from transom.turns import Conversation
-from transom.viewer import Viewer
+from transom.conversations import browsing
+from transom.conversations.archive import HEARTBEAT_SESSION, Pinned, Said, Summarised
+from transom.conversations.export import Item
+from transom.conversations.messages import Message
+from transom.db.store import Tx
+from transom.identity import audit
+from transom.identity.redactor import WITHHELD, Redactor
+from transom.identity.viewer import Viewer
+from transom.knowledge import origins
+from transom.turns.records import Conversation
 from transom_web.routing import Problem, Visit
 
 _OTHERS = "[Not shown: it may hold what others said in the group.]"

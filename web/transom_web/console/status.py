@@ -5,10 +5,12 @@ from typing import get_args
 
 from aiohttp import web
 
+from transom.identity import audit, names
 from transom.logs import redact
-from transom.reading import may_read
-from transom.store import answers, audit, names, stats
-from transom.store.stats import QueueStats
+from transom.traces import answers
+from transom.traces.reading import may_read
+from transom.turns import stats
+from transom.turns.stats import QueueStats
 from transom_web.console.oversight import PAGE, field, named_person, own_platform, paged
 from transom_web.console.rendering import render
 from transom_web.routing import Route, Visit

@@ -5,8 +5,8 @@ from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Protocol
 
-from transom.kept import Outcome
-from transom.transcript import Stored
+from transom.conversations.messages import Stored
+from transom.traces.records import Outcome
 from transom_workers import citations
 from transom_workers.agent.tool_calls import ApprovalNeeded, ToolResult, ToolRunner, open_calls
 from transom_workers.budget import Bill

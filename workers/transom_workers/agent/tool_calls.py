@@ -8,8 +8,8 @@ from itertools import takewhile
 from typing import Any
 
 from transom import metrics
+from transom.conversations.messages import Stored, ToolCall
 from transom.errors import Refused
-from transom.transcript import Stored, ToolCall
 from transom_workers.tools import Caller, Output, Tool, Toolbox
 
 MAX_CALLS = 16

@@ -8,13 +8,15 @@ from dataclasses import dataclass, replace
 from itertools import count
 
 from transom.config import Config
+from transom.conversations import transcript
+from transom.conversations.messages import Stored, Summary, View
+from transom.db.store import Store, Tx
 from transom.events import split_person_id
-from transom.ledger import Calibration
-from transom.omissions import Omission, marked
-from transom.people import TERMINAL
-from transom.store import Store, Tx, origins, transcript
-from transom.transcript import Stored, Summary, View
-from transom.turns import Conversation, Inbound
+from transom.identity.people import TERMINAL
+from transom.knowledge import origins
+from transom.traces.ledger import Calibration
+from transom.traces.omissions import Omission, marked
+from transom.turns.records import Conversation, Inbound
 from transom_workers import framing, tokens
 from transom_workers.context.cut import compact_at
 from transom_workers.context.extras import Extras, Lookups, Query, clock

@@ -10,13 +10,15 @@ from secrets import token_hex
 
 from transom import metrics
 from transom.config import Config
+from transom.conversations import transcript
+from transom.conversations.messages import Message, Stored, View, long_files
+from transom.db import cooldowns, leases
+from transom.db.store import Store, StoreUnavailable
 from transom.errors import Refused, RetryLater, TransomError
-from transom.omissions import Omission, marked
-from transom.provenance import Provenance
-from transom.store import Store, StoreUnavailable, cooldowns, leases, transcript
+from transom.knowledge.provenance import Provenance
 from transom.tasks import Tasks, every, in_slow_thread
 from transom.text import excerpt
-from transom.transcript import Message, Stored, View, long_files
+from transom.traces.omissions import Omission, marked
 from transom_workers import citations, tokens
 from transom_workers.budget import Budget
 from transom_workers.context.cut import compact_at

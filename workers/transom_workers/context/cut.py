@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from itertools import accumulate
 
 from transom.config.schema import Compression
-from transom.transcript import Stored
+from transom.conversations.messages import Stored
 from transom_workers.context.request import Request
 from transom_workers.models.records import Model, Overflow
 

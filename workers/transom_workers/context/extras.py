@@ -8,13 +8,15 @@ from itertools import accumulate
 from zoneinfo import ZoneInfo
 
 from transom.config import Config
+from transom.conversations import conversations, transcript
+from transom.conversations.messages import Message, Stored, View
+from transom.db.store import Store
 from transom.events import GAP, Remark, split_person_id
-from transom.ledger import Kind
-from transom.omissions import Omission, Tell, was_cut
-from transom.provenance import NOTHING, Provenance
-from transom.sources import Source
-from transom.store import Store, channels, conversations, origins, transcript
-from transom.transcript import Message, Stored, View
+from transom.knowledge import channels, origins
+from transom.knowledge.provenance import NOTHING, Provenance
+from transom.knowledge.sources import Source
+from transom.traces.ledger import Kind
+from transom.traces.omissions import Omission, Tell, was_cut
 from transom_workers import citations, tokens
 from transom_workers.context.parts import Part, lacking, missing, part, size
 from transom_workers.framing import close, escape, said

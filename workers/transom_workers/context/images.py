@@ -4,7 +4,8 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from itertools import accumulate
 
-from transom.store import Tx, blobs
+from transom.conversations import blobs
+from transom.db.store import Tx
 
 MOST_IMAGES = 40
 MOST_BYTES = 10_000_000

@@ -6,16 +6,16 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
-from transom.ledger import Entry, Kind, State
-from transom.omissions import Omission, Tell, marked
-from transom.provenance import NOTHING, Provenance
-from transom.sources import Source
+from transom.conversations.messages import Attached, Message, Stored
+from transom.knowledge.provenance import NOTHING, Provenance
+from transom.knowledge.sources import Source
 from transom.text import excerpt
-from transom.transcript import Attached, Message, Stored
+from transom.traces.ledger import Entry, Kind, State
+from transom.traces.omissions import Omission, Tell, marked
 from transom_workers import citations, tokens
 from transom_workers.context.images import surplus
 from transom_workers.framing import escape, frame, name
-from transom_workers.models import replay
+from transom_workers.models.formats import replay
 from transom_workers.models.records import Model
 
 TRIMMED_TOKENS = 100

@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
-from transom.omissions import Omission, marked
-from transom.transcript import Attached, Stored
+from transom.conversations.messages import Attached, Stored
+from transom.traces.omissions import Omission, marked
 from transom_workers import tokens
 from transom_workers.context.parts import enclosed
 

@@ -5,12 +5,12 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import groupby
 
-from transom.ledger import Calibration, Entry, Ledger, extra_bytes, omissions_of
-from transom.omissions import Omission, marked
-from transom.options import Effort
-from transom.provenance import Provenance
-from transom.sources import Source
-from transom.transcript import Attached, Message, long_files
+from transom.conversations.messages import Attached, Message, long_files
+from transom.knowledge.provenance import Provenance
+from transom.knowledge.sources import Source
+from transom.traces.ledger import Calibration, Entry, Ledger, extra_bytes, omissions_of
+from transom.traces.omissions import Omission, marked
+from transom.turns.options import Effort
 from transom_workers import tokens
 from transom_workers.context.parts import (
     TRIMMED_TOKENS,
@@ -274,3 +274,50 @@ def _files_left_out(dropped: Sequence[SentMessage]) -> list[Part]:
 
 def _as_newest(said: SentMessage) -> SentMessage:
     return replace(said, entries=(replace(said.entries[0], kind="message"), *said.entries[1:]))
+
+
+@dataclass(frozen=True, slots=True)
+class Prefix:
+    """All of a request but the turn's own messages, kept until that turn ends."""
+
+    origin: str
+    system: System
+    lead: tuple[Part, ...]
+    history: tuple[SentMessage, ...]
+    extras: tuple[Part, ...]
+    left_out_through: int
+    notes: tuple[str, ...]
+    thinking_after: int
+    roles: frozenset[str] = frozenset()
+    """The asker's at the time, which chose its tools and prompt files."""
+
+    @classmethod
+    def of(cls, request: Request, roles: frozenset[str]) -> "Prefix":
+        return cls(
+            request.model.origin,
+            request.system,
+            request.lead,
+            request.history,
+            request.extras,
+            request.left_out_through,
+            request.notes,
+            request.thinking_after,
+            roles,
+        )
+
+    @property
+    def provenance(self) -> Provenance:
+        texts = (each.provenance for each in (*self.lead, *self.extras))
+        return Provenance.union([*texts, *(said.message.passed_on for said in self.history)])
+
+    def applied_to(self, request: Request) -> Request:
+        return replace(
+            request,
+            system=self.system,
+            lead=self.lead,
+            history=self.history,
+            extras=self.extras,
+            left_out_through=self.left_out_through,
+            notes=self.notes,
+            thinking_after=self.thinking_after,
+        )

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 from pathlib import Path
 
-from transom.omissions import Omission, marked
+from transom.traces.omissions import Omission, marked
 from transom_workers import tokens
 from transom_workers.context.parts import Part, lacking, missing, more_room, part, size
 from transom_workers.models.records import Model, ToolSpec

@@ -9,7 +9,8 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from transom.config import Config
-from transom.store import Store, channels
+from transom.db.store import Store
+from transom.knowledge import channels
 from transom_workers.models import Models
 
 if TYPE_CHECKING:

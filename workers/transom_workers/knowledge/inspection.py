@@ -1,9 +1,9 @@
 """The index as an admin may see it. Being an admin opens no collection."""
 
 from transom.config.schema import Rag
-from transom.knowledge import CollectionStatus, IndexStatus, Search, SearchResult, Size, SkippedPage
+from transom.identity.people import Scope
+from transom.knowledge.reports import CollectionStatus, IndexStatus, Search, SearchResult, Size, SkippedPage
 from transom.logs import redact
-from transom.people import Scope
 from transom_workers.knowledge.engines import Engines
 
 

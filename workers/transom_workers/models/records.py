@@ -7,10 +7,10 @@ from functools import cached_property
 from typing import Any, Literal, get_args
 
 from transom.config.schema import Profile
+from transom.conversations.messages import Message
 from transom.errors import Refused
-from transom.options import Effort
 from transom.programs import Sampling
-from transom.transcript import Message
+from transom.turns.options import Effort
 from transom_workers.models.routes import Route
 
 ReasoningField = Literal["reasoning_content", "reasoning_details", "extra_content"]

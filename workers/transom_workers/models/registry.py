@@ -6,12 +6,12 @@ import logging
 import time
 from dataclasses import replace
 
+from transom.billing.model_limits import ModelLimit
 from transom.config.schema import Profile
 from transom.programs import Sampling
-from transom.store.model_limits import ModelLimit
 from transom_workers.models import servers, traits
-from transom_workers.models.backends import Backends
-from transom_workers.models.dialect import Dialect
+from transom_workers.models.backends.choice import Backends
+from transom_workers.models.formats.dialect import Dialect
 from transom_workers.models.limits import KEPT_SECONDS, Limits
 from transom_workers.models.records import Model, Prompt
 from transom_workers.models.routes import BUILTIN, OLLAMA, Route, on_ollama

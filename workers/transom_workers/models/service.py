@@ -7,23 +7,21 @@ from dataclasses import replace
 from pathlib import PurePath
 from typing import Any
 
-from transom import model_names
 from transom.adapter import File
+from transom.config import model_names
 from transom.config.schema import Config, Profile
+from transom.conversations.messages import Message
 from transom.errors import ConfigError, Refused
 from transom.text import storable
-from transom.transcript import Message
-from transom_workers.models import wire
-from transom_workers.models.backends import Backends
-from transom_workers.models.completing import Attempt
-from transom_workers.models.discovery import discover
+from transom_workers.models.backends.choice import Backends
+from transom_workers.models.completing import Attempt, with_retries
 from transom_workers.models.failures import Failure
+from transom_workers.models.formats import wire
 from transom_workers.models.limits import Limits
 from transom_workers.models.records import Answer, Exhausted, Model, Overflow, Prompt
 from transom_workers.models.registry import KnownModel, Registry
-from transom_workers.models.retrying import with_retries
 from transom_workers.models.routes import BUILTIN
-from transom_workers.models.servers import QUESTION_SECONDS
+from transom_workers.models.servers import QUESTION_SECONDS, discover
 
 EMBEDDING_BATCH = 96
 """The most texts in one request that every large provider takes."""

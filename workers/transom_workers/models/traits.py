@@ -1,16 +1,43 @@
 """What a model can do and what it costs: the profile's word, then its server's, the catalogue's, and a default."""
 
+import json
+import mmap
 import re
 from dataclasses import replace
+from functools import lru_cache
+from importlib.util import find_spec
+from pathlib import Path
 from typing import NamedTuple, get_args
 
 from transom.config.schema import Profile
-from transom.options import Effort
-from transom_workers.models import catalogue
-from transom_workers.models.catalogue import Entry
+from transom.turns.options import Effort
 from transom_workers.models.records import Model, Prices
 from transom_workers.models.routes import BUILTIN, OLLAMA, Route
-from transom_workers.models.servers import Facts
+from transom_workers.models.servers import Entry, Facts
+
+_LONGEST_ENTRY = 65_536
+
+
+def path() -> Path:
+    spec = find_spec("litellm")
+    assert spec and spec.origin
+    return Path(spec.origin).with_name("model_prices_and_context_window_backup.json")
+
+
+@lru_cache(maxsize=256)
+def entry(name: str) -> Entry:
+    """Empty if there is none. The file holds thousands, so only this one is parsed."""
+    key = f"{json.dumps(name)}: ".encode()
+    with path().open("rb") as file, mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as text:
+        position = text.rfind(key + b"{")
+        if position < 0:
+            return {}
+        start = position + len(key)
+        value = text[start : start + _LONGEST_ENTRY].decode(errors="ignore")
+    found: Entry = json.JSONDecoder().raw_decode(value)[0]
+    # Tables inside an entry have names too.
+    return found if "litellm_provider" in found else {}
+
 
 DEFAULT_WINDOW = 32_768
 LOCAL_WINDOWS = {BUILTIN: 2048, OLLAMA: 8192}
@@ -39,7 +66,7 @@ def look_up(route: Route) -> Entry:
     name = route.base_model or route.name
     bare = name.rpartition("/")[2]
     names = [f"{route.provider}/{name}", name, bare, bare.replace(".", "-")]
-    return next(filter(None, map(catalogue.entry, names)), {})
+    return next(filter(None, map(entry, names)), {})
 
 
 def with_base_model(route: Route) -> Route:
@@ -48,7 +75,7 @@ def with_base_model(route: Route) -> Route:
         return route
     words = route.name.lower().replace("_", "-").split("-")
     parts = ["-".join(words[start:end]) for end in range(1, len(words) + 1) for start in range(end)]
-    listed = [part for part in parts if catalogue.entry(f"azure/{part}").get("max_input_tokens")]
+    listed = [part for part in parts if entry(f"azure/{part}").get("max_input_tokens")]
     return replace(route, base_model=max(listed, key=len, default=None))
 
 

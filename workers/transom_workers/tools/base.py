@@ -1,15 +1,21 @@
 """What a tool is, and what it knows about the turn that calls it."""
 
+import json
+import logging
+import re
 from collections.abc import Awaitable, Callable, Mapping
 from dataclasses import dataclass, field
-from typing import Any, Literal
+from itertools import islice
+from typing import Any, Literal, NoReturn
 
 from transom.adapter import File
-from transom.omissions import Omission
-from transom.people import OWNER_FILES, Person, Resource, Scope, built_in_roles, may_use
-from transom.provenance import NOTHING, Document, Provenance
-from transom.sources import Source
-from transom.transcript import View
+from transom.conversations.messages import View
+from transom.errors import Refused
+from transom.identity.people import OWNER_FILES, Person, Resource, Scope, built_in_roles, may_use
+from transom.knowledge.provenance import NOTHING, Document, Provenance
+from transom.knowledge.sources import Source
+from transom.text import excerpt
+from transom.traces.omissions import Omission
 from transom_workers.citations import Numbering
 from transom_workers.models.records import ToolSpec
 
@@ -106,3 +112,101 @@ class Tool:
 def always(caller: Caller, arguments: Mapping[str, Any]) -> bool:
     """For a tool whose every call is `harmless`."""
     return True
+
+
+log = logging.getLogger(__name__)
+
+STRING = {"type": "string"}
+
+
+def spec(name: str, description: str, *required: str, **optional: Mapping[str, Any]) -> ToolSpec:
+    """The spec of a tool whose required arguments are all strings."""
+    schema: dict[str, Any] = {"type": "object", "properties": dict.fromkeys(required, STRING) | optional}
+    return ToolSpec(name, description, schema | ({"required": list(required)} if required else {}))
+
+
+def parse(tool: ToolSpec, written: str, *, closed: bool, schema: Mapping[str, Any] | None = None) -> dict[str, Any]:
+    """With `closed`, an unknown argument is an error: `write` must not ignore an `append` and overwrite the file.
+
+    `schema` is checked in place of the one that the model was shown.
+    """
+    try:
+        # Small models put raw line ends inside strings, and send nothing at all for no arguments.
+        arguments = json.loads(written.strip() or "{}", strict=False, parse_constant=_not_json)
+    except (ValueError, RecursionError) as error:
+        raise _bad(tool, f"they are not valid JSON ({error})") from None
+    if not isinstance(arguments, dict):
+        raise _bad(tool, "they must be one JSON object")
+    schema = schema or tool.parameters
+    if closed:
+        schema = {"additionalProperties": False, **schema}
+        arguments = {name: value for name, value in arguments.items() if value is not None}
+    if faults := _faults(tool.name, schema, arguments):
+        raise _bad(tool, "; ".join(faults))
+    return arguments
+
+
+def _faults(name: str, schema: Mapping[str, Any], arguments: Mapping[str, Any]) -> list[str]:
+    from jsonschema import Draft202012Validator, validators
+    from referencing import Registry
+
+    try:
+        # An empty registry, because the default one downloads whatever a schema's $ref names.
+        validator = validators.validator_for(schema, Draft202012Validator)(schema, registry=Registry())
+        errors = list(islice(validator.iter_errors(arguments), 3))
+    except Exception as error:  # A third party's schema can be wrong in any way. Its server checks the call again.
+        log.warning("The schema of %s cannot be used to check arguments (%s).", name, type(error).__name__)
+        return []
+    faults = []
+    for fault in errors:
+        where = ".".join(map(str, fault.absolute_path))
+        said = excerpt(fault.message.replace(repr(fault.instance), excerpt(repr(fault.instance))), 300)
+        faults.append(f"{where}: {said}" if where else said)
+    return faults
+
+
+def _not_json(constant: str) -> NoReturn:
+    raise ValueError(f"{constant} is not a number")
+
+
+def _bad(tool: ToolSpec, fault: str) -> Refused:
+    required = tool.parameters.get("required", ())
+    names = [name if name in required else f"{name} (optional)" for name in tool.parameters.get("properties", ())]
+    return Refused(f"Bad arguments for {tool.name}: {fault}. It takes {', '.join(names) or 'no arguments'}.")
+
+
+def spelled_out(text: str) -> str:
+    """For approval: every character that could hide or reorder a part of the text is written as its code."""
+    return "".join(c if c.isprintable() or c in "\n\t" else ascii(c)[1:-1] for c in text)
+
+
+RESULT = "result:"
+"""Begins the path under which `read` has the whole of a result that was cut."""
+
+_LAST_CHARACTER = re.compile(rb"[\xc0-\xff][\x80-\xbf]{0,3}\Z")
+
+
+def page(path: str, text: str, offset: int, max_chars: int) -> Output:
+    """At most `max_chars` characters of the text, from `offset` on."""
+    if offset and offset >= len(text):
+        raise Refused(f"offset {offset} is past the end: there are {len(text)} characters.")
+    end = offset + max_chars
+    if end >= len(text):
+        return Output(text[offset:] or f"{path} is empty.", continues=f"{path}@{offset}")
+    end = text.rfind("\n", (offset + end) // 2, end) + 1 or end
+    return Output(text[offset:end], omissions=(cut_at(path, end, len(text)),), continues=f"{path}@{offset}")
+
+
+def cut_at(path: str, end: int, length: int) -> Omission:
+    """For a text whose rest `read` can give."""
+    name = "A tool's result" if path.startswith(RESULT) else path
+    text = f"{name} was read only up to character {end:,} of {length:,}."
+    return Omission(text, "Ask me to read on.", rest=f"{path}@{end}", how=f'To go on, read "{path}" with offset={end}.')
+
+
+def first_bytes(data: bytes | bytearray, limit: int) -> bytes:
+    """At most `limit` bytes. Half a UTF-8 character at the end would make them all look like another encoding."""
+    if len(data) <= limit:
+        return bytes(data)
+    start = max(limit - 4, 0)
+    return bytes(data[:start]) + _LAST_CHARACTER.sub(b"", bytes(data[start:limit]))

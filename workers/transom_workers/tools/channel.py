@@ -8,17 +8,17 @@ from typing import Any
 from zoneinfo import ZoneInfo
 
 from transom.config import Config
+from transom.db.store import Store, Tx
 from transom.errors import Refused
-from transom.omissions import Omission, within
-from transom.sources import Source
-from transom.store import Store, Tx, channels
-from transom.store.channels import Channel, Said
+from transom.knowledge import channels
+from transom.knowledge.channels import Channel, Said
+from transom.knowledge.sources import Source
 from transom.text import excerpt
+from transom.traces.omissions import Omission, within
 from transom_workers import framing
 from transom_workers.knowledge.engines import Engines
 from transom_workers.knowledge.recall.lines import CATCHING_UP, as_source
-from transom_workers.tools.arguments import STRING, spec
-from transom_workers.tools.base import Caller, Output, Tool
+from transom_workers.tools.base import STRING, Caller, Output, Tool, spec
 
 _SPEC = spec(
     channels.TOOL,

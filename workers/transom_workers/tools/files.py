@@ -13,17 +13,15 @@ from cachetools import LRUCache
 
 from transom.adapter import File
 from transom.config.schema import Config
+from transom.conversations import payloads
 from transom.errors import Refused
-from transom.provenance import Document
-from transom.store import payloads
+from transom.knowledge.provenance import Document
 from transom.tasks import in_slow_thread
 from transom.text import storable
 from transom_workers.isolation.pool import isolated
 from transom_workers.knowledge.documents.reader import MOST_CHARACTERS, read_source, read_text, read_visible_source
 from transom_workers.knowledge.documents.records import Text, about
-from transom_workers.tools.arguments import STRING, spec
-from transom_workers.tools.base import Caller, Output, Tool, always
-from transom_workers.tools.pages import RESULT, page
+from transom_workers.tools.base import RESULT, STRING, Caller, Output, Tool, always, page, spec
 from transom_workers.tools.paths import IndexedFiles, Paths, Place
 from transom_workers.workspace import Workspace
 from transom_workers.workspace.folder import Missing

@@ -3,14 +3,13 @@
 from collections.abc import Awaitable, Callable, Mapping
 from typing import Any
 
-from transom.provenance import Provenance
-from transom.transcript import View
+from transom.conversations.messages import View
+from transom.knowledge.provenance import Provenance
 from transom_workers import citations
 from transom_workers.knowledge.engines import Engines
 from transom_workers.knowledge.index.records import Found
 from transom_workers.knowledge.recall.lines import STILL_READING, render
-from transom_workers.tools.arguments import spec
-from transom_workers.tools.base import Caller, Output, Tool
+from transom_workers.tools.base import Caller, Output, Tool, spec
 
 _RECALL_TOKENS = 2000
 

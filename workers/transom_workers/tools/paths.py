@@ -9,7 +9,7 @@ from typing import Protocol
 
 from transom.config.schema import Config
 from transom.errors import Refused
-from transom.provenance import Document
+from transom.knowledge.provenance import Document
 from transom.text import storable
 from transom_workers.knowledge.coverage import Collections
 from transom_workers.tools.base import Caller

@@ -7,12 +7,14 @@ from datetime import datetime
 from typing import Any
 from zoneinfo import ZoneInfo
 
-from transom.cron import next_time
+from transom.config.cron import next_time
+from transom.conversations import conversations
+from transom.db.store import Store, Tx
 from transom.errors import Refused
-from transom.people import FOR_ADMINS
-from transom.store import Store, Tx, conversations, inbox, reminders
+from transom.identity.people import FOR_ADMINS
 from transom.text import excerpt, storable
-from transom.turns import Inbound
+from transom.turns import inbox, reminders
+from transom.turns.records import Inbound
 from transom_workers.models.records import ToolSpec
 from transom_workers.tools.base import Caller, Output, Tool
 

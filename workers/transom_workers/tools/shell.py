@@ -12,11 +12,9 @@ from typing import Any
 
 from transom.config.schema import Config
 from transom.errors import Refused
-from transom.omissions import Omission
 from transom.text import excerpt
-from transom_workers.tools.arguments import spec, spelled_out
-from transom_workers.tools.base import Caller, Output, Tool
-from transom_workers.tools.pages import first_bytes
+from transom.traces.omissions import Omission
+from transom_workers.tools.base import Caller, Output, Tool, first_bytes, spec, spelled_out
 from transom_workers.tools.paths import private_files
 from transom_workers.workspace import Workspace
 from transom_workers.workspace.skills import SKILLS

@@ -8,17 +8,16 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from transom.config.schema import Config
+from transom.conversations.messages import USE_TOOL, ToolCall
 from transom.errors import Refused, TransomError
-from transom.people import FOR_EVERYONE, Resource
+from transom.identity.people import FOR_EVERYONE, Resource
 from transom.text import excerpt, storable
-from transom.transcript import USE_TOOL, ToolCall
 from transom_workers.framing import escape
 from transom_workers.models.records import ToolSpec
-from transom_workers.tools import on_demand
-from transom_workers.tools.arguments import parse
-from transom_workers.tools.base import Caller, Output, Tool
+from transom_workers.tools.base import Caller, Output, Tool, parse
 from transom_workers.tools.files import FileTools, Results
-from transom_workers.tools.mcp_servers import Connection
+from transom_workers.tools.mcp import on_demand
+from transom_workers.tools.mcp.servers import Connection
 from transom_workers.tools.paths import IndexedFiles
 from transom_workers.tools.shell import Shell
 from transom_workers.tools.web import Fetcher

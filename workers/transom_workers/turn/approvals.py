@@ -5,10 +5,12 @@ from collections.abc import Mapping
 from typing import Any
 
 from transom.config.schema import Tools
-from transom.store import Store, Tx, approvals, audit
+from transom.db.store import Store, Tx
+from transom.identity import audit
+from transom.turns import approvals
 from transom_workers.agent.tool_calls import ApprovalNeeded, OpenCall
 from transom_workers.tools import Output, Tool
-from transom_workers.tools.arguments import spelled_out
+from transom_workers.tools.base import spelled_out
 from transom_workers.turn.journal import UNKNOWN_OUTCOME, Journal
 
 _NOT_RUN = {

@@ -5,12 +5,12 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 
 from transom.adapter import File
+from transom.conversations.messages import Attached
 from transom.errors import Refused, TransomError
-from transom.omissions import Omission, marked
 from transom.tasks import in_slow_thread
 from transom.text import digest
-from transom.transcript import Attached
-from transom.turns import Upload
+from transom.traces.omissions import Omission, marked
+from transom.turns.records import Upload
 from transom_workers import tokens
 from transom_workers.context.parts import enclosed, more_room
 from transom_workers.isolation.pool import isolated

@@ -2,10 +2,11 @@
 
 import re
 
+from transom.conversations import marks
+from transom.conversations.messages import Message
+from transom.db.store import Tx
 from transom.errors import TransomError
-from transom.store import Tx, marks
-from transom.transcript import Message
-from transom.turns import Turn
+from transom.turns.records import Turn
 from transom_workers import citations
 from transom_workers.agent.loop import Agent
 from transom_workers.agent.tool_calls import ApprovalNeeded

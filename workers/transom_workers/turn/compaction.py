@@ -1,7 +1,8 @@
 """The turn that answers `/compact`."""
 
+from transom.conversations import conversations
+from transom.db.store import StoreUnavailable
 from transom.errors import Refused, TransomError
-from transom.store import StoreUnavailable, conversations
 from transom_workers.context.builder import Builder
 from transom_workers.context.compression import Compressor
 from transom_workers.context.cut import plan_cut

@@ -8,24 +8,16 @@ from dataclasses import dataclass, replace
 from transom import metrics
 from transom.adapter import Button
 from transom.broker import Broker, Ready
+from transom.conversations import marks, transcript
+from transom.conversations.messages import Message
+from transom.db.store import StoreUnavailable, Tx
 from transom.errors import Forbidden, Refused, TransomError
+from transom.identity import audit
+from transom.knowledge import channels
 from transom.logs import redact
 from transom.programs import Result
-from transom.store import (
-    StoreUnavailable,
-    Tx,
-    approvals,
-    audit,
-    channels,
-    claims,
-    inbox,
-    marks,
-    outbox,
-    prefixes,
-    transcript,
-)
-from transom.transcript import Message
-from transom.turns import hook_refusal, reply_to
+from transom.turns import approvals, claims, inbox, outbox, prefixes
+from transom.turns.records import hook_refusal, reply_to
 from transom_workers import citations, tokens
 from transom_workers.agent.loop import Step
 from transom_workers.agent.tool_calls import ApprovalNeeded, open_calls

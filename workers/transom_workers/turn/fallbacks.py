@@ -3,8 +3,9 @@
 import logging
 
 from transom.config import Config
+from transom.db import cooldowns
+from transom.db.store import Store, StoreUnavailable
 from transom.errors import ConfigError, RetryLater, TransomError
-from transom.store import Store, StoreUnavailable, cooldowns
 from transom_workers.agent.loop import Attempt, Step
 from transom_workers.models import Models
 from transom_workers.models.records import Overflow

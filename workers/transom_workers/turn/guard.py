@@ -9,8 +9,8 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
+from transom.conversations.messages import Message, ToolCall
 from transom.errors import Refused
-from transom.transcript import Message, ToolCall
 from transom_workers.agent.loop import Send, Step
 from transom_workers.context.request import Request
 from transom_workers.tools import Caller, Toolbox

@@ -1,10 +1,11 @@
 """The turn that nobody asked for: it sees no history, speaks only with news, and gives up on a broken key."""
 
+from transom.conversations.messages import Message
+from transom.db import cooldowns
+from transom.db.store import Tx
 from transom.errors import ConfigError, TransomError
 from transom.logs import redact
 from transom.markdown import escape
-from transom.store import Tx, cooldowns
-from transom.transcript import Message
 from transom_workers.agent.loop import Agent
 from transom_workers.agent.tool_calls import ApprovalNeeded
 from transom_workers.turn import wording

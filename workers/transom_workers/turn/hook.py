@@ -3,19 +3,21 @@
 from collections.abc import Callable
 from dataclasses import replace
 
-from transom import hooks
 from transom.adapter import File
 from transom.config import Config
+from transom.conversations import blobs, payloads, transcript
+from transom.conversations.messages import Attached, View
+from transom.db.store import Store, Tx
 from transom.errors import Refused, TransomError
 from transom.events import Event, split_person_id
+from transom.identity.people import HOOK
 from transom.markdown import escape, fenced
-from transom.omissions import Omission
-from transom.people import HOOK
-from transom.store import Store, Tx, answers, blobs, payloads, questions, transcript
 from transom.tasks import in_slow_thread
 from transom.text import excerpt
-from transom.transcript import Attached, View
-from transom.turns import Turn
+from transom.traces import answers
+from transom.traces.omissions import Omission
+from transom.turns import hooks, questions
+from transom.turns.records import Turn
 from transom_workers.budget import OverBudget, seconds_until_reset
 from transom_workers.context.parts import more_room
 from transom_workers.context.payloads import SHORT, condensed, how_to_read

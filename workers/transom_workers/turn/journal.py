@@ -7,36 +7,26 @@ from typing import TypeVar
 
 from transom.adapter import File
 from transom.broker import Broker, Ready
-from transom.codec import decode, encode
 from transom.config import Config
+from transom.conversations import blobs, conversations, transcript
+from transom.conversations.messages import Message, Stored
+from transom.db.codec import decode, encode
+from transom.db.store import Store, Tx
 from transom.errors import Refused
-from transom.provenance import NOTHING
-from transom.redactor import Redactor
-from transom.sources import Source
-from transom.store import (
-    Store,
-    Tx,
-    approvals,
-    blobs,
-    claims,
-    conversations,
-    inbox,
-    outbox,
-    prefixes,
-    questions,
-    requests,
-    transcript,
-)
-from transom.transcript import Message, Stored
-from transom.turns import Reply, Turn
+from transom.identity.redactor import Redactor
+from transom.knowledge.provenance import NOTHING
+from transom.knowledge.sources import Source
+from transom.traces import requests
+from transom.turns import approvals, claims, inbox, outbox, prefixes, questions
+from transom.turns.records import Reply, Turn
 from transom_workers import citations, tokens
 from transom_workers.agent.loop import Step
 from transom_workers.agent.tool_calls import ToolResult
 from transom_workers.context.builder import History, Requester, load_history, load_turn_alone
-from transom_workers.context.prefix import Prefix
+from transom_workers.context.request import Prefix
 from transom_workers.framing import escape
 from transom_workers.tools import Output
-from transom_workers.tools.pages import RESULT, cut_at
+from transom_workers.tools.base import RESULT, cut_at
 from transom_workers.turn.tracing import Tracer
 
 T = TypeVar("T")

@@ -6,10 +6,10 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Generic, TypeVar
 
-from transom.codec import encode
-from transom.kept import KeptPart, Place
-from transom.store import parts, requests
-from transom.turns import Turn
+from transom.db.codec import encode
+from transom.traces import parts, requests
+from transom.traces.records import Place, TracePart
+from transom.turns.records import Turn
 from transom_workers.context.parts import Part, SentMessage
 from transom_workers.context.request import CONTEXT_OPENS, Request
 
@@ -88,12 +88,12 @@ class Packer:
         return last
 
 
-def _kept(place: Place, part: Part | SentMessage) -> KeptPart:
+def _kept(place: Place, part: Part | SentMessage) -> TracePart:
     if isinstance(part, Part):
-        return KeptPart(place, (part.entry,), part.text, part.source, provenance=part.provenance, author=part.author)
+        return TracePart(place, (part.entry,), part.text, part.source, provenance=part.provenance, author=part.author)
     stored = part.stored
     typed = stored.message.text if part.entries[0].kind == "message" else ""
-    return KeptPart(place, part.entries, typed, None, part.message, stored.profile, stored.at)
+    return TracePart(place, part.entries, typed, None, part.message, stored.profile, stored.at)
 
 
 def _quoted(part: Part | SentMessage) -> list[str]:

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from transom import metrics
-from transom.provenance import Provenance
+from transom.knowledge.provenance import Provenance
 from transom_workers import tokens
 from transom_workers.agent.loop import Build, Step
 from transom_workers.context.builder import Builder

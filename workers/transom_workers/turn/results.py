@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 
+from transom.billing.spend import Spend
 from transom.errors import ConfigError, Forbidden, Refused, RetryLater, TransomError
+from transom.knowledge.sources import Source
 from transom.logs import redact
 from transom.programs import Failure, Finish, Result, Usage
-from transom.sources import Source
-from transom.store.spend import Spend
-from transom.turns import Turn
+from transom.turns.records import Turn
 from transom_workers.agent.loop import Answered
 from transom_workers.budget import OverBudget, seconds_until_reset
 from transom_workers.models.records import Overflow

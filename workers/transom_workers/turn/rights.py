@@ -3,14 +3,15 @@
 import time
 from dataclasses import replace
 
-from transom.access import identify, may_talk, rules_of
 from transom.config import Config
+from transom.db.store import Store, Tx
 from transom.errors import Forbidden
 from transom.events import split_person_id
-from transom.people import HOOK, TERMINAL, may_use
-from transom.redactor import Redactor
-from transom.store import Store, Tx, origins
-from transom.turns import Turn
+from transom.identity.access import identify, may_talk, rules_of
+from transom.identity.people import HOOK, TERMINAL, may_use
+from transom.identity.redactor import Redactor
+from transom.knowledge import origins
+from transom.turns.records import Turn
 from transom_workers.agent.loop import Build
 from transom_workers.context.builder import Requester
 from transom_workers.context.request import Request
@@ -85,7 +86,7 @@ def with_present_rights(tx: Tx, config: Config, turn: Turn) -> Turn:
     profile = config.profile_resource(lead.options.profile)
     has_profile = lead.purpose == "heartbeat" or may_use(person, turn.conversation.room, profile)
     refusal = ""
-    if person.shut_out or (rules and not may_talk(person, rules, lead.event)):
+    if person.blocked or (rules and not may_talk(person, rules, lead.event)):
         refusal = "You no longer have access here, so I did not answer that."
     elif not has_profile:
         refusal = f"You may no longer use the profile {lead.options.profile}. /model lists those that you may."

@@ -8,9 +8,11 @@ from functools import partial
 
 from transom import metrics
 from transom.config import Config
+from transom.conversations import conversations
+from transom.db.store import Tx
 from transom.errors import ConfigError, Refused, RetryLater
-from transom.kept import Header
-from transom.store import Tx, answers, conversations, requests
+from transom.traces import answers, requests
+from transom.traces.records import Header
 from transom_workers.agent.loop import Step
 from transom_workers.budget import Budget, Permit
 from transom_workers.context.cut import compact_at

@@ -6,10 +6,10 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from transom.broker import Broker, Draft
-from transom.people import API
+from transom.identity.people import API
 from transom.tasks import wait_for
 from transom.text import excerpt
-from transom.turns import reply_to
+from transom.turns.records import reply_to
 from transom_workers.agent.tool_calls import open_calls
 from transom_workers.turn import wording
 from transom_workers.turn.journal import Journal

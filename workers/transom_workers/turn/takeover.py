@@ -8,7 +8,9 @@ fencing token still lets only one worker commit.
 import logging
 
 from transom.broker import Broker
-from transom.store import Store, Tx, claims, leases
+from transom.db import leases
+from transom.db.store import Store, Tx
+from transom.turns import claims
 
 log = logging.getLogger(__name__)
 

@@ -3,10 +3,11 @@
 from collections.abc import Sequence
 
 from transom.config.schema import Rag
-from transom.provenance import NOTHING, Provenance
-from transom.store import Store, Tx, origins
-from transom.transcript import Message
-from transom.turns import Inbound
+from transom.conversations.messages import Message
+from transom.db.store import Store, Tx
+from transom.knowledge import origins
+from transom.knowledge.provenance import NOTHING, Provenance
+from transom.turns.records import Inbound
 from transom_workers.tools import Output
 
 _WRITING_TOOLS = ("write", "edit", "remember", "exec", "schedule")

@@ -4,13 +4,15 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from transom.config import Config
+from transom.conversations import blobs, transcript
+from transom.conversations.messages import Attached, Message, Stored
+from transom.db.store import Store, Tx
 from transom.errors import Refused
 from transom.events import Event, Remark, person_id
-from transom.omissions import Omission
 from transom.programs import Earlier
-from transom.store import Store, Tx, blobs, claims, questions, transcript
-from transom.transcript import Attached, Message, Stored
-from transom.turns import Inbound
+from transom.traces.omissions import Omission
+from transom.turns import claims, questions
+from transom.turns.records import Inbound
 from transom_workers.context.parts import NO_TEXT
 from transom_workers.framing import name
 from transom_workers.models import Models

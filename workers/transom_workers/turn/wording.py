@@ -2,24 +2,24 @@
 
 import re
 import time
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 from transom.adapter import Button
+from transom.billing.spend import Spend
+from transom.conversations.messages import Stored
 from transom.errors import TransomError
 from transom.events import Sender
+from transom.knowledge.sources import Source
 from transom.logs import redact
 from transom.markdown import escape, fenced
-from transom.options import Options
-from transom.sources import Source
-from transom.store.spend import Spend
 from transom.text import excerpt
-from transom.transcript import Stored
-from transom.turns import Inbound, Turn
+from transom.traces.omissions import Omission, Topic
+from transom.turns.options import Options
+from transom.turns.records import Inbound, Turn
 from transom_workers import citations
 from transom_workers.agent.loop import Answered, Step
 from transom_workers.agent.tool_calls import ApprovalNeeded
-from transom_workers.turn.disclosure import to_disclose
 
 _MOST_BUTTONS = 10
 _FENCE = re.compile(r"^(`{3,}(?!.*`)|~{3,})(.*)", re.MULTILINE)
@@ -171,3 +171,32 @@ def _footer(options: Options, outcome: Answered, compaction: str, seconds: float
     cached = f" ({spend.cached:,} cached)" if spend.cached else ""
     tokens = f"{'about ' if spend.estimated else ''}{spend.prompt:,} tokens in{cached}, {spend.output:,} out"
     yield " · ".join([request.model.name, tokens, *([f"${spend.usd:.4f}"] if spend.usd else []), f"{seconds:.1f} s"])
+
+
+# Where a question has none of these words, it falls to the model to speak up: it reads every omission.
+_WORDS: dict[Topic, str] = {
+    "chat": r"\b(?:miss(?:ed)?|catch(?:ing)? (?:\w+ )?up|fill me in|summar\w+|sum up|recap|tl;?dr|digest|going on"
+    r"|happen\w+|discuss\w+|decid\w+|decisions?|agreed?|said|says?|mention\w*|talk\w*|wrote|posted"
+    r"|(?:any|every)(?:one|body)|earlier|above|so far|today|yesterday|this (?:morning|week)"
+    r"|thread|channel|chat|conversation|messages)\b"
+    r"|r[eé]sum[eéi]|zusammenfass|verpasst|perd[ií]|manqué|пропусти|总结|總結|まとめ|要約|요약",
+    "files": r"\b(?:files?|documents?|docs?|attach\w+|reports?|contracts?|papers?|pdf|pages?|sections?|chapters?"
+    r"|tables?|(?:spread)?sheets?|rows?|slides?|deck|images?|photos?|pictures?|screenshots?)\b",
+    "memory": r"\b(?:remember\w*|memory|know about)\b",
+}
+_FILE_NAME = re.compile(r"([\w-]{2,})\.\w{2,4}\b")
+
+
+def to_disclose(omissions: Iterable[Omission], question: str) -> Iterator[tuple[Omission, bool]]:
+    """Each comes with whether it is certain to bear on this question."""
+    for omission in omissions:
+        is_certain = omission.tell == "always" or _is_about(omission, question.casefold())
+        if is_certain or omission.tell == "sometimes":
+            yield omission, is_certain
+
+
+def _is_about(omission: Omission, question: str) -> bool:
+    if not omission.topic:
+        return False
+    names_it = not set(_FILE_NAME.findall(omission.text.casefold())).isdisjoint(re.findall(r"[\w-]+", question))
+    return names_it or bool(re.search(_WORDS[omission.topic], question))

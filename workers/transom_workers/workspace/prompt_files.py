@@ -4,8 +4,8 @@ import logging
 import re
 from dataclasses import dataclass
 
-from transom.ledger import State
 from transom.text import decode_text, is_binary, storable
+from transom.traces.ledger import State
 from transom_workers.workspace import memory
 
 log = logging.getLogger(__name__)

@@ -3,7 +3,7 @@ from pathlib import Path
 
 from PIL import Image
 
-from transom.omissions import marked
+from transom.traces.omissions import marked
 from transom_workers.knowledge.documents.packages import repacked
 from transom_workers.knowledge.documents.reader import read_document
 

@@ -2,8 +2,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from transom_workers.knowledge.index.chunking import cut
-from transom_workers.knowledge.index.outline import marks
+from transom_workers.knowledge.index.chunking import cut, marks
 from transom_workers.tokens import count
 
 BODY = "        total = total + step\n" * 5

@@ -5,8 +5,8 @@ from contextlib import aclosing
 import pytest
 
 from tests.workers.knowledge.documents.files import sample, scan
-from transom.locations import Location
-from transom.store import Store
+from transom.db.store import Store
+from transom.knowledge.sources import Location
 from transom_workers.knowledge.index import sync
 
 WORDS = ["walrus", "narwhal", "puffin", "otter", "heron"]

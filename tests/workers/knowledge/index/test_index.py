@@ -9,7 +9,7 @@ from tests.emulators.provider_script import Fail, Rules
 from tests.support.embedders import WordEmbedder
 from tests.support.waiting import until
 from tests.workers.knowledge.index.conftest import paths, running
-from transom.store import search_schema
+from transom.knowledge.tables import CHUNKS, EMBEDDINGS
 from transom_workers.knowledge.index import index as index_module
 from transom_workers.knowledge.index import sync
 from transom_workers.knowledge.index.index import Index
@@ -101,7 +101,7 @@ async def test_edits_new_folders_ignore_rules_and_deletions_are_followed(project
         await until(lambda: index.paths() == ["depot.md", "fleet.md"], timeout=40)
 
         async def stored_text_is_gone():
-            return await rows(sqlite_store, search_schema.chunks) == 2
+            return await rows(sqlite_store, CHUNKS) == 2
 
         await until(stored_text_is_gone)
 
@@ -116,7 +116,7 @@ async def test_changes_made_while_stopped_are_taken_in_and_cost_only_the_changed
     report = await index.build()
     assert len(embedder.texts) == 1 and "walrus" in embedder.texts[0]
     assert "depot.md" not in await paths(index, "QX-7731")
-    assert await rows(store, search_schema.chunks) == await rows(store, search_schema.embeddings) == report.chunks
+    assert await rows(store, CHUNKS) == await rows(store, EMBEDDINGS) == report.chunks
 
 
 async def test_workers_embed_each_chunk_once_between_them(project, store):

@@ -3,7 +3,7 @@ from pathlib import Path
 import pytest
 
 from transom.config.schema import Rag
-from transom.store.origins import Origin, Whereabouts
+from transom.knowledge.origins import Origin, Whereabouts
 from transom_workers.knowledge.coverage import Coverage
 from transom_workers.knowledge.index.catalog import Entry
 from transom_workers.knowledge.index.placing import Places

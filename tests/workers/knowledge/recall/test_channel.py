@@ -7,8 +7,9 @@ from sqlalchemy import func, select
 
 from transom.config import Config
 from transom.events import Address
-from transom.store import channel_schema, channels
-from transom.store.channels import Said
+from transom.knowledge import channels
+from transom.knowledge.channels import Said
+from transom.knowledge.tables import CHANNEL_MESSAGES, CHANNEL_PASSAGES, CHANNEL_TERMS
 from transom_workers.knowledge.recall import channel as channel_recall
 from transom_workers.knowledge.recall.channel import ChannelRecall
 from transom_workers.knowledge.recall.recall import Recall
@@ -31,7 +32,7 @@ async def filled(store, messages, embedder=None):
 
 
 def sizes(tx):
-    tables = (channel_schema.messages, channel_schema.passages, channel_schema.terms)
+    tables = (CHANNEL_MESSAGES, CHANNEL_PASSAGES, CHANNEL_TERMS)
     return [tx.scalar(select(func.count()).select_from(table)) for table in tables]
 
 
@@ -69,5 +70,5 @@ async def test_a_flood_is_indexed_whole_but_only_part_of_it_is_embedded(sqlite_s
 
     monkeypatch.setattr(channel_recall, "_VECTORS_AT_ONCE", 5)
     await filled(sqlite_store, [said(str(number), "red", 1) for number in range(8)], Embedder())
-    vectors = await sqlite_store.read(lambda tx: tx.scalars(select(channel_schema.passages.c.vector)).all())
+    vectors = await sqlite_store.read(lambda tx: tx.scalars(select(CHANNEL_PASSAGES.c.vector)).all())
     assert sorted(map(bool, vectors)) == [False] * 3 + [True] * 5

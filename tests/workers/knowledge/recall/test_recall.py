@@ -10,9 +10,11 @@ from sqlalchemy import delete, select
 from tests.support.embedders import WordEmbedder
 from tests.support.waiting import until
 from transom.config.schema import Config
+from transom.conversations import conversations, transcript
+from transom.conversations.messages import Attached, Message, Stored, ToolCall, View
+from transom.conversations.tables import MESSAGES
 from transom.events import Address
-from transom.store import conversations, schema, search_schema, transcript
-from transom.transcript import Attached, Message, Stored, ToolCall, View
+from transom.knowledge.tables import PASSAGES
 from transom_workers.knowledge.recall import passages
 from transom_workers.knowledge.recall import recall as recall_module
 from transom_workers.knowledge.recall.cues import read_cues
@@ -53,7 +55,7 @@ async def texts(recall, view, query, max_tokens=2000, through=None):
 
 
 def stored_passages(store):
-    return store.read(lambda tx: tx.execute(select(search_schema.passages)).all())
+    return store.read(lambda tx: tx.execute(select(PASSAGES)).all())
 
 
 async def test_the_relevant_message_comes_back_dated_and_word_for_word(store, recall_on):
@@ -92,7 +94,7 @@ async def test_erased_and_retracted_messages_are_gone_at_once_and_leave_their_ro
     recall = recall_on(store, WordEmbedder())
     await recall.prepare(view, None)
     await store.write(transcript.retract, view.conversation, retracted.turn)
-    await store.write(lambda tx: tx.execute(delete(schema.messages).filter_by(id=erased.id)))
+    await store.write(lambda tx: tx.execute(delete(MESSAGES).filter_by(id=erased.id)))
     assert await recall.find(view, "code", through=None, max_tokens=20) == [kept]
     assert erased.id not in {row.message for row in await stored_passages(store)}
 
@@ -103,7 +105,7 @@ async def test_a_message_erased_while_it_is_embedded_leaves_nothing(store, recal
     embedder.open.clear()
     preparing = asyncio.create_task(recall_on(store, embedder).prepare(view, None))
     await embedder.entered.wait()
-    await store.write(lambda tx: tx.execute(delete(schema.messages)))
+    await store.write(lambda tx: tx.execute(delete(MESSAGES)))
     embedder.open.set()
     await preparing
     assert await stored_passages(store) == []

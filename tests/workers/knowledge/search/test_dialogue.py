@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from transom.transcript import Message
+from transom.conversations.messages import Message
 from transom_workers.knowledge.search.dialogue import is_remark, is_small_talk, refers_back, subject_at_hand
 
 SMALL_TALK = [

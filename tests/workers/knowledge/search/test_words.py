@@ -3,8 +3,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from transom_workers.knowledge.search.bm25 import bag
-from transom_workers.knowledge.search.language import Language, language_of
-from transom_workers.knowledge.search.words import gist, terms
+from transom_workers.knowledge.search.words import Language, gist, language_of, terms
 
 
 @pytest.mark.parametrize(

@@ -8,8 +8,8 @@ from email.message import MIMEPart
 from typing import cast
 
 from transom.errors import Refused
-from transom.omissions import Omission
 from transom.text import decode_text
+from transom.traces.omissions import Omission
 from transom_workers.knowledge.documents import webpage
 from transom_workers.knowledge.documents.records import Document, RawFile, Section, Unreadable, about
 

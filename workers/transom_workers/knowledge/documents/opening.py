@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field, replace
 
-from transom.omissions import Omission
+from transom.traces.omissions import Omission
 from transom_workers import tokens
 from transom_workers.knowledge.documents import pdf
 from transom_workers.knowledge.documents.images import Picture

@@ -6,8 +6,8 @@ from dataclasses import dataclass, replace
 from pathlib import PurePosixPath
 
 from transom.errors import Refused
-from transom.locations import Location, Unit
-from transom.omissions import Omission
+from transom.knowledge.sources import Location, Unit
+from transom.traces.omissions import Omission
 
 _BLANK_LINES = re.compile(r"\n{3,}")
 _UNHIDE = "Unhide what should be read, and save the file again."

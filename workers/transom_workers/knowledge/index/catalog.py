@@ -6,9 +6,9 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 from numpy.typing import NDArray
 
-from transom.knowledge import Size
-from transom.provenance import Document
-from transom.store.index import Place
+from transom.knowledge.index import Place
+from transom.knowledge.provenance import Document
+from transom.knowledge.reports import Size
 from transom_workers.knowledge.index.kinds import kind
 from transom_workers.knowledge.index.sources import SourceFile
 from transom_workers.knowledge.search.bm25 import Mask, Postings

@@ -7,7 +7,8 @@ from contextlib import suppress
 import numpy as np
 
 from transom.config.schema import Config
-from transom.store import Store, StoreUnavailable, index, vectors
+from transom.db.store import Store, StoreUnavailable
+from transom.knowledge import index, vectors
 from transom_workers.knowledge.index.catalog import Catalog
 from transom_workers.knowledge.index.kinds import is_prose
 from transom_workers.knowledge.index.reading import embedded_text

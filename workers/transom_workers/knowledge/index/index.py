@@ -9,13 +9,13 @@ from contextlib import suppress
 from hashlib import sha256
 from pathlib import Path
 
-from transom.backoff import Backoff
 from transom.config.schema import Config
-from transom.knowledge import Size
-from transom.omissions import Omission
-from transom.provenance import Document
-from transom.store import Store, StoreUnavailable, index, vectors
-from transom.tasks import wait_for
+from transom.db.store import Store, StoreUnavailable
+from transom.knowledge import index, vectors
+from transom.knowledge.provenance import Document
+from transom.knowledge.reports import Size
+from transom.tasks import Backoff, wait_for
+from transom.traces.omissions import Omission
 from transom_workers.knowledge.index.catalog import Catalog, Entry
 from transom_workers.knowledge.index.embedding import Embedding, WidthChanged
 from transom_workers.knowledge.index.kinds import suffix

@@ -7,8 +7,7 @@ import numpy as np
 
 from transom_workers.knowledge.index.catalog import Catalog
 from transom_workers.knowledge.search.bm25 import Mask, Rows, Scores, rarity, saturate
-from transom_workers.knowledge.search.language import Language, language_of
-from transom_workers.knowledge.search.words import beginnings, terms
+from transom_workers.knowledge.search.words import Language, beginnings, language_of, terms
 
 RARE = 3
 """A word is rare if no more chunks than this hold it."""

@@ -6,8 +6,9 @@ from collections.abc import Container, Iterable, Mapping
 from dataclasses import replace
 
 from transom.config.schema import Rag
-from transom.store import Store, origins
-from transom.store.origins import Origin, Whereabouts
+from transom.db.store import Store
+from transom.knowledge import origins
+from transom.knowledge.origins import Origin, Whereabouts
 from transom_workers.knowledge.index.catalog import Entry
 
 

@@ -7,19 +7,18 @@ from hashlib import sha256
 from pathlib import PurePosixPath
 
 from transom.errors import Refused
-from transom.locations import Location
-from transom.store.index import Chunk, Document
+from transom.knowledge.index import Chunk, Document
+from transom.knowledge.sources import Location
 from transom.text import excerpt
 from transom_workers import tokens
 from transom_workers.knowledge.documents.reader import CONVERTED, read_document
 from transom_workers.knowledge.documents.records import Section, page_list
 from transom_workers.knowledge.index.chunking import Piece, cut
-from transom_workers.knowledge.index.exclusions import Exclusions
 from transom_workers.knowledge.index.kinds import is_prose, suffix
-from transom_workers.knowledge.index.sources import SourceFile
+from transom_workers.knowledge.index.sources import Exclusions, SourceFile
 from transom_workers.knowledge.search import words
 from transom_workers.knowledge.search.bm25 import bag
-from transom_workers.knowledge.search.language import Language, language_of
+from transom_workers.knowledge.search.words import Language, language_of
 
 _VERSION = f"7.{words.VERSION}"
 """Raise this when the same file would give other chunks or terms, or be refused. Vectors are kept."""

@@ -3,10 +3,9 @@
 from dataclasses import dataclass, field
 from typing import Literal
 
-from transom.locations import Location
-from transom.omissions import Omission
-from transom.provenance import NOTHING, Document, Provenance
-from transom.sources import Source
+from transom.knowledge.provenance import NOTHING, Document, Provenance
+from transom.knowledge.sources import Location, Source
+from transom.traces.omissions import Omission
 from transom_workers.knowledge.documents.records import about
 
 

@@ -11,16 +11,16 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 
 from transom.config.schema import Config
-from transom.store import Store, index
-from transom.store.index import Document, Known
+from transom.db.store import Store
+from transom.knowledge import index
+from transom.knowledge.index import Document, Known
 from transom.tasks import in_slow_thread
 from transom_workers.isolation.pool import Aborted, isolated
 from transom_workers.knowledge.index import placing, reading
 from transom_workers.knowledge.index.catalog import Catalog
-from transom_workers.knowledge.index.exclusions import Exclusions
 from transom_workers.knowledge.index.reading import Reading
 from transom_workers.knowledge.index.records import Progress, Skipped
-from transom_workers.knowledge.index.sources import Scan, SourceFile, Sources
+from transom_workers.knowledge.index.sources import Exclusions, Scan, SourceFile, Sources
 
 _BATCH_FILES = 200
 _BATCH_CHUNKS = 1000

@@ -8,12 +8,13 @@ from datetime import datetime
 from zoneinfo import ZoneInfo
 
 from transom.config import Config
-from transom.store import Store, Tx, channel_index, channels
-from transom.store.channel_index import Candidate
-from transom.store.channels import Channel, Said
-from transom.store.vectors import Passage
+from transom.conversations.messages import Stored, View
+from transom.db.store import Store, Tx
+from transom.knowledge import channel_index, channels
+from transom.knowledge.channel_index import Candidate
+from transom.knowledge.channels import Channel, Said
+from transom.knowledge.vectors import Passage
 from transom.tasks import in_slow_thread
-from transom.transcript import Stored, View
 from transom_workers.knowledge.recall import passages
 from transom_workers.knowledge.recall.cues import read_cues
 from transom_workers.knowledge.recall.lines import as_stored

@@ -3,8 +3,8 @@
 from collections.abc import Collection
 from functools import lru_cache
 
+from transom.conversations.messages import Message, Stored
 from transom.tasks import in_slow_thread
-from transom.transcript import Message, Stored
 from transom_workers.knowledge.recall import passages
 from transom_workers.knowledge.recall.recall import Recall
 from transom_workers.knowledge.recall.table import PassageTable

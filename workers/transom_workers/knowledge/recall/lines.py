@@ -6,12 +6,12 @@ from datetime import date, datetime, tzinfo
 from zoneinfo import ZoneInfo
 
 from transom.config.keys import PLATFORMS
+from transom.conversations.messages import Message, Stored
 from transom.events import Address
-from transom.omissions import Omission
-from transom.sources import Source
-from transom.store import channels
-from transom.store.channels import Channel, Said
-from transom.transcript import Message, Stored
+from transom.knowledge import channels
+from transom.knowledge.channels import Channel, Said
+from transom.knowledge.sources import Source
+from transom.traces.omissions import Omission
 from transom_workers.citations import without_numbers
 from transom_workers.framing import name, said
 from transom_workers.tokens import count

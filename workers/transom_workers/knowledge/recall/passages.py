@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from enum import IntFlag
 
-from transom.store.vectors import Passage
-from transom.transcript import Stored
+from transom.conversations.messages import Stored
+from transom.knowledge.vectors import Passage
 from transom_workers.knowledge.recall.cues import FIRST_PERSON, TIME_WORDS
 from transom_workers.knowledge.recall.lines import content, cost
 from transom_workers.knowledge.search import words

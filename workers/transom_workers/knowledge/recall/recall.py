@@ -13,10 +13,12 @@ from zoneinfo import ZoneInfo
 import numpy as np
 
 from transom.config.schema import Config
-from transom.store import Store, transcript, vectors
-from transom.store.vectors import Passage
+from transom.conversations import transcript
+from transom.conversations.messages import Stored, View
+from transom.db.store import Store
+from transom.knowledge import vectors
+from transom.knowledge.vectors import Passage
 from transom.tasks import Tasks, in_slow_thread
-from transom.transcript import Stored, View
 from transom_workers.isolation.pool import isolated
 from transom_workers.knowledge.recall import passages
 from transom_workers.knowledge.recall.cues import read_cues

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 import numpy as np
 from numpy.typing import NDArray
 
-from transom.store.vectors import Passage
+from transom.knowledge.vectors import Passage
 from transom_workers.knowledge.search.bm25 import Postings
 from transom_workers.knowledge.search.vectors import Vectors
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import regex
 
-from transom.transcript import Message
+from transom.conversations.messages import Message
 from transom_workers.knowledge.search import lexicon
 from transom_workers.knowledge.search.words import words
 

@@ -2,6 +2,7 @@
 
 import unicodedata
 from collections.abc import Sequence
+from enum import Enum, auto
 from functools import lru_cache
 from itertools import pairwise
 from zlib import crc32
@@ -9,7 +10,7 @@ from zlib import crc32
 import regex
 from Stemmer import Stemmer
 
-from transom_workers.knowledge.search.lexicon import FUNCTION_WORDS
+from transom_workers.knowledge.search.lexicon import FUNCTION_WORDS, ONLY_ENGLISH
 
 VERSION = 2
 """Terms are stored. Raise this when the same text would give other terms, and they are made again."""
@@ -97,3 +98,28 @@ def _stem(word: str) -> str:
     language = _STEMMERS.get(unicodedata.name(word[0], "").partition(" ")[0])
     # A stemmer must not be shared between threads, and costs next to nothing to make.
     return str(Stemmer(language, 0).stemWord(word)) if language else word
+
+
+_PLAIN_WORD = regex.compile(r"\W{0,2}([\p{L}\p{M}'’-]+)[.,;:!?)»”\"]{0,3}")
+_ENGLISH_SHARE = 0.04
+"""English prose has about three times this share of `ONLY_ENGLISH`. Other prose has a little, in names and titles."""
+_PROSE_SHARE = 0.7
+_ENOUGH_WORDS = 30
+"""Fewer words with no accent among them may be English all the same: a heading, a list or keywords."""
+
+
+class Language(Enum):
+    ENGLISH = auto()
+    OTHER = auto()
+    UNKNOWN = auto()
+    """Code, a table, or too few words to tell."""
+
+
+def language_of(text: str) -> Language:
+    written = unicodedata.normalize("NFC", text).casefold().split()
+    plain = [match[1] for each in written if (match := _PLAIN_WORD.fullmatch(each))]
+    if sum(word in ONLY_ENGLISH for word in plain) > _ENGLISH_SHARE * len(plain):
+        return Language.ENGLISH
+    is_prose = len(plain) > _PROSE_SHARE * len(written)
+    is_telling = len(plain) >= _ENOUGH_WORDS or not all(word.replace("’", "").isascii() for word in plain)
+    return Language.OTHER if is_prose and is_telling else Language.UNKNOWN

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from io import BytesIO
 from zipfile import ZipFile
 
-from transom.omissions import Omission
+from transom.traces.omissions import Omission
 from transom_workers.knowledge.documents import tables
 from transom_workers.knowledge.documents.converter import markdown
 from transom_workers.knowledge.documents.records import Document, Section, hidden_parts

@@ -1,0 +1,67 @@
+"""`transom backup` and `transom copy-database`."""
+
+import asyncio
+import sys
+from pathlib import Path
+
+from transom.config import Config
+from transom.conversations import archive, conversations, export
+from transom.db import transfer
+from transom.db.store import Store, Tx
+from transom.errors import ConfigError, Refused
+from transom.identity import audit
+from transom.text import storable
+from transom_cli import wiring
+from transom_cli.console import counted, printable, say, table, when
+
+
+async def back_up(config: Config, file: Path) -> None:
+    if not config.sqlite_files:
+        raise ConfigError("database_url is PostgreSQL. Back it up with `pg_dump --format=custom --file=FILE URL`.")
+    # Not opened, which would migrate it: a backup is what one makes before an upgrade.
+    store = Store(config.database_url.get_secret_value())
+    await store.aclose()
+    source = Path(str(store))
+    if not source.stat().st_size:
+        raise ConfigError(f"{source} holds nothing yet. Check TRANSOM_HOME and database_url.")
+    await asyncio.to_thread(transfer.back_up, source, file)
+    say(f"Copied {source} to {file}. Prompt files and memory are not in it: also copy {config.workspace}.")
+
+
+async def copy_into_postgres(config: Config, file: Path) -> None:
+    if config.sqlite_files:
+        raise ConfigError("database_url is not PostgreSQL. Set it to the empty database that is to take the copy.")
+    if not file.is_file():
+        raise ConfigError(f"{file}: no such file. By default the SQLite database is {config.home / 'transom.db'}.")
+    async with wiring.open_store(config) as store:
+        rows = await store.write(transfer.fill_from, file)
+    say(f"Copied {counted(rows, 'row')} to {store}. {file} is unchanged: delete it once Transom runs well without it.")
+
+
+async def list_conversations(config: Config) -> None:
+    async with wiring.open_store(config) as store:
+        found = await store.read(archive.listing)
+    if not found:
+        say("There are no conversations yet.")
+        return
+    rows = [(each.id, each.address.key, each.scope, each.messages, when(each.active_at)) for each in found]
+    table([("NUMBER", "CONVERSATION", "SCOPE", "MESSAGES", "LAST ACTIVE"), *rows])
+
+
+async def write_conversation(config: Config, wanted: str, format: str) -> None:
+    async with wiring.open_store(config) as store:
+        if (found := await store.read(archive.find, storable(wanted.strip()))) is None:
+            raise Refused(f"There is no conversation {wanted}. `transom export` lists them.")
+        await store.write(_record, found[0], format)
+        items, title, on_screen = export.items(store, found[0]), found[1].key, sys.stdout.isatty()
+        write = export.as_jsonl if format == "jsonl" else export.as_markdown
+        async for text in write(title, items):
+            # A file gets every character, in UTF-8 whatever the locale.
+            sys.stdout.buffer.write(f"{printable(text) if on_screen else text}\n".encode())
+        sys.stdout.buffer.flush()
+
+
+def _record(tx: Tx, conversation: int, format: str) -> None:
+    here = conversations.get(tx, conversation)
+    owner = here.scope if here.direct else ""
+    audit.record(tx, "export", audit.OPERATOR, subject=owner, place=here.address.key, detail=format)

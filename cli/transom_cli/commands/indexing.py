@@ -1,0 +1,130 @@
+"""`transom index` and `transom search`."""
+
+import sys
+from collections.abc import AsyncIterator, Callable, Iterator
+from contextlib import asynccontextmanager, contextmanager, suppress
+
+from transom.config import Config
+from transom.config.keys import PLATFORMS
+from transom.errors import ConfigError, Refused, TransomError
+from transom.identity import memberships
+from transom.identity.access import identify
+from transom.identity.people import GUEST, Person, Scope
+from transom_cli import wiring
+from transom_cli.commands.people import parse_person
+from transom_cli.console import counted, remark, say
+from transom_workers.knowledge.index.index import Index
+from transom_workers.knowledge.index.records import Progress, Report
+from transom_workers.knowledge.search.local import LocalEmbedder
+from transom_workers.models import Models
+
+_STAGES = {"reading": "Reading files", "embedding": "Embedding chunks"}
+_NO_KEY = "by words only: the embedding server's key is with the workers, so run this beside one for the rest"
+
+
+@asynccontextmanager
+async def open_index(config: Config, *, to_search: bool = False) -> AsyncIterator[Index]:
+    if not config.context.rag.active:
+        raise ConfigError("No files are indexed. Add index_paths under [context.rag], and leave `enabled` on.")
+    models = Models(config, remark)
+    try:
+        if to_search and (model := config.embedding_model):
+            # No texts, so no request. It loads the SDK, which would otherwise use up the query's few seconds.
+            with suppress(TransomError):
+                await models.embed(config.context.rag.profile, model, [])
+        async with wiring.open_store(config) as store:
+            yield Index(config, store, models, LocalEmbedder())
+    finally:
+        await models.aclose()
+
+
+def _within_means(config: Config, role: str) -> tuple[Config, str]:
+    """The gateway knows neither the embedding server's key nor its address, so there nothing is sent to it."""
+    if role != "gateway" or not config.embedding_model:
+        return config, ""
+    context = config.context.model_copy(update={"rag": config.context.rag.model_copy(update={"model": "none"})})
+    return config.model_copy(update={"context": context}), _NO_KEY
+
+
+def describe(report: Report) -> str:
+    embedded = f"{report.embedded:,} embedded by {report.embedder}" if report.embedder else "searched by words"
+    return f"{counted(report.files, 'file')}, {counted(report.chunks, 'chunk')}, {embedded}"
+
+
+async def build(config: Config, role: str) -> None:
+    config, limit = _within_means(config, role)
+    async with open_index(config) as index:
+        with _progress() as show:
+            report = await index.build(show)
+    for skipped in report.skipped:
+        say(f"Skipped {skipped.path}: {skipped.reason}")
+    say(f"Indexed {describe(report)}.")
+    if not report.files:
+        raise ConfigError("There was nothing to index. Check index_paths under [context.rag].")
+    if limit or (report.embedder and report.embedded < report.chunks):
+        raise ConfigError(f"The index is not complete: {limit or report.note}")
+
+
+@contextmanager
+def _progress() -> Iterator[Callable[[Progress], None]]:
+    """Bars in a terminal, and elsewhere a line for each tenth of a stage."""
+    if not sys.stderr.isatty():
+        shown: set[tuple[str, int]] = set()
+
+        def line(progress: Progress) -> None:
+            if progress.total and (step := (progress.stage, progress.done * 10 // progress.total)) not in shown:
+                shown.add(step)
+                remark(f"{_STAGES[progress.stage]}: {progress.done:,} of {progress.total:,}")
+
+        yield line
+        return
+
+    from rich import progress as rich
+    from rich.console import Console
+
+    columns = (*rich.Progress.get_default_columns(), rich.MofNCompleteColumn())
+    with rich.Progress(*columns, console=Console(stderr=True)) as bars:
+        tasks = {stage: bars.add_task(title, visible=False) for stage, title in _STAGES.items()}
+        yield lambda now: bars.update(tasks[now.stage], completed=now.done, total=now.total, visible=now.total > 0)
+
+
+async def _identify(config: Config, written: str) -> Person:
+    if not (account := parse_person(written)):
+        raise ConfigError("--as takes a platform and a user id, such as slack:U0123. /whoami prints them.")
+    async with wiring.open_store(config) as store:
+        person = await store.read(identify, config, account.id)
+        looked_up = await store.read(memberships.get, account.id) is not None
+    if person.blocked and not person.unverified:
+        raise Refused(f"{written} is {'deactivated' if person.deactivated else 'in deny_from'}, and gets nothing.")
+    remark(f"Roles: {', '.join(sorted(person.roles)) or 'none'}")
+    if not looked_up and (person.unverified or GUEST in person.roles):
+        remark("Note: the platform has not been asked about them. Once they write to the bot, they may get more.")
+    return person
+
+
+async def _closed(config: Config, who: str | None, room: str | None) -> frozenset[str]:
+    """With nobody named, the operator is asking, who can read the files anyway."""
+    person = await _identify(config, who) if who is not None else Person("", "", frozenset())
+    if room is not None:
+        if room.partition(":")[0] not in PLATFORMS:
+            raise ConfigError("--in takes a platform and a channel's id, such as slack:C0123.")
+        return config.context.rag.closed_to(person, Scope(room, direct=False, group=room))
+    if who is None:
+        return frozenset()
+    if not person.may_dm:
+        remark("Note: they may not DM the bot yet. This is what they would get once they are let in.")
+    return config.context.rag.closed_to(person, Scope(person.id, direct=True))
+
+
+async def look_up(config: Config, role: str, query: str, person: str | None, room: str | None) -> None:
+    closed = await _closed(config, person, room)
+    config, limit = _within_means(config, role)
+    async with open_index(config, to_search=True) as index:
+        found = await index.search(query, closed=closed)
+    for hit in found.hits:
+        say(f"{hit.location} ({counted(hit.tokens, 'token')})")
+        say("".join(f"    {line}\n" for line in hit.text.rstrip("\n").split("\n")))
+    if not found.hits:
+        say("Nothing would be added for that.")
+    if note := limit or found.note:
+        remark(f"Note: {note}")

@@ -1,0 +1,193 @@
+"""`transom pairing` and `transom forget`."""
+
+import asyncio
+import os
+import re
+from collections.abc import Sequence
+from pathlib import Path
+
+from transom.config import Config
+from transom.config.keys import PLATFORMS
+from transom.config.platforms import Platform
+from transom.db.store import Store, StoreUnavailable, Tx
+from transom.errors import ConfigError, Refused, RetryLater
+from transom.identity import audit, erasure, pairings, writes
+from transom.identity.access import access_left
+from transom.identity.erasure import Account, Holdings
+from transom.identity.people import TERMINAL
+from transom.text import excerpt
+from transom_cli import wiring
+from transom_cli.commands.questions import Asker, NoAnswer
+from transom_cli.console import counted, remark, say, table
+from transom_workers.tools.unwriting import Change, unwrite
+from transom_workers.workspace import Workspace
+
+_LINES_SHOWN = 20
+_PERSON = re.compile(rf"({'|'.join(PLATFORMS)}|terminal)(?::|-user-)([\w-]+)", re.IGNORECASE | re.ASCII)
+
+
+def parse_person(text: str) -> Account | None:
+    """`telegram:1111`, or the scope that `/whoami` prints in a DM."""
+    if not (match := _PERSON.fullmatch(text.strip())):
+        return None
+    platform = match[1].lower()
+    return Account(platform, PLATFORMS.get(platform, Platform).normalize_id(match[2]))
+
+
+def required_person(text: str) -> Account:
+    if (person := parse_person(text)) is None:
+        raise Refused("Name the person as PLATFORM:USER_ID, such as telegram:1111. /whoami tells them their user id.")
+    return person
+
+
+async def list_pairings(config: Config) -> None:
+    async with wiring.open_store(config) as store:
+        found = await store.read(pairings.listing)
+    rows = [
+        (f"{p.platform}:{p.user}", *(("approved", "") if p.approved else ("waiting", p.code)), p.name) for p in found
+    ]
+    if rows:
+        table([("PERSON", "STATE", "CODE", "NAME"), *rows])
+    else:
+        say("Nobody is paired or waiting. A stranger gets a code by sending the bot a direct message.")
+
+
+async def approve(config: Config, code: str) -> None:
+    async with wiring.open_store(config) as store:
+        found = await store.write(_approve, code)
+    if found is None:
+        raise Refused(
+            "That code is unknown, used or expired. `transom pairing list` shows the live ones, and a person whose "
+            "code has expired gets another by writing to the bot again."
+        )
+    say(f"Approved {' '.join(found.name.split())} ({found.platform}:{found.user}).")
+    say(f'To make them an admin, add "{found.user}" to admins under [{found.platform}], and run `transom reload`.')
+
+
+def _approve(tx: Tx, code: str) -> pairings.Pairing | None:
+    if found := pairings.approve(tx, code):
+        audit.record(tx, "pairing.approved", audit.OPERATOR, subject=found.person)
+    return found
+
+
+def _revoke(tx: Tx, pairing: pairings.Pairing) -> None:
+    if pairings.revoke(tx, pairing.user, pairing.platform):
+        audit.record(tx, "pairing.revoked", audit.OPERATOR, subject=pairing.person)
+
+
+async def revoke(config: Config, who: str) -> None:
+    person = parse_person(who)
+    user, platform = (person.user, person.platform) if person else (who.strip(), None)
+    async with wiring.open_store(config) as store:
+        matches = [each for each in await store.read(pairings.listing, platform) if each.user == user]
+        if len(matches) > 1:
+            raise Refused(f"Say which: {' or '.join(f'{each.platform}:{each.user}' for each in matches)}.")
+        if not matches:
+            raise Refused(
+                f"{who} is not paired. `transom pairing list` shows who is. "
+                "People in admins and allow_from are removed in the config."
+            )
+        await store.write(_revoke, matches[0])
+        still_open = await store.read(access_left, config, matches[0].platform, user)
+    say(f"Revoked {matches[0].platform}:{user}. What they said is kept: `transom forget` erases it.")
+    if still_open:
+        say(still_open)
+
+
+def erase(config: Config, who: str, names: Sequence[str], *, ask: bool) -> None:
+    person = required_person(who)
+    label = f"{person.platform}:{person.user}"
+    workspace = Workspace(config.workspace, config.agents.defaults.bootstrap_max_chars)
+    own = (workspace.folder(person.id).path, _typed_history(config, person))
+    files = "".join(f", and {path}" for path in own if path and os.path.lexists(path))
+    if ask:
+        found = asyncio.run(_preview(config, person, names))
+        if not (found or files):
+            raise Refused(f"Nothing is stored about {label}. `transom export` lists the conversations.")
+        say(f"This erases for good what is stored about {label}: {_describe(found)}{files}.")
+        _list_the_rest(found, unwrite(workspace, person.id, found.writes, dry_run=True))
+        try:
+            agreed = Asker().agrees("Erase it?")
+        except NoAnswer:
+            raise Refused("Nothing was erased, since no answer came. Add --yes to erase without asking.") from None
+        if not agreed:
+            raise Refused("Nothing was erased.")
+    found, changes = asyncio.run(_erase(config, workspace, person, names))
+    say(f"Erased, of {label}: {_describe(found)}{files}." if found or files else f"Nothing was stored under {label}.")
+    if not ask:
+        _list_the_rest(found, changes)
+    say("The audit log keeps their id, and the bill their spend, under no name.")
+    say("Backups, logs, the platform's own history and the workspace's shared files are not touched.")
+
+
+def _typed_history(config: Config, person: Account) -> Path | None:
+    """The lines that the terminal's arrow keys bring back."""
+    return config.home / "history" if person == Account(TERMINAL, "owner") else None
+
+
+def _describe(found: Holdings) -> str:
+    return (
+        f"{counted(found.direct_messages, 'message')} in DMs, {found.group_messages:,} in groups, "
+        f"{counted(found.other_records, 'other record')}, their words in {found.copies:,} of others' kept requests"
+    )
+
+
+def _list_the_rest(found: Holdings, changes: Sequence[Change]) -> None:
+    if changes:
+        say("What their turns wrote in groups:")
+    for change in changes:
+        path = change.folder.path.joinpath(*change.parts)
+        if change.problem:
+            say(f"  {path} stays, so look at it yourself. {change.problem}")
+        elif not change.after:
+            say(f"  all of {path}")
+        else:
+            lost = [excerpt(line) for line in change.lost_lines]
+            say("\n    ".join([f"  {counted(len(lost), 'line')} of {path}", *lost[:_LINES_SHOWN]]))
+    if found.unowned:
+        say("These have no recorded owner, so they go too, though some may be someone else's:")
+    for what, count in sorted(found.unowned.items()):
+        say(f"  {what}: {count:,}")
+
+
+async def _preview(config: Config, person: Account, names: Sequence[str]) -> Holdings:
+    async with wiring.open_store(config) as store:
+        return await store.write(erasure.preview, person, names)
+
+
+async def _erase(
+    config: Config, workspace: Workspace, person: Account, names: Sequence[str]
+) -> tuple[Holdings, list[Change]]:
+    async with wiring.open_store(config) as store:
+        # Only their rows say what they wrote in groups, so those stay until it is known that the files can be changed.
+        written = await store.read(writes.in_groups_of, person.id)
+        changes = await asyncio.to_thread(unwrite, workspace, person.id, written)
+        found = await _erase_rows(store, person, names)
+        try:
+            if list(found.writes) != written:  # A turn has written more meanwhile.
+                changes += await asyncio.to_thread(unwrite, workspace, person.id, found.writes)
+            if workspace.root.exists():
+                await asyncio.to_thread(workspace.erase, person.id)
+            if history := _typed_history(config, person):
+                history.unlink(missing_ok=True)
+            await store.read(erasure.compact_file)
+        except (OSError, Refused, RetryLater) as error:
+            raise ConfigError(
+                f"Their rows are deleted, but their folder or traces in the database file remain. {error} "
+                "Run this again with --yes, as the user that Transom runs as."
+            ) from None
+    return found, changes
+
+
+async def _erase_rows(store: Store, person: Account, names: Sequence[str]) -> Holdings:
+    told = False
+    while True:
+        try:
+            return await store.write(erasure.erase, person, names)
+        except StoreUnavailable:
+            raise
+        except RetryLater as error:
+            if not told:
+                remark(f"{error} Waiting for it.")
+            told = True
+            await asyncio.sleep(2)

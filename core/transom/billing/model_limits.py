@@ -1,0 +1,29 @@
+"""The limits on a request's size that model servers have shown by refusing."""
+
+from dataclasses import asdict, dataclass
+
+from sqlalchemy import select
+
+from transom.billing.tables import MODEL_LIMITS
+from transom.db.sql import upsert
+from transom.db.store import Tx
+
+
+@dataclass(frozen=True, slots=True)
+class ModelLimit:
+    subject: str
+    """A digest of the server's address, the model, and the window that it was thought to have."""
+    tokens: int
+    max_bytes: int | None
+    source: str
+    """How `tokens` was found, in words for people."""
+    until: float
+
+
+def put(tx: Tx, limit: ModelLimit) -> None:
+    row = upsert(tx, MODEL_LIMITS).values(asdict(limit))
+    tx.execute(row.on_conflict_do_update(index_elements=["subject"], set_=asdict(limit)))
+
+
+def every(tx: Tx) -> list[ModelLimit]:
+    return [ModelLimit(**row) for row in tx.execute(select(MODEL_LIMITS)).mappings()]

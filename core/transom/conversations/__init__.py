@@ -1,0 +1,1 @@
+"""Conversations, and all that was said and sent in them."""

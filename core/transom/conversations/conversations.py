@@ -1,0 +1,241 @@
+"""Conversations: their settings, and what was said in them to someone else."""
+
+import json
+import time
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from typing import Any
+
+from sqlalchemy import ColumnElement, Row, Select, Text, bindparam, delete, func, select, update
+
+from transom.conversations.tables import CONVERSATIONS, OVERHEARD
+from transom.db.codec import decode, encode
+from transom.db.sql import add_if_new, upsert
+from transom.db.store import Tx
+from transom.events import GAP, Address, Attachment, Event, Remark, person_id, split_person_id
+from transom.traces.ledger import Calibration
+from transom.traces.omissions import within
+from transom.turns.records import Conversation
+
+MAX_OVERHEARD = 50
+MAX_REMARK_CHARS = 2000
+
+_NEARBY_MESSAGES = 5
+_NEARBY_SECONDS = 15 * 60
+
+_c, _o = CONVERSATIONS.c, OVERHEARD.c
+_Calibrations = dict[str, Calibration]
+_Pictures = tuple[Attachment, ...]
+_AT = select(CONVERSATIONS).where(
+    _c.platform == bindparam("platform"), _c.chat == bindparam("chat"), _c.thread == bindparam("thread")
+)
+_LOCKED_AT = _AT.with_for_update()
+_CHANGE = update(CONVERSATIONS).where(_c.id == bindparam("which"))
+_HERE = (_o.conversation == bindparam("conversation")) & (_o.message != GAP.id)
+_FIRST_TOO_MANY = select(_o.id).where(_HERE).order_by(_o.id.desc()).limit(1).offset(MAX_OVERHEARD).correlate(None)
+_TRIM = delete(OVERHEARD).where(_HERE, _o.id <= _FIRST_TOO_MANY.scalar_subquery())
+
+_REACH = bindparam("reach", type_=Text, expanding=True)
+# No index covers these expressions. Given one, SQLite would walk all of a platform's conversations in each sweep.
+WITHIN_REACH = (_c.platform + "").in_(_REACH) | (_c.platform + ":" + _c.chat).in_(_REACH)
+"""The conversations that a process serves. Each entry of the parameter `reach` is a platform, or `platform:chat`."""
+
+
+def from_row(row: Row[*tuple[Any, ...]]) -> Conversation:
+    return Conversation(
+        row.id,
+        Address(row.platform, row.chat, row.thread),
+        row.scope,
+        row.direct,
+        row.session,
+        json.loads(row.settings),
+        row.joined,
+        row.stale,
+        decode(_Calibrations, row.calibrations),
+        tuple(row.groups.split()),
+    )
+
+
+def _place(address: Address) -> dict[str, str]:
+    return {"platform": address.platform, "chat": address.chat, "thread": address.thread}
+
+
+def find(tx: Tx, address: Address) -> Conversation | None:
+    row = tx.execute(_AT, _place(address)).first()
+    return from_row(row) if row else None
+
+
+def dm_of(tx: Tx, person: str) -> Address | None:
+    """On their own platform. Their chats in the console have the same scope."""
+    theirs = (_c.scope == person, _c.direct, _c.platform == split_person_id(person)[0])
+    row = tx.execute(select(_c.platform, _c.chat).where(*theirs).limit(1)).first()
+    return Address(*row) if row else None
+
+
+def get(tx: Tx, id: int) -> Conversation:
+    return from_row(tx.execute(select(CONVERSATIONS).where(_c.id == id)).one())
+
+
+def with_threads(here: Conversation) -> Select[int]:
+    """The ids of a conversation and, at the top of a chat, of those threads that all its readers can read."""
+    if here.address.thread:
+        return select(_c.id).where(_c.id == here.id)
+    return same_scope(here)
+
+
+def same_scope(here: Conversation) -> Select[int]:
+    """The ids of the conversations in this chat that have the same readers."""
+    return select(_c.id).filter_by(platform=here.address.platform, chat=here.address.chat, scope=here.scope)
+
+
+def lock(tx: Tx, id: int) -> None:
+    """Every change to a conversation's queue takes this lock first, so none of them can miss or deadlock another."""
+    tx.execute(select(_c.id).where(_c.id == id).with_for_update())
+
+
+def enter(tx: Tx, address: Address, scope: str, direct: bool, *, private: bool = False) -> Conversation:
+    """Find or create the conversation, and lock it. A `private` thread shares no scope with the rest of its chat."""
+    place = _place(address)
+    if not (row := tx.execute(_LOCKED_AT, place).first()):
+        # A group that was given a new id keeps the scope that it had, also in topics opened since.
+        sibling = select(_c.scope).filter_by(platform=address.platform, chat=address.chat, private=False).limit(1)
+        new = upsert(tx, CONVERSATIONS).values(scope=func.coalesce(sibling.scalar_subquery(), scope))
+        tx.execute(new.on_conflict_do_nothing(), {**place, "direct": direct, "active_at": time.time()})
+        row = tx.execute(_LOCKED_AT, place).one()
+    if private and not row.private:  # It is new, or was stored before private threads were told apart.
+        apart = {"which": row.id, "scope": scope, "private": True, "stale": True}
+        row = tx.execute(_CHANGE.returning(CONVERSATIONS), apart).one()
+    return from_row(row)
+
+
+def unsorted_threads(tx: Tx, platform: str) -> list[Conversation]:
+    """Those that may be private without our knowing: no message has come since that was first recorded."""
+    query = select(CONVERSATIONS).filter_by(platform=platform, direct=False, private=False, groups="")
+    return [from_row(row) for row in tx.execute(query.where(_c.thread != "").order_by(_c.active_at.desc()))]
+
+
+def mark_public(tx: Tx, id: int) -> None:
+    """Its chat is the one group that it is known to be in, until its next message names them all."""
+    tx.execute(update(CONVERSATIONS).where(_c.id == id, _c.groups == "").values(groups=_c.chat))
+
+
+def heard(tx: Tx, id: int, event: Event, *, joined: bool) -> None:
+    latest = {} if event.synthetic else {"last_message": event.id}
+    groups = " ".join(event.groups)
+    tx.execute(_CHANGE, {"which": id, "active_at": time.time(), "joined": joined, "groups": groups, **latest})
+
+
+def timezone_key(person: str) -> str:
+    """The one setting that belongs to a person, and is erased with them."""
+    return f"timezone:{person}"
+
+
+def configure(tx: Tx, id: int, settings: Mapping[str, str]) -> None:
+    tx.execute(_CHANGE, {"which": id, "settings": json.dumps(dict(settings))})
+
+
+def set_stale(tx: Tx, id: int, stale: bool = True) -> None:
+    tx.execute(_CHANGE, {"which": id, "stale": stale})
+
+
+def calibrate(tx: Tx, id: int, calibrations: _Calibrations) -> None:
+    tx.execute(_CHANGE, {"which": id, "calibrations": encode(calibrations, _Calibrations)})
+
+
+def start_session(tx: Tx, id: int) -> None:
+    tx.execute(update(CONVERSATIONS).where(_c.id == id).values(session=_c.session + 1, calibrations="{}"))
+    tx.execute(delete(OVERHEARD).where(_o.conversation == id))
+
+
+def latest(tx: Tx, platform: str, limit: int) -> dict[Address, str]:
+    query = select(_c.chat, _c.thread, _c.last_message).where(_c.platform == platform, _c.last_message != "")
+    rows = tx.execute(query.order_by(_c.active_at.desc()).limit(limit))
+    return {Address(platform, chat, thread): message for chat, thread, message in rows}
+
+
+def move(tx: Tx, platform: str, old_chat: str, new_chat: str) -> None:
+    other = CONVERSATIONS.alias()
+    taken = select(other.c.thread).where(other.c.platform == platform, other.c.chat == new_chat)
+    old = (_c.platform == platform, _c.chat == old_chat, _c.thread.not_in(taken))
+    tx.execute(update(CONVERSATIONS).where(*old).values(chat=new_chat))
+
+
+def overhear(tx: Tx, id: int, remarks: Sequence[tuple[Remark, str]]) -> None:
+    """Each comes with its writer's person id."""
+    heard = {"conversation": id, "at": time.time()}
+    rows = [
+        {**heard, "message": remark.id, "person": person, "speaker": remark.speaker, **_content(remark)}
+        for remark, person in remarks
+    ]
+    new = add_if_new(tx.dialect.name, OVERHEARD)
+    if rows and tx.execute(new, rows, execution_options={"preserve_rowcount": True}).rowcount < len(rows):
+        # Some are redeliveries, unless a bot with another token knew other messages by these ids.
+        for row in rows:
+            same_id = delete(OVERHEARD).filter_by(conversation=id, message=row["message"])
+            if tx.execute(same_id.where(_o.text != row["text"])).rowcount:
+                tx.execute(new, row)
+    if tx.execute(_TRIM, {"conversation": id}).rowcount:
+        tx.execute(new, {**heard, "message": GAP.id, "person": "", "speaker": "", **_content(GAP)})
+
+
+def _content(remark: Remark) -> dict[str, str]:
+    pictures = tuple(each for each in remark.attachments if each.media_type.startswith("image/"))
+    return {"text": within(remark.text, MAX_REMARK_CHARS), "pictures": encode(pictures, _Pictures) if pictures else ""}
+
+
+def reword_overheard(tx: Tx, address: Address, remark: Remark) -> None:
+    tx.execute(update(OVERHEARD).where(_copies(address, [remark.id])).values(_content(remark)))
+
+
+def forget_overheard(tx: Tx, address: Address, message_ids: Collection[str]) -> None:
+    tx.execute(delete(OVERHEARD).where(_copies(address, message_ids)))
+
+
+def drop_overheard(tx: Tx, address: Address) -> list[str]:
+    """All of a thread, or of a chat with its threads. Return the messages' ids."""
+    inside = in_chat(address).filter_by(thread=address.thread) if address.thread else in_chat(address)
+    return list(tx.scalars(delete(OVERHEARD).where(_o.conversation.in_(inside)).returning(_o.message)))
+
+
+def in_chat(address: Address) -> Select[int]:
+    """The ids of all the conversations in the address's chat."""
+    return select(_c.id).filter_by(platform=address.platform, chat=address.chat)
+
+
+def _copies(address: Address, message_ids: Collection[str]) -> ColumnElement[bool]:
+    """A message of a channel is also kept by the threads that began near it."""
+    return _o.conversation.in_(in_chat(address)) & _o.message.in_(message_ids)
+
+
+def replace_overheard(tx: Tx, id: int, platform: str, remarks: list[Remark]) -> None:
+    """Take the platform's own record of a thread. A long one keeps its opening message and its end."""
+    people = dict(tx.execute(select(_o.message, _o.person).where(_o.conversation == id)).all())
+    tx.execute(delete(OVERHEARD).where(_o.conversation == id))
+    if len(remarks) > MAX_OVERHEARD:
+        remarks = [remarks[0], GAP, *remarks[1 - MAX_OVERHEARD :]]
+    writers = [person_id(platform, remark.user) if remark.user else people.get(remark.id, "") for remark in remarks]
+    overhear(tx, id, list(zip(remarks, writers, strict=True)))
+
+
+def nearby_pictures(tx: Tx, id: int, question: Event) -> list[Remark]:
+    """The pictures just before a question, or at the top of its thread, that no other question has been given."""
+    said = (_o.conversation == id, _o.message != GAP.id)
+    last = select(_o.id).where(*said).order_by(_o.id.desc()).limit(_NEARBY_MESSAGES)
+    near = (_o.id.in_(last) & (_o.at > time.time() - _NEARBY_SECONDS)) | (_o.message == question.address.thread)
+    query = select(OVERHEARD).where(_o.conversation == id, _o.pictures != "", _o.shown_to.in_(("", question.id)))
+    theirs = person_id(question.address.platform, "")
+    return [
+        Remark(row.message, row.speaker, row.text, decode(_Pictures, row.pictures), row.person.removeprefix(theirs))
+        for row in tx.execute(query.where(near).order_by(_o.id))
+    ]
+
+
+def show_pictures(tx: Tx, id: int, question: Event, remarks: Iterable[Remark]) -> None:
+    """They stay in the transcript, so no later question needs them again."""
+    shown = (_o.conversation == id, _o.message.in_([remark.id for remark in remarks]))
+    tx.execute(update(OVERHEARD).where(*shown).values(shown_to=question.id))
+
+
+def overheard(tx: Tx, id: int) -> list[Remark]:
+    """Oldest first. If there were more than these, one of them has the id of `GAP`."""
+    query = select(_o.message, _o.speaker, _o.text, _o.person).where(_o.conversation == id).order_by(_o.id)
+    return [Remark(id, name, text, user=split_person_id(person)[1]) for id, name, text, person in tx.execute(query)]

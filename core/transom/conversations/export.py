@@ -1,0 +1,90 @@
+"""A conversation's whole record as Markdown or as JSON lines."""
+
+import json
+import re
+from collections.abc import AsyncIterator, Iterator
+from dataclasses import asdict
+from datetime import UTC, datetime
+from typing import Any
+
+from transom.conversations import archive
+from transom.conversations.archive import Pinned, Said, Summarised
+from transom.db.store import Store
+from transom.markdown import escape, fenced
+from transom.text import when
+
+PAGE = 500
+
+Item = Said | Summarised | Pinned
+# JSON allows these as they are, but some readers end a line at them, and terminals obey them.
+_UNSAFE_IN_A_LINE = re.compile("[\x7f-\x9f\u2028\u2029]")
+
+
+async def items(store: Store, conversation: int) -> AsyncIterator[Item]:
+    """A session opens with its pins, and a summary follows the last message that it stands for."""
+    pins = sorted(await store.read(archive.pins, conversation), key=lambda pin: pin.session)
+    summaries: dict[int, list[Summarised]] = {}
+    for summary in await store.read(archive.summaries, conversation):
+        summaries.setdefault(summary.through, []).append(summary)
+    after = (0, 0)
+    while page := await store.read(archive.page, conversation, after, PAGE):
+        for last in page:
+            after = (last.session, last.id)
+            while pins and pins[0].session <= last.session:
+                yield pins.pop(0)
+            yield last
+            for summary in summaries.get(last.id, ()):
+                yield summary
+    for pin in pins:
+        yield pin
+
+
+async def as_jsonl(title: str, items: AsyncIterator[Item]) -> AsyncIterator[str]:
+    kinds = {Said: "message", Summarised: "summary", Pinned: "pin"}
+    async for item in items:
+        record: dict[str, Any] = {"type": kinds[type(item)], "conversation": title, **asdict(item)}
+        record |= record.pop("message", {})
+        record.pop("thinking", None)  # Signed blocks that only their provider can read.
+        for each in (record, *record.get("sources", ())):
+            each.pop("provenance", None)  # Numbers that mean something only in the database.
+        if "at" in record:
+            record["at"] = datetime.fromtimestamp(record["at"], UTC).isoformat(timespec="milliseconds")
+        yield _UNSAFE_IN_A_LINE.sub(lambda match: f"\\u{ord(match[0]):04x}", json.dumps(record, ensure_ascii=False))
+
+
+async def as_markdown(title: str, items: AsyncIterator[Item]) -> AsyncIterator[str]:
+    """Every text is in a code block, where it keeps its spacing and cannot pass for a heading, a link or HTML."""
+    yield f"# {_inline(title)}"
+    session = None
+    async for item in items:
+        if item.session != session:
+            session = item.session
+            yield f"\n## Session {session}" if session else "\n## Heartbeats"
+        for block in _blocks(item):
+            yield f"\n{block}"
+
+
+def _blocks(item: Item) -> Iterator[str]:
+    if isinstance(item, Pinned):
+        yield from (f"### Pinned by {_inline(item.person)}", fenced(item.text))
+        return
+    if isinstance(item, Summarised):
+        yield from (f"### Summary of the above · {when(item.at)}{' · undone' * item.undone}", fenced(item.text))
+        return
+    message = item.message
+    # The role comes first, so that no display name can pass for the assistant.
+    role = "Tool result" if message.role == "tool" else message.role.capitalize()
+    name = item.profile if message.role == "assistant" else message.speaker
+    yield f"### {role}{name and f', {_inline(name)}'} · {when(item.at)}{' · retracted' * item.retracted}"
+    for file in message.attached:
+        yield f"Attached: {_inline(file.name)}"
+        if file.text:
+            yield fenced(file.text)
+    if message.text:
+        yield fenced(message.text)
+    for call in message.calls:
+        yield from (f"Calls {_inline(call.name)}:", fenced(call.arguments))
+
+
+def _inline(text: str) -> str:
+    return escape(" ".join(text.split()))

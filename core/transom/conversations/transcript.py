@@ -1,0 +1,234 @@
+"""The transcript, which only grows, and the summaries and pins that go with it."""
+
+import json
+import time
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+from sqlalchemy import Integer, Row, Text, and_, bindparam, delete, func, insert, select, update
+
+from transom.conversations import conversations
+from transom.conversations.messages import Message, Stored, Summary, View
+from transom.conversations.tables import CONVERSATIONS, MESSAGES, PINS, RETRACTIONS, SUMMARIES
+from transom.db import schema
+from transom.db.codec import decode, encode
+from transom.db.sql import upsert
+from transom.db.store import Tx
+from transom.knowledge import origins
+from transom.knowledge.provenance import NOTHING, Provenance
+from transom.knowledge.sources import Source
+from transom.knowledge.tables import PASSAGES
+from transom.turns.records import Conversation
+
+_m, _r, _s, _p = MESSAGES.c, RETRACTIONS.c, SUMMARIES.c, PINS.c
+_WITHHELD_TOKENS = 18
+_DROPPED, _DROPPED_TOKENS = "[This result is not kept. Call the tool again if you need it.]", 16
+
+# Building a statement costs more than running it, so those of every turn are built once, and bound to a view.
+_CONVERSATION, _SESSION = bindparam("conversation", type_=schema.Id), bindparam("session", type_=Integer)
+_ONLY, _WITHOUT = bindparam("only", type_=Text), bindparam("without", type_=Text)
+VISIBLE = and_(
+    _m.conversation == _CONVERSATION,
+    _m.session == _SESSION,
+    _m.turn.not_in(select(_r.turn).where(_r.conversation == _CONVERSATION)),
+    (_m.profile == _ONLY) | (_ONLY == ""),
+    _m.profile != _WITHOUT,
+)
+_STORED = select(_m.id, _m.turn, _m.body, _m.tokens, _m.profile, _m.at)
+_APPEND = insert(MESSAGES).returning(_m.id)
+_NEWEST = _STORED.where(VISIBLE, _m.id > bindparam("after")).order_by(_m.id.desc()).limit(bindparam("limit"))
+_STANDING = and_(_s.conversation == _CONVERSATION, _s.session == _SESSION, _s.profile == _ONLY, ~_s.undone)
+_SUMMARIES = select(SUMMARIES).where(_STANDING).order_by(_s.id.desc())
+_SUMMARY = _SUMMARIES.limit(1)
+_PINS = (
+    select(_p.id, _p.text, _p.person)
+    .where(_p.conversation == _CONVERSATION, _p.session == _SESSION, (_p.profile == _ONLY) | (_ONLY == ""))
+    .order_by(_p.id)
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Pin:
+    id: int
+    text: str
+    person: str
+
+
+def bound(view: View) -> dict[str, object]:
+    """The parameters of `VISIBLE`. No profile's name is empty, so that stands for no condition."""
+    profiles = {"only": view.only or "", "without": view.without or ""}
+    return {"conversation": view.conversation, "session": view.session, **profiles}
+
+
+def _stored(tx: Tx, view: View, rows: Iterable[Row[*tuple[Any, ...]]]) -> list[Stored]:
+    """Every message that a view gives out passes through here."""
+    found = [Stored(id, turn, decode(Message, body), *rest) for id, turn, body, *rest in rows]
+    redactor = origins.redactor_for(tx, view.viewer, (each.message.provenance for each in found))
+    return [_redacted(each, redactor.message(each.message)) for each in found] if redactor.closed else found
+
+
+def _redacted(whole: Stored, left: Message) -> Stored:
+    return replace(whole, message=left, tokens=whole.tokens if left.text == whole.message.text else _WITHHELD_TOKENS)
+
+
+def append(
+    tx: Tx, view: View, message: Message, *, turn: int, tokens: int, profile: str, person: str, at: float | None = None
+) -> Stored:
+    at = time.time() if at is None else at
+    row = {"conversation": view.conversation, "session": view.session, "turn": turn, "person": person}
+    row |= {"profile": profile, "body": encode(message), "tokens": tokens}
+    row["quotes"] = any(each.speaker or each.user for each in message.attached)
+    id: int = tx.execute(_APPEND, {**row, "at": at}).scalar_one()
+    return Stored(id, turn, message, tokens, profile, at)
+
+
+def messages(
+    tx: Tx, view: View, *, after: int = 0, through: int | None = None, limit: int | None = None
+) -> list[Stored]:
+    query = _STORED.where(VISIBLE, _m.id > after).order_by(_m.id).limit(limit)
+    return _stored(tx, view, tx.execute(query if through is None else query.where(_m.id <= through), bound(view)))
+
+
+def newest(tx: Tx, view: View, limit: int, *, after: int = 0) -> list[Stored]:
+    """The last `limit` messages, oldest first."""
+    return _stored(tx, view, tx.execute(_NEWEST, {**bound(view), "after": after, "limit": limit}))[::-1]
+
+
+def by_ids(tx: Tx, view: View, ids: Collection[int]) -> list[Stored]:
+    return _stored(tx, view, tx.execute(_STORED.where(VISIBLE, _m.id.in_(ids)).order_by(_m.id), bound(view)))
+
+
+def of_turn(tx: Tx, view: View, turn: int) -> list[Stored]:
+    """The messages of the newest turn. Turns are written one after another, so it starts after any other's last."""
+    session = (_m.conversation == view.conversation, _m.session == view.session)
+    before = tx.scalar(select(_m.id).where(*session, _m.turn != turn).order_by(_m.id.desc()).limit(1))
+    return _stored(tx, view, tx.execute(_STORED.where(*session, _m.id > (before or 0)).order_by(_m.id)))
+
+
+def question(tx: Tx, view: View, turn: int) -> Stored | None:
+    """The first message of any of the view's turns."""
+    query = _STORED.where(VISIBLE, _m.turn == turn).order_by(_m.id).limit(1)
+    return next(iter(_stored(tx, view, tx.execute(query, bound(view)))), None)
+
+
+def last_turn(tx: Tx, view: View, person: str) -> list[Stored]:
+    """The view's newest turn, retracted or not, if it was this person's."""
+    session = (_m.conversation == view.conversation, _m.session == view.session)
+    last = tx.execute(select(_m.turn, _m.person).where(*session).order_by(_m.id.desc()).limit(1)).first()
+    return of_turn(tx, view, last.turn) if last and last.person == person else []
+
+
+def cited(tx: Tx, view: View, turn: int | None) -> list[Source]:
+    """What a turn of the conversation cited, in any session. With None, the view's newest turn."""
+    if turn is None:
+        turn = next((each.turn for each in newest(tx, view, 1)), 0)
+    rows = tx.execute(_STORED.where(_m.conversation == view.conversation, _m.turn == turn))
+    return [
+        source
+        for each in _stored(tx, view, rows)
+        if each.message.role == "assistant"
+        for source in each.message.sources
+    ]
+
+
+def drop_results(tx: Tx, among: Iterable[Stored], tool: str) -> list[Stored]:
+    """Take the text out of a tool's results, which are copies that must not outlast their source. Return them."""
+    asked: set[str] = set()
+    results = []
+    for each in among:
+        if each.message.calls:
+            asked = {call.id for call in each.message.calls if call.name == tool}
+        elif each.message.call_id in asked:
+            dropped = Message("tool", _DROPPED, call_id=each.message.call_id)
+            change = update(MESSAGES).where(_m.id == each.id)
+            tx.execute(change.values(body=encode(dropped), tokens=_DROPPED_TOKENS))
+            tx.execute(delete(PASSAGES).filter_by(message=each.id))
+            results.append(each)
+    return results
+
+
+def drop_brought_history(tx: Tx, conversation: int) -> None:
+    """A stateless client sends all of it again with each call, so only the kept request goes on holding it."""
+    tx.execute(delete(MESSAGES).where(_m.conversation == conversation, _m.turn < 0))
+
+
+def retract(tx: Tx, conversation: int, turn: int) -> None:
+    """Keep a turn out of later requests. It stays in the transcript and in exports."""
+    tx.execute(upsert(tx, RETRACTIONS).values(conversation=conversation, turn=turn).on_conflict_do_nothing())
+
+
+def summary(tx: Tx, view: View) -> Summary | None:
+    """The newest that holds no closed passage. The messages that a later one stood for are still there."""
+    if (row := tx.execute(_SUMMARY, bound(view)).first()) is None:
+        return None
+    newest = _summary(row)
+    redactor = origins.redactor_for(tx, view.viewer, [newest.provenance])
+    if not redactor.hides(newest.provenance):
+        return newest
+    earlier = map(_summary, tx.execute(_SUMMARIES, bound(view)).all())
+    return next((each for each in earlier if not redactor.hides(each.provenance)), None)
+
+
+def _summary(row: Row[*tuple[Any, ...]]) -> Summary:
+    files, provenance = tuple(json.loads(row.files)), decode(Provenance, row.provenance)
+    return Summary(row.id, row.through, row.text, row.tokens, row.at, files, provenance)
+
+
+def add_summary(
+    tx: Tx,
+    view: View,
+    previous: Summary | None,
+    through: int,
+    text: str,
+    tokens: int,
+    files: Sequence[str] = (),
+    turns: Collection[int] = (),
+    provenance: Provenance = NOTHING,
+) -> bool:
+    """False if `previous`, on which it builds, or one of its `turns` was taken back while it was being written."""
+    tx.execute(select(CONVERSATIONS.c.id).filter_by(id=view.conversation).with_for_update())
+    retracted = set(tx.scalars(select(_r.turn).where(_r.conversation == view.conversation)))
+    if summary(tx, view) != previous or not by_ids(tx, view, [through]) or not retracted.isdisjoint(turns):
+        return False
+    row = {
+        "conversation": view.conversation,
+        "session": view.session,
+        "profile": view.only or "",
+        "files": json.dumps(files),
+    }
+    row["provenance"] = encode(provenance)
+    tx.execute(insert(SUMMARIES).values(**row, through=through, text=text, tokens=tokens, at=time.time()))
+    return True
+
+
+def undo_summary(tx: Tx, view: View) -> bool:
+    if latest := summary(tx, view):
+        tx.execute(update(SUMMARIES).where(_s.id == latest.id).values(undone=True))
+    return latest is not None
+
+
+def compactions(tx: Tx, view: View) -> int:
+    return tx.execute(select(func.count()).where(_STANDING), bound(view)).scalar_one()
+
+
+def pins(tx: Tx, view: View) -> list[Pin]:
+    return [Pin(*row) for row in tx.execute(_PINS, bound(view))]
+
+
+def pins_in_threads(tx: Tx, here: Conversation, view: View) -> list[Pin]:
+    """Those of the current session of each thread under a conversation."""
+    sessions = (CONVERSATIONS.c.id == _p.conversation) & (CONVERSATIONS.c.session == _p.session)
+    threads = conversations.with_threads(here).correlate(None)
+    query = select(_p.id, _p.text, _p.person).join(CONVERSATIONS, sessions)
+    query = query.where(_p.conversation.in_(threads), _p.conversation != here.id).order_by(_p.conversation, _p.id)
+    return [Pin(*row) for row in tx.execute(query.where(_p.profile == view.only) if view.only else query)]
+
+
+def pin(tx: Tx, view: View, text: str, *, profile: str, person: str) -> None:
+    row = {"conversation": view.conversation, "session": view.session, "profile": profile, "person": person}
+    tx.execute(insert(PINS).values(**row, text=text))
+
+
+def unpin(tx: Tx, ids: Collection[int]) -> None:
+    tx.execute(delete(PINS).where(_p.id.in_(ids)))

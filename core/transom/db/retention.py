@@ -1,0 +1,127 @@
+"""Pruning, so that only transcripts grow. On SQLite every write waits for it, so each step is kept short."""
+
+from typing import get_args
+
+from sqlalchemy import ColumnElement, Table, delete, exists, select, tuple_
+
+from transom.billing.tables import BUDGETS, CHARGES, MODEL_LIMITS, USAGE
+from transom.config import Config
+from transom.conversations.archive import HEARTBEAT_SESSION
+from transom.conversations.tables import BLOBS, CONVERSATIONS, MARKS, MESSAGES, OVERHEARD, PINS, POSTS, RETRACTIONS
+from transom.db.schema import COOLDOWNS, LEASES, PROCESSES
+from transom.db.store import Tx
+from transom.identity import memberships
+from transom.identity.tables import AUDIT, CONSOLE_SESSIONS, MEMBERSHIPS, NAMES, PAIRINGS
+from transom.knowledge import channels
+from transom.knowledge.tables import ORIGINS, PASSAGES
+from transom.traces.tables import ANSWERS, REQUEST_PARTS
+from transom.turns import inbox, questions
+from transom.turns.tables import APPROVALS, CONTROLS, INBOX, OUTBOX, REMINDERS
+
+USAGE_DAYS = 400
+BATCH = 2000
+
+_DAY = 86_400
+# Rows that are large, or that take others with them.
+_SMALL_BATCHES = {BLOBS: 20, ANSWERS: 200, REQUEST_PARTS: 500, CONVERSATIONS: 200}
+_OPEN = get_args(get_args(inbox.State)[0])
+
+_c, _i, _m, _r = CONVERSATIONS.c, INBOX.c, MESSAGES.c, RETRACTIONS.c
+_OPEN_TURNS = select(_i.id).where(inbox.UNANSWERED)
+
+
+def prune(tx: Tx, config: Config, now: float) -> bool:
+    """Delete a batch of what has had its time, and return whether there may be more."""
+    keep, today = config.retention, int(now // _DAY)
+    # A heartbeat's row is what keeps it from firing twice in its interval.
+    queue = now - max(keep.queue_days * _DAY, config.heartbeat.interval_minutes * 60)
+    requests = now - (keep.request_days or keep.ledger_days) * _DAY
+    expired: dict[Table, ColumnElement[bool]] = {
+        APPROVALS: APPROVALS.c.turn.not_in(_OPEN_TURNS),
+        CONTROLS: ~exists().where(_i.id == CONTROLS.c.turn).correlate(CONTROLS),
+        ANSWERS: ANSWERS.c.at < requests,
+        REQUEST_PARTS: REQUEST_PARTS.c.day < int(requests // _DAY),
+        OVERHEARD: OVERHEARD.c.at < now - keep.ledger_days * _DAY,
+        BLOBS: BLOBS.c.at < now - keep.attachment_days * _DAY,
+        USAGE: USAGE.c.day < today - USAGE_DAYS,
+        CHARGES: CHARGES.c.day < today - USAGE_DAYS,
+        AUDIT: AUDIT.c.at < now - keep.audit_days * _DAY,
+        NAMES: _unmentioned(),
+        PROCESSES: PROCESSES.c.until < now - _DAY,
+        BUDGETS: BUDGETS.c.day < today - 1,
+        LEASES: LEASES.c.until < now - _DAY,
+        COOLDOWNS: COOLDOWNS.c.until < now - 30 * _DAY,  # A count of failures outlasts a rare heartbeat.
+        MODEL_LIMITS: MODEL_LIMITS.c.until < now,
+        CONSOLE_SESSIONS: CONSOLE_SESSIONS.c.expires_at < now,
+        MARKS: MARKS.c.until < now - _DAY,
+        MEMBERSHIPS: _unused_memberships(now - 30 * _DAY),
+        PAIRINGS: ~PAIRINGS.c.approved & (PAIRINGS.c.expires_at < now),
+        PASSAGES: _of_closed_sessions(now - _DAY),
+        ORIGINS: ORIGINS.c.scope.not_in(select(_c.scope)),
+        CONVERSATIONS: _empty_since(queue, config.heartbeat.deliver_to),
+    }
+    return any(
+        [
+            _delete_heartbeats(tx, queue),
+            _delete_finished(tx, queue),
+            channels.prune(tx, now),
+            *(_delete(tx, table, where) for table, where in expired.items()),
+        ]
+    )
+
+
+def _unused_memberships(before: float) -> ColumnElement[bool]:
+    """A request stays until it is answered, and a deactivation until it is lifted."""
+    expires_at = MEMBERSHIPS.c.expires_at
+    return (expires_at > memberships.REQUESTED) & (expires_at <= before) & ~memberships.IS_DEACTIVATED
+
+
+def _unmentioned() -> ColumnElement[bool]:
+    person = NAMES.c.person
+    in_log = exists().where(AUDIT.c.actor == person).correlate(NAMES)
+    return ~in_log & person.not_in(select(CHARGES.c.person))
+
+
+def _delete_finished(tx: Tx, before: float) -> bool:
+    """Ids rise with time, so only the oldest rows need be read."""
+    # Asked for the finished states, SQLite would go by the index on state, and then sort every such row.
+    oldest = select(_i.id, _i.at).where(_i.state.not_in(_OPEN)).order_by(_i.id).limit(BATCH).subquery()
+    expired = select(_i.id).where(_i.id.in_(select(oldest.c.id).where(oldest.c.at < before)))
+    ids = tx.scalars(expired.with_for_update(skip_locked=True)).all()
+    if ids:
+        questions.keep_track_of(tx, ids)
+        tx.execute(delete(INBOX).where(_i.id.in_(ids)))
+    return len(ids) == BATCH
+
+
+def _of_closed_sessions(since: float) -> ColumnElement[bool]:
+    """Nothing is recalled from before a `/new`, which leaves its conversation active."""
+    closed = select(_m.id).join(CONVERSATIONS).where(_c.active_at > since, _m.session < _c.session)
+    recent = select(_c.id).where(_c.active_at > since, _c.session > 1).correlate(None)
+    return PASSAGES.c.message.in_(closed.where(_c.id.in_(recent)))
+
+
+def _empty_since(time: float, heartbeat: str | None) -> ColumnElement[bool]:
+    """A stranger's DM, or a thread that was only overheard. A chat that was heard keeps its place to catch up from."""
+    holders = (MESSAGES, OUTBOX, REMINDERS, PINS, OVERHEARD, USAGE)
+    empty = (_c.active_at < time) & ~_c.joined & (_c.settings == "{}") & ((_c.last_message == "") | (_c.thread != ""))
+    for table in (INBOX, POSTS, *holders):
+        empty &= ~exists().where(table.c.conversation == _c.id)
+    return empty & (_c.platform + ":" + _c.chat + ":" + _c.thread != (heartbeat or ""))
+
+
+def _delete_heartbeats(tx: Tx, before: float) -> bool:
+    """Their steps. What a heartbeat reported is in the conversation's own session, and stays."""
+    steps = select(_m.id).where(_m.conversation.in_(select(_c.id)), _m.session == HEARTBEAT_SESSION)
+    steps = steps.where(_m.at < before, _m.turn.not_in(_OPEN_TURNS)).limit(BATCH).with_for_update(skip_locked=True)
+    turns = tx.scalars(delete(MESSAGES).where(_m.id.in_(steps)).returning(_m.turn)).all()
+    if turns:
+        in_use = exists().where(_m.conversation == _r.conversation, _m.turn == _r.turn)
+        tx.execute(delete(RETRACTIONS).where(_r.turn.in_(set(turns)), ~in_use))
+    return len(turns) == BATCH
+
+
+def _delete(tx: Tx, table: Table, condition: ColumnElement[bool]) -> bool:
+    key, limit = table.primary_key.columns, _SMALL_BATCHES.get(table, BATCH)
+    batch = select(*key).where(condition).limit(limit).with_for_update(skip_locked=True)
+    return tx.execute(delete(table).where(tuple_(*key).in_(batch))).rowcount == limit

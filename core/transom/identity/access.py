@@ -1,0 +1,118 @@
+"""Who someone is right now: their roles, and whether they are let in. Every process asks here."""
+
+from dataclasses import replace
+from functools import lru_cache
+
+from transom.config import Config
+from transom.config.keys import PLATFORMS
+from transom.config.platforms import Platform
+from transom.db.store import Tx
+from transom.events import Event, person_id, split_person_id
+from transom.identity import keys, memberships, pairings, platform_rules
+from transom.identity.people import ADMIN, GUEST, HEARTBEAT, HOOK, MEMBER, TERMINAL, Membership, Person
+
+
+def identify(tx: Tx, config: Config, id: str, name: str = "") -> Person:
+    """The person behind an id. It only reads. Someone from no chat platform starts as a guest."""
+    platform, user = split_person_id(id)
+    if platform == TERMINAL:
+        return Person(id, name, config.role_names - {GUEST}, may_dm=True)
+    if platform == HOOK:
+        return _hook(config, id, name)
+    rules = rules_of(tx, config, platform) or Platform()
+    found = Membership() if user == HEARTBEAT else memberships.get(tx, id)
+    person = _person(config, rules, id, name, found)
+    if person.may_dm or person.blocked:
+        return person
+    return replace(person, may_dm=pairings.is_paired(tx, platform, user))
+
+
+def rules_of(tx: Tx, config: Config, platform: str) -> Platform | None:
+    """A worker loads no platform's table, so it goes by the copy that the gateway left."""
+    return config.platforms.get(platform) or platform_rules.get(tx, platform)
+
+
+def may_talk(person: Person, rules: Platform, event: Event) -> bool:
+    """Whether the bot answers this person where the event took place."""
+    if person.blocked:
+        return False
+    return person.may_dm if event.direct else rules.admits_group(event)
+
+
+def access_left(tx: Tx, config: Config, platform: str, user: str) -> str:
+    """For whoever has revoked a pairing: where the person is still answered, and how to stop that. Empty if nowhere."""
+    person, rules = identify(tx, config, person_id(platform, user)), rules_of(tx, config, platform)
+    if person.blocked or not (person.may_dm or (rules and rules.allow_groups)):
+        return ""
+    where = "in a DM, since the config lets them in" if person.may_dm else "in any allowed group that they are in"
+    return f"They can still talk to the bot {where}. To stop that, add `{user}` to `deny_from` under `[{platform}]`."
+
+
+def leavers(tx: Tx, config: Config) -> dict[str, list[str]]:
+    """The deactivated accounts that would get something back if they were reactivated, each with what that is."""
+    found, key_holders = {}, {key.person for key in keys.listing(tx)}
+    for id in memberships.deactivated(tx):
+        platform, user = split_person_id(id)
+        rules = rules_of(tx, config, platform) or Platform()
+        grants = {
+            "listed in admins": user in rules.admins,
+            "listed in allow_from": user in rules.allow_from,
+            **{f"listed in roles.{name}": user in role.members_on(platform) for name, role in config.roles.items()},
+            "paired": pairings.is_paired(tx, platform, user),
+            "holding an API key": id in key_holders,
+        }
+        if held := [grant for grant, is_held in grants.items() if is_held]:
+            found[f"{platform}:{user}"] = held
+    return found
+
+
+def wanted_groups(config: Config, platform: str, rules: Platform) -> frozenset[str]:
+    """The platform's own groups that any list names, and whose members therefore have to be looked up."""
+    in_roles = (entry for role in config.roles.values() for entry in role.members_on(platform))
+    return _groups_among(platform, (*rules.admins, *rules.allow_from, *rules.deny_from, *in_roles))
+
+
+@lru_cache(maxsize=32)
+def _groups_among(platform: str, entries: tuple[str, ...]) -> frozenset[str]:
+    """Every message asks several times, and a list may name thousands."""
+    return frozenset(entry for entry in entries if _is_group(platform, entry))
+
+
+def _hook(config: Config, id: str, name: str) -> Person:
+    """The config lets it in by naming it, even where it delivers to someone's DM."""
+    if (hook := config.http.hook(split_person_id(id)[1])) is None:
+        return Person(id, name, frozenset(), blocked=True)
+    listed_in = {role for role, table in config.roles.items() if hook.name in table.members_on(HOOK)}
+    roles = {*hook.roles, *listed_in}
+    standing = MEMBER if roles & {ADMIN, MEMBER} else GUEST
+    return Person(id, name, frozenset({*roles, standing}), may_dm=True)
+
+
+def _is_group(platform: str, entry: str) -> bool:
+    return platform in PLATFORMS and PLATFORMS[platform].is_group(entry)
+
+
+def _person(config: Config, rules: Platform, id: str, name: str, found: Membership | None) -> Person:
+    """Until the platform has said what someone belongs to, they get the least that they could have."""
+    platform, user = split_person_id(id)
+    listed_as = {user, *(found.groups if found else ())}
+    roles = {role for role, table in config.roles.items() if listed_as.intersection(table.members_on(platform))}
+    if listed_as.intersection(rules.admins):
+        roles.add(ADMIN)
+
+    may_be_guest = platform not in PLATFORMS or PLATFORMS[platform].has_guests
+    if ADMIN in roles:
+        roles.add(MEMBER)
+    elif roles.isdisjoint({MEMBER, GUEST}):
+        is_guest = found.guest if found else may_be_guest
+        roles.add(GUEST if is_guest else MEMBER)
+
+    if listed_as.intersection(rules.deny_from):
+        return Person(id, name, frozenset(), blocked=True)
+    if found and found.deactivated:
+        return Person(id, name, frozenset(), blocked=True, deactivated=True)
+    if found is None and _groups_among(platform, rules.deny_from):
+        return Person(id, name, frozenset(), blocked=True, unverified=True)
+    may_dm = ADMIN in roles or not listed_as.isdisjoint(rules.allow_from)
+    unverified = found is None and bool(wanted_groups(config, platform, rules))
+    return Person(id, name, frozenset(roles), may_dm=may_dm, unverified=unverified)

@@ -1,0 +1,131 @@
+"""The audit log: who did what, where and when. Rows are only added, and hold no text that anyone wrote."""
+
+import time
+from dataclasses import dataclass
+from typing import Literal
+
+from sqlalchemy import ColumnElement, bindparam, func, insert, or_, select
+
+from transom.config.keys import PLATFORMS
+from transom.db.store import Tx
+from transom.events import Event, person_id
+from transom.identity import names
+from transom.identity.tables import AUDIT, NAMES
+
+Action = Literal[
+    "pairing.requested",
+    "pairing.approved",
+    "pairing.denied",
+    "pairing.revoked",
+    "refused",
+    "reload",
+    "approval.approved",
+    "approval.denied",
+    "approval.expired",
+    "exec",
+    "mcp",
+    "key.created",
+    "key.revoked",
+    "send",
+    "export",
+    "erasure",
+    "read",
+    "search",
+]
+
+OPERATOR = "operator"
+"""The actor of what is done on the command line, or by a signal."""
+SYSTEM = "transom"
+"""The actor of what happens by itself, such as an expiry."""
+
+REPEAT_SECONDS = 600
+REFUSALS_PER_MINUTE = 60
+
+_a = AUDIT.c
+_ADD = insert(AUDIT)
+_ALIKE = (_a[name] == bindparam(name) for name in ("actor", "action", "subject", "place", "detail"))
+_REPEATED = select(_a.id).where(*_ALIKE, _a.at > bindparam("since")).limit(1)
+_REFUSALS = select(func.count()).where(_a.at > bindparam("since"), _a.action == "refused")
+
+
+@dataclass(frozen=True, slots=True)
+class Entry:
+    id: int
+    at: float
+    actor: str
+    name: str
+    """The actor's latest display name. Empty if it is unknown or was erased."""
+    action: str
+    subject: str
+    place: str
+    detail: str
+
+
+@dataclass(frozen=True, slots=True)
+class Filter:
+    person: str | None = None
+    """As the actor or as the subject."""
+    action: str | None = None
+    """`pairing` matches all four of its kind."""
+    since: float | None = None
+    before: float | None = None
+    platform: str | None = None
+    """Leave out what concerns only the other chat platforms."""
+
+
+def record(
+    tx: Tx, action: Action, actor: str, *, name: str = "", subject: str = "", place: str = "", detail: str = ""
+) -> None:
+    """Call it in the transaction of the action that it records.
+
+    `actor` is a person's id, `OPERATOR` or `SYSTEM`. `subject` is the person or tool that it was done to, `place` a
+    conversation's address, and `detail` a few words of our own. The actor's `name` is kept apart, where it can be
+    erased. Strangers can cause refusals at will, so a repeated one is left out, and so is the rest of a flood.
+    """
+    now = time.time()
+    row = {"actor": actor, "action": action, "subject": subject, "place": place, "detail": detail}
+    if action == "refused" and _is_excess(tx, row, now):
+        return
+    tx.execute(_ADD, {**row, "at": now})
+    names.put(tx, actor, name)
+
+
+def record_event(tx: Tx, action: Action, event: Event, *, subject: str = "", detail: str = "") -> None:
+    """What the event's sender did, or was refused, where it took place."""
+    record(tx, action, event.person, name=event.sender.name, subject=subject, place=event.address.key, detail=detail)
+
+
+def _is_excess(tx: Tx, row: dict[str, str], now: float) -> bool:
+    if tx.scalar(_REPEATED, {**row, "since": now - REPEAT_SECONDS}):
+        return True
+    return tx.execute(_REFUSALS, {"since": now - 60}).scalar_one() >= REFUSALS_PER_MINUTE
+
+
+def erased(tx: Tx) -> set[str]:
+    """The people whom an operator has erased, so that nothing of theirs is read back in from a platform."""
+    return set(tx.scalars(select(_a.subject).filter_by(actor=OPERATOR, action="erasure")))
+
+
+def page(tx: Tx, wanted: Filter, *, after: int = 0, limit: int = 500, newest_first: bool = False) -> list[Entry]:
+    """`after` is the id of the last entry of the page before."""
+    name = func.coalesce(NAMES.c.name, "")
+    query = select(_a.id, _a.at, _a.actor, name, _a.action, _a.subject, _a.place, _a.detail)
+    query = query.outerjoin(NAMES, NAMES.c.person == _a.actor)
+    if wanted.person:
+        query = query.where((_a.actor == wanted.person) | (_a.subject == wanted.person))
+    if wanted.action:
+        query = query.where((_a.action == wanted.action) | _a.action.startswith(f"{wanted.action}.", autoescape=True))
+    if wanted.since is not None:
+        query = query.where(_a.at >= wanted.since)
+    if wanted.before is not None:
+        query = query.where(_a.at < wanted.before)
+    if wanted.platform:
+        query = query.where(_concerns(wanted.platform) | ~or_(*map(_concerns, PLATFORMS)))
+    if after:
+        query = query.where(_a.id < after if newest_first else _a.id > after)
+    return [Entry(*row) for row in tx.execute(query.order_by(_a.id.desc() if newest_first else _a.id).limit(limit))]
+
+
+def _concerns(platform: str) -> ColumnElement[bool]:
+    person = person_id(platform, "")
+    return _a.actor.startswith(person) | _a.subject.startswith(person) | _a.place.startswith(f"{platform}:")

@@ -1,0 +1,374 @@
+"""Erasing a person. This is the one place where a transcript loses anything.
+
+The audit log stays as it is, with their id and without their name.
+"""
+
+import json
+import re
+from collections.abc import Collection, Iterable, Mapping
+from dataclasses import dataclass, field, replace
+
+from sqlalchemy import ColumnElement, Select, Table, delete, func, select, update
+
+from transom.billing import charges
+from transom.billing.tables import BUDGETS, CHARGES, USAGE
+from transom.conversations import conversations
+from transom.conversations.messages import Attached, Message
+from transom.conversations.tables import BLOBS, CONVERSATIONS, MESSAGES, OVERHEARD, PINS, RETRACTIONS, SUMMARIES
+from transom.db import leases
+from transom.db.codec import decode, decode_or_none, encode
+from transom.db.sql import NOW, among_ids, lift_deadlines
+from transom.db.store import Tx
+from transom.errors import RetryLater
+from transom.events import Remark, person_id
+from transom.identity import audit, writes
+from transom.identity.tables import API_KEYS, CONSOLE_SESSIONS, MEMBERSHIPS, NAMES, PAIRINGS
+from transom.identity.writes import Write
+from transom.knowledge.channels import ASSISTANT
+from transom.knowledge.tables import CHANNEL_MESSAGES, CHANNELS, ORIGINS, PASSAGES
+from transom.text import excerpt
+from transom.traces import copies
+from transom.traces.copies import Erased
+from transom.traces.tables import ANSWERS, FEEDBACK
+from transom.turns import inbox
+from transom.turns.records import Inbound, Upload
+from transom.turns.tables import APPROVALS, INBOX, OLD_QUESTIONS, OUTBOX, REMINDERS
+
+ERASED = "[This result was erased.]"
+
+_RECALL = "recall"
+"""The tool whose results are copies of earlier messages."""
+_WHOLE_RESULT = re.compile(r"result:(\w+)")
+"""How a result that was cut names the blob that has all of it."""
+
+_b = BLOBS.c
+_c, _i, _m, _h = CONVERSATIONS.c, INBOX.c, MESSAGES.c, OVERHEARD.c
+_said, _channels = CHANNEL_MESSAGES.c, CHANNELS.c
+_OWNED = (
+    PINS,
+    REMINDERS,
+    BLOBS,
+    INBOX,
+    OUTBOX,
+    USAGE,
+    OLD_QUESTIONS,
+)
+_PERSONAL = (
+    FEEDBACK,
+    BUDGETS,
+    MEMBERSHIPS,
+    CONSOLE_SESSIONS,
+    API_KEYS,
+    NAMES,
+)
+
+_Session = tuple[int, int]
+"""A conversation, and the number of one of its sessions."""
+
+
+@dataclass(frozen=True, slots=True)
+class Account:
+    """A person, as their platform knows them."""
+
+    platform: str
+    user: str
+
+    @property
+    def id(self) -> str:
+        return person_id(self.platform, self.user)
+
+
+@dataclass(frozen=True, slots=True)
+class Holdings:
+    """What the store has of one person."""
+
+    direct_messages: int
+    group_messages: int
+    """Their own, and the answers to them."""
+    other_records: int
+    copies: int = 0
+    """Other people's kept requests that have their words."""
+    unowned: Mapping[str, int] = field(default_factory=dict)
+    """How many of each thing go with no id to show that they are theirs."""
+    writes: tuple[Write, ...] = ()
+    """Everyone's, in the groups where they had a turn. Theirs are the caller's to take out of the workspace."""
+
+    def __bool__(self) -> bool:
+        return bool(self.direct_messages or self.group_messages or self.other_records or self.copies or self.unowned)
+
+
+def _holdings(tx: Tx, person: Account) -> Holdings:
+    def count(table: Table, *conditions: ColumnElement[bool]) -> int:
+        return tx.execute(select(func.count()).select_from(table).where(*conditions)).scalar_one()
+
+    return Holdings(
+        count(MESSAGES, _m.conversation.in_(select(_c.id).where(_is_their_dm(person)))),
+        count(MESSAGES, _m.person == person.id, _m.conversation.in_(_groups(person))),
+        sum(count(table, table.c.person == person.id) for table in (*_OWNED, *_PERSONAL, CHARGES))
+        + count(OVERHEARD, _h.person == person.id)
+        + count(CONVERSATIONS, _is_their_dm(person))
+        + count(CHANNEL_MESSAGES, _said.person == person.id)
+        + count(PAIRINGS, _is_their_pairing(person)),
+        writes=tuple(writes.in_groups_of(tx, person.id)),
+    )
+
+
+def preview(tx: Tx, person: Account, also_called: Iterable[str] = ()) -> Holdings:
+    """What `erase` would return now. It erases and rolls back, so that the two cannot disagree."""
+    _lock(tx, person)
+    with tx.begin_nested() as trial:
+        found, _ = _erase(tx, person, also_called)
+        trial.rollback()
+    return found
+
+
+def erase(tx: Tx, person: Account, also_called: Iterable[str] = ()) -> Holdings:
+    """Return what there was. `RetryLater`, with nothing changed, while more of their words may be on the way."""
+    _lock(tx, person)
+    if writes.is_under_way(tx, person.id):
+        raise RetryLater("A tool is running for them.")
+    found, touched = _erase(tx, person, also_called)
+    summarising = {int(name.partition(":")[0]) for name in leases.live(tx, leases.SUMMARY)}
+    if touched & summarising:
+        raise RetryLater("A summary that may quote them is being written.")
+    audit.record(tx, "erasure", audit.OPERATOR, subject=person.id)
+    return found
+
+
+def _lock(tx: Tx, person: Account) -> None:
+    lift_deadlines(tx)
+    # Locked in the order in which intake locks them.
+    tx.execute(_anywhere(person).order_by(_c.id).with_for_update())
+
+
+def _erase(tx: Tx, person: Account, also_called: Iterable[str]) -> tuple[Holdings, set[int]]:
+    """Also return the conversations that had something of theirs."""
+    found = _holdings(tx, person)
+    names = _names(tx, person) | set(filter(None, map(_tidy, also_called)))
+    scopes = {write.scope for write in found.writes if write.person == person.id}
+    lines = {scope: writes.lines_by(person.id, (w for w in found.writes if w.scope == scope)) for scope in scopes}
+    erased = Erased(person.user, names, lines)
+    tx.execute(delete(CONVERSATIONS).where(_is_their_dm(person)))  # All that is in one goes with it.
+    tx.execute(delete(ORIGINS).filter_by(scope=person.id))
+
+    changed = _erase_turns(tx, person, erased)
+    for session, id in (*_erase_quoted(tx, person, erased), *_erase_read(tx, erased)):
+        changed[session] = min(id, changed.get(session, id))
+    _erase_recalled(tx, changed, erased)
+    for (conversation, session_number), first in changed.items():
+        later = delete(SUMMARIES).filter_by(conversation=conversation, session=session_number)
+        erased.summaries += tx.scalars(later.where(SUMMARIES.c.through >= first).returning(SUMMARIES.c.text))
+    touched = {conversation for conversation, _ in changed}
+    touched |= set(tx.scalars(select(_c.id).where(_c.scope.in_(scopes))))
+    touched |= _erase_records(tx, person, erased) | _erase_waiting_quotes(tx, person, erased)
+    touched |= _erase_channel_memory(tx, person, erased)
+    in_requests = _erase_requests(tx, person, touched, erased)
+    _restart_turns(tx, touched)
+    return replace(found, copies=in_requests, unowned=erased.unowned), touched
+
+
+def compact_file(tx: Tx) -> None:
+    """Leave no deleted byte in SQLite's file or its log. It cannot run in a transaction: pass it to `Store.read`."""
+    if tx.dialect.name == "sqlite":
+        tx.exec_driver_sql("VACUUM")
+        if tx.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)").one()[0]:
+            raise RetryLater("Another program is reading the database.")
+
+
+def _is_their_dm(person: Account) -> ColumnElement[bool]:
+    return _c.scope == person.id
+
+
+def _is_their_pairing(person: Account) -> ColumnElement[bool]:
+    return (PAIRINGS.c.platform == person.platform) & (PAIRINGS.c.user == person.user)
+
+
+def _groups(person: Account) -> Select[int]:
+    return select(_c.id).where(_c.platform == person.platform, ~_c.direct).correlate(None)
+
+
+def _anywhere(person: Account) -> Select[int]:
+    """Their words can be quoted or forwarded in other people's DMs too."""
+    return select(_c.id).where(_c.platform == person.platform).correlate(None)
+
+
+def _tidy(name: str) -> str:
+    return " ".join(name.split())
+
+
+def _names(tx: Tx, person: Account) -> frozenset[str]:
+    names = {*tx.scalars(select(_h.speaker).where(_h.person == person.id))}
+    names |= {*tx.scalars(select(NAMES.c.name).filter_by(person=person.id))}
+    names |= {*tx.scalars(select(PAIRINGS.c.name).where(_is_their_pairing(person)))}
+    names |= {*tx.scalars(select(_said.speaker).filter_by(person=person.id).distinct())} - {ASSISTANT}
+    spoken = select(_m.body).where(_m.person == person.id, _m.conversation.in_(_groups(person)))
+    for speaker in {decode(Message, body).speaker for body in tx.scalars(spoken)}:
+        names |= {speaker, re.sub(r" \([^()]*\)$", "", speaker)}  # With the handle, and without.
+    return frozenset(filter(None, map(_tidy, names)))
+
+
+def _erase_turns(tx: Tx, person: Account, erased: Erased) -> dict[_Session, int]:
+    """Return the first message that each session lost."""
+    theirs = _m.person == person.id
+    firsts = select(_m.conversation, _m.session, func.min(_m.id)).where(theirs).group_by(_m.conversation, _m.session)
+    found = {(conversation, session): first for conversation, session, first in tx.execute(firsts)}
+    tx.execute(delete(RETRACTIONS).where(RETRACTIONS.c.turn.in_(select(_m.turn).where(theirs))))
+    tx.execute(delete(APPROVALS).where(APPROVALS.c.turn.in_(select(_i.id).filter_by(person=person.id))))
+    erased.turns.update(tx.scalars(delete(MESSAGES).where(theirs).returning(_m.turn)))
+    # A turn of the first release may have no person in `answers`.
+    in_answers = (ANSWERS.c.person == person.id) | among_ids(ANSWERS.c.turn)
+    tx.execute(delete(ANSWERS).where(in_answers), {"ids": list(erased.turns)})
+    return found
+
+
+def _erase_recalled(tx: Tx, since: dict[_Session, int], erased: Erased) -> None:
+    """Blank what the recall tool found for other people, once there was something of this person's to find."""
+    for (conversation, session), first in since.items():
+        later = select(_m.id, _m.body).filter_by(conversation=conversation, session=session).where(_m.id > first)
+        asked: set[str] = set()
+        for id, body in tx.execute(later.order_by(_m.id)).all():
+            message = decode(Message, body)
+            if message.role == "assistant":
+                asked = {call.id for call in message.calls if call.name == _RECALL}
+            elif message.role == "tool" and message.call_id in asked:
+                _replace_result(tx, conversation, id, message, ERASED, erased)
+
+
+def _erase_read(tx: Tx, erased: Erased) -> list[tuple[_Session, int]]:
+    """Take their lines out of the results in which other people's turns read the room's memory and files."""
+    changed = []
+    for scope, lines in erased.lines.items():
+        in_scope = select(_m.id, _m.conversation, _m.session, _m.body).join(CONVERSATIONS).filter_by(scope=scope)
+        for id, conversation, session, body in tx.execute(in_scope.where(_m.body.contains('"call_id"'))).all():
+            message = decode(Message, body)
+            if message.role == "tool" and (rest := writes.without_lines(message.text, lines)) != message.text:
+                _replace_result(tx, conversation, id, message, rest, erased)
+                changed.append(((conversation, session), id))
+    return changed
+
+
+def _replace_result(tx: Tx, conversation: int, id: int, result: Message, text: str, erased: Erased) -> None:
+    _rewrite(tx, id, replace(result, text=text), erased, tokens=len(text) // 3)
+    whole = _b.id.in_(_WHOLE_RESULT.findall(result.text))
+    tx.execute(delete(BLOBS).where(_b.conversation == conversation, whole))
+
+
+def _is_theirs(quote: Remark | Attached | Upload, erased: Erased) -> bool:
+    """By its writer's id. A quotation that has none goes by name, so that a namesake's goes too."""
+    return quote.user == erased.user if quote.user else erased.goes_by_name(quote.speaker, "quotations")
+
+
+def _erase_quoted(tx: Tx, person: Account, erased: Erased) -> list[tuple[_Session, int]]:
+    """Take their words and files off the messages in which others quoted or forwarded them."""
+    changed = []
+    quoting = select(_m.id, _m.conversation, _m.session, _m.body).where(_m.quotes)
+    for id, conversation, session, body in tx.execute(quoting.where(_m.conversation.in_(_anywhere(person)))).all():
+        message = decode(Message, body)
+        kept = tuple(each for each in message.attached if not _is_theirs(each, erased))
+        if kept != message.attached:
+            _rewrite(tx, id, replace(message, attached=kept), erased)
+            _erase_files(tx, conversation, [each for each in message.attached if each not in kept])
+            changed.append(((conversation, session), id))
+    return changed
+
+
+def _erase_files(tx: Tx, conversation: int, files: Collection[Attached | Upload]) -> None:
+    """A file whose poster had no id is stored as the quoter's. One that was read as text is known only by its name."""
+    ids = [each.blob for each in files]
+    names = [each.name for each in files if not (each.blob or each.user)]
+    tx.execute(delete(BLOBS).where(_b.conversation == conversation, _b.id.in_(ids) | _b.name.in_(names)))
+
+
+def _rewrite(tx: Tx, id: int, message: Message, erased: Erased, **columns: int) -> None:
+    change = update(MESSAGES).where(_m.id == id).values(body=encode(message), **columns)
+    turn = tx.execute(change.returning(_m.turn)).scalar_one()
+    erased.rewritten.setdefault((turn, message.role), {})[message.call_id] = message
+    tx.execute(delete(PASSAGES).filter_by(message=id))
+
+
+def _erase_records(tx: Tx, person: Account, erased: Erased) -> set[int]:
+    """All that is theirs beside the transcript. Return the conversations that it was in."""
+    erased.pins.update(map(excerpt, tx.scalars(select(PINS.c.text).filter_by(person=person.id))))
+    touched = _erase_overheard(tx, person, erased)
+    for table in _OWNED:
+        touched.update(tx.scalars(delete(table).filter_by(person=person.id).returning(table.c.conversation)))
+    charges.anonymise(tx, person.id)
+    for table in _PERSONAL:
+        tx.execute(delete(table).filter_by(person=person.id))
+    tx.execute(delete(PAIRINGS).where(_is_their_pairing(person)))
+
+    for id, text in tx.execute(select(_c.id, _c.settings).where(_c.id.in_(_groups(person)))).all():
+        settings = json.loads(text)
+        if settings.pop(conversations.timezone_key(person.id), None):
+            conversations.configure(tx, id, settings)
+    return touched
+
+
+def _erase_overheard(tx: Tx, person: Account, erased: Erased) -> set[int]:
+    """A remark that was fetched from a thread may have a name and no id, and a forward has only a name."""
+    heard = select(OVERHEARD).where((_h.person == person.id) | _h.conversation.in_(_anywhere(person)))
+    for row in tx.execute(heard).all():
+        is_theirs = row.person == person.id if row.person else erased.goes_by_name(row.speaker, "remarks")
+        if is_theirs or erased.is_forwarded_in(row.text, "forwards"):
+            tx.execute(delete(OVERHEARD).where(_h.id == row.id))
+            erased.overheard.add((row.conversation, row.message))
+    return {conversation for conversation, _ in erased.overheard}
+
+
+def _erase_channel_memory(tx: Tx, person: Account, erased: Erased) -> set[int]:
+    """Their messages, the answers to them, and what others forwarded. Return the conversations in those scopes."""
+    on_platform = _said.channel.in_(select(_channels.id).filter_by(platform=person.platform))
+    outside = tx.execute(select(_said.id, _said.text).where(_said.outside, on_platform, _said.person != person.id))
+    forwards = [id for id, text in outside.all() if erased.is_forwarded_in(text, "forwards in channel memory")]
+    theirs = delete(CHANNEL_MESSAGES).where((_said.person == person.id) | among_ids(_said.id))
+    gone: dict[int, int] = dict(tx.execute(theirs.returning(_said.id, _said.channel), {"ids": forwards}).all())
+    erased.in_channels.update(gone)
+    changed = set(gone.values())
+    return set(tx.scalars(select(_c.id).where(_c.scope.in_(select(_channels.scope).where(_channels.id.in_(changed))))))
+
+
+def _erase_waiting_quotes(tx: Tx, person: Account, erased: Erased) -> set[int]:
+    """As `_erase_quoted`, for messages that are not yet answered. Return the conversations that had any."""
+    touched = set()
+    for table in (INBOX, REMINDERS):
+        waiting = select(table.c.id, table.c.conversation, table.c.body).where(table.c.body != "")
+        for id, conversation, body in tx.execute(waiting.where(table.c.conversation.in_(_anywhere(person)))).all():
+            if (inbound := decode_or_none(Inbound, body)) is None:
+                continue
+            if (bare := _without(inbound, erased)) != inbound:
+                tx.execute(update(table).filter_by(id=id).values(body=encode(bare)))
+                _erase_files(tx, conversation, [each for each in inbound.uploads if each not in bare.uploads])
+                touched.add(conversation)
+    return touched
+
+
+def _without(inbound: Inbound, erased: Erased) -> Inbound:
+    event = inbound.event
+    kept = tuple(each for each in event.quotations if not _is_theirs(each, erased))
+    event = replace(event, quoted=kept[0] if kept else None, also_quoted=kept[1:])
+    if event.forward and _is_theirs(event.forward, erased):
+        event = replace(event, text="", attachments=(), forwarded_from="", forwarded_user="")
+    uploads = tuple(each for each in inbound.uploads if not _is_theirs(each, erased))
+    return replace(inbound, event=event, uploads=uploads)
+
+
+def _erase_requests(tx: Tx, person: Account, touched: Collection[int], erased: Erased) -> int:
+    """Return how many of other people's kept requests had their words."""
+    # In every group, because a remark stays in kept requests after its own row has made room for newer ones.
+    places = select(_c.id, _c.scope).where(_c.id.in_(_groups(person)) | _c.id.in_(touched))
+    total = 0
+    for id, scope in tx.execute(places).all():
+        affected = copies.erase_in(tx, id, scope, erased, took_part=id in touched)
+        total += affected
+        reports = delete(BLOBS).where(_b.report, _b.conversation == id)
+        if (affected or id in touched) and (count := tx.execute(reports).rowcount):
+            erased.unowned["stored `/context` reports where they took part"] += count
+    return total
+
+
+def _restart_turns(tx: Tx, touched: Collection[int]) -> None:
+    """A running turn has their words in its worker's memory. It loses its lease, which does not count against it."""
+    held = select(_c.id).where(_c.id.in_(touched), _c.lease_until > NOW)
+    running = (inbox.UNANSWERED, _i.attempts > 0, _i.conversation.in_(held))
+    tx.execute(update(INBOX).where(*running).values(attempts=_i.attempts - 1))
+    tx.execute(update(CONVERSATIONS).where(_c.id.in_(touched)).values(fence=_c.fence + 1, lease_until=0))

@@ -1,0 +1,98 @@
+"""People, the rooms that they talk in, and the one function that decides what they may use there."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+ADMIN, MEMBER, GUEST = "admin", "member", "guest"
+TERMINAL = "terminal"
+"""The platform of whoever runs the bot, who has every role."""
+WEB = "web"
+"""The platform of the console's chats."""
+API = "api"
+OVER_HTTP = (WEB, API)
+"""Platforms that have no table in the config, and no people of their own."""
+HOOK = "hook"
+"""In place of a platform in the id under which a webhook has its rights and its budget."""
+HEARTBEAT = "heartbeat"
+"""The user id under which a heartbeat runs in a group."""
+
+
+@dataclass(frozen=True, slots=True)
+class Person:
+    id: str
+    """As `events.person_id` spells it."""
+    name: str
+    roles: frozenset[str]
+    blocked: bool = False
+    """`deny_from` names them or their account is deactivated, so they may use nothing, anywhere."""
+    may_dm: bool = False
+    """They are let in by themselves, and not only as a member of an allowed group."""
+    unverified: bool = False
+    """Their rights depend on a lookup that has not succeeded, so they may be due more than this."""
+    deactivated: bool = False
+    """They are shut out only for as long as their platform reports their account as deactivated."""
+
+
+@dataclass(frozen=True, slots=True)
+class Membership:
+    """What a platform says of one of its people."""
+
+    groups: frozenset[str] = frozenset()
+    """As `allow_from` spells them: `workspace`, `group:S0123`, `role:555`."""
+    guest: bool = False
+    """The platform marks them as external or restricted."""
+    deactivated: bool = False
+
+
+DEACTIVATED = Membership(deactivated=True)
+"""All that there is to say of an account that its platform has deactivated or deleted."""
+
+
+@dataclass(frozen=True, slots=True)
+class Scope:
+    """A set of readers: one person's DMs, a channel with its public threads, or a private thread."""
+
+    name: str
+    """Its memory and files are kept under this name."""
+    direct: bool
+    group: str = ""
+    """Outside DMs, the chat that it is in, as `platform:chat`."""
+
+
+@dataclass(frozen=True, slots=True)
+class Resource:
+    """Whom a profile, a tool, a command or a body of knowledge admits."""
+
+    roles: frozenset[str] | None = None
+    """None admits everyone, everywhere."""
+    is_knowledge: bool = False
+    """It is read, and so reaches everyone who reads the answer."""
+    groups: frozenset[str] = frozenset()
+    """For knowledge: the groups in which it may be used, as `platform:chat`."""
+
+
+FOR_EVERYONE = Resource()
+FOR_ADMINS = Resource(frozenset({ADMIN}))
+OWNER_FILES = Resource(frozenset({ADMIN}), is_knowledge=True)
+"""The workspace's root `USER.md`, and the right to change its root files."""
+
+
+def may_use(person: Person, room: Scope, resource: Resource) -> bool:
+    """What a person may do goes by their roles. Restricted knowledge enters a group only if it names that group."""
+    if person.blocked:
+        return False
+    if resource.roles is None:
+        return True
+    if resource.is_knowledge and not room.direct:
+        return room.group in resource.groups
+    return not person.roles.isdisjoint(resource.roles)
+
+
+def for_roles(roles: Iterable[str] | None) -> Resource:
+    """What a `roles` key in the config admits."""
+    return FOR_EVERYONE if roles is None else Resource(frozenset(roles))
+
+
+def built_in_roles(admin: bool) -> frozenset[str]:
+    """The first release knew only whether someone was an admin."""
+    return frozenset({ADMIN, MEMBER} if admin else {MEMBER})

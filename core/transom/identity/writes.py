@@ -1,0 +1,99 @@
+"""What turns wrote to their rooms' memory and files. The transcript has every such call, and whose turn made it."""
+
+import json
+import re
+from collections.abc import Collection, Iterable, Iterator
+from dataclasses import dataclass
+
+from sqlalchemy import Select, select
+
+from transom.conversations.messages import Message, ToolCall
+from transom.conversations.tables import CONVERSATIONS, MESSAGES
+from transom.db.codec import decode
+from transom.db.sql import NOW
+from transom.db.store import Tx
+from transom.turns.tables import INBOX
+
+REMEMBER, WRITE, EDIT = "remember", "write", "edit"
+_TEXT_ARGUMENT = {REMEMBER: "text", WRITE: "content", EDIT: "new"}
+_SUCCESS = ("Remembered", "Wrote ", "Edited ")
+"""How those tools' results begin when they have changed something. The first release did not mark its failures."""
+_ERASED_LINE = "[Erased.]"
+
+_c, _i, _m = CONVERSATIONS.c, INBOX.c, MESSAGES.c
+
+
+@dataclass(frozen=True, slots=True)
+class Write:
+    scope: str
+    person: str
+    tool: str
+    path: str
+    """As the model spelled it. Empty for `remember`."""
+    text: str
+    old: str = ""
+    """What an edit replaced."""
+
+
+def in_groups_of(tx: Tx, person: str) -> list[Write]:
+    """Everyone's writes in the group scopes where this person has had a turn, oldest first."""
+    theirs = select(_c.scope).where(~_c.direct, _c.id.in_(select(_m.conversation).filter_by(person=person)))
+    steps = _steps().where(_c.scope.in_(theirs.correlate(None)))
+    return [
+        _write(scope, writer, call)
+        for scope, writer, call, result in _calls(tx, steps)
+        if call.name in _TEXT_ARGUMENT and result and result.text.startswith(_SUCCESS)
+    ]
+
+
+def is_under_way(tx: Tx, person: str) -> bool:
+    """Whether a worker is running a tool for them. Until its result is stored, nobody knows what it has written."""
+    held = select(_i.turn).join(CONVERSATIONS).where(_i.state == "running", _c.lease_until > NOW)
+    steps = _steps().where(_m.person == person, _m.turn.in_(held.correlate(None)))
+    return any(result is None for *_, result in _calls(tx, steps))
+
+
+def _steps() -> Select[str, str, int, str]:
+    steps = select(_c.scope, _m.person, _m.turn, _m.body).join_from(MESSAGES, CONVERSATIONS)
+    return steps.where(_m.body.contains('"calls"') | _m.body.contains('"call_id"')).order_by(_m.id)
+
+
+def _calls(tx: Tx, steps: Select[str, str, int, str]) -> Iterator[tuple[str, str, ToolCall, Message | None]]:
+    """Each call with its scope, its person and its result. Those that have no result come last."""
+    open_calls: dict[tuple[int, str], tuple[str, str, ToolCall]] = {}
+    for scope, person, turn, body in tx.execute(steps).all():
+        message = decode(Message, body)
+        open_calls |= {(turn, call.id): (scope, person, call.unwrapped) for call in message.calls}
+        if answered := open_calls.pop((turn, message.call_id), None):
+            yield *answered, message
+    yield from ((*each, None) for each in open_calls.values())
+
+
+def _write(scope: str, person: str, call: ToolCall) -> Write:
+    given = json.loads(call.arguments, strict=False)
+    text = given[_TEXT_ARGUMENT[call.name]]
+    return Write(scope, person, call.name, given.get("path") or "", text, given.get("old") or "")
+
+
+def fingerprint(line: str) -> str:
+    """A line's letters and digits, which stay the same under a bullet, an indent or an escape."""
+    return re.sub(r"\W+", "", line).casefold()
+
+
+def lines_by(person: str, writes: Iterable[Write]) -> set[str]:
+    """The fingerprints of the lines that they wrote first, less those that someone else also had remembered."""
+    writers: dict[str, str] = {}
+    for write in writes:
+        for line in {*map(fingerprint, write.text.splitlines())} - {"", *map(fingerprint, write.old.splitlines())}:
+            if line not in writers or (write.tool == REMEMBER and write.person != person):
+                writers[line] = write.person
+    return {line for line, writer in writers.items() if writer == person}
+
+
+def without_lines(copy: str, lines: Collection[str]) -> str:
+    """For a copy in a request or a tool's result, where a line may follow a label, as in `Forgotten: LINE`."""
+
+    def is_gone(line: str) -> bool:
+        return fingerprint(line) in lines or fingerprint(line.partition(": ")[2]) in lines
+
+    return "\n".join(_ERASED_LINE if is_gone(line) else line for line in copy.split("\n")) if lines else copy

@@ -1,0 +1,1 @@
+"""The stored side of indexed files, recall and channel memory."""

@@ -1,0 +1,283 @@
+"""Channel memory: what was said in each group's scope, for as long as its `remember_days`.
+
+The gateway has the config, and keeps a row for each scope that is switched on. Workers go by that row alone.
+"""
+
+import time
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, fields, replace
+from typing import Any
+
+from sqlalchemy import ColumnElement, Row, bindparam, delete, exists, func, insert, select, true, tuple_, update
+
+from transom.adapter import Bookmark
+from transom.conversations import conversations
+from transom.conversations.tables import CONVERSATIONS, MESSAGES
+from transom.db.codec import decode, encode
+from transom.db.sql import add_if_new, among_ids, upsert
+from transom.db.store import Tx
+from transom.events import Address
+from transom.identity import audit
+from transom.knowledge.tables import CHANNEL_MESSAGES, CHANNELS
+from transom.traces import requests
+from transom.traces.omissions import within
+from transom.traces.tables import ANSWER_POSTS, ANSWERS
+from transom.turns import inbox
+from transom.turns.records import Destination
+from transom.turns.tables import INBOX
+
+MAX_CHARS = 8000
+ASSISTANT = "assistant"
+"""The speaker of the bot's own answers."""
+UNKNOWN_PROFILE = "?"
+"""Of an answer from history that is older than our own records. With sharing off, no profile reads it."""
+TOOL = "read_channel"
+
+_DAY = 86_400
+_PRUNE_BATCH = 300
+"""Small, because each message takes its terms with it, and on SQLite every write waits."""
+
+_c, _m = CHANNELS.c, CHANNEL_MESSAGES.c
+_Bookmarks = tuple[Bookmark, ...]
+_OF_SCOPE = select(CHANNELS).where(_c.scope == bindparam("scope"))
+
+
+@dataclass(frozen=True, slots=True)
+class Channel:
+    id: int
+    platform: str
+    chat: str
+    groups: tuple[str, ...]
+    days: float
+    is_catching_up: bool = False
+    """Some of its history has yet to be read from the platform."""
+
+    def within(self, seconds: float) -> "Channel":
+        """The same channel, as if it remembered no longer than this."""
+        return replace(self, days=min(self.days, seconds / _DAY))
+
+    @property
+    def oldest(self) -> float:
+        """What was said before this is never read, though it may not be deleted yet."""
+        return time.time() - self.days * _DAY
+
+
+@dataclass(frozen=True, slots=True)
+class Said:
+    chat: str
+    thread: str
+    message: str
+    """The platform's id for it."""
+    person: str
+    """With whom it is erased: its writer, or whoever an answer was for."""
+    speaker: str
+    text: str
+    at: float
+    outside: bool = False
+    """Another bot wrote it, or it is a forward."""
+    conversation: int = 0
+    session: int = 0
+    profile: str = ""
+    """With the two before it, whose transcript has it too. Only a question or an answer has these."""
+
+
+_FIELDS = [field.name for field in fields(Said)]
+SAID = select(_m.id, *(_m[name] for name in _FIELDS))
+_BY_IDS = SAID.add_columns(_m.channel).where(among_ids(_m.id))
+
+
+def speaker(name: str) -> str:
+    """What a person is called here, so that nobody's words pass for the bot's."""
+    return f"{name} (a person)" if name.strip().casefold() == ASSISTANT else name
+
+
+def _channel(row: Row[*tuple[Any, ...]]) -> Channel:
+    return Channel(row.id, row.platform, row.chat, tuple(row.groups.split()), row.days, bool(row.backfill))
+
+
+def find(tx: Tx, scope: str) -> Channel | None:
+    """None where channel memory is off."""
+    row = tx.execute(_OF_SCOPE, {"scope": scope}).first()
+    return _channel(row) if row else None
+
+
+def switched_on(tx: Tx, platform: str) -> list[Channel]:
+    query = select(CHANNELS).where(_c.platform == platform, _c.scope.is_not(None))
+    return [_channel(row) for row in tx.execute(query)]
+
+
+def any_switched_on(tx: Tx) -> bool:
+    return tx.scalar(select(_c.id).where(_c.scope.is_not(None)).limit(1)) is not None
+
+
+def switch_on(tx: Tx, scope: str, top: Address, groups: Sequence[str], days: int) -> Channel:
+    """Find or create it. `top` is where the scope's history starts: the chat, or a private thread."""
+    found = find(tx, scope)
+    if found and (found.chat, found.groups, found.days) == (top.chat, tuple(groups), days):
+        return found
+    settings = {"chat": top.chat, "groups": " ".join(groups), "days": days}
+    backfill = encode((Bookmark(top.thread),), _Bookmarks)
+    new = upsert(tx, CHANNELS).values(scope=scope, platform=top.platform, backfill=backfill, **settings)
+    merged = new.on_conflict_do_update(index_elements=[_c.scope], set_=settings)
+    return _channel(tx.execute(merged.returning(CHANNELS)).one())
+
+
+def set_days(tx: Tx, channel: Channel, days: int) -> None:
+    """With 0 it leaves its scope at once, so that switching on again starts afresh. `prune` deletes it."""
+    off = {} if days else {"scope": None, "backfill": ""}
+    tx.execute(update(CHANNELS).where(_c.id == channel.id).values(days=days, **off))
+
+
+def unfilled(tx: Tx, platform: str) -> dict[Channel, _Bookmarks]:
+    """The channels whose history is not yet read to its end, and what is left of it."""
+    query = select(CHANNELS).where(_c.platform == platform, _c.backfill != "").order_by(_c.id)
+    return {_channel(row): decode(_Bookmarks, row.backfill) for row in tx.execute(query)}
+
+
+def fill(tx: Tx, channel: Channel, past: Sequence[Said], left: _Bookmarks) -> None:
+    """Add a page of history. What was heard stays as it is, and whoever was erased does not come back."""
+    still_on = update(CHANNELS).where(_c.id == channel.id, _c.scope.is_not(None))
+    if not tx.execute(still_on.values(backfill=encode(left, _Bookmarks) if left else "")).rowcount:
+        return
+    erased = audit.erased(tx)
+    ours = _with_turns(tx, Address(channel.platform, channel.chat), past)
+    if rows := [_row(channel, said) for said in ours if said.person not in erased and said.at > channel.oldest]:
+        tx.execute(add_if_new(tx.dialect.name, CHANNEL_MESSAGES), rows)
+
+
+def _with_turns(tx: Tx, chat: Address, past: Sequence[Said]) -> list[Said]:
+    """Questions and answers get their asker and profile, for as long as the inbox and the kept answers know them."""
+    a, i, p = ANSWERS.c, INBOX.c, ANSWER_POSTS.c
+    ids = {inbox.key(chat, said.message): said.message for said in past}
+    asked = select(i.key, i.conversation, i.session, i.turn, i.person).where(i.key.in_(ids))
+    turns = {ids[key]: turn for key, *turn in tx.execute(asked)}
+    answered = select(p.message, a.conversation, a.session, a.turn, a.person).where(p.message.in_(ids.values()))
+    answered = answered.join_from(ANSWER_POSTS, ANSWERS).where(a.conversation.in_(conversations.in_chat(chat)))
+    turns |= {message: turn for message, *turn in tx.execute(answered)}
+    return [_of_turn(tx, said, *turns[said.message]) if said.message in turns else said for said in past]
+
+
+def _of_turn(tx: Tx, said: Said, conversation: int, session: int, turn: int, person: str) -> Said:
+    """Unchanged if the turn left nothing in the transcript, as a command does."""
+    steps = select(MESSAGES.c.profile).filter_by(conversation=conversation, session=session, turn=turn)
+    profile = tx.scalar(steps.order_by(MESSAGES.c.id.desc()).limit(1))
+    if profile is None:
+        return said
+    return replace(said, person=person, conversation=conversation, session=session, profile=profile)
+
+
+def _row(channel: Channel, said: Said) -> dict[str, object]:
+    return {name: getattr(said, name) for name in _FIELDS} | {
+        "channel": channel.id,
+        "text": within(said.text, MAX_CHARS),
+    }
+
+
+def add(tx: Tx, channel: Channel, *messages: Said) -> None:
+    """One that is there already keeps its text, which an edit may have changed since this was first delivered."""
+    if overheard := [_row(channel, said) for said in messages if not said.conversation]:
+        tx.execute(add_if_new(tx.dialect.name, CHANNEL_MESSAGES), overheard)
+    if of_turns := [_row(channel, said) for said in messages if said.conversation]:
+        # The platform's history may have been first with one, and not have known these.
+        new = upsert(tx, CHANNEL_MESSAGES)
+        owners = {name: new.excluded[name] for name in ("person", "conversation", "session", "profile")}
+        tx.execute(new.on_conflict_do_update(index_elements=[_m.message, _m.chat, _m.channel], set_=owners), of_turns)
+
+
+def add_answer(tx: Tx, to: Destination, turn: int, message_id: str, text: str, asker: str) -> None:
+    """One of the platform's messages that hold a turn's answer."""
+    scope = tx.execute(select(CONVERSATIONS.c.scope).filter_by(id=to.conversation)).scalar()
+    if not (channel := find(tx, scope or "")):
+        return
+    session = tx.scalar(select(INBOX.c.session).filter_by(id=turn)) or 0
+    said = Said(to.address.chat, to.address.thread, message_id, asker, ASSISTANT, text, time.time())
+    if (answer := _of_turn(tx, said, to.conversation, session, turn, asker)).conversation:
+        remove(tx, to.address, message_id)  # It may have been written over an earlier answer.
+        add(tx, channel, answer)
+
+
+def _is(address: Address, message_id: str) -> ColumnElement[bool]:
+    on_platform = exists().where(_c.id == _m.channel, _c.platform == address.platform)
+    return (_m.message == message_id) & (_m.chat == address.chat) & on_platform
+
+
+def reword(tx: Tx, address: Address, message_id: str, text: str) -> None:
+    text = within(text, MAX_CHARS)
+    changed = delete(CHANNEL_MESSAGES).where(_is(address, message_id), _m.text != text)
+    for old in tx.execute(changed.returning(CHANNEL_MESSAGES)).all():
+        row = {name: value for name, value in old._asdict().items() if name not in ("id", "recipe")}
+        tx.execute(insert(CHANNEL_MESSAGES), row | {"text": text})
+        requests.forget_quoted(tx, address, [requests.remembered_name(old.id)])
+
+
+def remove(tx: Tx, address: Address, message_id: str) -> None:
+    _delete(tx, address, _is(address, message_id))
+
+
+def remove_all(tx: Tx, address: Address) -> bool:
+    """Delete a batch of a thread, or of a chat with its threads, and return whether there may be more."""
+    in_chat = select(_c.id).filter_by(platform=address.platform, chat=address.chat)
+    inside = select(_m.id).where(_m.channel.in_(in_chat), _m.thread == address.thread if address.thread else true())
+    return _delete(tx, address, _m.id.in_(inside.limit(_PRUNE_BATCH))) == _PRUNE_BATCH
+
+
+def _delete(tx: Tx, address: Address, which: ColumnElement[bool]) -> int:
+    """With its copies: as an overheard remark, and in kept requests, whether it was overheard or recalled there."""
+    gone = dict(tx.execute(delete(CHANNEL_MESSAGES).where(which).returning(_m.id, _m.message)).all())
+    if gone:
+        conversations.forget_overheard(tx, address, gone.values())
+        requests.forget_quoted(tx, address, [*gone.values(), *map(requests.remembered_name, gone)])
+    return len(gone)
+
+
+def prune(tx: Tx, now: float) -> bool:
+    """Delete a batch of what has expired or was switched off, and return whether there may be more."""
+    left = _PRUNE_BATCH
+    for id, days, platform, chat in tx.execute(select(_c.id, _c.days, _c.platform, _c.chat)).all():
+        expired = select(_m.id).where(_m.channel == id, _m.at < now - days * _DAY if days else true())
+        batch = expired.limit(left).with_for_update(skip_locked=True)
+        left -= _delete(tx, Address(platform, chat), _m.id.in_(batch))
+        if not left:
+            return True
+    tx.execute(delete(CHANNELS).where(_c.days == 0))
+    return False
+
+
+def by_ids(tx: Tx, channel: Channel, ids: Collection[int]) -> dict[int, Said]:
+    # The channel is compared here, because given it in SQL the planner might walk the whole channel.
+    rows = tx.execute(_BY_IDS, {"ids": list(ids)})
+    found = {id: Said(*rest) for id, *rest, owner in rows if owner == channel.id}
+    return {id: said for id, said in found.items() if said.at > channel.oldest}
+
+
+def in_order(tx: Tx, channel: Channel, after: tuple[float, int], limit: int) -> dict[int, Said]:
+    """Oldest first, from after a time and, among the messages of that very time, an id."""
+    start = max(after, (channel.oldest, 0))
+    later = (_m.at >= start[0]) & (tuple_(_m.at, _m.id) > start)
+    query = SAID.where(_m.channel == channel.id, later).order_by(_m.at, _m.id).limit(limit)
+    return {id: Said(*rest) for id, *rest in tx.execute(query)}
+
+
+def threads(tx: Tx, channel: Channel) -> list[str]:
+    """Those with a message, the most recently active first. The channel outside any thread is ""."""
+    active = select(_m.thread).where(_m.channel == channel.id).group_by(_m.thread)
+    return list(tx.scalars(active.order_by(func.max(_m.at).desc())))
+
+
+def backwards(tx: Tx, channel: Channel, thread: str, before: tuple[float, int], limit: int) -> dict[int, Said]:
+    """One thread's messages, newest first, from before a time and an id."""
+    earlier = _m.at.between(channel.oldest, before[0]) & (tuple_(_m.at, _m.id) < before)
+    query = SAID.where(_m.channel == channel.id, _m.thread == thread, earlier).order_by(_m.at.desc(), _m.id.desc())
+    return {id: Said(*rest) for id, *rest in tx.execute(query.limit(limit))}
+
+
+def last_spoke(tx: Tx, channel: Channel, person: str, before: float) -> float | None:
+    theirs = (_m.person == person, _m.channel == channel.id, _m.at < before, _m.speaker != ASSISTANT)
+    found: float | None = tx.scalar(select(_m.at).where(*theirs).order_by(_m.at.desc()).limit(1))
+    return found
+
+
+def thread_openings(tx: Tx, channel: Channel, threads: Collection[str]) -> dict[int, Said]:
+    """The messages under which these threads began, by id, where they are remembered."""
+    found = select(_m.id).where(_m.message.in_(threads), _m.chat == channel.chat)
+    return by_ids(tx, channel, tx.scalars(found).all())

@@ -1,0 +1,157 @@
+"""The documents that have reached each scope, by the numbers that provenance uses, and where their text is now."""
+
+import json
+import time
+from collections.abc import Collection, Iterable, Mapping
+from dataclasses import dataclass
+
+from sqlalchemy import bindparam, func, select, update
+
+from transom.config.schema import Rag
+from transom.conversations.tables import CONVERSATIONS
+from transom.db.codec import decode
+from transom.db.sql import add_if_new
+from transom.db.store import Tx
+from transom.identity.redactor import Redactor
+from transom.identity.viewer import Viewer
+from transom.knowledge.provenance import UNTRACED, Document, Provenance, includes_any, joined
+from transom.knowledge.tables import ORIGINS
+from transom.traces.records import Header
+from transom.traces.tables import ANSWER_POSTS, KEPT_REQUESTS
+
+_NO_COLLECTIONS = "[]"
+_PATHS_PER_QUERY = 2000
+
+_o = ORIGINS.c
+_NOT_PLAINLY_OPEN = select(_o.number, _o.collections, _o.lost, _o.layout).where(
+    _o.scope == bindparam("scope"), (_o.collections != _NO_COLLECTIONS) | _o.lost | (_o.layout != bindparam("layout"))
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Whereabouts:
+    collections: tuple[str, ...]
+    """The restricted collections that hold the text, or that last did."""
+    layout: str
+    """The `Rag.layout` under which that was found."""
+    lost: bool = False
+    """No indexed file is known to hold it."""
+
+
+@dataclass(frozen=True, slots=True)
+class Origin:
+    path: str
+    content: str
+    """Empty for one that an earlier release read, until the index has seen it."""
+    since: float
+    """When it first reached any scope."""
+    whereabouts: Whereabouts
+
+
+def redactor(tx: Tx, viewer: Viewer) -> Redactor:
+    closed = {UNTRACED} if viewer.closed else set()
+    for number, names, lost, layout in tx.execute(_NOT_PLAINLY_OPEN, {"scope": viewer.scope, "layout": viewer.layout}):
+        if not viewer.may_read(frozenset(json.loads(names)), in_doubt=lost or layout != viewer.layout):
+            closed.add(number)
+    return Redactor(tuple(sorted(closed)))
+
+
+def redactor_for(tx: Tx, viewer: Viewer, texts: Iterable[Provenance]) -> Redactor:
+    """For the room's own reading of these texts. It asks nothing of the database unless one holds passages."""
+    return redactor(tx, viewer) if any(each.passages for each in texts) else Redactor()
+
+
+def record(tx: Tx, scope: str, documents: Collection[Document], rag: Rag) -> dict[str, Provenance]:
+    """Number documents that have just been read, and return the provenance of each one's text by its path."""
+    layout = rag.layout
+    wanted = {
+        (each.path, each.content): _columns(Whereabouts(rag.restricted_among(each.collections), layout))
+        for each in documents
+    }
+    paths = sorted({each.path for each in documents})
+    found: dict[str, Provenance] = {}
+    while wanted:
+        for start in range(0, len(paths), _PATHS_PER_QUERY):
+            known = select(ORIGINS).where(_o.scope == scope, _o.path.in_(paths[start : start + _PATHS_PER_QUERY]))
+            for row in tx.execute(known).all():
+                if (now := wanted.pop((row.path, row.content), None)) is None:
+                    continue
+                found[row.path] = Provenance(passages=((row.number, row.number),))
+                if any(getattr(row, name) != value for name, value in now.items()):
+                    tx.execute(update(ORIGINS).filter_by(scope=scope, number=row.number).values(now))
+        if wanted:  # Another thread of the scope may take these numbers first. The next round then tries later ones.
+            rows = [
+                {"scope": scope, "number": number, "path": path, "content": content, "at": time.time(), **now}
+                for number, ((path, content), now) in enumerate(sorted(wanted.items()), _last(tx, scope) + 1)
+            ]
+            tx.execute(add_if_new(tx.dialect.name, ORIGINS), rows)
+    return found
+
+
+def _last(tx: Tx, scope: str) -> int:
+    return tx.scalar(select(func.max(_o.number)).filter_by(scope=scope)) or UNTRACED
+
+
+def _columns(whereabouts: Whereabouts) -> dict[str, object]:
+    return {"collections": json.dumps(whereabouts.collections), "layout": whereabouts.layout, "lost": whereabouts.lost}
+
+
+def everything_said(tx: Tx, scope: str) -> Provenance:
+    """For words that the bot may have said in this scope, when it is not known in which answer."""
+    first, last = tx.execute(select(func.min(_o.number), func.max(_o.number)).filter_by(scope=scope)).one()
+    return Provenance() if first is None else Provenance(said=((first, last),))
+
+
+def of_posts(tx: Tx, scope: str, ids: Collection[str], *, bots: Collection[str] = ()) -> dict[str, Provenance]:
+    """For those of a chat's messages that are answers, by id. Any in `bots` is taken for one, known or not."""
+    posts, requests = ANSWER_POSTS.c, KEPT_REQUESTS.c
+    query = select(posts.message, requests.body).where(posts.turn == requests.turn, posts.message.in_(ids))
+    found: dict[str, Provenance] = {}
+    in_scope = (posts.conversation == CONVERSATIONS.c.id, CONVERSATIONS.c.scope == scope)
+    for id, body in tx.execute(query.where(*in_scope)):
+        found[id] = found.get(id, Provenance()) | decode(Header, body).ledger.provenance.once_said()
+    if unknown := set(bots) - found.keys():
+        found |= dict.fromkeys(unknown, everything_said(tx, scope))
+    return found
+
+
+def note_written(tx: Tx, scope: str, provenance: Provenance) -> None:
+    """A model that had read these documents is about to write to the scope's memory, files or reminders."""
+    for first, last in provenance.once_said().said:
+        rows = update(ORIGINS).where(_o.scope == scope, _o.number.between(first, last), ~_o.written)
+        tx.execute(rows.values(written=True))
+
+
+def written(tx: Tx, scope: str) -> Provenance:
+    """The provenance of the scope's memory, files and reminders, which outlast the session that wrote them."""
+    numbers = tx.scalars(select(_o.number).where(_o.scope == scope, _o.written))
+    return Provenance(passages=joined((number, number) for number in numbers)).once_said()
+
+
+def collections_of(tx: Tx, scope: str, provenance: Provenance) -> set[str]:
+    """The restricted collections that hold any of a text's documents."""
+    held = select(_o.number, _o.collections).where(_o.scope == scope, _o.collections != _NO_COLLECTIONS)
+    runs = provenance.passages + provenance.said
+    return {name for number, names in tx.execute(held) if includes_any(runs, [number]) for name in json.loads(names)}
+
+
+def in_all_scopes(tx: Tx) -> list[Origin]:
+    columns = (_o.path, _o.content, _o.collections, _o.layout, _o.lost)
+    return [
+        Origin(path, content, since, Whereabouts(tuple(json.loads(names)), layout, lost))
+        for path, content, names, layout, lost, since in tx.execute(
+            select(*columns, func.min(_o.at)).group_by(*columns)
+        )
+    ]
+
+
+def move(tx: Tx, moved: Mapping[Origin, Whereabouts]) -> None:
+    for origin, now in moved.items():
+        rows = update(ORIGINS).filter_by(path=origin.path, content=origin.content)
+        tx.execute(rows.values(_columns(now)))
+
+
+def fill_in_contents(tx: Tx, contents: Mapping[str, str]) -> None:
+    """Give those that an earlier release read the content that their paths have now."""
+    for path, content in contents.items():
+        tx.execute(update(ORIGINS).filter_by(path=path, content="").values(content=content))

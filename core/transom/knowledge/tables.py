@@ -1,0 +1,152 @@
+"""The tables of the document index, of recall and of channel memory."""
+
+from sqlalchemy import (
+    BigInteger,
+    Boolean,
+    Column,
+    Double,
+    ForeignKey,
+    Index,
+    Integer,
+    LargeBinary,
+    Table,
+    Text,
+    UniqueConstraint,
+)
+
+from transom.db.schema import Id, column, metadata
+
+ORIGINS = Table(
+    "origins",
+    metadata,
+    Column("scope", Text, primary_key=True),
+    Column("number", Integer, primary_key=True, autoincrement=False),
+    column("path", Text),
+    column("content", Text),
+    column("collections", Text),  # This and the next two are the fields of `Whereabouts`.
+    column("layout", Text),
+    column("lost", Boolean),
+    column("written", Boolean, False),  # A model that had read it wrote to the scope's memory, files or reminders.
+    column("at", Double),
+    UniqueConstraint("path", "content", "scope", name="origins_document"),
+)
+
+
+# The tables of the document index and of recall. All of it is derived, and is made again if it goes missing.
+
+# A key is a digest of a file's name and content, so workers that read the same file arrive at the same rows.
+DOCUMENTS = Table(
+    "documents",
+    metadata,
+    Column("key", Text, primary_key=True),
+    Column("path", Text, nullable=False),
+    Column("title", Text, nullable=False, server_default=""),
+    Column("problem", Text, nullable=False, server_default=""),
+    Column("stamp", Text, nullable=False, server_default=""),
+    Column("left_out", Text, nullable=False, server_default="[]"),
+)
+
+CHUNKS = Table(
+    "chunks",
+    metadata,
+    Column("document", Text, ForeignKey("documents.key", ondelete="CASCADE"), primary_key=True),
+    Column("number", Integer, primary_key=True),
+    Column("first_line", Integer, nullable=False),
+    Column("last_line", Integer, nullable=False),
+    Column("tokens", Integer, nullable=False),
+    Column("digest", Text, nullable=False),
+    Column("terms", LargeBinary, nullable=False),
+    Column("title", Text, nullable=False),
+    Column("text", Text, nullable=False),
+    Column("part", Text, nullable=False, server_default=""),
+    Index("chunks_digest", "digest"),
+)
+
+# Keyed by what was embedded, not by the chunk, so an edit costs only the chunks that it changed.
+EMBEDDINGS = Table(
+    "embeddings",
+    metadata,
+    Column("model", Text, primary_key=True),
+    Column("digest", Text, primary_key=True),
+    Column("claimed_until", Double, nullable=False),
+    Column("vector", LargeBinary),
+)
+
+PASSAGES = Table(
+    "passages",
+    metadata,
+    Column("message", Id, ForeignKey("messages.id", ondelete="CASCADE"), primary_key=True),
+    Column("recipe", Text, primary_key=True),
+    Column("start", Integer, primary_key=True),
+    Column("stop", Integer, nullable=False),
+    Column("tokens", Integer, nullable=False),
+    Column("traits", Integer, nullable=False),
+    Column("speaker", Text, nullable=False),
+    Column("terms", LargeBinary, nullable=False),
+    Column("vector", LargeBinary),
+)
+
+
+# The tables of channel memory. A message's passages and terms are derived, and go with it.
+
+CHANNELS = Table(
+    "channels",
+    metadata,
+    Column("id", Id, primary_key=True),
+    Column("scope", Text, unique=True),  # Null once it is switched off, while its messages are being deleted.
+    Column("platform", Text, nullable=False),
+    Column("chat", Text, nullable=False),
+    Column("groups", Text, nullable=False),
+    Column("days", Integer, nullable=False),
+    Column("backfill", Text, nullable=False),  # The bookmarks in the platform's history that are yet to be read.
+    sqlite_autoincrement=True,
+)
+
+# A row never changes its text: an edit is a new row. So nothing that was derived from an id can be out of date.
+CHANNEL_MESSAGES = Table(
+    "channel_messages",
+    metadata,
+    Column("id", Id, primary_key=True),
+    Column("channel", Id, ForeignKey("channels.id", ondelete="CASCADE"), nullable=False),
+    Column("chat", Text, nullable=False),
+    Column("thread", Text, nullable=False),
+    Column("message", Text, nullable=False),
+    Column("person", Text, nullable=False),
+    Column("speaker", Text, nullable=False),
+    Column("text", Text, nullable=False),
+    Column("at", Double, nullable=False),
+    Column("outside", Boolean, nullable=False),
+    Column("conversation", Id, nullable=False),
+    Column("session", Integer, nullable=False),
+    Column("profile", Text, nullable=False),
+    Column("recipe", Text, nullable=False, default=""),  # By which its passages were made. Empty until they are.
+    UniqueConstraint("message", "chat", "channel", name="channel_messages_message"),
+    Index("channel_messages_at", "channel", "at"),
+    Index("channel_messages_thread", "channel", "thread", "at"),
+    Index("channel_messages_person", "person", "channel", "at"),
+    Index("channel_messages_recipe", "recipe"),
+    sqlite_autoincrement=True,
+)
+
+CHANNEL_PASSAGES = Table(
+    "channel_passages",
+    metadata,
+    Column("message", Id, ForeignKey("channel_messages.id", ondelete="CASCADE"), primary_key=True),
+    Column("start", Integer, primary_key=True),
+    Column("stop", Integer, nullable=False),
+    Column("tokens", Integer, nullable=False),
+    Column("traits", Integer, nullable=False),
+    Column("terms", LargeBinary, nullable=False),
+    Column("vector", LargeBinary),
+)
+
+CHANNEL_TERMS = Table(
+    "channel_terms",
+    metadata,
+    Column("message", Id, ForeignKey("channel_messages.id", ondelete="CASCADE"), primary_key=True),
+    Column("term", BigInteger, primary_key=True),
+    Column("channel", Id, nullable=False),
+    Column("at", BigInteger, nullable=False),
+    Index("channel_terms_term", "channel", "term", "at", "message"),
+    sqlite_with_rowid=False,
+)

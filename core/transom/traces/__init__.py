@@ -1,0 +1,1 @@
+"""What each answer was made from."""

@@ -1,0 +1,148 @@
+"""Every request that a turn sent: its header, what came back, and two lists in `parts`.
+
+One list holds the parts that the request was made of. The other is the body that went to the provider, in fragments.
+That is kept and not made again, because how a body is made changes with the profile and with the release.
+"""
+
+from collections.abc import Callable, Collection
+from dataclasses import replace
+
+from sqlalchemy import bindparam, delete, func, insert, select, update
+
+from transom.conversations.messages import View
+from transom.conversations.tables import CONVERSATIONS
+from transom.db.codec import decode, encode
+from transom.db.store import Tx
+from transom.events import Address
+from transom.traces import parts
+from transom.traces.ledger import Entry, Ledger
+from transom.traces.records import Header, Outcome, TracedRequest, TracePart
+from transom.traces.tables import ANSWERS, KEPT_REQUESTS
+from transom.turns.records import Conversation
+
+_DAY = 86_400
+_DELETED = TracePart(
+    "extras",
+    (Entry("overheard", "A deleted message", 0),),
+    withheld="It is gone from the chat, and so from here.",
+)
+
+_a, _r, _c = ANSWERS.c, KEPT_REQUESTS.c, CONVERSATIONS.c
+_ADD = insert(KEPT_REQUESTS)
+_LAST = select(func.max(_r.id)).where(_r.turn == bindparam("which_turn")).correlate(None).scalar_subquery()
+_FINISH = update(KEPT_REQUESTS).where(_r.id == _LAST)
+
+
+def add(tx: Tx, conversation: int, turn: int, header: Header, made_of: parts.Node, body: parts.Node) -> None:
+    """The turn must be in `answers`."""
+    at = header.ledger.at
+    parts.put(tx, conversation, [made_of, body], int(at // _DAY))
+    row = {"conversation": conversation, "turn": turn, "parts": made_of.digest, "wire": body.digest}
+    tx.execute(_ADD, {**row, "body": encode(header)})
+
+
+def finish(tx: Tx, turn: int, outcome: Outcome, reported: int | None, cached: int) -> None:
+    """Add what came back to the turn's last request, with the provider's own counts."""
+    tx.execute(_FINISH, {"which_turn": turn, "outcome": encode(outcome), "reported": reported, "cached": cached})
+
+
+def keep_last_two(tx: Tx, conversation: int, session: int) -> None:
+    """Drop the requests of a session's earlier turns, and the parts that only they used."""
+    in_session = (_a.conversation == conversation, _a.session == session)
+    last_two = tx.scalars(select(_a.turn).where(*in_session).order_by(_a.turn.desc()).limit(2)).all()
+    tx.execute(delete(ANSWERS).where(*in_session, _a.turn.not_in(last_two)))
+    drop_unused_parts(tx, conversation)
+
+
+def drop_unused_parts(tx: Tx, conversation: int) -> None:
+    left = select(_r.parts, _r.wire).join(ANSWERS).where(_a.conversation == conversation)
+    parts.keep_only(tx, conversation, [root for roots in tx.execute(left) for root in roots])
+
+
+def of_turn(tx: Tx, turn: int) -> list[TracedRequest]:
+    """In the order in which they were sent."""
+    found = []
+    for row in tx.execute(select(KEPT_REQUESTS).filter_by(turn=turn).order_by(_r.id)):
+        header = decode(Header, row.body)
+        counted = replace(header.ledger, reported=row.reported, cached=row.cached)
+        outcome = decode(Outcome, row.outcome) if row.outcome else None
+        found.append(TracedRequest(row.id, replace(header, ledger=counted), outcome))
+    return found
+
+
+def parts_of(tx: Tx, request: TracedRequest) -> list[TracePart]:
+    """In the order in which the model read them."""
+    if entries := request.header.ledger.entries:
+        reason, provenance = "An earlier release kept only its size.", request.header.ledger.provenance
+        return [TracePart("framing", (each,), withheld=reason, provenance=provenance) for each in entries]
+    row = tx.execute(select(_r.conversation, _r.parts).where(_r.id == request.id)).first()
+    return [decode(TracePart, text) if text else _DELETED for text in parts.texts(tx, *row)] if row else []
+
+
+def ledger_of(request: TracedRequest, made_of: list[TracePart]) -> Ledger:
+    return replace(request.header.ledger, entries=tuple(entry for part in made_of for entry in part.entries))
+
+
+def body_of(tx: Tx, request: TracedRequest) -> str | None:
+    """Byte for byte. None if any of it is no longer kept."""
+    row = tx.execute(select(_r.conversation, _r.wire).where(_r.id == request.id)).first()
+    fragments = parts.texts(tx, *row) if row else [""]
+    return "".join(fragments) if all(fragments) else None
+
+
+def forget_quoted(tx: Tx, address: Address, names: Collection[str]) -> None:
+    """Messages that are gone from a chat leave its requests. An overheard remark is named by its id."""
+    if names:
+        parts.blank(tx, select(_c.id).filter_by(platform=address.platform, chat=address.chat), names)
+
+
+def forget_turns(
+    tx: Tx, view: View, turns: Collection[int], is_a_copy: Callable[[TracePart], bool], summarised_at: float | None
+) -> None:
+    """Drop these turns' requests. The session's later ones lose their bodies, and each part that repeats the turns.
+
+    `summarised_at` is when the turns first went into a summary.
+    """
+    tx.execute(delete(ANSWERS).where(_a.turn.in_(turns)))
+    in_session = select(_a.turn).filter_by(conversation=view.conversation, session=view.session)
+    since = update(KEPT_REQUESTS).where(_r.turn.in_(in_session), _r.turn > min(turns))
+    later = tx.execute(since.values(wire="").returning(_r.parts, _r.body)).all()
+
+    def parts_under(roots: list[str]) -> dict[str, TracePart]:
+        leaves = parts.leaves(tx, view.conversation, roots)
+        return {digest: decode(TracePart, text) for digest, text in leaves.items() if text}
+
+    copies = [digest for digest, part in parts_under([root for root, _ in later]).items() if is_a_copy(part)]
+    if summarised_at is not None:
+        with_summary = [root for root, header in later if decode(Header, header).ledger.at >= summarised_at]
+        copies += [digest for digest, part in parts_under(with_summary).items() if part.entry.label == "Summary"]
+    parts.empty(tx, view.conversation, copies)
+    drop_unused_parts(tx, view.conversation)
+
+
+def remembered_name(id: int) -> str:
+    """For a message in channel memory."""
+    return f"channel:{id}"
+
+
+def last_requests(tx: Tx, conversation: Conversation, turns: int = 2) -> list[TracedRequest]:
+    """The last of each of the current session's latest turns, newest first."""
+    latest = select(_a.turn).filter_by(conversation=conversation.id, session=conversation.session)
+    found = (of_turn(tx, turn) for turn in tx.scalars(latest.order_by(_a.turn.desc()).limit(turns)).all())
+    return [sent[-1] for sent in found if sent]
+
+
+def recent(tx: Tx, conversation: Conversation, turns: int = 2) -> list[Ledger]:
+    """Newest first."""
+    return [ledger_of(each, parts_of(tx, each)) for each in last_requests(tx, conversation, turns)]
+
+
+def last_sent(tx: Tx, conversation: Conversation) -> int:
+    """The id of the current session's newest request, or 0."""
+    ours = select(_r.id).join(ANSWERS).where(_a.conversation == conversation.id)
+    newest = ours.where(_a.session == conversation.session).order_by(_a.turn.desc(), _r.id.desc())
+    return tx.scalar(newest.limit(1)) or 0
+
+
+def last_body(tx: Tx, conversation: Conversation) -> str | None:
+    return next((body_of(tx, each) for each in last_requests(tx, conversation, 1)), None)

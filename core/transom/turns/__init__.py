@@ -1,0 +1,1 @@
+"""The queue: each message from its arrival until its reply is posted."""

@@ -1,0 +1,96 @@
+"""Tool calls that wait for an admin, or for the person who asked."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Literal
+
+from sqlalchemy import insert, select, update
+
+from transom.conversations import conversations
+from transom.conversations.messages import Message, ToolCall
+from transom.conversations.tables import CONVERSATIONS, MESSAGES
+from transom.db.codec import decode
+from transom.db.sql import NOW
+from transom.db.store import Tx
+from transom.identity import audit
+from transom.turns import inbox
+from transom.turns.tables import APPROVALS, INBOX
+
+Verdict = Literal["approved", "denied", "expired"]
+State = Literal["pending", Verdict, "started"]
+
+_ACTIONS: dict[Verdict, audit.Action] = {
+    "approved": "approval.approved",
+    "denied": "approval.denied",
+    "expired": "approval.expired",
+}
+
+_a, _i = APPROVALS.c, INBOX.c
+_WAITING = (
+    select(_a.id, _a.conversation, _a.turn)
+    .join(INBOX, _i.id == _a.turn)
+    .where(_a.state == "pending", _i.state == "parked")
+)
+_OVERDUE = _WAITING.join(CONVERSATIONS, CONVERSATIONS.c.id == _a.conversation).where(
+    _a.expires_at <= NOW, conversations.WITHIN_REACH
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Approval:
+    id: int
+    conversation: int
+    turn: int
+
+
+def request(tx: Tx, conversation: int, turn: int, call: str, seconds: float) -> int:
+    row = insert(APPROVALS).values(conversation=conversation, turn=turn, call=call, state="pending")
+    id: int = tx.execute(row.values(expires_at=NOW + seconds).returning(_a.id)).scalar_one()
+    return id
+
+
+def state(tx: Tx, turn: int, call: str) -> State | None:
+    found: State | None = tx.scalar(select(_a.state).where(_a.turn == turn, _a.call == call))
+    return found
+
+
+def last_step(tx: Tx, turn: int) -> int:
+    """The id of the turn's newest message that had a call put up for approval, or 0."""
+    return max((int(call.partition(".")[0]) for call in tx.scalars(select(_a.call).where(_a.turn == turn))), default=0)
+
+
+def start(tx: Tx, turn: int, call: str) -> None:
+    """From here on the call may have run, whatever happens to the worker."""
+    tx.execute(update(APPROVALS).where(_a.turn == turn, _a.call == call).values(state="started"))
+
+
+def pending(tx: Tx, conversation: int) -> Approval | None:
+    row = tx.execute(_WAITING.where(_a.conversation == conversation, _a.expires_at > NOW)).first()
+    return Approval(*row) if row else None
+
+
+def call_of(tx: Tx, approval: Approval) -> ToolCall:
+    key = tx.execute(select(_a.call).where(_a.id == approval.id)).scalar_one()
+    step, position = map(int, key.split("."))
+    body = tx.execute(select(MESSAGES.c.body).filter_by(id=step)).scalar_one()
+    return decode(Message, body).calls[position]
+
+
+def asker(tx: Tx, approval: Approval) -> str:
+    """The person whose turn it is."""
+    person: str = tx.execute(select(_i.person).where(_i.id == approval.turn)).scalar_one()
+    return person
+
+
+def overdue(tx: Tx, reach: Iterable[str]) -> list[Approval]:
+    return [Approval(*row) for row in tx.execute(_OVERDUE, {"reach": list(reach)})]
+
+
+def decide(tx: Tx, approval: Approval, verdict: Verdict, by: str = audit.SYSTEM, name: str = "") -> None:
+    conversations.lock(tx, approval.conversation)
+    undecided = update(APPROVALS).where(_a.id == approval.id, _a.state == "pending")
+    if tx.execute(undecided.values(state=verdict)).rowcount:
+        inbox.unpark(tx, approval.conversation, approval.turn)
+        place = conversations.get(tx, approval.conversation).address.key
+        detail = f"{call_of(tx, approval).name}, turn {approval.turn}"
+        audit.record(tx, _ACTIONS[verdict], by, name=name, subject=asker(tx, approval), place=place, detail=detail)

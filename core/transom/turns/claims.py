@@ -1,0 +1,218 @@
+"""A worker's hold on a conversation: a short lease, and a fencing token that every write of the turn must show."""
+
+from collections.abc import Collection, Iterable, Sequence
+from enum import IntEnum
+from itertools import takewhile
+from typing import Any
+
+from sqlalchemy import Row, bindparam, exists, select, tuple_, update
+
+from transom.conversations import conversations
+from transom.conversations.tables import CONVERSATIONS
+from transom.db.codec import decode, decode_or_none
+from transom.db.sql import IN_SECONDS, NOW
+from transom.db.store import Tx
+from transom.turns import inbox
+from transom.turns.records import Inbound, Turn
+from transom.turns.tables import INBOX
+
+MAX_DEATHS = 3
+
+_c, _i = CONVERSATIONS.c, INBOX.c
+_TAKE = (
+    update(CONVERSATIONS)
+    .where(_c.id == bindparam("which"), _c.lease_until < NOW)
+    .values(fence=_c.fence + 1, lease_until=IN_SECONDS, holder=bindparam("worker"))
+    .returning(CONVERSATIONS)
+)
+_HELD = (_c.id == bindparam("which"), _c.fence == bindparam("token"))
+_CHECK = select(_c.id).where(*_HELD).with_for_update()
+_RELEASE = update(CONVERSATIONS).where(*_HELD).values(fence=_c.fence + 1, lease_until=0)
+_QUEUE = select(INBOX).where(inbox.UNANSWERED, _i.conversation == bindparam("which")).order_by(_i.id)
+_CHANGE_ROWS = update(INBOX).where(_i.id.in_(bindparam("ids", expanding=True)))
+_CHANGE_TURN = update(INBOX).where(
+    inbox.UNANSWERED, _i.conversation == bindparam("which"), _i.turn == bindparam("which_turn")
+)
+_other = INBOX.alias().c
+_BLOCKED = exists().where(
+    _other.state.in_(("preparing", "parked")),
+    _other.conversation == _i.conversation,
+    (_other.id < _i.id) | (_other.state == "parked"),
+)
+_UNATTENDED = (
+    select(_i.conversation)
+    .join(CONVERSATIONS)
+    .where(_i.state.in_(("waiting", "running")), _c.lease_until < NOW, ~_BLOCKED, conversations.WITHIN_REACH)
+    .order_by(_i.id)
+)
+
+_Row = Row[*tuple[Any, ...]]
+
+
+class _Precedence(IntEnum):
+    """The order of a conversation's queue. Among equals, the first to come is the first answered."""
+
+    BEGUN = 0
+    PERSON = 1
+    REMINDER = 2
+    UNASKED = 3
+
+
+class LeaseLost(Exception):
+    """Another worker has taken the conversation over. The transaction is rolled back."""
+
+
+def claim(tx: Tx, conversation: int, seconds: float, worker: str = "") -> Turn | None:
+    """Take the conversation's next turn, unless it has none that is ready or another worker holds it."""
+    held = tx.execute(_TAKE, {"which": conversation, "seconds": seconds, "worker": worker}).first()
+    if held is None:
+        return None
+    queue = _queue(tx, conversation)
+    if not queue or queue[0].state in ("preparing", "parked"):
+        tx.execute(_RELEASE, {"which": conversation, "token": held.fence})
+        return None
+    if _has_fallen_behind(tx, queue[0], held.session):
+        id = inbox.renumber(tx, queue[0].id, held.session)
+        queue = [tx.execute(_QUEUE.where(_i.id == id), {"which": conversation}).one()]
+    head = queue[0]
+    rows = [row for row in queue if row.turn == head.turn] if head.turn else _answered_together(queue)
+    # The last attempt is counted by `last_chance`, when it really starts.
+    attempts = head.attempts + (head.attempts < MAX_DEATHS - 1)
+    tx.execute(
+        _CHANGE_ROWS, {"ids": [row.id for row in rows], "state": "running", "turn": head.id, "attempts": attempts}
+    )
+    messages = tuple(decode(Inbound, row.body) for row in rows)
+    place = conversations.from_row(held)
+    return Turn(head.id, place, head.session, held.fence, messages, head.attempts, head.stop, head.at)
+
+
+def _queue(tx: Tx, conversation: int) -> list[_Row]:
+    """The open rows, in the order in which they are answered."""
+    stored = tx.execute(_QUEUE, {"which": conversation}).all()
+    readable = [row for row in stored if inbox.decode_or_fail(tx, conversation, row.id, row.body)]
+    return sorted(readable, key=_precedence)
+
+
+def _precedence(row: _Row) -> _Precedence:
+    if row.turn:
+        return _Precedence.BEGUN
+    inbound = decode(Inbound, row.body)
+    if inbound.purpose == "reminder":
+        return _Precedence.REMINDER
+    is_unasked = inbound.purpose == "heartbeat" or inbound.is_from_hook
+    return _Precedence.UNASKED if is_unasked else _Precedence.PERSON
+
+
+def _has_fallen_behind(tx: Tx, row: _Row, session: int) -> bool:
+    """Whether a later turn or a `/new` has overtaken it. Turns' ids must rise in the order in which they ran."""
+    if _precedence(row) <= _Precedence.PERSON:
+        return False
+    later = select(_i.id).where(_i.conversation == row.conversation, _i.id > row.id, _i.turn != 0)
+    return row.session != session or tx.scalar(later.limit(1)) is not None
+
+
+def _answered_together(queue: Sequence[_Row]) -> list[_Row]:
+    head = queue[0]
+    lead = decode(Inbound, head.body)
+    collecting = head.behind and lead.options.queue in ("collect", "steer")
+
+    def joins(row: _Row) -> bool:
+        return collecting and row.stop == head.stop and _continues(lead, head.session, row)
+
+    together = {row.id: row.batch for row in (head, *takewhile(joins, queue[1:]))}
+    # Someone else's message may have landed between the parts of an album.
+    batches = set(together.values()) - {""}
+    return [row for row in queue if row.id in together or (row.batch in batches and row.state == "waiting")]
+
+
+def _continues(lead: Inbound, session: int, row: _Row) -> bool:
+    """Whether a row can share a turn with `lead`. Different options cannot, or one message's would rule another."""
+    other = decode_or_none(Inbound, row.body)
+    return (
+        other is not None
+        and (row.state, row.session, row.person) == ("waiting", session, lead.event.person)
+        and other.purpose == lead.purpose == "message"
+        and other.options == lead.options
+        and not (other.skill or other.event.reply_token)
+    )
+
+
+def check(tx: Tx, turn: Turn) -> None:
+    """Lock the conversation, provided that this turn still holds it."""
+    if tx.scalar(_CHECK, {"which": turn.conversation.id, "token": turn.fence}) is None:
+        raise LeaseLost
+
+
+def renew(tx: Tx, turns: Collection[Turn], seconds: float) -> set[tuple[int, int]]:
+    """Return the conversation and fence of each turn that has been taken over."""
+    held = tuple_(_c.id, _c.fence).in_([(turn.conversation.id, turn.fence) for turn in turns])
+    # A row that is locked is being written to right now; waiting for it would hold up all the others.
+    free = select(_c.id).where(held).with_for_update(skip_locked=True)
+    tx.execute(update(CONVERSATIONS).where(_c.id.in_(free)).values(lease_until=NOW + seconds))
+    # A fence that has moved on with nobody holding it may be the turn's own end, which must not be interrupted.
+    now_held = select(_c.id, _c.fence).where(_c.id.in_([turn.conversation.id for turn in turns]), _c.lease_until > 0)
+    fences = dict(tx.execute(now_held).all())
+    return {(turn.conversation.id, turn.fence) for turn in turns if fences.get(turn.conversation.id, 0) > turn.fence}
+
+
+def expire(tx: Tx, worker: str) -> list[int]:
+    """End a worker's leases now, and return their conversations. One that is being written to is left to run out."""
+    running = select(_i.conversation).where(_i.state == "running")
+    held = select(_c.id).where(_c.id.in_(running), _c.holder == worker, _c.lease_until > NOW)
+    ended = update(CONVERSATIONS).where(_c.id.in_(held.with_for_update(skip_locked=True)))
+    return sorted(tx.scalars(ended.values(lease_until=NOW - 1).returning(_c.id)))
+
+
+def last_chance(tx: Tx, turn: Turn) -> None:
+    check(tx, turn)
+    _change(tx, turn, attempts=MAX_DEATHS)
+
+
+def steering(tx: Tx, turn: Turn) -> list[tuple[int, Inbound]]:
+    """The waiting messages that the running turn could take in."""
+    others = (row for row in tx.execute(_QUEUE, {"which": turn.conversation.id}) if row.turn != turn.id)
+    waiting = sorted((row for row in others if decode_or_none(Inbound, row.body)), key=_precedence)
+    rows = takewhile(lambda row: not row.stop and _continues(turn.lead, turn.session, row), waiting)
+    return [(row.id, decode(Inbound, row.body)) for row in rows]
+
+
+def absorb(tx: Tx, turn: Turn, ids: Collection[int]) -> None:
+    tx.execute(_CHANGE_ROWS, {"ids": list(ids), "state": "running", "turn": turn.id})
+
+
+def finish(tx: Tx, turn: Turn, outcome: inbox.Outcome, error: str = "") -> bool:
+    """Close the turn and let go. Return whether more messages wait."""
+    _release(tx, turn)
+    _change(tx, turn, state=outcome, error=error, body="")
+    return len(inbox.depth(tx, turn.conversation.id)) > 0
+
+
+def park(tx: Tx, turn: Turn) -> None:
+    """Let go until `inbox.unpark`."""
+    _release(tx, turn)
+    _change(tx, turn, state="running" if inbox.stopped(tx, [turn.id]) else "parked", attempts=turn.deaths)
+
+
+def hand_over(tx: Tx, turn: Turn) -> None:
+    """Let go at once, through no fault of the turn's."""
+    _release(tx, turn)
+    _change(tx, turn, attempts=turn.deaths)
+
+
+def drop(tx: Tx, turn: Turn) -> None:
+    """Let go at once, and have it count as a death."""
+    _release(tx, turn)
+
+
+def unattended(tx: Tx, reach: Iterable[str]) -> list[int]:
+    """Conversations whose next turn is ready and that nobody holds, longest waiting first."""
+    return list(dict.fromkeys(tx.scalars(_UNATTENDED, {"reach": list(reach)})))
+
+
+def _release(tx: Tx, turn: Turn) -> None:
+    if not tx.execute(_RELEASE, {"which": turn.conversation.id, "token": turn.fence}).rowcount:
+        raise LeaseLost
+
+
+def _change(tx: Tx, turn: Turn, **values: object) -> None:
+    tx.execute(_CHANGE_TURN, {"which": turn.conversation.id, "which_turn": turn.id, **values})

@@ -1,0 +1,164 @@
+"""What the gateway hands to a worker, and what comes back."""
+
+from dataclasses import dataclass, field, replace
+from secrets import token_hex
+from typing import Literal
+
+from transom.adapter import Button
+from transom.events import Address, Event, Sender
+from transom.identity.people import ADMIN, Person, Scope, built_in_roles
+from transom.markdown import escape
+from transom.programs import Result
+from transom.traces.ledger import Calibration
+from transom.traces.omissions import Omission
+from transom.turns.options import Options
+
+Purpose = Literal["message", "command", "compact", "retry", "reminder", "heartbeat"]
+
+
+@dataclass(frozen=True, slots=True)
+class Destination:
+    conversation: int
+    address: Address
+    direct: bool
+
+
+@dataclass(frozen=True, slots=True)
+class Conversation:
+    id: int
+    address: Address
+    scope: str
+    direct: bool
+    session: int
+    """Goes up by one with each `/new`."""
+    settings: dict[str, str]
+    """What directives and commands have set here."""
+    joined: bool
+    """The bot has been addressed here."""
+    stale: bool
+    """A command has changed the context since the last request was sent."""
+    calibrations: dict[str, Calibration]
+    """By model."""
+    groups: tuple[str, ...] = ()
+    """The `Event.groups` of its latest message."""
+
+    @property
+    def destination(self) -> Destination:
+        return Destination(self.id, self.address, self.direct)
+
+    @property
+    def room(self) -> Scope:
+        group = "" if self.direct else f"{self.address.platform}:{self.address.chat}"
+        return Scope(self.scope, self.direct, group)
+
+
+@dataclass(frozen=True, slots=True)
+class Upload:
+    """An attachment after the gateway has fetched it into a blob, or failed to."""
+
+    name: str
+    media_type: str
+    blob: str = ""
+    problem: str = ""
+    speaker: str = ""
+    user: str = ""
+    """With `speaker`, set for a file of another message, as in that one's `Remark`."""
+    unasked: bool = False
+    """It merely lay near the question, so nobody need be told if it cannot be used."""
+
+
+@dataclass(frozen=True, slots=True)
+class Inbound:
+    """An accepted message: cleaned of directives, with all that the gateway decided about it."""
+
+    event: Event
+    options: Options
+    admin: bool
+    """All that rows of the first release say of their sender's roles. Read `person`."""
+    purpose: Purpose = "message"
+    instructions: str = ""
+    """The group's extra instructions."""
+    skill: str = ""
+    joins_thread: bool = False
+    """The first message for the bot in a thread, whose earlier messages are therefore fetched."""
+    uploads: tuple[Upload, ...] = ()
+    notices: tuple[str, ...] = ()
+    """What its sender is told with the answer."""
+    omissions: tuple[Omission, ...] = ()
+    """What came with it, or before it, and could not be read."""
+    roles: frozenset[str] | None = None
+    """Its sender's, when they were last identified: at intake, and again whenever a turn or a report starts."""
+    channel_memory: bool = False
+    """Its group has channel memory switched on."""
+
+    @property
+    def person(self) -> Person:
+        roles = built_in_roles(self.admin) if self.roles is None else self.roles
+        return Person(self.event.person, self.event.sender.name, roles)
+
+    @property
+    def is_from_hook(self) -> bool:
+        return self.event.program is not None and not self.event.program.waits
+
+    def sent_by(self, person: Person) -> "Inbound":
+        return replace(self, admin=ADMIN in person.roles, roles=person.roles)
+
+
+@dataclass(frozen=True, slots=True)
+class Turn:
+    """One or more messages that get one answer, claimed by a worker."""
+
+    id: int
+    """The id of its first inbox row. It follows the turn through every process's log."""
+    conversation: Conversation
+    session: int
+    fence: int
+    messages: tuple[Inbound, ...]
+    deaths: int
+    """How many workers have died while running it."""
+    stopped: bool
+    received_at: float
+    refusal: str = ""
+    """Why it may no longer run, if its sender has lost a right since it was accepted."""
+    closed: frozenset[str] = frozenset()
+    """In a DM, the collections that its own person may not use. A hook that posts there may have other roles."""
+
+    @property
+    def lead(self) -> Inbound:
+        return self.messages[0]
+
+
+@dataclass(frozen=True, slots=True)
+class Reply:
+    """Something to post: Markdown, then files."""
+
+    text: str
+    blobs: tuple[str, ...] = ()
+    buttons: tuple[Button, ...] = ()
+    reply_to: str = ""
+    reply_token: str = ""
+    inline: bool = False
+    """Post the text as messages however long it is, because the platform would not take it as a file."""
+    key: str = field(default_factory=lambda: token_hex(8))
+    person: str = ""
+    """Whom it answers. It is erased with them."""
+    only_for: str = ""
+    """The id of the one person to show it to, where the platform can do that."""
+    mention: Sender | None = None
+    """The one person to notify."""
+    retryable: bool = False
+    """It tells of a failure, and gets a Retry button where a button can be removed again."""
+    result: Result | None = None
+    """The same for a program that is waiting for it."""
+
+
+def reply_to(event: Event, text: str, *, blobs: tuple[str, ...] = (), buttons: tuple[Button, ...] = ()) -> Reply:
+    """In a group an answer points at its question; in a DM that would be clutter."""
+    target = "" if event.direct or event.synthetic else event.id
+    result = Result(event.id, text) if event.program and event.program.waits else None
+    return Reply(text, blobs, buttons, target, event.reply_token, person=event.person, result=result)
+
+
+def hook_refusal(event: Event, cause: str) -> str:
+    name = escape(event.sender.name)
+    return f"⚠️ {name} is going unanswered, and I will say so only once an hour. {escape(cause)}"

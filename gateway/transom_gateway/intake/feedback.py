@@ -1,0 +1,65 @@
+"""A 👍 or 👎 on an answer is kept, and a 👎 in a DM offers to show that answer to the admins."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from transom.adapter import Button, Reaction
+from transom.config import Config
+from transom.conversations import marks
+from transom.db.store import Tx
+from transom.events import Address, person_id, split_person_id
+from transom.identity import audit
+from transom.identity.access import identify
+from transom.identity.people import Person
+from transom.markdown import escape
+from transom.traces import answers
+from transom.traces.reading import withheld_if_shared
+from transom.traces.records import Answer
+from transom.turns import outbox
+from transom.turns.records import Destination, Reply
+
+_OFFER = (
+    "Sorry about that answer. The admins see that it was marked 👎, but cannot read it. If you share it, they can "
+    "read your question, the answer, and the earlier messages and memory that it was made from."
+)
+_OFFER_AGAIN_SECONDS = 86_400
+
+
+def take_reaction(tx: Tx, config: Config, reaction: Reaction) -> Destination | None:
+    """Return where something is now to be posted."""
+    if (answer := answers.posted_as(tx, reaction.address, reaction.message_id)) is None:
+        return None
+    person, here = identify(tx, config, person_id(reaction.address.platform, reaction.user)), answer.conversation
+    if person.blocked or (here.direct and not person.may_dm):
+        return None
+    if reaction.removed:
+        answers.take_back(tx, answer.turn, person.id, reaction.verdict)
+        return None
+    answers.rate(tx, answer.turn, person.id, reaction.verdict, reaction.message_id)
+    can_be_shared = config.http.console and here.direct and not answer.shared
+    return _offer_to_share(tx, config, person, answer) if reaction.verdict == "down" and can_be_shared else None
+
+
+def missed(tx: Tx, address: Address, message_id: str, standing: Sequence[Reaction]) -> list[Reaction]:
+    """Given the reactions that are on a message now, return those that were put on or taken off unheard."""
+    if (answer := answers.posted_as(tx, address, message_id)) is None:
+        return []
+    heard = [
+        Reaction(address, message_id, split_person_id(person)[1], verdict)
+        for person, verdict in answers.verdicts(tx, answer.turn, on_message=message_id).items()
+    ]
+    gone = [replace(each, removed=True) for each in heard if each not in standing]
+    # A verdict from the console, or on another part of the answer, may be the later one. Nobody erased comes back.
+    settled = answers.verdicts(tx, answer.turn).keys() - {person_id(address.platform, each.user) for each in gone}
+    settled |= audit.erased(tx) if standing else set()
+    return [*gone, *(each for each in standing if person_id(address.platform, each.user) not in settled)]
+
+
+def _offer_to_share(tx: Tx, config: Config, person: Person, answer: Answer) -> Destination | None:
+    here = answer.conversation
+    if not marks.is_first(tx, here.id, "notice", f"share:{answer.turn}", _OFFER_AGAIN_SECONDS):
+        return None
+    button = Button("Share with the admins", f"/why share {answer.turn}", lasting=True)
+    offer = f"{_OFFER} {escape(withheld_if_shared(tx, config, person, answer))}".rstrip()
+    outbox.add(tx, here.id, Reply(offer, buttons=(button,), person=answer.person))
+    return here.destination

@@ -1,0 +1,65 @@
+"""Messages as they are kept outside the transcript: overheard, and in channel memory."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from transom.conversations import conversations
+from transom.db.store import Tx
+from transom.events import Address, Event, Remark, credit
+from transom.knowledge import channels
+from transom.knowledge.channels import Said
+from transom.traces import requests
+from transom.turns.records import Conversation
+
+
+def as_remark(event: Event) -> Remark:
+    """What the model is later told of a message that was not for it."""
+    sent = [*(attachment.name for attachment in event.attachments), *filter(None, [event.unreadable])]
+    notes = [credit(event.forwarded_from)] if event.forwarded else []
+    text = " ".join([*notes, *(f"[sent {name}]" for name in sent), event.text]).strip()
+    return Remark(event.id, event.sender.name, text, attachments=event.attachments, user=event.sender.id)
+
+
+def overhear(tx: Tx, here: Conversation, events: Sequence[Event], days: int) -> None:
+    """Keep messages of one conversation that are not for us."""
+    remember(tx, here, events, days)
+    conversations.heard(tx, here.id, events[-1], joined=here.joined)
+    conversations.overhear(tx, here.id, [(as_remark(event), event.person) for event in events])
+
+
+def remember(tx: Tx, here: Conversation, events: Sequence[Event], days: int, profile: str = "") -> None:
+    """Add messages to their channel's memory, if that is on. A question has the `profile` that it was put to."""
+    if not days or not (spoken := [said for event in events if not event.synthetic and (said := _said(event)).text]):
+        return
+    if profile:
+        spoken = [replace(said, conversation=here.id, session=here.session, profile=profile) for said in spoken]
+    last = events[-1]
+    top = last.address if last.private_thread else replace(last.address, thread="")
+    channels.add(tx, channels.switch_on(tx, here.scope, top, last.groups, days), *spoken)
+
+
+def _said(event: Event) -> Said:
+    # A question that opens a thread lies in the channel.
+    thread = "" if event.address.thread == event.id else event.address.thread
+    speaker, outside = channels.speaker(event.sender.name), event.sender.is_bot or event.forwarded
+    text = as_remark(event).text
+    return Said(event.address.chat, thread, event.id, event.person, speaker, text, event.sent_at, outside)
+
+
+def reword(tx: Tx, address: Address, remark: Remark) -> None:
+    """Replace a message's text wherever it is kept. Kept requests lose the old one."""
+    conversations.reword_overheard(tx, address, remark)
+    requests.forget_quoted(tx, address, [remark.id])
+    channels.reword(tx, address, remark.id, remark.text)
+
+
+def forget(tx: Tx, address: Address, message_id: str) -> None:
+    conversations.forget_overheard(tx, address, [message_id])
+    requests.forget_quoted(tx, address, [message_id])
+    channels.remove(tx, address, message_id)
+
+
+def forget_all(tx: Tx, address: Address) -> bool:
+    """For a thread or a chat that was deleted. Return whether there may be more to do."""
+    requests.forget_quoted(tx, address, conversations.drop_overheard(tx, address))
+    return channels.remove_all(tx, address)

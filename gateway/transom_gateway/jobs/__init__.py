@@ -1,0 +1,1 @@
+"""What the leading gateway does in the background."""

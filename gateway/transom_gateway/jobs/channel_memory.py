@@ -1,0 +1,159 @@
+"""Keeping channel memory as the config says, and as the platform's history does: filled in, and checked against it."""
+
+import logging
+import math
+import time
+from collections.abc import Mapping
+from dataclasses import replace
+from functools import partial
+
+from transom.adapter import Bookmark, PastMessage
+from transom.db.store import Store, Tx
+from transom.errors import ConfigError, Refused, RetryLater
+from transom.events import Address, Event, Sender, person_id
+from transom.knowledge import channels
+from transom.knowledge.channels import Channel, Said
+from transom.text import storable_record
+from transom.traces.omissions import within
+from transom_gateway.access import Access
+from transom_gateway.intake import remarks
+from transom_gateway.jobs.directory import Directory
+from transom_gateway.jobs.recheck import History
+from transom_gateway.settings import conversation_of
+
+log = logging.getLogger(__name__)
+
+_REFUSED_SECONDS = 600
+_CHECK_SECONDS = 86_400
+_CHECKED_AT_ONCE = 100
+
+
+class ChannelMemory:
+    def __init__(
+        self, store: Store, platform: str, history: History | None, access: Access, directory: Directory
+    ) -> None:
+        self._store = store
+        self._platform = platform
+        self._history = history
+        self._access = access
+        self._directory = directory
+        self._not_before: dict[int, float] = {}
+        """By channel, for those whose history was refused. The bot may yet be invited, or given the right."""
+        self._check_at = 0.0
+
+    async def follow_config(self) -> None:
+        """A channel that is switched off loses its messages now, and does not wait for a worker's pruning."""
+        known = await self._store.read(channels.switched_on, self._platform)
+        changed = {each: days for each in known if (days := self._days(each.chat, each.groups)) != each.days}
+        for channel, days in changed.items():
+            await self._store.write(channels.set_days, channel, days)
+        more = bool(changed)
+        while more:
+            more = await self._store.write(channels.prune, time.time())
+
+    async def fill_in(self) -> None:
+        """Read history until none is left, a page at a time. The bookmarks are stored, so a restart goes on."""
+        if self._history is None:
+            return
+        while True:
+            await self._switch_on(await self._history.source.chats(self._access.rules.allow_groups))
+            if not (due := await self._due()):
+                return
+            for channel, bookmarks in due.items():
+                await self._read_page(self._history, channel, bookmarks)
+
+    def check_soon(self) -> None:
+        """The platform has not been listened to, and will not tell of what was deleted or edited meanwhile."""
+        self._check_at = 0
+
+    async def check(self) -> None:
+        """Compare all that is remembered with the platform's history: after each time away, and once a day."""
+        if self._history is None or time.monotonic() < self._check_at:
+            return
+        self._check_at = time.monotonic() + _CHECK_SECONDS
+        try:
+            for channel in await self._store.read(channels.switched_on, self._platform):
+                for thread in await self._store.read(channels.threads, channel):
+                    await self._check_thread(self._history, channel, thread)
+        except RetryLater:
+            self.check_soon()
+            raise
+
+    async def _check_thread(self, history: History, channel: Channel, thread: str) -> None:
+        address, before = Address(self._platform, channel.chat, thread), (math.inf, 0)
+        while kept := await self._store.read(channels.backwards, channel, thread, before, _CHECKED_AT_ONCE):
+            ids = [said.message for said in kept.values()]
+            try:
+                now = await history.request(partial(history.source.reread, address, ids))
+            except (Refused, ConfigError) as error:
+                log.info("What is remembered of %s cannot be checked. %s", address.key, error)
+                return
+            checked = {id: now[said.message] for id, said in kept.items() if said.message in now}
+            if changed := {id: past for id, past in checked.items() if past is None or past.edited}:
+                await self._store.write(_follow, channel, address, changed)
+            last = list(checked or kept)[-1]
+            before = (kept[last].at, last)
+
+    def _days(self, chat: str, groups: tuple[str, ...]) -> int:
+        return self._access.remember_days((chat, *groups))
+
+    async def _switch_on(self, chats: Mapping[str, tuple[str, ...]]) -> None:
+        """Also where nobody has spoken yet, so that the first question finds the history there."""
+        wanted = {chat: groups for chat, groups in chats.items() if self._days(chat, groups)}
+        known = await self._store.read(channels.switched_on, self._platform) if wanted else []
+        for chat in wanted.keys() - {each.chat for each in known}:
+            await self._store.write(self._open, Address(self._platform, chat), wanted[chat])
+
+    def _open(self, tx: Tx, address: Address, groups: tuple[str, ...]) -> None:
+        scope = conversation_of(tx, Event("", address, Sender("", ""), "", 0, direct=False)).scope
+        channels.switch_on(tx, scope, address, groups, self._days(address.chat, groups))
+
+    async def _due(self) -> dict[Channel, tuple[Bookmark, ...]]:
+        unfilled, allowed = await self._store.read(channels.unfilled, self._platform), self._access.rules.allow_groups
+        return {
+            channel: bookmarks
+            for channel, bookmarks in unfilled.items()
+            if self._not_before.get(channel.id, 0) <= time.monotonic() and {channel.chat, *channel.groups} & {*allowed}
+        }
+
+    async def _read_page(self, history: History, channel: Channel, bookmarks: tuple[Bookmark, ...]) -> None:
+        bookmark, *later = bookmarks
+        read = partial(history.source.history, channel.chat, bookmark, channel.oldest)
+        try:
+            page = storable_record(await history.request(read))
+        except (Refused, ConfigError) as error:
+            if channel.id not in self._not_before:
+                log.warning("The history of %s:%s cannot be read yet. %s", self._platform, channel.chat, error)
+            self._not_before[channel.id] = time.monotonic() + _REFUSED_SECONDS
+            return
+        denied = {user for user in {each.remark.user for each in page.messages} if await self._is_denied(user)}
+        kept = [self._said(channel, bookmark, each) for each in page.messages if each.remark.user not in denied]
+        left = tuple(dict.fromkeys([*page.more, *later]))
+        await self._store.write(channels.fill, channel, kept, left)
+
+    async def _is_denied(self, user: str) -> bool:
+        rules = self._access.rules
+        if not rules.deny_from:
+            return False
+        if any(map(rules.is_group, rules.deny_from)):
+            await self._directory.refresh(user)
+        return await self._store.read(self._access.shuts_out, user)
+
+    def _said(self, channel: Channel, bookmark: Bookmark, past: PastMessage) -> Said:
+        remark = past.remark
+        person, speaker = person_id(self._platform, remark.user), channels.speaker(remark.speaker)
+        said = Said(channel.chat, bookmark.thread, remark.id, person, speaker, remark.text, past.sent_at, past.outside)
+        if not past.from_me:
+            return said
+        asker = person_id(self._platform, past.asker or remark.user)
+        return replace(said, person=asker, speaker=channels.ASSISTANT, profile=channels.UNKNOWN_PROFILE)
+
+
+def _follow(tx: Tx, channel: Channel, address: Address, changed: Mapping[int, PastMessage | None]) -> None:
+    """An edit that was heard since the platform was asked has given its message a new id, and so stands."""
+    for id, said in channels.by_ids(tx, channel, changed).items():
+        past = storable_record(changed[id])
+        if past is None:
+            remarks.forget(tx, address, said.message)
+        elif within(past.remark.text, channels.MAX_CHARS) != said.text:
+            remarks.reword(tx, address, past.remark)

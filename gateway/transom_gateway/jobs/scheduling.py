@@ -1,0 +1,165 @@
+"""Turns that a clock starts: reminders, the heartbeat, and approvals that have run out."""
+
+import asyncio
+import logging
+from collections import defaultdict
+from dataclasses import replace
+from datetime import datetime
+from datetime import time as clock
+from zoneinfo import ZoneInfo
+
+from transom.config import Config
+from transom.config.cron import next_time
+from transom.conversations import conversations
+from transom.db import cooldowns
+from transom.db.store import Store, Tx
+from transom.errors import RetryLater
+from transom.events import Address, Event, Sender, person_id, split_person_id
+from transom.identity.people import HEARTBEAT, Person, may_use
+from transom.turns import approvals, inbox, reminders
+from transom.turns.options import Options
+from transom.turns.records import Conversation
+from transom.turns.reminders import Reminder
+from transom_gateway.access import Access
+from transom_gateway.jobs.directory import Directory
+
+log = logging.getLogger(__name__)
+
+BATCH = 4
+"""The most reminders that are starting at once. Each slows a person's turn by its own time, so the rest stay due."""
+_STARTING_SECONDS = 1
+"""A reminder that has a worker and takes longer to reach its model is taken to be waiting, which slows nobody."""
+_HOLD_SECONDS = 5
+
+
+class Scheduler:
+    def __init__(
+        self, config: Config, store: Store, access: Access, place: str, directory: Directory | None = None
+    ) -> None:
+        self._config = config
+        self._store = store
+        self._access = access
+        self._place = place
+        self._directory = directory
+        self._beaten = -1
+        self._held_until: dict[str, float] = {}
+        """The people whose reminders cannot fire just now, and are passed over so as not to fill every batch."""
+        self.is_behind = False
+        """Whether the last tick may have left reminders that are due."""
+        target = Address(*config.heartbeat.deliver_to.split(":", 2)) if config.heartbeat.deliver_to else None
+        self._heartbeat_to = target if target and target.is_in(place) and config.heartbeat.enabled else None
+
+    async def tick(self, now: float) -> list[int]:
+        """Queue what is due, and return the conversations that a worker should look at."""
+        woken = await self._fire_batch(now)
+        for approval in await self._store.read(approvals.overdue, [self._place]):
+            await self._store.write(approvals.decide, approval, "expired")
+            woken.append(approval.conversation)
+        heartbeat = self._config.heartbeat
+        beat = int(now // (heartbeat.interval_minutes * 60))
+        if self._heartbeat_to and beat > self._beaten:
+            local = datetime.fromtimestamp(now, ZoneInfo(self._config.agents.defaults.timezone)).time()
+            if is_active(heartbeat.active_hours, local):
+                await self._look_up_reader(self._heartbeat_to)
+                queued = await self._store.write(self._beat, self._heartbeat_to, beat, now)
+                if queued is not None:
+                    woken += queued
+                    self._beaten = beat
+        return woken
+
+    async def _fire_batch(self, now: float) -> list[int]:
+        self.is_behind = False
+        if not await self._store.read(reminders.any_due, [self._place], now):
+            return []
+        self._held_until = {person: until for person, until in self._held_until.items() if _is_held(until, now)}
+        room = max(BATCH - await self._store.read(reminders.starting, [self._place], _STARTING_SECONDS), 0)
+        due = await self._store.write(reminders.due, [self._place], now, room, list(self._held_until)) if room else []
+        self.is_behind = len(due) == room
+        by_conversation = defaultdict(list)
+        for reminder in due:
+            by_conversation[reminder.conversation].append(reminder)
+        await asyncio.gather(*(self._fire_in_order(each, now) for each in by_conversation.values()))
+        return list(by_conversation)
+
+    async def _fire_in_order(self, due: list[Reminder], now: float) -> None:
+        for reminder in due:
+            event = reminder.inbound.event
+            if self._directory:
+                await self._directory.refresh(event.sender.id)
+            try:
+                if not await self._store.write(self._fire, reminder, now):
+                    self._held_until[event.person] = now + _HOLD_SECONDS
+            except RetryLater:
+                raise
+            except Exception:
+                log.exception("Reminder #%d could not be started.", reminder.id)
+                await self._store.write(reminders.give_up, reminder.conversation, reminder.id, "could not be started")
+
+    def _fire(self, tx: Tx, reminder: Reminder, now: float) -> bool:
+        """Moving the reminder on and queueing its turn are one step, so it fires once. Missed times fire as one.
+
+        False if it stays due: its owner is over their rate limit, or their access could not be checked.
+        """
+        conversations.lock(tx, reminder.conversation)
+        here, inbound = conversations.get(tx, reminder.conversation), reminder.inbound
+        event = replace(inbound.event, id=f"{reminder.prefix}{reminder.due_at:.0f}", address=here.address)
+        person = self._access.person(tx, event)
+        allowed = self._access.admits(person, event)
+        starts_turn = allowed and not (inbox.seen(tx, event) or reminders.is_waiting(tx, reminder))
+        if (person.unverified and not allowed) or (starts_turn and not self._access.allows_message(person, event)):
+            return False
+        recurs = reminder.cron and (allowed or person.deactivated)  # An account can be reactivated.
+        again = next_time(reminder.cron, inbound.options.timezone, now) if recurs else None
+        if reminders.advance(tx, reminder, again) and starts_turn:
+            options = self._still_allowed(person, inbound.options, event, here)
+            due = self._access.inbound(person, replace(event, sent_at=now), options, "reminder")
+            inbox.add(tx, here, due, "waiting", behind=bool(inbox.depth(tx, here.id)))
+        return True
+
+    def _still_allowed(self, person: Person, options: Options, event: Event, here: Conversation) -> Options:
+        """A reminder's owner may have lost the right to its profile since it was set."""
+        if may_use(person, here.room, self._config.profile_resource(options.profile)):
+            return options
+        return replace(options, profile=self._access.group(event).profile or self._config.default_profile)
+
+    async def _look_up_reader(self, address: Address) -> None:
+        here = await self._store.read(conversations.find, address)
+        if self._directory and here and here.direct:
+            await self._directory.refresh(split_person_id(here.scope)[1])
+
+    def _beat(self, tx: Tx, address: Address, beat: int, now: float) -> list[int] | None:
+        """None while messages are waiting in that chat, so that the beat comes later."""
+        if (here := conversations.find(tx, address)) is None:
+            log.warning("heartbeat.deliver_to is %s, where nobody has written to the bot yet.", address.key)
+            return []
+        conversations.lock(tx, here.id)
+        user = here.scope.removeprefix(person_id(address.platform, "")) if here.direct else HEARTBEAT
+        event = Event(
+            f"!heartbeat-{beat}", address, Sender(user, "Heartbeat"), "", now, here.direct, groups=here.groups
+        )
+        person = self._access.person(tx, event)
+        if not self._access.admits(person, event):
+            log.warning("No heartbeat: %s is not allowed. If its whole server is, write there once.", address.key)
+            return []
+        if inbox.seen(tx, event) or cooldowns.running(tx, "heartbeat"):
+            return []
+        if inbox.depth(tx, here.id).waiting:
+            return None
+        config = self._config
+        options = Options(config.heartbeat.profile or config.default_profile, timezone=config.agents.defaults.timezone)
+        inbox.add(tx, here, self._access.inbound(person, event, options, "heartbeat"), "waiting")
+        return [here.id]
+
+
+def _is_held(until: float, now: float) -> bool:
+    """A hold that has more than its length left is from before the clock went back."""
+    return now < until <= now + _HOLD_SECONDS
+
+
+def is_active(hours: str | None, now: clock) -> bool:
+    """`hours` is like `08:00-22:00`, and may run past midnight."""
+    if not hours:
+        return True
+    start, end = (int(edge.split(":")[0]) * 60 + int(edge.split(":")[1]) for edge in hours.split("-"))
+    minute = now.hour * 60 + now.minute
+    return start <= minute < end if start < end else minute >= start or minute < end

@@ -1,0 +1,143 @@
+import asyncio
+import re
+import socket
+import time
+from functools import partial
+
+import pytest
+from alembic import command
+from alembic.config import Config
+from sqlalchemy import MetaData, insert, inspect, text
+
+from tests.core.db.rows import everything
+from transom.conversations import marks
+from transom.conversations.messages import Message
+from transom.db import cooldowns, migrate
+from transom.db.codec import decode
+from transom.db.store import Store, StoreUnavailable
+from transom.errors import ConfigError
+
+
+def upgrade(tx, revision):
+    config = Config(attributes={"connection": tx})
+    config.set_main_option("script_location", "transom.db:migrations")
+    command.upgrade(config, revision)
+
+
+def structure(tx):
+    """All but the order of columns, and the defaults with which a migration filled a new column's old rows."""
+    inspector, found = inspect(tx), {}
+    for table in inspector.get_table_names():
+        for column in inspector.get_columns(table):
+            found[table, column["name"]] = str(column["type"]), column["nullable"], column.get("autoincrement")
+        found[table, "primary key"] = inspector.get_pk_constraint(table)["constrained_columns"]
+        for read in (inspector.get_foreign_keys, inspector.get_unique_constraints, inspector.get_check_constraints):
+            found[table, read.__name__] = sorted(map(str, read(table)))
+    if tx.dialect.name == "sqlite":
+        for kind, name, sql in tx.execute(text("SELECT type, name, sql FROM sqlite_master WHERE sql IS NOT NULL")):
+            found[kind, name] = re.findall("AUTOINCREMENT|WITHOUT ROWID", sql) if kind == "table" else sql
+    else:
+        definitions = """
+            SELECT indexdef FROM pg_indexes WHERE schemaname = 'public' AND tablename != 'alembic_version'
+            UNION SELECT pg_get_triggerdef(oid) FROM pg_trigger WHERE NOT tgisinternal
+            UNION SELECT pg_get_functiondef(oid) FROM pg_proc WHERE pronamespace = 'public'::regnamespace
+        """
+        found |= dict.fromkeys(tx.scalars(text(definitions)))
+    return found
+
+
+async def test_a_new_database_is_what_the_migrations_build(database_url):
+    def built_by(build, tx):
+        with tx.begin_nested() as attempt:
+            build(tx)
+            found = structure(tx), migrate.revision(tx)
+            attempt.rollback()
+        return found
+
+    store = Store(database_url)
+    created = await store.write(partial(built_by, migrate.migrate))
+    migrated = await store.write(partial(built_by, partial(upgrade, revision="head")))
+    assert await store.read(structure) == {}
+    await store.aclose()
+    assert created == migrated
+
+
+async def test_processes_that_start_together_migrate_once(database_url):
+    stores = [Store(database_url) for _ in range(4)]
+    await asyncio.gather(*(store.open(wait=True) for store in stores))
+    assert await stores[0].read(migrate.revision) == migrate.HEAD
+    await asyncio.gather(*(store.aclose() for store in stores))
+
+
+async def test_a_database_from_a_newer_release_is_refused_untouched(store):
+    await store.write(lambda tx: tx.execute(text("UPDATE alembic_version SET version_num = '9999'")))
+    with pytest.raises(ConfigError, match="newer release"):
+        await store.open(wait=True)
+    assert await store.read(migrate.revision) == "9999"
+
+
+async def test_a_server_that_is_down_is_named_without_its_password():
+    with socket.socket() as not_listening:
+        not_listening.bind(("127.0.0.1", 0))
+        store = Store(f"postgresql://transom:hunter2@127.0.0.1:{not_listening.getsockname()[1]}/transom")
+        with pytest.raises(StoreUnavailable, match=r"127\.0\.0\.1") as failure:
+            await store.open()
+    assert "hunter2" not in str(failure.value)
+    await store.aclose()
+
+
+async def test_a_file_that_is_no_database_is_a_config_error(tmp_path):
+    (tmp_path / "notes.db").write_text("These are my notes. " * 100)
+    store = Store(f"sqlite:///{tmp_path}/notes.db")
+    with pytest.raises(ConfigError, match="not a database"):
+        await store.open(wait=True)
+    await store.aclose()
+
+
+@pytest.mark.parametrize("url", ["mysql://db/transom", "transom.db", "sqlite://"])
+def test_an_unusable_url_says_what_one_looks_like(url):
+    with pytest.raises(ConfigError, match="postgresql://"):
+        Store(url)
+
+
+def at_0002(tx):
+    """A group with a quotation, two waiting replies, and one of each thing that `leases` held."""
+    upgrade(tx, "0002")
+    old = MetaData()
+    old.reflect(tx)
+
+    def put(table, /, **values):
+        filler = {each.name: each.type.python_type() for each in old.tables[table].c if each.name != "id"}
+        tx.execute(insert(old.tables[table]), filler | values)
+
+    put("conversations", platform="slack", chat="C1")
+    put("inbox", conversation=1, key="slack:C1:1.1", person="ann")
+    put("inbox", conversation=1, key="slack:C1:2.2", person="bob")
+    put("outbox", conversation=1, turn=1, body='{"text":"answer"}')
+    put("outbox", conversation=1, turn=0, body='{"text":"status","reply_to":"2.2"}')
+    attached = '[{"name":"quoted message from Zoë","tokens":1},{"name":"a.txt","tokens":1}]'
+    put("messages", conversation=1, body=f'{{"role":"user","text":"?","attached":{attached}}}')
+    for name in [
+        *("worker:w", "summary:1:1:", "cooldown:ollama:big", "pause:1:1:main", "pause:heartbeat-failures"),
+        *("pause:notice:1:1:No room: none", "pause:forget:1:2.2", "pause:forget:99:3.3"),
+    ]:
+        put("leases", name=name, note="2", until=time.time() + 3600)
+
+
+async def test_0003_names_owners_and_carries_over_what_was_no_lock(database_url):
+    store = Store(database_url)
+    await store.write(at_0002)
+    await store.open()
+    rows = await store.read(everything)
+    assert {row["name"] for row in rows["leases"]} == {"worker:w", "summary:1:1:"}
+    assert list(await store.read(cooldowns.running, "profile")) == ["ollama:big"]
+    assert list(await store.read(cooldowns.running, "summary")) == ["1:1:main"]
+    assert await store.read(cooldowns.running, "heartbeat") == {}
+    assert await store.write(cooldowns.count_failure, "heartbeat", "") == 3
+    assert not await store.write(marks.is_first, 1, "notice", "1:No room: none", 3600)
+    assert not await store.write(marks.is_first, 1, "forget", "2.2", 3600)
+    assert await store.write(marks.is_first, 1, "forget", "4.4", 60)
+    assert [row["person"] for row in rows["outbox"]] == ["ann", "bob"]
+    (message,) = rows["messages"]
+    assert message["quotes"] and [each.speaker for each in decode(Message, message["body"]).attached] == ["Zoë", ""]
+    await store.aclose()

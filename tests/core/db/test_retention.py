@@ -1,0 +1,170 @@
+import time
+
+import pytest
+from sqlalchemy import insert
+
+from tests.core.db.rows import everything, put
+from transom.config import Config
+from transom.conversations.tables import MESSAGES
+from transom.db import retention
+from transom.turns.tables import INBOX
+from transom_workers.turn import heartbeat
+
+DAY = 86_400
+NOW = time.time()
+LONG_AGO = NOW - 500 * DAY
+TRANSCRIPT = {"old_questions", "conversations", "messages", "retractions", "summaries", "pins", "posts"}
+ENDED_BY_THEIR_OWNER = {"api_keys", "outbox", "reminders", "platform_rules", "documents", "chunks", "embeddings"}
+
+
+def configured(**tables):
+    return Config.model_validate({"home": "/", "database_url": "sqlite:///unused", **tables})
+
+
+async def pruned(store, **tables):
+    while await store.write(retention.prune, configured(**tables), NOW):
+        pass
+    return await store.read(everything)
+
+
+def one_of_each(tx, at):
+    here, day = put(tx, "conversations", scope="room", joined=True, session=2, active_at=NOW), int(at // DAY)
+    for name in ("overheard", "blobs", "outbox", "summaries", "posts"):
+        put(tx, name, conversation=here, at=at)
+    for name in ("pins", "reminders", "retractions", "old_questions"):
+        put(tx, name, conversation=here)
+    turn = put(tx, "inbox", conversation=here, state="done" if at < NOW else "parked", at=at)
+    put(tx, "answers", conversation=here, turn=turn, at=at)
+    for name in ("kept_requests", "answer_posts", "feedback"):
+        put(tx, name, turn=turn)
+    put(tx, "request_parts", conversation=here, day=day)
+    put(tx, "approvals", conversation=here, turn=turn)
+    put(tx, "controls", conversation=here, turn=turn)
+    put(tx, "passages", message=put(tx, "messages", conversation=here, session=1 if at < NOW else 2, at=at))
+    put(tx, "usage", conversation=here, day=day)
+    put(tx, "budgets", day=day)
+    put(tx, "charges", day=day, person=put(tx, "names"))
+    put(tx, "audit", at=at, actor=put(tx, "names"))
+    put(tx, "processes", until=at)
+    put(tx, "console_sessions", expires_at=at + 60)
+    put(tx, "memberships", expires_at=at)
+    put(tx, "platform_rules")
+    put(tx, "api_keys", at=at)
+    put(tx, "leases", until=at)
+    put(tx, "cooldowns", until=at)
+    put(tx, "model_limits", until=at + 60)
+    put(tx, "marks", conversation=here, until=at)
+    put(tx, "pairings", expires_at=at + 3600)
+    put(tx, "chunks", document=put(tx, "documents"))
+    put(tx, "embeddings")
+    put(tx, "origins", scope="a room that is gone" if at == LONG_AGO else "room")
+    said = put(tx, "channel_messages", channel=put(tx, "channels", days=0 if at == LONG_AGO else 30), at=at)
+    put(tx, "channel_passages", message=said)
+    put(tx, "channel_terms", message=said)
+
+
+async def test_every_table_but_the_transcript_is_bounded(store):
+    await store.write(one_of_each, LONG_AGO)
+    assert all((await store.read(everything)).values()), "a new table needs a rule here"
+    assert {name for name, rows in (await pruned(store)).items() if rows} == TRANSCRIPT | ENDED_BY_THEIR_OWNER
+
+
+async def test_nothing_fresh_is_pruned(store):
+    await store.write(one_of_each, NOW)
+    before = await store.read(everything)
+    assert await pruned(store) == before
+
+
+async def test_each_setting_rules_its_own_tables(store):
+    await store.write(one_of_each, NOW - 5 * DAY)
+    left = await pruned(store, retention={"queue_days": 6, "ledger_days": 4, "attachment_days": 6})
+    assert [len(left[name]) for name in ("inbox", "answers", "request_parts", "overheard", "blobs")] == [1, 0, 0, 0, 1]
+
+
+async def test_open_messages_and_approved_people_stay_however_old(store):
+    states = ["preparing", "waiting", "running", "parked", "command"]
+
+    def fill(tx):
+        here = put(tx, "conversations", active_at=LONG_AGO)
+        for state in (*states, "done", "failed", "stopped"):
+            put(tx, "inbox", conversation=here, state=state, at=LONG_AGO)
+        put(tx, "pairings", approved=True, expires_at=LONG_AGO)
+
+    await store.write(fill)
+    left = await pruned(store)
+    assert [row["state"] for row in left["inbox"]] == states
+    assert len(left["pairings"]) == 1
+
+
+async def test_a_heartbeats_steps_go_and_its_report_stays(store):
+    def fill(tx):
+        here = put(tx, "conversations", joined=True)
+        running = put(tx, "inbox", conversation=here, state="parked", at=LONG_AGO)
+        for body, session, turn, at in [
+            ("old step", heartbeat.SESSION, 901, LONG_AGO),
+            ("report", 1, 901, LONG_AGO),
+            ("refused step", heartbeat.SESSION, 902, LONG_AGO),
+            ("new step", heartbeat.SESSION, 903, NOW),
+            ("open step", heartbeat.SESSION, running, LONG_AGO),
+        ]:
+            put(tx, "messages", conversation=here, body=body, session=session, turn=turn, at=at)
+        for turn in (901, 902):
+            put(tx, "retractions", conversation=here, turn=turn)
+
+    await store.write(fill)
+    left = await pruned(store)
+    assert [row["body"] for row in left["messages"]] == ["report", "new step", "open step"]
+    assert [row["turn"] for row in left["retractions"]] == [901]
+
+
+async def test_only_conversations_that_hold_nothing_go(store):
+    def fill(tx):
+        def chat(name, **columns):
+            defaults = {"platform": "slack", "chat": name, "thread": "", "active_at": LONG_AGO}
+            return put(tx, "conversations", **defaults | columns)
+
+        put(tx, "inbox", conversation=chat("stranger"), state="done", at=LONG_AGO)
+        put(tx, "overheard", conversation=chat("overheard thread", thread="7", last_message="8"), at=LONG_AGO)
+        put(tx, "inbox", conversation=chat("stranger with a new code"), state="done", at=NOW)
+        put(tx, "messages", conversation=chat("with a transcript"), session=1)
+        put(tx, "reminders", conversation=chat("with a reminder"))
+        chat("with a setting", settings='{"activation": "always"}')
+        chat("channel to catch up on", last_message="8")
+        chat("joined thread", thread="7", joined=True)
+        chat("C1", thread="7", last_message="8")
+
+    await store.write(fill)
+    before = {row["chat"] for row in (await store.read(everything))["conversations"]}
+    left = await pruned(store, heartbeat={"deliver_to": "slack:C1:7"})
+    assert before - {row["chat"] for row in left["conversations"]} == {"stranger", "overheard thread"}
+
+
+def busy_week(tx, rows):
+    """A large transcript and queue, none of which is due."""
+    here = put(tx, "conversations", joined=True, active_at=NOW)
+    common = {"conversation": here, "session": 1, "person": "", "body": "", "at": NOW}
+    tx.execute(insert(INBOX), [common | {"key": f"{here}:{n}", "state": "done"} for n in range(rows)])
+    tx.execute(insert(MESSAGES), [common | {"turn": n, "profile": "", "tokens": 0} for n in range(rows)])
+
+
+async def test_a_backlog_goes_in_batches(store):
+    await store.write(busy_week, retention.BATCH + 5)
+    later = (retention.prune, configured(), NOW + 4 * DAY)
+    assert await store.write(*later)
+    assert len((await store.read(everything))["inbox"]) == 5
+    assert not await store.write(*later)
+    assert not (await store.read(everything))["inbox"]
+
+
+async def test_the_work_does_not_grow_with_the_transcript_or_the_queue(sqlite_store):
+    def instructions(tx):
+        ticks, connection = [], tx.connection.driver_connection
+        connection.set_progress_handler(lambda: ticks.append(1), 100)
+        retention.prune(tx, configured(), NOW)
+        connection.set_progress_handler(None, 0)
+        return len(ticks)
+
+    await sqlite_store.write(busy_week, retention.BATCH)
+    small = await sqlite_store.write(instructions)
+    await sqlite_store.write(busy_week, 5 * retention.BATCH)
+    assert await sqlite_store.write(instructions) == pytest.approx(small, rel=0.1)

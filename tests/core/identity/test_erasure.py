@@ -1,0 +1,44 @@
+from tests.core.db.rows import everything, put
+from transom.conversations import transcript
+from transom.conversations.messages import Attached, Message, View
+from transom.events import Address, Event, Sender
+from transom.identity import erasure
+from transom.turns import outbox
+from transom.turns.records import reply_to
+
+ANN = erasure.Account("slack", "U1")
+
+
+def said_by(user):
+    return Event(f"from-{user}", Address("slack", "C1"), Sender(user, "Ann"), "", 0, direct=False)
+
+
+def group(tx):
+    return put(tx, "conversations", platform="slack", chat="C1", thread="", direct=False)
+
+
+async def test_replies_that_wait_for_others_stay(store):
+    def fill(tx):
+        here = group(tx)
+        put(tx, "pins", conversation=here, person=ANN.id)
+        for user in ("U1", "U2"):
+            outbox.add(tx, here, reply_to(said_by(user), f"for {user}"))
+
+    await store.write(fill)
+    await store.write(erasure.erase, ANN)
+    assert ["for U2" in row["body"] for row in (await store.read(everything))["outbox"]] == [True]
+
+
+async def test_quotations_go_by_id_and_by_name_only_where_they_have_none(store):
+    attached = (
+        Attached("hers, under a new name", 1, speaker="Annie", user="U1"),
+        Attached("hers, with no id", 1, speaker="Ann"),
+        Attached("a namesake's", 1, speaker="Ann", user="U2"),
+        Attached("quoted message from Ann", 1, "a file with an unlucky name"),
+    )
+    view = View(await store.write(group), 1)
+    message = Message("user", "is that so?", attached=attached)
+    await store.write(transcript.append, view, message, turn=1, tokens=1, profile="main", person="slack-user-U3")
+    await store.write(erasure.erase, ANN, ["Ann"])
+    (stored,) = await store.read(transcript.messages, view)
+    assert stored.message.attached == attached[2:]

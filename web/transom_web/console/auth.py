@@ -1,0 +1,182 @@
+"""The checks that every request from a browser passes before its page is made."""
+
+import logging
+from dataclasses import replace
+from ipaddress import ip_address
+
+from aiohttp import web
+from yarl import URL
+
+from transom.config import Config
+from transom.db.store import Tx
+from transom.errors import Refused, RetryLater
+from transom.identity import audit, memberships, sessions
+from transom.identity.access import identify
+from transom.identity.people import Person
+from transom.logs import redact
+from transom_web.calls import Failed
+from transom_web.console.rendering import problem_page, redirect, render
+from transom_web.routing import Audience, Problem, Route, Visit
+
+log = logging.getLogger(__name__)
+
+HEADERS = {
+    "Content-Security-Policy": "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; "
+    "connect-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'",
+    "X-Content-Type-Options": "nosniff",
+    "Referrer-Policy": "same-origin",
+    "Cross-Origin-Opener-Policy": "same-origin",
+    "Cross-Origin-Resource-Policy": "same-origin",
+    "Cache-Control": "no-store",
+}
+HOW_TO_SIGN_IN = "Send /console to the bot in a direct message, and open its link. If you run it: transom console"
+
+
+async def let_in(route: Route, visit: Visit) -> web.StreamResponse:
+    try:
+        _check_host(visit)
+        if route.method != "GET":
+            _check_origin(visit)
+        visit = replace(visit, signed_in=await _who(visit))
+        await _check_rights(route, visit)
+        response = await route.handler(visit)
+    except web.HTTPRedirection as redirect:
+        response = web.Response(status=redirect.status, headers={"Location": redirect.headers["Location"]})
+    except Exception as error:
+        response = problem_page(visit, _as_problem(error, route))
+    for name, value in HEADERS.items():
+        response.headers.setdefault(name, value)
+    return response
+
+
+def _as_problem(error: Exception, route: Route) -> Problem:
+    match error:
+        case Problem():
+            return error
+        case Failed():
+            return Problem(429, "Not just now", str(error))
+        case Refused():
+            return Problem(400, "That cannot be done", redact(str(error)))
+        case RetryLater():
+            # Its text may name our servers, which is no business of a visitor's.
+            log.warning("%s %s: %s", route.method, route.path, error)
+            return Problem(503, "Not just now", "Transom is starting, or cannot reach one of its parts. Try again.")
+        case web.HTTPClientError():
+            return Problem(error.status, error.reason, error.text or "")
+    log.error("%s %s failed.", route.method, route.path, exc_info=error)
+    return Problem(500, "Something went wrong", "The gateway's log has the cause. Try again, or tell an admin.")
+
+
+def _check_host(visit: Visit) -> None:
+    """Another site can point a name of its own at this server. It cannot do that with an address."""
+    try:
+        host = URL(f"http://{visit.request.headers.get('Host', '')}").host or ""
+    except ValueError:
+        host = ""
+    if host not in (URL(visit.config.http.url).host, "localhost") and not _is_address(host):
+        raise Problem(
+            421,
+            "This is not the console's address",
+            "Whoever runs Transom should set http.public_url to this address, and have the proxy pass on Host.",
+        )
+
+
+def _is_address(host: str) -> bool:
+    try:
+        ip_address(host)
+    except ValueError:
+        return False
+    return True
+
+
+def _check_origin(visit: Visit) -> None:
+    public, host = URL(visit.config.http.url), visit.request.host
+    scheme = public.scheme if URL(f"http://{host}").host == public.host else "http"
+    own = (str(public.origin()), f"{scheme}://{host}")
+    if visit.request.headers.get("Origin") not in own:
+        raise Problem(
+            403,
+            "That came from another site",
+            "Nothing was changed. If you did send it from the console, http.public_url is not the address you use.",
+        )
+
+
+async def _who(visit: Visit) -> Person | None:
+    if not visit.process.opened:
+        raise RetryLater("The database has not been reached yet.")
+    token = visit.session_token
+    person = await visit.store.read(_holder, visit.config, token) if token else None
+    if person and person.unverified:
+        await visit.store.write(memberships.request, person.id)
+    return person if person and person.may_dm else None
+
+
+def _holder(tx: Tx, config: Config, token: str) -> Person | None:
+    holder = sessions.holder(tx, token)
+    return identify(tx, config, holder.person, holder.name) if holder else None
+
+
+async def still_signed_in(visit: Visit) -> bool:
+    """For a response that stays open, and must end when the right to it does."""
+    return await _who(visit) is not None
+
+
+async def _check_rights(route: Route, visit: Visit) -> None:
+    if route.admits(visit):
+        return
+    if visit.signed_in is None:
+        raise Problem(401, "Sign in to go on", HOW_TO_SIGN_IN)
+    assert route.audience is Audience.ADMINS
+    person = visit.person
+    await visit.store.write(audit.record, "refused", person.id, name=person.name, detail=f"console {route.path}")
+    raise Problem(403, "This page is for admins", "/whoami in a chat shows your roles.")
+
+
+def _spent() -> Problem:
+    return Problem(410, "This link has been used, or has expired", HOW_TO_SIGN_IN)
+
+
+async def offer(visit: Visit) -> web.Response:
+    """Looking spends nothing, because chat platforms open links to preview them."""
+    if await visit.store.read(sessions.link_holder, visit.request.match_info["token"]):
+        return render(visit, "sign_in.html")
+    if visit.signed_in:
+        return redirect("/")
+    raise _spent()
+
+
+async def redeem(visit: Visit) -> web.Response:
+    http = visit.config.http
+    seconds = http.session_days * 86_400
+    token = await visit.store.write(sessions.redeem, visit.request.match_info["token"], seconds)
+    if token is None:
+        raise _spent()
+    response = redirect("/")
+    # Lax, so that a link in a chat opens its page. What changes anything is a POST, whose origin is checked.
+    response.set_cookie(
+        visit.cookie_name, token, max_age=int(seconds), httponly=True, secure=http.is_secure, samesite="Lax"
+    )
+    return response
+
+
+async def sign_out(visit: Visit) -> web.Response:
+    if "everywhere" in await visit.request.post():
+        await visit.store.write(sessions.end_all, visit.person.id)
+    else:
+        await visit.store.write(sessions.end, visit.session_token)
+    response = redirect("/")
+    response.del_cookie(visit.cookie_name, secure=visit.config.http.is_secure)
+    return response
+
+
+async def session(visit: Visit) -> web.Response:
+    """An open page asks here whether its session has ended."""
+    return web.Response(status=204)
+
+
+ROUTES = (
+    Route("GET", "/sign-in/{token}", offer, Audience.ANYONE),
+    Route("POST", "/sign-in/{token}", redeem, Audience.ANYONE),
+    Route("POST", "/sign-out", sign_out, Audience.SIGNED_IN),
+    Route("GET", "/session", session, Audience.SIGNED_IN),
+)

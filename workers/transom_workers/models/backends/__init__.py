@@ -1,0 +1,1 @@
+"""The ways to reach a model: a compatible server, litellm, or this process."""

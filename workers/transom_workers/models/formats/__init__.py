@@ -1,0 +1,1 @@
+"""Writing requests and reading responses, as each kind of server has them."""
