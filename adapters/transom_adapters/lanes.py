@@ -9,7 +9,7 @@ from functools import partial
 from itertools import islice, takewhile
 from typing import Any, NamedTuple, Self, TypeVar
 
-from transom.adapter import AcceptsBatches, Host
+from transom.adapter import Host
 from transom.errors import RetryLater, TransomError
 from transom.events import Event
 from transom.tasks import Backoff
@@ -47,12 +47,8 @@ async def persist(attempt: Callable[[], Awaitable[T]]) -> T:
 
 async def offer(host: Host, events: Sequence[Event]) -> None:
     """Return once the host has stored these events of one chat."""
-    if len(events) > 1 and isinstance(host, AcceptsBatches):
-        for start in range(0, len(events), _BATCH):
-            await persist(partial(host.accept_all, events[start : start + _BATCH]))
-    else:
-        for event in events:
-            await persist(partial(host.accept, event))
+    for start in range(0, len(events), _BATCH):
+        await persist(partial(host.accept_all, events[start : start + _BATCH]))
 
 
 class Lanes:

@@ -4,7 +4,8 @@ An adapter translates. Access, de-duplication, pacing and retries belong to the 
 attempt, and reports failure as `ConfigError` (bad credentials), `RetryLater` (a 429, a 5xx or the network) or
 `Refused` (the chat or message is gone, or the bot is blocked).
 
-`Host` and `Adapter` are all that is required. The protocols after them are optional abilities, found with `isinstance`.
+An adapter implements `Adapter`, and is handed the `Host`. The protocols after those two are an adapter's optional
+abilities, which the gateway finds with `isinstance`.
 """
 
 from collections.abc import Collection, Mapping, Sequence
@@ -128,7 +129,7 @@ class PastMessage:
     edited: bool = False
     """Its writer, who is not the bot, has changed it."""
     event: Event | None = None
-    """From `reread`, for an edited one: what `FollowsChanges.edited` would have been given."""
+    """From `reread`, for an edited one: what `Host.edited` would have been given."""
     thumbs: tuple[str, ...] = ()
     """The platform's names for the kinds of 👍 and 👎 that are on it."""
 
@@ -139,6 +140,21 @@ class HistoryPage:
     """All in the bookmark's thread."""
     more: tuple[Bookmark, ...] = ()
     """The public threads that the page led to, and the next page."""
+
+
+Verdict = Literal["up", "down"]
+
+
+@dataclass(frozen=True, slots=True)
+class Reaction:
+    """A 👍 or 👎 that a person has put on a message, or taken off it."""
+
+    address: Address
+    """The message is looked for in the whole chat, so it needs no thread."""
+    message_id: str
+    user: str
+    verdict: Verdict
+    removed: bool = False
 
 
 class Host(Protocol):
@@ -156,6 +172,30 @@ class Host(Protocol):
         The result says whether an answer will follow. On `RetryLater` nothing was stored: do not acknowledge, and
         offer this event again before any later one.
         """
+
+    async def accept_all(self, events: Sequence[Event]) -> None:
+        """Store events of one chat in their order, for about the cost of one. On `RetryLater`, offer them all again."""
+
+    async def edited(self, event: Event) -> None:
+        """`event` is the whole message as it now stands, under its first id. A link's preview is not an edit.
+
+        As with `accept`, acknowledge this and any other change only once the call has returned.
+        """
+
+    async def deleted(self, address: Address, message_id: str) -> None:
+        """The message is looked for in the whole chat, so the address needs no thread."""
+
+    async def deleted_all(self, address: Address) -> None:
+        """A thread, or a chat with all its threads, has been deleted, with no word of each message in it."""
+
+    async def reacted(self, reaction: Reaction) -> None:
+        """The gateway keeps reactions to its answers, and ignores those to other messages."""
+
+    async def members_changed(self, users: Collection[str] | None) -> None:
+        """What `KnowsMembers.membership` said of these people, or with None of anyone, may no longer hold."""
+
+    async def deactivated(self, user: str) -> None:
+        """The platform has said that this account is deactivated. That holds until `membership` says otherwise."""
 
     async def latest(self) -> Mapping[Address, str]:
         """The newest stored message id in each of the platform's recent conversations, to catch up from."""
@@ -201,53 +241,6 @@ class Adapter(Protocol):
 
         The gateway shortens a long thread and says so. Give it the opening message and over 50 of the last, or all.
         """
-
-
-@runtime_checkable
-class AcceptsBatches(Protocol):
-    """A host that stores several events for little more than the cost of one."""
-
-    async def accept_all(self, events: Sequence[Event]) -> None:
-        """As `accept`, for events of one chat in their order. On `RetryLater`, offer them all again."""
-
-
-@runtime_checkable
-class FollowsChanges(Protocol):
-    """A host that wants to hear of edits and deletions. As with `accept`, acknowledge once the call has returned."""
-
-    async def edited(self, event: Event) -> None:
-        """`event` is the whole message as it now stands, under its first id. A link's preview is not an edit."""
-
-    async def deleted(self, address: Address, message_id: str) -> None:
-        """The message is looked for in the whole chat, so the address needs no thread."""
-
-
-@runtime_checkable
-class FollowsPlaces(Protocol):
-    async def deleted_all(self, address: Address) -> None:
-        """A thread, or a chat with all its threads, has been deleted, with no word of each message in it."""
-
-
-Verdict = Literal["up", "down"]
-
-
-@dataclass(frozen=True, slots=True)
-class Reaction:
-    """A 👍 or 👎 that a person has put on a message, or taken off it."""
-
-    address: Address
-    """The message is looked for in the whole chat, so it needs no thread."""
-    message_id: str
-    user: str
-    verdict: Verdict
-    removed: bool = False
-
-
-@runtime_checkable
-class FollowsReactions(Protocol):
-    """A host that keeps reactions to its answers. It ignores those to other messages."""
-
-    async def reacted(self, reaction: Reaction) -> None: ...
 
 
 @runtime_checkable
@@ -330,17 +323,3 @@ class KnowsMembers(Protocol):
 
     async def membership(self, user: str, wanted: Collection[str]) -> Membership:
         """Ask the platform. `wanted` are the groups that matter, and others may be left out. Raise if in doubt."""
-
-
-@runtime_checkable
-class FollowsMembers(Protocol):
-    """A host that keeps memberships for a while."""
-
-    async def members_changed(self, users: Collection[str] | None) -> None:
-        """What `membership` said of these people, or with None of anyone, may no longer hold."""
-
-
-@runtime_checkable
-class FollowsAccounts(Protocol):
-    async def deactivated(self, user: str) -> None:
-        """The platform has said that this account is deactivated. That holds until `membership` says otherwise."""

@@ -2,13 +2,12 @@
 
 import asyncio
 import logging
-import time
 from collections.abc import Collection, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 
 from transom import metrics
-from transom.adapter import Adapter, HasPrivateThreads, MenuItem, OpensThreads, Pace, Reaction, ReadsHistory
+from transom.adapter import Adapter, MenuItem, OpensThreads, Pace, Reaction, ReadsHistory
 from transom.broker import Broker, Draft, Ready, Stop
 from transom.config import Config
 from transom.conversations import conversations
@@ -19,7 +18,6 @@ from transom.events import Address, Event
 from transom.logs import turn_id
 from transom.tasks import Backoff, Tasks, every, race
 from transom.text import storable_record
-from transom.turns import outbox
 from transom.turns.records import Destination
 from transom_gateway.access import Access, Rates
 from transom_gateway.commands import table
@@ -28,20 +26,14 @@ from transom_gateway.delivery.pacing import Pacer
 from transom_gateway.delivery.posting import Poster
 from transom_gateway.intake import Intake, IntakeResult
 from transom_gateway.intake.feedback import take_reaction
-from transom_gateway.jobs import private_threads
-from transom_gateway.jobs.channel_memory import ChannelMemory
-from transom_gateway.jobs.deferred import Deferred
 from transom_gateway.jobs.directory import Directory
-from transom_gateway.jobs.notices import AdminNotices
+from transom_gateway.jobs.jobs import Jobs
 from transom_gateway.jobs.recheck import History, Recheck
-from transom_gateway.jobs.scheduling import Scheduler
 from transom_gateway.leadership import Leadership
 
 log = logging.getLogger(__name__)
 
-_SWEEP_SECONDS = 1
-_OLD_THREADS_SECONDS = 60
-_NEXT_BATCH_SECONDS = 0.1
+_CATCH_UP_SECONDS = 0.25
 _FAREWELL_SECONDS = 3
 _CATCH_UP_CONVERSATIONS = 500
 _MAX_RECONNECT_SECONDS = 60
@@ -72,16 +64,15 @@ class Gateway:
         self._recheck = Recheck(store, adapter.name, history, self)
         self._intake = Intake(config, store, self._access, self._recheck.is_owed)
         self._directory = Directory(store, adapter, self._access)
-        self._channel_memory = ChannelMemory(store, adapter.name, history, self._access, self._directory)
-        self._notices = AdminNotices(store, adapter, self._access, self._directory, config.limits)
-        self._scheduler = Scheduler(config, store, self._access, self._place, self._directory)
         self._leadership = Leadership(store, self._place, holder, config.workers.lease_seconds)
         self._clock = clock.ClockWatch(store, lambda tx: clock.cut_for_gateway(tx, config, self._place))
-        self._pacer = Pacer(adapter.pace if self._access.rules.rate_limit else Pace())
+        pacer = Pacer(adapter.pace if self._access.rules.rate_limit else Pace())
         self._connected = asyncio.Event()
-        poster = Poster(adapter, store, self._pacer, config.retention.undelivered_hours * 3600, self._may_post)
-        self._delivery = Delivery(adapter, store, self._pacer, poster)
-        self._deferred = Deferred(config, store, broker, adapter, self._access, self._delivery, self._recheck)
+        poster = Poster(adapter, store, pacer, config.retention.undelivered_hours * 3600, self._may_post)
+        self._delivery = Delivery(adapter, store, pacer, poster)
+        self._jobs = Jobs(
+            config, store, broker, adapter, self._access, self._place, self._delivery, self._directory, self._recheck
+        )
         self._tasks = Tasks()
         self._leading = False
         self._receiving = False
@@ -99,7 +90,7 @@ class Gateway:
 
     async def _serve(self) -> None:
         while True:
-            await race(self._leadership.win(), every(_SWEEP_SECONDS / 4, self._delivery.catch_up))
+            await race(self._leadership.win(), every(_CATCH_UP_SECONDS, self._delivery.catch_up))
             with suppress(RetryLater):
                 await self._delivery.catch_up()
             receiving = asyncio.create_task(self._receive())
@@ -110,15 +101,7 @@ class Gateway:
                     self._leadership.keep(),
                     self._broker.listen(Ready, self._on_ready),
                     self._broker.listen(Draft, self._on_draft),
-                    every(_SWEEP_SECONDS, self._sweep),
-                    every(_SWEEP_SECONDS, self._start_what_is_due),
-                    every(_SWEEP_SECONDS, self._refresh_a_member),
-                    every(_SWEEP_SECONDS, self._remove_spent),
-                    every(_SWEEP_SECONDS, self._watch_spend),
-                    every(_OLD_THREADS_SECONDS, self._set_private_threads_apart),
-                    every(_SWEEP_SECONDS, self._channel_memory.follow_config),
-                    every(_SWEEP_SECONDS, self._fill_in_channels),
-                    every(_SWEEP_SECONDS, self._check_channels),
+                    self._jobs.run(),
                 )
                 if receiving.done():
                     return receiving.result()
@@ -132,7 +115,7 @@ class Gateway:
         await asyncio.wait([receiving])
         self._receiving = False
         await self._tasks.cancel()
-        await self._deferred.cancel()
+        await self._jobs.deferred.cancel()
         await self._recheck.cancel()
         await self._delivery.close(0)
         with suppress(RetryLater):
@@ -158,6 +141,7 @@ class Gateway:
                 log.warning("%s: %s Connecting again in %.0f s.", self.name, self.problem, wait, exc_info=not expected)
             finally:
                 self._connected.clear()
+                self._jobs.disconnected()
                 self.problem = self.problem or "disconnected"
             await asyncio.sleep(wait)
 
@@ -178,7 +162,7 @@ class Gateway:
         log.info("Connected to %s as %s.", self.name, name)
         self.problem = None
         self._recheck.begin()
-        self._channel_memory.check_soon()
+        self._jobs.connected()
         self._connected.set()
 
     async def accept(self, event: Event) -> bool:
@@ -235,10 +219,6 @@ class Gateway:
         for user in {event.sender.id for event in of_members}:
             await self._directory.refresh(user, is_waiting=user in waiting)
 
-    async def _refresh_a_member(self) -> None:
-        await self._connected.wait()
-        await self._directory.refresh_one()
-
     async def deleted(self, address: Address, message_id: str) -> None:
         result = await self._intake.delete(address, message_id)
         if result.to and self._leading:
@@ -268,9 +248,9 @@ class Gateway:
             log.info("It says: %s", event.text)
         self._tell_workers(to, result)
         if result.pairing:
-            self._tasks.start(self._notices.announce_pairing(result.pairing))
+            self._tasks.start(self._jobs.notices.announce_pairing(result.pairing))
         if result.outcome in ("preparing", "command"):
-            self._tasks.start(self._deferred.take_up(f"{self.name}:{to.address.chat}"))
+            self._tasks.start(self._jobs.deferred.take_up(f"{self.name}:{to.address.chat}"))
         if result.outcome in ("queued", "preparing"):
             self._delivery.typing(to, event.id)
         if result.outcome != "queued" or not result.enqueue:
@@ -295,43 +275,6 @@ class Gateway:
     def _on_draft(self, draft: Draft) -> None:
         if draft.to.address.is_in(self._place):
             self._delivery.draft(draft)
-
-    async def _sweep(self) -> None:
-        """Pick up what a crash or a lost signal left behind."""
-        await self._connected.wait()
-        for to in await self._store.read(outbox.undelivered, [self._place]):
-            self._delivery.ready(to)
-        await self._deferred.take_up(self._place)
-        self._pacer.forget_idle()
-
-    async def _start_what_is_due(self) -> None:
-        await self._connected.wait()
-        while True:
-            await asyncio.gather(*map(self._broker.enqueue_due, await self._scheduler.tick(time.time())))
-            if not self._scheduler.is_behind:
-                return
-            await asyncio.sleep(_NEXT_BATCH_SECONDS)
-
-    async def _fill_in_channels(self) -> None:
-        await self._connected.wait()
-        await self._channel_memory.fill_in()
-
-    async def _check_channels(self) -> None:
-        await self._connected.wait()
-        await self._channel_memory.check()
-
-    async def _set_private_threads_apart(self) -> None:
-        await self._connected.wait()
-        if isinstance(self._adapter, HasPrivateThreads):
-            await private_threads.set_apart(self._store, self._adapter, self.name)
-
-    async def _watch_spend(self) -> None:
-        await self._connected.wait()
-        await self._notices.watch_spend()
-
-    async def _remove_spent(self) -> None:
-        await self._may_post()
-        await self._delivery.remove_spent(self._place)
 
 
 async def run_gateways(gateways: Sequence[Gateway]) -> None:

@@ -48,6 +48,15 @@ class FakeHost:
             raise RetryLater("The database is busy.", 0.01)
         return self._stored.setdefault((event.address.chat, event.id), event) is event and self.will_answer
 
+    async def accept_all(self, events):
+        for event in events:
+            await self.accept(event)
+
+    async def _ignore(self, *change):
+        pass
+
+    edited = deleted = deleted_all = reacted = members_changed = deactivated = _ignore
+
     async def latest(self):
         await asyncio.sleep(0.01)  # Room for a live event to overtake the catch-up, if the adapter lets it.
         return {event.address: event.id for event in self.events if not event.id.startswith("!")}

@@ -12,8 +12,8 @@ from tests.emulators.telegram import TelegramEmulator
 from tests.support.bot import ADMIN, OTHER, USER, bot_on
 from tests.support.waiting import until
 from transom.turns import controls
-from transom_gateway import gateway
 from transom_gateway.access import Access
+from transom_gateway.jobs import jobs
 from transom_gateway.jobs.scheduling import Scheduler
 from transom_workers.turn import streaming
 
@@ -27,7 +27,7 @@ ALL = on(TelegramEmulator, DiscordEmulator, SlackEmulator)
 
 @pytest.fixture
 async def bot(request, tmp_path, provider, monkeypatch):
-    monkeypatch.setattr(gateway, "_SWEEP_SECONDS", 0.1)
+    monkeypatch.setattr(jobs, "_SWEEP_SECONDS", 0.1)
     async with bot_on(tmp_path, request.param, provider) as made:
         yield await made.start()
 

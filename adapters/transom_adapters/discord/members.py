@@ -5,7 +5,7 @@ from collections.abc import Collection
 import discord
 from cachetools import LRUCache
 
-from transom.adapter import FollowsMembers, Host
+from transom.adapter import Host
 from transom.errors import RetryLater
 from transom.identity.people import Membership
 from transom_adapters.discord.client import Client, Rejected, attempt
@@ -43,7 +43,7 @@ class RoleWatch:
         self._seen: LRUCache[tuple[int, int], set[int]] = LRUCache(10_000)
 
     async def see(self, author: discord.User | discord.Member) -> None:
-        if author.bot or not (isinstance(author, discord.Member) and isinstance(self._host, FollowsMembers)):
+        if author.bot or not isinstance(author, discord.Member):
             return
         key, roles = (author.guild.id, author.id), {role.id for role in author.roles}
         if self._seen.get(key) != roles:

@@ -8,7 +8,7 @@ from typing import Any, cast
 import discord
 from cachetools import LRUCache
 
-from transom.adapter import FollowsChanges, FollowsMembers, FollowsPlaces, FollowsReactions, Host, Reaction
+from transom.adapter import Host, Reaction
 from transom.events import Address, Event
 from transom_adapters import thumbs
 from transom_adapters.discord.client import Client, attempt
@@ -45,51 +45,45 @@ class Receiver:
             # Discord waits three seconds, which the lane may not manage.
             deferred = self._lanes.spawn(self._placeholders.defer(subject, private=self._is_private(subject)))
             self._lanes.submit(str(subject.channel.id), partial(self._take_interaction, subject, deferred))
-        elif kind == "guild_role_delete" and isinstance(self._host, FollowsMembers):
+        elif kind == "guild_role_delete":
             self._lanes.spawn(persist(partial(self._host.members_changed, None)))
-        elif kind in ("raw_reaction_add", "raw_reaction_remove") and isinstance(self._host, FollowsReactions):
-            self._lanes.submit_change(str(subject.channel_id), partial(self._take_reaction, self._host, subject))
-        elif kind == "guild_channel_delete" and isinstance(self._host, FollowsPlaces):
+        elif kind in ("raw_reaction_add", "raw_reaction_remove"):
+            self._lanes.submit_change(str(subject.channel_id), partial(self._take_reaction, subject))
+        elif kind == "guild_channel_delete":
             self._lanes.submit_change(str(subject.id), partial(self._host.deleted_all, place_of(subject).address))
         elif kind == "raw_thread_delete":
             self._lanes.submit_change(str(subject.thread_id), partial(self._take_thread_deletion, subject))
-        elif kind.startswith("raw_") and isinstance(self._host, FollowsChanges):
-            self._follow(self._host, kind, subject)
-
-    def _follow(self, host: FollowsChanges, kind: str, change: Any) -> None:
-        if kind == "raw_message_edit" and _is_edit(change.message) and change.message.author.id != self._me.id:
-            self._lanes.submit_change(str(change.channel_id), partial(self._take_edit, host, change.message))
+        elif kind == "raw_message_edit" and _is_edit(subject.message) and subject.message.author.id != self._me.id:
+            self._lanes.submit_change(str(subject.channel_id), partial(self._take_edit, subject.message))
         elif kind in ("raw_message_delete", "raw_bulk_message_delete"):
-            for message in change.message_ids if "bulk" in kind else [change.message_id]:
-                job = partial(self._take_deletion, host, change.channel_id, message)
-                self._lanes.submit_change(str(change.channel_id), job)
+            for message in subject.message_ids if "bulk" in kind else [subject.message_id]:
+                job = partial(self._take_deletion, subject.channel_id, message)
+                self._lanes.submit_change(str(subject.channel_id), job)
 
     def _is_private(self, interaction: discord.Interaction) -> bool:
         name = cast(dict[str, Any], interaction.data).get("name")
         return interaction.guild_id is not None and any(item.private and item.name == name for item in self._host.menu)
 
-    async def _take_edit(self, host: FollowsChanges, message: discord.Message) -> None:
+    async def _take_edit(self, message: discord.Message) -> None:
         if event := message_event(message, await self._place(message.channel), self._me):
-            await host.edited(event)
+            await self._host.edited(event)
 
-    async def _take_deletion(self, host: FollowsChanges, channel: int, message: int) -> None:
-        await host.deleted(place_of(await self._channel(channel)).address, str(message))
+    async def _take_deletion(self, channel: int, message: int) -> None:
+        await self._host.deleted(place_of(await self._channel(channel)).address, str(message))
 
     async def _take_thread_deletion(self, change: discord.RawThreadDeleteEvent) -> None:
         thread = Address(PLATFORM, str(change.parent_id), str(change.thread_id))
-        if isinstance(self._host, FollowsPlaces):
-            await self._host.deleted_all(thread)
+        await self._host.deleted_all(thread)
         # The message that a thread hangs under outlives it, but a forum's post takes its first message with it.
-        in_forum = isinstance(self._client.get_channel(change.parent_id), discord.ForumChannel)
-        if in_forum and isinstance(self._host, FollowsChanges):
+        if isinstance(self._client.get_channel(change.parent_id), discord.ForumChannel):
             await self._host.deleted(thread, thread.thread)
 
-    async def _take_reaction(self, host: FollowsReactions, change: discord.RawReactionActionEvent) -> None:
+    async def _take_reaction(self, change: discord.RawReactionActionEvent) -> None:
         verdict = thumbs.of_emoji(change.emoji.name or "")
         if verdict and not (change.member and change.member.bot):
             address = place_of(await self._channel(change.channel_id)).address
             removed = change.event_type == "REACTION_REMOVE"
-            await host.reacted(Reaction(address, str(change.message_id), str(change.user_id), verdict, removed))
+            await self._host.reacted(Reaction(address, str(change.message_id), str(change.user_id), verdict, removed))
 
     async def _read(self, message: discord.Message) -> Event | None:
         if event := message_event(message, await self._place(message.channel), self._me):

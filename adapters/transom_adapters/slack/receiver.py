@@ -15,15 +15,7 @@ from slack_sdk.socket_mode.async_client import AsyncBaseSocketModeClient
 from slack_sdk.socket_mode.request import SocketModeRequest
 from slack_sdk.socket_mode.response import SocketModeResponse
 
-from transom.adapter import (
-    FollowsAccounts,
-    FollowsChanges,
-    FollowsMembers,
-    FollowsPlaces,
-    FollowsReactions,
-    Host,
-    Reaction,
-)
+from transom.adapter import Host, Reaction
 from transom.errors import RetryLater, TransomError
 from transom.events import Address, Event
 from transom.tasks import Backoff
@@ -155,19 +147,18 @@ class Receiver:
     async def _on_members_changed(self, event: Json) -> None:
         users = await self._members.changed(event)
         is_deactivation = event["type"] == "user_change" and event["user"].get("deleted")
-        if is_deactivation and isinstance(self._host, FollowsAccounts):
+        if is_deactivation:
             await self._host.deactivated(event["user"]["id"])  # It must hold even if Slack cannot be asked now.
-        elif isinstance(self._host, FollowsMembers):
+        else:
             await self._host.members_changed(users)
 
     async def _on_channel_deleted(self, event: Json) -> None:
-        if isinstance(self._host, FollowsPlaces):
-            address = Address(PLATFORM, event["channel"])
-            await _stored(self._lanes.submit(address.chat, partial(self._host.deleted_all, address)))
+        address = Address(PLATFORM, event["channel"])
+        await _stored(self._lanes.submit(address.chat, partial(self._host.deleted_all, address)))
 
     async def _on_reaction(self, event: Json) -> None:
         item, verdict = event["item"], thumbs.of_name(event["reaction"])
-        if verdict and item["type"] == "message" and isinstance(self._host, FollowsReactions):
+        if verdict and item["type"] == "message":
             removed = event["type"] == "reaction_removed"
             reaction = Reaction(Address(PLATFORM, item["channel"]), item["ts"], event["user"], verdict, removed)
             await _stored(self._lanes.submit(item["channel"], partial(self._host.reacted, reaction)))
@@ -203,8 +194,6 @@ class Receiver:
 
     async def _follow(self, channel: str, change: Json) -> None:
         now, before = change.get("message", change), change.get("previous_message", {})
-        if not isinstance(self._host, FollowsChanges):
-            return
         # A root that is deleted while it has replies is changed into a tombstone.
         if handling(now.get("subtype")) is Handling.DELETION:
             await self._host.deleted(Address(PLATFORM, channel), change.get("deleted_ts") or now["ts"])

@@ -16,7 +16,7 @@ from cachetools import LRUCache
 from telegram import error as failures
 from telegram.constants import BotCommandLimit, ChatAction, InlineKeyboardButtonLimit, MessageLimit, ParseMode
 
-from transom.adapter import Button, Chunk, File, FollowsAccounts, Host, MenuItem, Pace, Post, Stream
+from transom.adapter import Button, Chunk, File, Host, MenuItem, Pace, Post, Stream
 from transom.config.schema import Telegram
 from transom.errors import ConfigError, Refused, RetryLater, TransomError
 from transom.events import Address, Attachment, Event, Remark, Sender
@@ -262,7 +262,7 @@ class TelegramAdapter:
             except failures.Forbidden as error:
                 # Only by this refusal does Telegram report that an account has been deleted.
                 is_deleted = _is_private(to) and "user is deactivated" in error.message
-                if is_deleted and isinstance(self._host, FollowsAccounts):
+                if is_deleted and self._host:
                     await self._host.deactivated(to.chat)
                 raise
 

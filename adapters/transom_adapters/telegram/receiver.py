@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 import telegram
 
-from transom.adapter import FollowsChanges, FollowsReactions, Host, Reaction
+from transom.adapter import Host, Reaction
 from transom.events import Event
 from transom_adapters import unreadable
 from transom_adapters.lanes import offer, persist
@@ -91,9 +91,9 @@ class Receiver:
             # This only stops the button's spinner, and fails for a press made while the bot was down.
             with suppress(telegram.error.TelegramError):
                 await self._bot.answer_callback_query(query["id"])
-        elif event and isinstance(host, FollowsChanges):
+        elif event:
             await persist(partial(host.edited, event))
-        elif isinstance(host, FollowsReactions):
+        else:
             for reaction in reactions:
                 await persist(partial(host.reacted, reaction))
 

@@ -20,16 +20,15 @@ from transom.tasks import in_slow_thread
 from transom.traces import answers, reading, requests
 from transom.traces.ledger import Ledger
 from transom.traces.records import Answer
+from transom.traces.views.context import context_bars, context_detail, context_json, context_list
+from transom.traces.views.diff import context_diff
+from transom.traces.views.picture import context_picture
+from transom.traces.views.why import why_text
 from transom.turns import inbox
 from transom_gateway.access import TERMINAL, Access
 from transom_gateway.commands.call import Call, Response
 from transom_gateway.commands.directives import choose
-from transom_gateway.views.detail import context_detail
-from transom_gateway.views.diff import context_diff
-from transom_gateway.views.ledger import context_bars, context_json, context_list
-from transom_gateway.views.picture import context_picture
-from transom_gateway.views.status import Status, status_text, usage_text
-from transom_gateway.views.why import why_text
+from transom_gateway.commands.status import Status, status_text, usage_text
 
 CONTEXT_VIEWS = ("list", "detail", "diff", "map", "json", "raw")
 _INLINE_JSON_CHARS = 1800

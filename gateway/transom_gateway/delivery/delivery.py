@@ -41,6 +41,7 @@ class _DeliveryState:
 class Delivery:
     def __init__(self, adapter: Adapter, store: Store, pacer: Pacer, poster: Poster) -> None:
         self._store = store
+        self._pacer = pacer
         self._poster = poster
         self._indicators = Indicators(adapter, store, pacer)
         self._active: dict[int, _DeliveryState] = {}
@@ -59,7 +60,14 @@ class Delivery:
     def draft(self, draft: Draft) -> None:
         self._wake(draft.to).draft = draft
 
+    async def sweep(self, place: str) -> None:
+        """Deliver what a crash or a lost signal left in the outbox."""
+        for to in await self._store.read(outbox.undelivered, [place]):
+            self.ready(to)
+        self._pacer.forget_idle()
+
     async def remove_spent(self, place: str) -> None:
+        await self._poster.leading()
         await self._indicators.remove_spent(place)
 
     async def settled(self, to: Destination) -> None:

@@ -71,7 +71,7 @@ class Poster:
         self._store = store
         self._pacer = pacer
         self._expiry = expiry
-        self._leading = leading
+        self.leading = leading
         self._unrecorded: dict[int, _Step] = {}
         self._calls = 0
         self._halted = False
@@ -104,7 +104,7 @@ class Poster:
 
     @asynccontextmanager
     async def _calling(self) -> AsyncIterator[None]:
-        await self._leading()
+        await self.leading()
         while self._halted:
             await asyncio.sleep(0.1)
         self._calls += 1
@@ -227,7 +227,7 @@ class Poster:
         self._unrecorded[to.conversation] = partial(outbox.back_out, pending=pending)
         begun = await self._store.write(outbox.begin, pending)
         if begun:
-            await self._leading()
+            await self.leading()
         del self._unrecorded[to.conversation]
         if not begun:
             raise _Overtaken

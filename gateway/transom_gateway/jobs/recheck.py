@@ -11,9 +11,9 @@ from collections.abc import AsyncIterator, Awaitable, Callable, Iterable, Mappin
 from dataclasses import replace
 from decimal import Decimal
 from functools import partial
-from typing import Protocol, TypeVar
+from typing import TypeVar
 
-from transom.adapter import FollowsChanges, FollowsReactions, PastMessage, Reaction, ReadsHistory, ReadsReactions
+from transom.adapter import Host, PastMessage, Reaction, ReadsHistory, ReadsReactions
 from transom.conversations import conversations, recent
 from transom.conversations.recent import Recent
 from transom.db.store import Store
@@ -70,17 +70,13 @@ _IN_BACKGROUND = 500
 """Conversations that have been quiet for longer than this many others are checked when someone asks there."""
 
 
-class Follower(FollowsChanges, FollowsReactions, Protocol):
-    pass
-
-
 class Recheck:
-    def __init__(self, store: Store, platform: str, history: History | None, follower: Follower) -> None:
+    def __init__(self, store: Store, platform: str, history: History | None, host: Host) -> None:
         """With no `history`, nothing is ever owed."""
         self._store = store
         self._platform = platform
-        self._history = history
-        self._follower = follower
+        self.history = history
+        self._host = host
         self._tasks = Tasks()
         self._listening_since = 0.0
         self._owed: set[int] | None = None if history else set()
@@ -91,12 +87,12 @@ class Recheck:
 
     async def hold_unanswered(self) -> None:
         """Nobody is listening, so a question that a worker took up now might already have been deleted."""
-        if self._history:
+        if self.history:
             await self._store.write(recent.hold_unanswered, self._platform)
 
     def begin(self) -> None:
         """The platform is being listened to again."""
-        if self._history is None:
+        if self.history is None:
             return
         self._listening_since, self._owed, self._awaited = time.time(), None, {}
         if self._background:
@@ -138,7 +134,7 @@ class Recheck:
                 await asyncio.sleep(error.after or 1)
 
     async def _check(self, conversation: int, *, urgent: bool) -> None:
-        assert self._history
+        assert self.history
         since = self._listening_since
         if (here := await self._store.read(recent.find, conversation)) is None:
             return
@@ -146,7 +142,7 @@ class Recheck:
         rated: dict[str, tuple[str, ...]] = {}
         try:
             for address, ids in _by_place(here.address, {*known.questions, *known.overheard, *known.answers}).items():
-                async for page in self._history.reread(address, ids, urgent=urgent):
+                async for page in self.history.reread(address, ids, urgent=urgent):
                     await self._follow(here, known, page)
                     rated |= {id: past.thumbs for id, past in page.items() if past and id in known.answers}
         except (Refused, ConfigError) as error:
@@ -159,7 +155,7 @@ class Recheck:
         """Deletions go first, because an edit sets a worker going."""
         for id, past in page.items():
             if past is None and (id in known.questions or id in known.overheard):
-                await self._follower.deleted(here.address, id)
+                await self._host.deleted(here.address, id)
         for id, past in page.items():
             if not (past and past.event):
                 continue
@@ -171,22 +167,22 @@ class Recheck:
             # An edit that was heard since the platform was asked is the newer one.
             now = await self._store.read(recent.messages, here, self._listening_since)
             if (now.questions.get(id), now.overheard.get(id)) == (known.questions.get(id), known.overheard.get(id)):
-                await self._follower.edited(event)
+                await self._host.edited(event)
 
     async def _follow_reactions(self, address: Address, thumbs: Mapping[str, tuple[str, ...]]) -> None:
-        assert self._history
-        if not isinstance(source := self._history.source, ReadsReactions):
+        assert self.history
+        if not isinstance(source := self.history.source, ReadsReactions):
             return
         for id, names in thumbs.items():
             standing: list[Reaction] = []
             try:
                 for name in names:
-                    standing += await self._history.request(partial(source.reactions, address, id, name))
+                    standing += await self.history.request(partial(source.reactions, address, id, name))
             except (Refused, ConfigError) as error:
                 log.info("The reactions to an answer in %s cannot be checked. %s", address.key, error)
                 continue
             for missed in await self._store.read(feedback.missed, address, id, standing):
-                await self._follower.reacted(missed)
+                await self._host.reacted(missed)
 
 
 def _by_place(address: Address, ids: Iterable[str]) -> dict[Address, list[str]]:

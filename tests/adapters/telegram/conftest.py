@@ -34,6 +34,13 @@ class Host:
         self.events.put_nowait(event)
         return True
 
+    async def accept_all(self, events):
+        for event in events:
+            await self.accept(event)
+
+    async def reacted(self, reaction):
+        pass
+
     async def edited(self, event):
         self.edits.append(event)
 

@@ -19,11 +19,11 @@ from transom.traces import answers, reading, requests
 from transom.traces.ledger import Ledger
 from transom.traces.reading import Reading
 from transom.traces.records import Replay, TracedRequest, TracePart
+from transom.traces.views.diff import cache_verdict, change_rows, changed_entries
+from transom.traces.views.layout import BANDS, NAMES
+from transom.traces.views.why import left_out
 from transom.turns.options import Options
 from transom.turns.records import Inbound
-from transom_gateway.views.diff import cache_verdict, change_rows, changed_entries
-from transom_gateway.views.layout import BANDS, NAMES
-from transom_gateway.views.why import left_out
 from transom_web.console.rendering import redirect, render
 from transom_web.routing import ID, Audience, Problem, Route, Visit
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from transom.traces.ledger import Entry, Ledger
-from transom_gateway.views.layout import BANDS, apportion, is_estimate, of_kind, tokens
+from transom.traces.views.layout import BANDS, apportion, is_estimate, of_kind, tokens
 
 _CELLS = 240
 

@@ -10,7 +10,7 @@ from markupsafe import Markup
 from transom.events import split_person_id
 from transom.tasks import in_slow_thread
 from transom.text import digest, excerpt, storable, when
-from transom_gateway.views.layout import percent
+from transom.traces.views.layout import percent
 from transom_web.console.assets import asset_url
 from transom_web.console.context_map import context_map
 from transom_web.console.markdown import cached_html

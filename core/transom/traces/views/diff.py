@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from transom.traces.ledger import Entry, Kind, Ledger
-from transom_gateway.views.layout import NAMES, RULE, block, is_estimate, paragraphs, prefix, quoted, row, tokens
+from transom.traces.views.layout import NAMES, RULE, block, is_estimate, paragraphs, prefix, quoted, row, tokens
 
 Identity = tuple[Kind, str]
 

@@ -7,9 +7,9 @@ from transom.billing.spend import Spend
 from transom.config.schema import Limits
 from transom.markdown import escape
 from transom.traces.ledger import Ledger
+from transom.traces.views.layout import meter
 from transom.turns.inbox import QueueDepth
 from transom_gateway.settings import Settings
-from transom_gateway.views.layout import meter
 
 
 @dataclass(frozen=True, slots=True)

@@ -8,7 +8,7 @@ from itertools import accumulate, product
 from typing import NamedTuple
 
 from transom.traces.ledger import Entry, Ledger
-from transom_gateway.views.layout import BANDS, NAMES, Band, is_estimate, of_kind, one_line, percent, prefix, tokens
+from transom.traces.views.layout import BANDS, NAMES, Band, is_estimate, of_kind, one_line, percent, prefix, tokens
 
 _WIDTH, _MARGIN = 1200, 56
 _OVERSAMPLE = 2

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from transom.traces.ledger import Entry, Kind, Ledger, omissions_of
 from transom.traces.reading import Reading
-from transom_gateway.views.layout import NAMES, of_kind, paragraphs, quoted
+from transom.traces.views.layout import NAMES, of_kind, paragraphs, quoted
 
 _MOST_NAMED = 6
 _LOOKED_UP: tuple[Kind, ...] = ("recalled", "channel", "shared", "overheard")

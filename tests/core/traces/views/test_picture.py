@@ -5,10 +5,10 @@ import pytest
 from hypothesis import given, settings
 from PIL import Image, ImageColor, ImageDraw
 
-from tests.gateway.views.ledgers import LEDGER, ledgers
+from tests.core.traces.views.ledgers import LEDGER, ledgers
 from transom.traces.ledger import Entry
-from transom_gateway.views.layout import BANDS
-from transom_gateway.views.picture import context_picture
+from transom.traces.views.layout import BANDS
+from transom.traces.views.picture import context_picture
 
 
 def areas(ledger):

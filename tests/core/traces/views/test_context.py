@@ -7,12 +7,11 @@ from hypothesis import given, settings
 from markdown_it import MarkdownIt
 from rich.cells import cell_len
 
-from tests.gateway.views.ledgers import ENTRIES, LEDGER, ledgers, next_turn
+from tests.core.traces.views.ledgers import ENTRIES, LEDGER, ledgers, next_turn
 from transom.traces.ledger import Entry
-from transom_gateway.views.detail import context_detail
-from transom_gateway.views.diff import context_diff
-from transom_gateway.views.layout import meter
-from transom_gateway.views.ledger import context_bars, context_json, context_list
+from transom.traces.views.context import context_bars, context_detail, context_json, context_list
+from transom.traces.views.diff import context_diff
+from transom.traces.views.layout import meter
 
 seeded = settings(derandomize=True, deadline=None, max_examples=40, database=None)
 markdown = MarkdownIt("commonmark").enable(["table", "strikethrough"])
