@@ -32,7 +32,6 @@ def test_every_key_keeps_its_value(path):
     written, config = tomllib.loads(path.read_text()), load_config(path)
     assert as_written(config, written) == written
     assert (config.default_profile, list(config.platforms)) == ("second", ["telegram", "discord", "slack"])
-    assert config.may_use("main", admin=True) and not config.may_use("main", admin=False)
     assert {"a-model-key", "xoxb-a-token"} <= set(secrets(config))
 
 

@@ -2,7 +2,6 @@ from tests.support.bot import ADMIN, OTHER, USER
 from tests.support.waiting import until
 from transom.errors import RetryLater
 from transom.identity import audit
-from transom_web.console import knowledge
 
 FILES = {
     "handbook.md": "Salary is paid monthly. <script>alert(1)</script>",
@@ -58,6 +57,6 @@ async def test_an_admin_sees_the_index_and_no_more_of_it_than_they_may_read(cons
     async def nobody_answers(*_):
         raise RetryLater("Redis at 10.0.0.7 is away.")
 
-    monkeypatch.setattr(knowledge, "ask_worker", nobody_answers)
+    monkeypatch.setattr("transom.broker.local.LocalBroker.ask", nobody_answers)
     away = await admin.get("/knowledge")
     assert away.status == 503 and "No worker answered" in away.text and "10.0.0.7" not in away.html

@@ -48,7 +48,7 @@ class Queries:
         self._engines = engines
         self._replayer = replayer
 
-    async def answer(self, query: WorkerQuery) -> str:
+    async def answer(self, query: WorkerQuery) -> QueryResult:
         texts = {
             "search": self._search,
             "source": self._source,
@@ -74,7 +74,7 @@ class Queries:
         except Exception:
             log.exception("The %s query failed.", query.task)
             result = QueryResult("⚠️ That failed. The worker's log has the cause.")
-        return result.encoded_for(query)
+        return result
 
     def _requester(self, query: WorkerQuery) -> Requester:
         return Requester.of(self._config, query.conversation, query.inbound, query.conversation.session, turn=0)

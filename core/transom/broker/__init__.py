@@ -4,13 +4,12 @@ from transom.broker.protocol import (
     Broker,
     Changed,
     Draft,
-    Errand,
     LimitFound,
+    QueryResult,
     Ready,
-    Signal,
     Stop,
     TurnJob,
     WorkerQuery,
 )
 
-__all__ = ["Broker", "Changed", "Draft", "Errand", "LimitFound", "Ready", "Signal", "Stop", "TurnJob", "WorkerQuery"]
+__all__ = ["Broker", "Changed", "Draft", "LimitFound", "QueryResult", "Ready", "Stop", "TurnJob", "WorkerQuery"]

@@ -5,7 +5,7 @@ from collections import OrderedDict, defaultdict
 from collections.abc import Awaitable, Callable
 from typing import Any
 
-from transom.broker.protocol import NO_WORKER, Broker, Signal, TurnJob, WorkerQuery
+from transom.broker.protocol import NO_WORKER, Broker, QueryResult, Signal, TurnJob, WorkerQuery
 from transom.errors import RetryLater
 from transom.tasks import Tasks
 
@@ -16,7 +16,7 @@ class LocalBroker(Broker):
         self._due: OrderedDict[int, None] = OrderedDict()
         self._added = asyncio.Event()
         self._listeners: defaultdict[type, list[Callable[[Any], None]]] = defaultdict(list)
-        self._queries: asyncio.Queue[tuple[WorkerQuery, asyncio.Future[str]]] = asyncio.Queue()
+        self._queries: asyncio.Queue[tuple[WorkerQuery, asyncio.Future[QueryResult]]] = asyncio.Queue()
 
     async def enqueue(self, conversation: int) -> None:
         self._due.pop(conversation, None)
@@ -52,19 +52,19 @@ class LocalBroker(Broker):
         finally:
             self._listeners[kind].remove(handle)
 
-    async def ask(self, errand: WorkerQuery, seconds: float) -> str:
-        result: asyncio.Future[str] = asyncio.Future()
-        self._queries.put_nowait((errand, result))
+    async def ask(self, query: WorkerQuery, seconds: float) -> QueryResult:
+        result: asyncio.Future[QueryResult] = asyncio.Future()
+        self._queries.put_nowait((query, result))
         try:
             return await asyncio.wait_for(result, seconds)
         except TimeoutError:
             raise RetryLater(NO_WORKER) from None
 
-    async def answer(self, handle: Callable[[WorkerQuery], Awaitable[str]]) -> None:
-        async def one(query: WorkerQuery, result: asyncio.Future[str]) -> None:
-            text = await handle(query)
+    async def answer(self, handle: Callable[[WorkerQuery], Awaitable[QueryResult]]) -> None:
+        async def one(query: WorkerQuery, result: asyncio.Future[QueryResult]) -> None:
+            answer = await handle(query)
             if not result.done():
-                result.set_result(text)
+                result.set_result(answer)
 
         tasks = Tasks()
         try:

@@ -2,10 +2,9 @@
 
 from collections.abc import Awaitable, Callable
 from concurrent.futures import Future
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import Literal, Protocol, TypeVar
 
-from transom.db.codec import decode, encode
 from transom.events import Address
 from transom.knowledge.reports import IndexStatus, SearchResult
 from transom.traces.ledger import Ledger
@@ -68,11 +67,17 @@ class WorkerQuery:
     conversation: Conversation
     inbound: Inbound
     argument: str = ""
-    typed: bool = False
-    """The asker wants a whole `QueryResult`, as `queries.ask_worker` does, and not its text or ledger alone."""
 
 
-Errand = WorkerQuery
+@dataclass(frozen=True, slots=True)
+class QueryResult:
+    text: str = ""
+    """Markdown: the answer, or why there is none."""
+    ledger: Ledger | None = None
+    """The answer to a preview."""
+    index: IndexStatus | None = None
+    passages: SearchResult | None = None
+    replayed: Replayed | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -99,12 +104,6 @@ class Broker(Protocol):
     async def take_job(self) -> TurnJob:
         """Wait for the next job. Each goes to one taker."""
 
-    async def take(self) -> int:
-        """The next job's conversation, for a taker that reports no outcome."""
-        job = await self.take_job()
-        job.finish()
-        return job.conversation
-
     async def queued(self) -> set[int]: ...
 
     async def attend(self, name: str, busy: Callable[[], bool]) -> None:
@@ -119,33 +118,13 @@ class Broker(Protocol):
     async def listen(self, kind: type[Signal], handle: Callable[[Signal], None]) -> None:
         """Hear every signal of a kind until cancelled."""
 
-    async def ask(self, errand: WorkerQuery, seconds: float) -> str:
+    async def ask(self, query: WorkerQuery, seconds: float) -> QueryResult:
         """Have one worker answer. `RetryLater` if none does in time."""
 
-    async def answer(self, handle: Callable[[WorkerQuery], Awaitable[str]]) -> None:
+    async def answer(self, handle: Callable[[WorkerQuery], Awaitable[QueryResult]]) -> None:
         """Answer queries, several at once, until cancelled."""
 
     async def check(self) -> None:
         """`RetryLater` or `ConfigError` if the broker cannot be reached."""
 
     async def aclose(self) -> None: ...
-
-
-@dataclass(frozen=True, slots=True)
-class QueryResult:
-    text: str = ""
-    """Markdown: the answer, or why there is none."""
-    ledger: Ledger | None = None
-    """The answer to a preview."""
-    index: IndexStatus | None = None
-    passages: SearchResult | None = None
-    replayed: Replayed | None = None
-
-    def encoded_for(self, query: WorkerQuery) -> str:
-        if query.typed:
-            return encode(self)
-        return encode(self.ledger) if self.ledger else self.text
-
-
-async def ask_worker(broker: Broker, query: WorkerQuery, seconds: float) -> QueryResult:
-    return decode(QueryResult, await broker.ask(replace(query, typed=True), seconds))

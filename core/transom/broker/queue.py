@@ -54,15 +54,15 @@ def run_turn(conversation: int) -> None:
 class _RestrictedJob(Job):
     """RQ would import and call whatever a job names. Being able to write to Redis must not be enough to run code."""
 
-    _NAMES = (f"{__name__}.{run_turn.__name__}", "transom.turn")  # The second is what version 0.1 queues.
+    _NAME = f"{__name__}.{run_turn.__name__}"
     success_callback = failure_callback = None
 
     @property
     def func(self) -> Callable[[int], None]:
-        if self.func_name in self._NAMES and self.kwargs == {} and [type(each) for each in self.args] == [int]:
+        if self.func_name == self._NAME and self.kwargs == {} and [type(each) for each in self.args] == [int]:
             return run_turn
         log.warning("Refused job %s, which is not a turn.", self.id)
-        raise Refused(f"Jobs on this queue may only call {self._NAMES[0]}(conversation).")
+        raise Refused(f"Jobs on this queue may only call {self._NAME}(conversation).")
 
     def send_webhooks(self, *args: Any, **kwargs: Any) -> None:
         """Nor may a job have requests sent."""

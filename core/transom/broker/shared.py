@@ -15,7 +15,7 @@ import redis.asyncio.retry
 import redis.retry
 from redis.backoff import NoBackoff
 
-from transom.broker.protocol import NO_WORKER, Broker, Signal, TurnJob, WorkerQuery
+from transom.broker.protocol import NO_WORKER, Broker, QueryResult, Signal, TurnJob, WorkerQuery
 from transom.broker.queue import DUE_NAME, TurnQueue, TurnWorker
 from transom.db.codec import decode, encode
 from transom.errors import ConfigError, RetryLater
@@ -144,22 +144,22 @@ class RedisBroker(Broker):
 
         await every(_RETRY_SECONDS, until_it_breaks)
 
-    async def ask(self, errand: WorkerQuery, seconds: float) -> str:
-        request = _Request(errand, f"transom:answer:{token_hex(8)}")
+    async def ask(self, query: WorkerQuery, seconds: float) -> QueryResult:
+        request = _Request(query, f"transom:answer:{token_hex(8)}")
         body, deadline = encode(request), time.monotonic() + seconds
         with self._reaching():
             await self._push(_QUERIES, body)
             while time.monotonic() < deadline:
                 if (answer := await self._pop(request.reply_key)) is not None:
-                    return answer.decode()
+                    return decode(QueryResult, answer)
             await self._redis.lrem(_QUERIES, 1, body)
         raise RetryLater(NO_WORKER)
 
-    async def answer(self, handle: Callable[[WorkerQuery], Awaitable[str]]) -> None:
+    async def answer(self, handle: Callable[[WorkerQuery], Awaitable[QueryResult]]) -> None:
         async def one(request: _Request) -> None:
-            text = await handle(request.query)
+            result = await handle(request.query)
             with self._reaching():
-                await self._push(request.reply_key, text)
+                await self._push(request.reply_key, encode(result))
 
         async def until_it_breaks() -> None:
             with self._reaching():

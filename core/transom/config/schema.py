@@ -37,7 +37,6 @@ from transom.identity.people import (
     Person,
     Resource,
     Scope,
-    built_in_roles,
     for_roles,
     may_use,
 )
@@ -445,10 +444,6 @@ class Config(Table):
         limits = self.limits.model_copy(update=changes) if changes else self.limits
         hook = self.http.hook(user) if platform == HOOK else None
         return limits.for_hook(hook) if hook else limits
-
-    def may_use(self, profile: str, admin: bool) -> bool:
-        """Kept for programs written against the first release. Ask `people.may_use`."""
-        return may_use(Person("", "", built_in_roles(admin)), Scope("", direct=True), self.profile_resource(profile))
 
     @property
     def platforms(self) -> dict[str, Platform]:

@@ -25,8 +25,3 @@ class Options:
     queue: QueueMode = "collect"
     usage: Switch = "off"
     timezone: str = "UTC"
-
-    @property
-    def model(self) -> str:
-        """The released name of `profile`."""
-        return self.profile

@@ -3,7 +3,6 @@
 from dataclasses import replace
 
 from transom.broker import Broker, WorkerQuery
-from transom.broker.protocol import ask_worker
 from transom.db.store import Store, Tx
 from transom.errors import Refused, RetryLater
 from transom.events import person_id, split_person_id
@@ -30,7 +29,7 @@ def whoami(tx: Tx, call: Call) -> Response | Inbound:
 
 async def whoami_with_a_worker(store: Store, broker: Broker, call: Call) -> Response:
     try:
-        answer = await ask_worker(broker, WorkerQuery("servers", call.conversation, call.inbound), _WORKER_SECONDS)
+        answer = await broker.ask(WorkerQuery("servers", call.conversation, call.inbound), _WORKER_SECONDS)
     except RetryLater:
         return _describe(call, ["MCP servers: unknown, since no worker answered"])
     return _describe(call, [f"MCP servers: {answer.text}"] if answer.text else [])

@@ -7,7 +7,6 @@ from itertools import takewhile
 from transom.adapter import File
 from transom.billing import spend
 from transom.broker import Broker, WorkerQuery
-from transom.broker.protocol import ask_worker
 from transom.conversations import marks, transcript
 from transom.db import cooldowns
 from transom.db.codec import encode
@@ -49,7 +48,7 @@ async def current_ledger(store: Store, broker: Broker, call: Call, seconds: floa
     if sent and not call.conversation.stale:
         return sent[0]
     try:
-        preview = await ask_worker(broker, WorkerQuery("preview", call.conversation, call.inbound), seconds)
+        preview = await broker.ask(WorkerQuery("preview", call.conversation, call.inbound), seconds)
         if preview.ledger is None:
             raise RetryLater(preview.text)
     except RetryLater:
@@ -156,7 +155,7 @@ async def forget(store: Store, broker: Broker, call: Call) -> Response:
 
 
 async def _from_a_worker(broker: Broker, query: WorkerQuery) -> Response:
-    result = await ask_worker(broker, query, QUERY_SECONDS)
+    result = await broker.ask(query, QUERY_SECONDS)
     return Response(result.text)
 
 
@@ -173,7 +172,7 @@ async def source(store: Store, broker: Broker, call: Call) -> Response:
         which = "That" if turn else "The last"
         raise Refused(f"{which} answer has no source {number}, or it is no longer kept, or may no longer be read here.")
     query = WorkerQuery("source", call.conversation, call.inbound, encode(found))
-    return Response((await ask_worker(broker, query, QUERY_SECONDS)).text)
+    return Response((await broker.ask(query, QUERY_SECONDS)).text)
 
 
 _ARGUMENT = re.compile(r"(?P<action>share|unshare)?\s*(?P<turn>[0-9]{1,15})?")

@@ -1,4 +1,4 @@
 """From the outbox to the platform: in order (`delivery`), part by part (`posting`), inside its limits (`pacing`).
 
-Beside that, `signs` shows that an answer is on its way.
+Beside that, `indicators` shows that an answer is on its way.
 """

@@ -1,7 +1,7 @@
 import pytest
 
 from tests.support.waiting import until
-from transom.broker import Errand
+from transom.broker import WorkerQuery
 from transom.broker.shared import RedisBroker
 from transom.events import Address, Event, Sender
 from transom.tasks import Tasks
@@ -10,7 +10,8 @@ from transom.turns.records import Conversation, Inbound
 
 _HERE = Conversation(1, Address("telegram", "2"), "telegram-user-2", True, 1, {}, True, False, {})
 TO = _HERE.destination
-ERRAND = Errand("search", _HERE, Inbound(Event("1", TO.address, Sender("2", "Ann"), "", 0, True), Options("m"), False))
+_EVENT = Event("1", TO.address, Sender("2", "Ann"), "", 0, True)
+QUERY = WorkerQuery("search", _HERE, Inbound(_EVENT, Options("m"), False))
 
 
 @pytest.fixture
@@ -32,6 +33,12 @@ async def tasks(connect):
     running = Tasks()
     yield running
     await running.cancel()
+
+
+async def take(broker):
+    job = await broker.take_job()
+    job.finish()
+    return job.conversation
 
 
 async def hearing(tasks, sender, listener, signal):

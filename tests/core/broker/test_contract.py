@@ -5,9 +5,9 @@ from dataclasses import replace
 
 import pytest
 
-from tests.core.broker.conftest import ERRAND, TO, hearing
+from tests.core.broker.conftest import QUERY, TO, hearing, take
 from tests.support.waiting import until
-from transom.broker import Draft, Ready, Stop
+from transom.broker import Draft, QueryResult, Ready, Stop
 from transom.broker.local import LocalBroker
 from transom.errors import RetryLater
 
@@ -27,7 +27,7 @@ async def test_conversations_are_taken_in_order_and_listed_until_then(ends):
     for conversation in (3, 1, 2):
         await gateway.enqueue(conversation)
     assert await worker.queued() == {1, 2, 3}
-    assert [await worker.take() for _ in range(3)] == [3, 1, 2]
+    assert [await take(worker) for _ in range(3)] == [3, 1, 2]
     assert await gateway.queued() == set()
 
 
@@ -38,18 +38,18 @@ async def test_due_work_is_taken_after_every_message_and_a_message_brings_its_ch
     for conversation in (3, 2):
         await gateway.enqueue(conversation)
     assert await worker.queued() == {1, 2, 3}
-    assert [await worker.take() for _ in range(3)] == [3, 2, 1]
+    assert [await take(worker) for _ in range(3)] == [3, 2, 1]
 
 
 async def test_each_conversation_goes_to_one_taker(ends, tasks):
     taken = []
 
-    async def take(broker):
+    async def keep_taking(broker):
         while True:
-            taken.append(await broker.take())
+            taken.append(await take(broker))
 
     for broker in ends:
-        tasks.start(take(broker))
+        tasks.start(keep_taking(broker))
     for conversation in range(1, 51):
         await ends[0].enqueue(conversation)
     await until(lambda: len(taken) >= 50)
@@ -60,7 +60,7 @@ async def test_a_conversation_can_be_queued_again_once_it_is_taken(ends):
     gateway, worker = ends
     for _ in range(2):
         await gateway.enqueue(7)
-        assert await worker.take() == 7
+        assert await take(worker) == 7
 
 
 @pytest.mark.parametrize("signal", [Ready(TO), Draft(TO, 5, "naïve 仓库\n`x`", "9"), Stop(1)])
@@ -72,30 +72,30 @@ async def test_a_signal_reaches_every_listener_of_its_kind_and_no_other(ends, ta
     assert all(each == other for each in others)
 
 
-async def test_errands_are_answered_side_by_side_and_each_asker_gets_its_own(ends, tasks):
+async def test_querys_are_answered_side_by_side_and_each_asker_gets_its_own(ends, tasks):
     gateway, worker = ends
     together = asyncio.Barrier(3)
 
-    async def handle(errand):
-        assert replace(errand, argument="") == ERRAND
+    async def handle(query):
+        assert replace(query, argument="") == QUERY
         await together.wait()
-        return errand.argument.upper()
+        return QueryResult(query.argument.upper())
 
     tasks.start(worker.answer(handle))
-    answers = await asyncio.gather(*(gateway.ask(replace(ERRAND, argument=word), 60) for word in ("a", "é", "")))
-    assert answers == ["A", "É", ""]
+    answers = await asyncio.gather(*(gateway.ask(replace(QUERY, argument=word), 60) for word in ("a", "é", "")))
+    assert [each.text for each in answers] == ["A", "É", ""]
 
 
-async def test_an_errand_that_nobody_took_says_so_and_is_not_run_later(ends, tasks):
+async def test_a_query_that_nobody_took_says_so_and_is_not_run_later(ends, tasks):
     gateway, worker = ends
     with pytest.raises(RetryLater, match="No worker answered"):
-        await gateway.ask(replace(ERRAND, argument="stale"), 0.05)
+        await gateway.ask(replace(QUERY, argument="stale"), 0.05)
     handled = []
 
-    async def handle(errand):
-        handled.append(errand.argument)
-        return "done"
+    async def handle(query):
+        handled.append(query.argument)
+        return QueryResult("done")
 
     tasks.start(worker.answer(handle))
-    assert await gateway.ask(replace(ERRAND, argument="fresh"), 60) == "done"
+    assert await gateway.ask(replace(QUERY, argument="fresh"), 60) == QueryResult("done")
     assert handled == ["fresh"]

@@ -8,11 +8,11 @@ import redis
 from rq import Callback, Queue
 from rq.serializers import JSONSerializer
 
-from tests.core.broker.conftest import ERRAND, comes_through, hearing
+from tests.core.broker.conftest import QUERY, comes_through, hearing, take
 from tests.support.process import Processes
 from tests.support.servers import Redis
 from tests.support.waiting import until
-from transom.broker import Stop
+from transom.broker import QueryResult, Stop
 from transom.broker.queue import NAME, TurnQueue, run_turn
 from transom.errors import ConfigError, Refused, RetryLater
 
@@ -74,21 +74,13 @@ async def test_a_job_stays_running_only_while_its_worker_shows_life(connect, red
     assert [id[0] for id in queue.started_job_registry.get_job_ids()] == ["1"]
 
 
-async def test_a_job_that_the_first_release_queued_is_run(connect, redis_url, queue):
-    queue.enqueue_call("transom.turn", args=(42,), job_id="42-0123456789ab", ttl=3600)
-    broker = connect(redis_url)
-    assert await broker.queued() == {42}
-    assert await broker.take() == 42
-    await until(lambda: queue.finished_job_registry.count)
-
-
 async def test_a_job_can_have_nothing_else_called(connect, redis_url, client, queue, tmp_path):
     trace = str(tmp_path / "called")
     queue.enqueue("os.mkdir", trace, on_failure=Callback(called_back))
     Queue(NAME, connection=client).enqueue("os.mkdir", trace)  # Pickled.
     queue.enqueue(run_turn, "not an id")
     queue.enqueue(run_turn, 7, on_success=Callback(called_back))
-    assert await connect(redis_url).take() == 7
+    assert await take(connect(redis_url)) == 7
     await until(lambda: queue.finished_job_registry.count)
     assert sum("may only call" in text for text in failures(queue)) == 2 and queue.failed_job_registry.count == 3
     assert not list(tmp_path.glob("called")) and not client.exists("called")
@@ -122,21 +114,21 @@ async def test_rq_info_shows_the_jobs_and_the_worker_until_it_leaves(connect, re
 
 @pytest.mark.usefixtures("redis_server")
 async def test_everything_works_again_after_redis_has_restarted_empty(connect, tasks):
-    async def handle(errand):
-        return "here"
+    async def handle(query):
+        return QueryResult("here")
 
     with Redis() as server, redis.Redis.from_url(server.url) as client:
         gateway, worker = connect(server.url), connect(server.url)
         heard = await hearing(tasks, gateway, worker, Stop(1))
         tasks.start(worker.attend("host-1", lambda: False))
         tasks.start(worker.answer(handle))
-        taking = tasks.start(worker.take())
+        taking = tasks.start(take(worker))
         await until(lambda: client.scard("rq:workers"))
 
         await asyncio.to_thread(server.stop)
         await gateway.enqueue(1)
         await gateway.publish(Stop(2))
-        for call in (gateway.check, gateway.queued, lambda: gateway.ask(ERRAND, 1)):
+        for call in (gateway.check, gateway.queued, lambda: gateway.ask(QUERY, 1)):
             with pytest.raises(RetryLater, match=f"Redis at 127.0.0.1:{server.port}"):
                 await call()
         await asyncio.to_thread(server.start)
@@ -144,7 +136,7 @@ async def test_everything_works_again_after_redis_has_restarted_empty(connect, t
         await gateway.enqueue(2)
         assert await taking == 2
         await comes_through(gateway, Stop(3), heard)
-        assert await gateway.ask(ERRAND, 60) == "here"
+        assert await gateway.ask(QUERY, 60) == QueryResult("here")
         await until(lambda: client.scard("rq:workers"))
         await tasks.cancel()
 

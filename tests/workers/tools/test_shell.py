@@ -6,7 +6,8 @@ import pytest
 
 from tests.support.waiting import until
 from tests.workers.tools.rig import BOB, OWNER, SECRET, Rig
-from transom_workers.tools import sandbox_problem, shell
+from transom_workers.tools import shell
+from transom_workers.tools.shell import sandbox_problem
 
 HOLD_A_LOCK = "flock lock sh -c 'touch started; sleep 600' & while [ ! -e started ]; do sleep 0.01; done"
 

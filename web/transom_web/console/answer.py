@@ -8,7 +8,6 @@ from dataclasses import dataclass
 from aiohttp import web
 
 from transom.broker import WorkerQuery
-from transom.broker.protocol import ask_worker
 from transom.conversations.messages import ToolCall
 from transom.db.codec import encode
 from transom.db.store import Tx
@@ -206,7 +205,7 @@ async def _replay(visit: Visit) -> web.Response:
     inbound = Inbound(event, Options(visit.config.default_profile), admin=False).sent_by(person)
     query = WorkerQuery("replay", found.answer.conversation, inbound, encode(wanted))
     try:
-        result = await ask_worker(visit.process.broker, query, REPLAY_SECONDS)
+        result = await visit.process.broker.ask(query, REPLAY_SECONDS)
     except RetryLater:
         advice = "No worker is running, or the model took over two minutes. A call that was made is still charged."
         raise Problem(504, "The replay did not come back", advice) from None

@@ -4,8 +4,7 @@ from typing import Literal
 
 from aiohttp import web
 
-from transom.broker import WorkerQuery
-from transom.broker.protocol import QueryResult, ask_worker
+from transom.broker import QueryResult, WorkerQuery
 from transom.db.codec import encode
 from transom.errors import RetryLater
 from transom.identity import audit
@@ -59,7 +58,7 @@ async def _ask(visit: Visit, task: Literal["index", "passages"], argument: objec
     inbound = Inbound(event, Options(visit.config.default_profile), admin=True).sent_by(me)
     dm = Conversation(0, event.address, me.id, True, session=0, settings={}, joined=True, stale=False, calibrations={})
     try:
-        return await ask_worker(visit.process.broker, WorkerQuery(task, dm, inbound, encode(argument)), WORKER_SECONDS)
+        return await visit.process.broker.ask(WorkerQuery(task, dm, inbound, encode(argument)), WORKER_SECONDS)
     except RetryLater:
         raise Problem(503, "No worker answered", "The index is with the workers. Health shows if any runs.") from None
 
