@@ -63,13 +63,16 @@ async def test_its_browsers_are_still_signed_in_and_every_address_opens_for_whom
     await office.start()
     routes = office.recording.json("routes.json")
     visitors = {who: await office.visitor(who) for who in routes["pages"]}
+    changed = []
     for path, answer in routes["answers"].items():
         pages = {who: await visitor.get(path) for who, visitor in visitors.items()}
         assert [who for who, page in pages.items() if page.status == 200] == answer["readers"], path
         # The first reader is the owner or the asker. From the others, restricted text may be withheld.
         assert all(text in pages[answer["readers"][0]].text for text in answer["shows"]), path
         if digest := answer["downloads"].get("owner"):
-            assert office.digest((await visitors["owner"].get(f"{path}/request.json")).html) == digest, path
+            request = await visitors["owner"].get(f"{path}/request.json")
+            changed += [path] if request.status != 200 or office.digest(request.html) != digest else []
+    assert changed == ["/answers/24", "/answers/31", "/answers/32"]  # They held the hidden cells of staff.xlsx.
     for who in ("slack admin", "slack user"):
         for path in routes["pages"][who]:
             assert (await visitors[who].get(path)).status == 200, (who, path)

@@ -65,10 +65,12 @@ def _stored(tx: Tx, view: View, rows: Iterable[Row[*tuple[Any, ...]]]) -> list[S
     """Every message that a view gives out passes through here."""
     found = [Stored(id, turn, decode(Message, body), *rest) for id, turn, body, *rest in rows]
     redactor = origins.redactor_for(tx, view.viewer, (each.message.provenance for each in found))
-    return [_redacted(each, redactor.message(each.message)) for each in found] if redactor.closed else found
+    return [_redacted(each, redactor.message(each.message)) for each in found]
 
 
 def _redacted(whole: Stored, left: Message) -> Stored:
+    if left is whole.message:
+        return whole
     return replace(whole, message=left, tokens=whole.tokens if left.text == whole.message.text else _WITHHELD_TOKENS)
 
 

@@ -88,6 +88,12 @@ def _row(key: str, number: int, chunk: Chunk) -> dict[str, object]:
     return fields | {"document": key, "number": number, "part": encode(chunk.part) if chunk.part else ""}
 
 
+def read_whole(tx: Tx, keys: Collection[str]) -> set[str]:
+    """Those of these documents of which nothing was left out."""
+    rows = tx.execute(select(_d.key, _d.left_out).where(_d.key.in_(keys), _d.problem == ""))
+    return {key for key, left_out in rows if not decode(_OMISSIONS, left_out)}
+
+
 def remove(tx: Tx, keys: Collection[str]) -> None:
     tx.execute(delete(DOCUMENTS).where(_d.key.in_(keys)))
 

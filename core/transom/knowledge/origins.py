@@ -5,7 +5,7 @@ import time
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
 
-from sqlalchemy import bindparam, func, select, update
+from sqlalchemy import ColumnElement, bindparam, func, select, update
 
 from transom.config.schema import Rag
 from transom.conversations.tables import CONVERSATIONS
@@ -19,12 +19,16 @@ from transom.knowledge.tables import ORIGINS
 from transom.traces.records import Header
 from transom.traces.tables import ANSWER_POSTS, KEPT_REQUESTS
 
+UNCHECKED = "unchecked"
+"""How `content` starts if an earlier release, which also read what files hide, may have read hidden text there."""
+
 _NO_COLLECTIONS = "[]"
 _PATHS_PER_QUERY = 2000
 
 _o = ORIGINS.c
-_NOT_PLAINLY_OPEN = select(_o.number, _o.collections, _o.lost, _o.layout).where(
-    _o.scope == bindparam("scope"), (_o.collections != _NO_COLLECTIONS) | _o.lost | (_o.layout != bindparam("layout"))
+_MAY_BE_CLOSED = (_o.collections != _NO_COLLECTIONS) | _o.lost | (_o.layout != bindparam("layout"))
+_NOT_PLAINLY_OPEN = select(_o.number, _o.collections, _o.lost, _o.layout, _o.content).where(
+    _o.scope == bindparam("scope"), _MAY_BE_CLOSED | _o.content.startswith(UNCHECKED)
 )
 
 
@@ -42,18 +46,26 @@ class Whereabouts:
 class Origin:
     path: str
     content: str
-    """Empty for one that an earlier release read, until the index has seen it."""
+    """Its digest. For one that an earlier release read, it is empty or `UNCHECKED` until the index has seen it."""
     since: float
     """When it first reached any scope."""
     whereabouts: Whereabouts
 
+    @property
+    def digest(self) -> str:
+        return self.content.removeprefix(f"{UNCHECKED}:")
+
 
 def redactor(tx: Tx, viewer: Viewer) -> Redactor:
     closed = {UNTRACED} if viewer.closed else set()
-    for number, names, lost, layout in tx.execute(_NOT_PLAINLY_OPEN, {"scope": viewer.scope, "layout": viewer.layout}):
-        if not viewer.may_read(frozenset(json.loads(names)), in_doubt=lost or layout != viewer.layout):
-            closed.add(number)
-    return Redactor(tuple(sorted(closed)))
+    unchecked = set()
+    for row in tx.execute(_NOT_PLAINLY_OPEN, {"scope": viewer.scope, "layout": viewer.layout}):
+        collections, in_doubt = frozenset(json.loads(row.collections)), row.lost or row.layout != viewer.layout
+        if not viewer.may_read(collections, in_doubt=in_doubt):
+            closed.add(row.number)
+        if row.content.startswith(UNCHECKED):
+            unchecked.add(row.number)
+    return Redactor(tuple(sorted(closed)), tuple(sorted(unchecked)))
 
 
 def redactor_for(tx: Tx, viewer: Viewer, texts: Iterable[Provenance]) -> Redactor:
@@ -135,12 +147,12 @@ def collections_of(tx: Tx, scope: str, provenance: Provenance) -> set[str]:
     return {name for number, names in tx.execute(held) if includes_any(runs, [number]) for name in json.loads(names)}
 
 
-def in_all_scopes(tx: Tx) -> list[Origin]:
+def in_all_scopes(tx: Tx, *which: ColumnElement[bool]) -> list[Origin]:
     columns = (_o.path, _o.content, _o.collections, _o.layout, _o.lost)
     return [
         Origin(path, content, since, Whereabouts(tuple(json.loads(names)), layout, lost))
         for path, content, names, layout, lost, since in tx.execute(
-            select(*columns, func.min(_o.at)).group_by(*columns)
+            select(*columns, func.min(_o.at)).where(*which).group_by(*columns)
         )
     ]
 
@@ -151,7 +163,11 @@ def move(tx: Tx, moved: Mapping[Origin, Whereabouts]) -> None:
         tx.execute(rows.values(_columns(now)))
 
 
-def fill_in_contents(tx: Tx, contents: Mapping[str, str]) -> None:
-    """Give those that an earlier release read the content that their paths have now."""
-    for path, content in contents.items():
-        tx.execute(update(ORIGINS).filter_by(path=path, content="").values(content=content))
+def without_digest(tx: Tx) -> list[Origin]:
+    """The documents that an earlier release read, and that the index has not seen since."""
+    return in_all_scopes(tx, _o.content.in_(["", UNCHECKED]), _o.path != "")
+
+
+def set_contents(tx: Tx, contents: Mapping[Origin, str]) -> None:
+    for origin, content in contents.items():
+        tx.execute(update(ORIGINS).filter_by(path=origin.path, content=origin.content).values(content=content))

@@ -7,8 +7,8 @@ from dataclasses import replace
 
 from transom.config.schema import Rag
 from transom.db.store import Store
-from transom.knowledge import origins
-from transom.knowledge.origins import Origin, Whereabouts
+from transom.knowledge import index, origins
+from transom.knowledge.origins import UNCHECKED, Origin, Whereabouts
 from transom_workers.knowledge.index.catalog import Entry
 
 
@@ -26,7 +26,7 @@ class Places:
                 self._changed_at[name] = max(entry.source.changed_at, self._changed_at.get(name, 0))
 
     def of(self, origin: Origin) -> Whereabouts:
-        at_its_path, copies = self._files.get(origin.path), self._copies.get(origin.content, [])
+        at_its_path, copies = self._files.get(origin.path), self._copies.get(origin.digest, [])
         if at_its_path and at_its_path in copies:  # A copy elsewhere is another file.
             return self._in(at_its_path.document.collections)
         if copies:  # It was moved or renamed.
@@ -49,14 +49,24 @@ async def doubt_missing(store: Store, paths: Container[str]) -> None:
         await store.write(origins.move, lost)
 
 
+async def check_old(store: Store, files: Mapping[str, Entry]) -> None:
+    """Give a digest to each of these files that an earlier release read, before any of them is served.
+
+    That release also read hidden parts. Its passages stay closed unless the file is unchanged, and hides nothing.
+    """
+    if not (old := {each: files[each.path] for each in await store.read(origins.without_digest) if each.path in files}):
+        return
+    whole = await store.read(index.read_whole, [entry.key for entry in old.values()])
+    contents = {}
+    for origin, entry in old.items():
+        is_clean = origin.content != UNCHECKED or (entry.key in whole and entry.source.changed_at <= origin.since)
+        contents[origin] = entry.document.content if is_clean else f"{UNCHECKED}:{entry.document.content}"
+    await store.write(origins.set_contents, contents)
+
+
 async def follow(store: Store, rag: Rag, files: Mapping[str, Entry]) -> None:
     """Store the whereabouts that these files have changed."""
     known = await store.read(origins.in_all_scopes)
-    if old := {
-        each.path: files[each.path].document.content for each in known if not each.content and each.path in files
-    }:
-        await store.write(origins.fill_in_contents, old)
-        known = await store.read(origins.in_all_scopes)
     if known and (moved := await asyncio.to_thread(_moved, known, files, rag)):
         await store.write(origins.move, moved)
 

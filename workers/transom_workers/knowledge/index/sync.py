@@ -123,6 +123,7 @@ class Synchronizer:
                 await reader.read_into(batch, source)
                 if batch.full or source is changed[-1]:
                     catalog = await self._add(catalog, batch)
+                    await placing.check_old(self._store, catalog.files)
                     if not afresh:
                         self.catalog = catalog
                     progress(Progress("reading", done := done + len(batch.readings), total))

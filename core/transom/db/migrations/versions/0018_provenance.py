@@ -2,11 +2,12 @@
 
 A passage is traced to its file if the index still has it there. All else that may have come from a file gets the
 number 0, which is closed to anyone to whom a collection is. A home that never indexed a file is left as it is.
+
+Earlier releases also read what a file hides. So a file of a kind that can hide something is stored as unchecked.
 """
 
 import json
 import re
-import time
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cache, lru_cache
@@ -25,6 +26,8 @@ _MOST_RUNS = 32
 _PAGE = 2000
 _WRITING_TOOLS = {"write", "edit", "remember", "exec", "schedule"}
 _NEVER_INDEXED = re.compile(r"[A-Z]+\.md|skills/.*")
+_CAN_HIDE = re.compile(r"\.((do[ct]|xl|pp|pot|f?o[dt])\w*|rtf|x?html?|mht\w*|xml|eml|epub)\b", re.IGNORECASE)
+_UNCHECKED, _UNCHECKABLE = "unchecked", "unchecked:"
 _MAY_BE_ANSWERS = ("overheard", "channel")
 _SIGNS_OF_AN_INDEX = (
     "SELECT 1 FROM documents",
@@ -57,7 +60,8 @@ def upgrade() -> None:
     by_scope: dict[str, list[int]] = {}
     for id, name in tx.execute(sa.text("SELECT id, scope FROM conversations ORDER BY id")).all():
         by_scope.setdefault(name, []).append(id)
-    unplaced = {"content": "", "collections": "[]", "layout": "unknown", "lost": False, "at": time.time()}
+    last_active = tx.scalar(sa.text("SELECT max(active_at) FROM conversations"))
+    unplaced = {"layout": "unknown", "lost": False, "at": last_active}
     for name, ids in by_scope.items():
         scope = _Scope(chunks_of)
         if len(ids) > 1:  # Its threads take turns, so each must know what later ones read and wrote.
@@ -66,8 +70,9 @@ def upgrade() -> None:
         for id in ids:
             _Conversation(tx, scope, id).trace()
         rows = [
-            {**unplaced, "scope": name, "number": number, "path": path, "written": number in scope.written}
-            for path, number in scope.numbers.items()
+            {**unplaced, "scope": name, "number": number, "path": path, "content": content}
+            | {"written": number in scope.written, "collections": json.dumps(sorted(scope.collections.get(number, ())))}
+            for (path, content), number in scope.numbers.items()
         ]
         if rows:
             op.bulk_insert(origins, rows)
@@ -76,15 +81,24 @@ def upgrade() -> None:
 @dataclass
 class _Scope:
     chunks_of: Callable[[str], list[str]]
-    numbers: dict[str, int] = field(default_factory=dict)
+    numbers: dict[tuple[str, str], int] = field(default_factory=dict)
+    """By path and content."""
+    collections: dict[int, set[str]] = field(default_factory=dict)
+    """Where the release found each document."""
     written: set[int] = field(default_factory=set)
     """The documents that a model had read when it wrote to the scope's memory or files."""
 
-    def number(self, path: str) -> int:
-        return self.numbers.setdefault(path, max(self.numbers.values(), default=0) + 1 if path else _UNTRACED)
+    def number(self, path: str, collections: Iterable[str] = (), *, is_current: bool) -> int:
+        """The number of a passage's document. With `is_current`, the index still has the passage at that path."""
+        content = (_UNCHECKED if is_current else _UNCHECKABLE) if _CAN_HIDE.search(path) else ""
+        if not (is_current or content):
+            return self.numbers.setdefault(("", ""), _UNTRACED)
+        number = self.numbers.setdefault((path, content), max(self.numbers.values(), default=0) + 1)
+        self.collections.setdefault(number, set()).update(collections)
+        return number
 
     def untraced(self) -> set[int]:
-        return {self.number("")}
+        return {self.number("", is_current=False)}
 
     def everything(self) -> set[int]:
         """For words that may be those of any answer."""
@@ -94,9 +108,9 @@ class _Scope:
         """It also gives each source its provenance."""
         found = set()
         for source in sources:
-            source.pop("collections", None)
+            collections = source.pop("collections", ())
             if path := source.get("path"):
-                number = self.number(path if source["text"] in self.chunks_of(path) else "")
+                number = self.number(path, collections, is_current=source["text"] in self.chunks_of(path))
                 source["provenance"] = _provenance({number})
                 found.add(number)
         return found
@@ -106,8 +120,12 @@ class _Scope:
         if tool == "recall":
             return set(earlier)
         if tool == "read" and not result.get("failed") and not _NEVER_INDEXED.fullmatch(path := _path(call)):
-            return {self.number(path if any(chunk in text for chunk in self.chunks_of(path)) else "")}
+            is_current = any(chunk in text for chunk in self.chunks_of(path))
+            found = {self.number(path, result.get("collections", ()), is_current=is_current)}
+            return found | earlier if path.startswith("result:") else found
         is_unnumbered_search = tool == "search" and not result.get("sources") and not text.startswith("Nothing")
+        if is_unnumbered_search and (suffix := _CAN_HIDE.search(text)):
+            return self.untraced() | {self.number(suffix[0], is_current=False)}
         names_files = tool == "list" and "(indexed" in text
         return self.untraced() if is_unnumbered_search or names_files or result.get("collections") else set()
 
