@@ -23,9 +23,9 @@ from transom_workers.context.extras import clock
 from transom_workers.context.parts import SentMessage, part, say
 from transom_workers.context.request import Request
 from transom_workers.context.system import System
+from transom_workers.context.trace import Packer
 from transom_workers.models.formats import wire
 from transom_workers.models.records import Model
-from transom_workers.turn.keeping import Packer
 
 QUESTION_BYTES, ANSWER_BYTES, SYSTEM_BYTES = 200, 800, 4000
 MODEL = Model(Profile(name="main", model="main"), "main", 10**6, 1000, False, False, True, None)

@@ -8,8 +8,8 @@ from tests.support.waiting import until
 from transom.adapter import File
 from transom.traces.ledger import extra_bytes
 from transom_adapters.telegram import TelegramAdapter
-from transom_workers.agent.tool_calls import MAX_CALLS
 from transom_workers.models.formats import partial_answer
+from transom_workers.turn.tools import MAX_CALLS
 
 
 async def test_of_thousands_of_calls_in_a_step_few_are_kept_and_the_model_is_told(bot, provider):

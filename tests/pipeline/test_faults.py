@@ -13,7 +13,7 @@ from transom.turns import claims, outbox
 from transom_gateway.delivery.delivery import Delivery
 from transom_gateway.intake import intake
 from transom_gateway.jobs.scheduling import Scheduler
-from transom_workers.turn.durable import DurableTurn
+from transom_workers.turn.ending import Ending
 
 
 def break_it(patch, owner, name):
@@ -31,8 +31,8 @@ def break_it(patch, owner, name):
     ("owner", "name", "notice"),
     [
         (intake, "parse", "could not take that message in"),
-        (DurableTurn, "__init__", "went wrong"),
-        (DurableTurn, "_commit", "went wrong"),
+        (Ending, "__init__", "went wrong"),
+        (Ending, "_commit", "went wrong"),
     ],
 )
 async def test_a_message_that_hits_a_fault_gets_a_notice_and_the_next_an_answer(bot, monkeypatch, owner, name, notice):

@@ -1,10 +1,9 @@
-"""Sending a kept request again, to another profile or with parts left out. It runs no tool and stores only its bill."""
+"""Sending a request again, to another profile or with parts left out. It runs no tool and stores only its bill."""
 
 import json
 import time
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from typing import Any
 
 from transom.config import Config
 from transom.conversations import marks
@@ -17,8 +16,6 @@ from transom.traces import answers, reading
 from transom.traces.ledger import Calibration, Kind
 from transom.traces.records import Header, Place, Replay, Replayed, TracePart
 from transom_workers import citations
-from transom_workers.agent.loop import Agent, Step
-from transom_workers.agent.tool_calls import OpenCall, ToolResult, ToolRunner
 from transom_workers.budget import Budget
 from transom_workers.context.cut import fit
 from transom_workers.context.images import newest_images
@@ -26,19 +23,18 @@ from transom_workers.context.parts import Part, SentMessage
 from transom_workers.context.request import Request
 from transom_workers.context.system import System
 from transom_workers.models import Models
-from transom_workers.models.records import Model, ToolSpec
-from transom_workers.tools import Caller, Output, Tool, Toolbox
+from transom_workers.models.records import Model, NoToolSupport, Overflow, ToolSpec
+from transom_workers.steps import Step, next_attempt
 
 _FROM_EARLIER_TURNS: tuple[Kind, ...] = ("pins", "summary", "recalled", "channel")
 
 
 class Replayer:
-    def __init__(self, config: Config, store: Store, models: Models, budget: Budget, toolbox: Toolbox) -> None:
+    def __init__(self, config: Config, store: Store, models: Models, budget: Budget) -> None:
         self._config = config
         self._store = store
         self._models = models
         self._budget = budget
-        self._toolbox = toolbox
 
     async def replay(self, person: Person, wanted: Replay) -> Replayed:
         """It is the reader's own call: by their roles, within their limits, and at their cost."""
@@ -53,29 +49,25 @@ class Replayer:
         blobs = [file.blob for part in parts if part.message for file in part.message.attached]
         images = await self._store.read(newest_images, conversation, blobs)
         view = View(conversation, HEARTBEAT_SESSION)  # It is not counted in the usage of the session that it repeats.
-        steps: list[Step] = []
-
-        async def build(model: Model, limit: int | None) -> Request:
-            return fit(_request(header, parts, model, images), limit or model.usable)
-
-        async def send(request: Request) -> Step:
-            """The loop is not shown the calls that the model asks for, and so ends with this step."""
-            permit = await self._budget.reserve(view, person, room, request.model, request.prompt(), request.estimate)
-            answer, bill = await self._budget.call(permit)
-            steps.append(Step(request, answer, bill))
-            await self._store.write(bill.settle_alone)
-            return Step(request, replace(answer, message=replace(answer.message, calls=())), bill)
-
-        async def caller() -> Caller:
-            return Caller(view, person.id, person.id, False, True, wanted.profile, "UTC")
-
-        tools, model = ToolRunner(self._toolbox, caller, _refuse), self._models.get(wanted.profile)
-        agent = Agent(build, send, lambda attempt: attempt(model), tools, _NoLog(), 0 if header.last_call else 1)
-        started = time.time()
-        await agent.run()
-        step = steps[-1]
+        model, started = self._models.get(wanted.profile), time.time()
+        request = fit(_request(header, parts, model, images), model.usable)
+        while True:
+            try:
+                step = await self._send(request.as_last_call() if header.last_call else request, view, person, room)
+                break
+            except (NoToolSupport, Overflow) as refusal:
+                model, limit = next_attempt(request, refusal)
+                refused, request = request, fit(_request(header, parts, model, images), limit or model.usable)
+                if limit is not None and request.total >= refused.total:
+                    raise
         outcome = replace(step.outcome, message=citations.citing(step.outcome.message, step.request.sources))
         return Replayed(model.name, outcome, outcome.at - started, is_cut=step.request.left_out_through > 0)
+
+    async def _send(self, request: Request, view: View, person: Person, room: Scope) -> Step:
+        permit = await self._budget.reserve(view, person, room, request.model, request.prompt(), request.estimate)
+        answer, bill = await self._budget.call(permit)
+        await self._store.write(bill.settle_alone)
+        return Step(request, answer, bill)
 
     def _read(self, tx: Tx, person: Person, turn: int) -> reading.Reading:
         answer = answers.get(tx, turn)
@@ -109,22 +101,6 @@ class Replayer:
         rate = self._config.limits_for(person).messages_per_minute
         if rate and not await self._store.write(marks.is_first, conversation, "replay", person.id, 60 / rate):
             raise Refused(f"That is more than {rate} in a minute. Wait a moment, then replay it again.")
-
-
-class _NoLog:
-    """A replay's earlier steps are part of its request, and it takes no others."""
-
-    messages: Sequence[Stored] = ()
-
-    async def add_step(self, step: Step) -> None:
-        raise AssertionError("A replay ends with its first step.")
-
-    async def add_result(self, result: ToolResult) -> None:
-        raise AssertionError("A replay runs no tool.")
-
-
-async def _refuse(call: OpenCall, tool: Tool, arguments: Mapping[str, Any]) -> Output:
-    return Output.error("A replay runs no tool.")
 
 
 def _chosen(parts: Sequence[TracePart], wanted: Replay) -> list[TracePart]:

@@ -2,22 +2,20 @@
 
 import asyncio
 from collections.abc import Callable
-from functools import partial
 
 from transom.broker import Broker
 from transom.config import Config
 from transom.conversations import blobs, payloads
+from transom.conversations.archive import HEARTBEAT_SESSION
 from transom.db.store import Store
-from transom.identity.people import OVER_HTTP
 from transom.tasks import every, race
 from transom.turns.records import Turn
 from transom_workers import tokens
-from transom_workers.agent.loop import Agent, Build, Send
-from transom_workers.agent.tool_calls import ToolRunner
 from transom_workers.budget import Budget
 from transom_workers.context.builder import Builder
 from transom_workers.context.compression import Compressor
 from transom_workers.context.extras import Lookups
+from transom_workers.context.trace import Packer
 from transom_workers.knowledge.engines import Engines
 from transom_workers.models import Models
 from transom_workers.models.limits import SharedLimits
@@ -27,24 +25,18 @@ from transom_workers.tools import Caller, Toolbox
 from transom_workers.tools.channel import ChannelReader
 from transom_workers.tools.lookup import recall_tool, search_tool
 from transom_workers.tools.schedule import cancel_reminder_tool, schedule_tool
-from transom_workers.turn import chat, compaction, heartbeat, hook
-from transom_workers.turn.approvals import Approvals
-from transom_workers.turn.durable import DurableTurn
-from transom_workers.turn.fallbacks import Fallbacks
-from transom_workers.turn.guard import Guard
+from transom_workers.turn.calling import Fallbacks, ModelCalls
+from transom_workers.turn.ending import Ending
 from transom_workers.turn.journal import Journal
-from transom_workers.turn.keeping import Packer
-from transom_workers.turn.requests import ChatRequests, keeping_prefix, plain_request
+from transom_workers.turn.requests import Requests
 from transom_workers.turn.rights import Rights, requester_of
-from transom_workers.turn.sending import Sender
+from transom_workers.turn.runner import TurnRunner
 from transom_workers.turn.streaming import DraftStream
+from transom_workers.turn.tools import Approvals, ToolRunner
 from transom_workers.turn.user_input import UserInput
 from transom_workers.workspace import Workspace
 
 _INDEX_CHANNELS_SECONDS = 2
-
-_HTTP_DRAFT_SECONDS = 0.1
-"""No platform limits how often these drafts are shown."""
 
 
 class Assistant:
@@ -69,51 +61,28 @@ class Assistant:
         self._packer = Packer()
         self._builder = Builder(config, store, self._workspace, self._toolbox, lookups)
         self._compressor = Compressor(config, store, self._models, self._budget, engines)
-        replayer = Replayer(config, store, self._models, self._budget, self._toolbox)
+        replayer = Replayer(config, store, self._models, self._budget)
         self._queries = Queries(config, self._models, self._builder, lookups, self._workspace, engines, replayer)
 
-    def turn(self, turn: Turn) -> DurableTurn:
-        kinds = {"heartbeat": self._heartbeat, "compact": self._compaction}
-        return kinds.get(turn.lead.purpose, self._chat)(turn)
-
-    def _chat(self, turn: Turn) -> DurableTurn:
-        journal = self._journal(turn, turn.session)
-        user = UserInput(self._config, self._store, self._models, self._workspace, journal)
-        requests = ChatRequests(self._builder, self._compressor, journal)
-        is_over_http = journal.turn.conversation.address.platform in OVER_HTTP
-        drafts = DraftStream(self._broker, journal, _HTTP_DRAFT_SECONDS if is_over_http else self._draft_interval)
-        sender = Sender(self._config, self._budget, self._models, self._packer, journal)
-        agent = self._agent(journal, requests.build, partial(sender.stream, on_text=drafts.show))
-        work = partial(chat.chat, user, agent, requests, drafts)
-        on_failure = partial(chat.failure_reply, journal, user)
-        if turn.lead.is_from_hook:
-            on_failure = partial(hook.failure_reply, self._config, turn, on_failure)
-        return DurableTurn(journal, self._broker, work, on_failure, self._config.logging.message_text)
-
-    def _heartbeat(self, turn: Turn) -> DurableTurn:
-        journal = self._journal(turn, heartbeat.SESSION)
-        sender = Sender(self._config, self._budget, self._models, self._packer, journal)
-        agent = self._agent(journal, partial(plain_request, self._builder, journal), sender.send)
-        work = partial(heartbeat.heartbeat, self._workspace, agent)
-        return DurableTurn(journal, self._broker, work, heartbeat.failure_reply, self._config.logging.message_text)
-
-    def _compaction(self, turn: Turn) -> DurableTurn:
-        work = partial(compaction.compaction, self._models, self._builder, self._compressor)
-        return DurableTurn(self._journal(turn, turn.session), self._broker, work)
-
-    def _journal(self, turn: Turn, session: int) -> Journal:
-        return Journal(self._store, self._broker, turn, requester_of(self._config, turn, session), self._config)
-
-    def _agent(self, journal: Journal, build: Build, send: Send) -> Agent:
-        settings = self._config.tools
-        fallbacks = Fallbacks(self._config, self._store, self._models, journal.caller)
-        approvals = Approvals(self._store, journal, settings)
-        rights = Rights(self._config, self._store, journal)
-        tools = ToolRunner(self._toolbox, rights.caller, approvals.check)
-        build = partial(rights.build, partial(keeping_prefix, self._builder, journal, build))
-        if settings.guard.enabled:
-            send = partial(Guard(self._toolbox, journal.caller).send, send)
-        return Agent(build, send, fallbacks.first_to_answer, tools, journal, settings.max_steps)
+    def turn(self, turn: Turn) -> TurnRunner:
+        config, store, models = self._config, self._store, self._models
+        # Heartbeats are journalled apart from the conversation that they report to.
+        session = HEARTBEAT_SESSION if turn.lead.purpose == "heartbeat" else turn.session
+        journal = Journal(store, self._broker, turn, requester_of(config, turn, session), config)
+        rights = Rights(config, store, journal)
+        return TurnRunner(
+            journal,
+            UserInput(config, store, models, self._workspace, journal),
+            Requests(self._builder, self._compressor, rights, journal),
+            Fallbacks(config, store, models, journal.caller),
+            ModelCalls(config, self._budget, models, self._toolbox, self._packer, journal),
+            ToolRunner(self._toolbox, rights, Approvals(store, journal, config.tools), journal),
+            DraftStream(self._broker, journal, self._draft_interval),
+            Ending(config, self._broker, journal),
+            models,
+            self._compressor,
+            self._workspace,
+        )
 
     async def start(self) -> None:
         await asyncio.to_thread(self._workspace.seed)

@@ -21,9 +21,10 @@ from transom.logs import turn_id
 from transom.tasks import Tasks, every, race
 from transom.turns import claims, inbox, outbox
 from transom.turns.records import Turn, reply_to
-from transom_workers.turn.durable import BROKEN, DurableTurn
-from transom_workers.turn.rights import refuse, with_present_rights
-from transom_workers.turn.takeover import RENEWALS_PER_LEASE, Takeover
+from transom_workers.takeover import RENEWALS_PER_LEASE, Takeover
+from transom_workers.turn.ending import Broken
+from transom_workers.turn.rights import RightLost, with_present_rights
+from transom_workers.turn.runner import TurnRunner
 from transom_workers.wiring import Assistant
 
 log = logging.getLogger(__name__)
@@ -154,7 +155,7 @@ class Worker:
             metrics.turns.labels("failed").inc()
             return "failed"
 
-    async def _see_through(self, turn: Turn, run: DurableTurn) -> None:
+    async def _see_through(self, turn: Turn, run: TurnRunner) -> None:
         conversation = turn.conversation.id
         running = self._running[conversation, turn.fence] = _Running(
             turn, asyncio.create_task(self._perform(turn, run))
@@ -166,7 +167,7 @@ class Worker:
             if not running.work.cancelled():
                 running.work.result()
             elif running.interrupted == "stop":
-                await run.stop()
+                await run.ending.stop()
             elif running.interrupted == "shutdown":
                 await self._store.write(claims.hand_over, turn)
                 await self._broker.enqueue(conversation)
@@ -192,13 +193,13 @@ class Worker:
                 await asyncio.sleep(_SWEEP_SECONDS / 2)
         await self._broker.enqueue(turn.conversation.id)
 
-    async def _perform(self, turn: Turn, run: DurableTurn) -> None:
+    async def _perform(self, turn: Turn, run: TurnRunner) -> None:
         if turn.stopped:
-            await run.stop()
+            await run.ending.stop()
         elif turn.refusal:
-            await refuse(run, turn.refusal)
+            await run.ending.fail(RightLost(turn.refusal, "right lost while waiting"))
         elif turn.deaths >= claims.MAX_DEATHS:
-            await run.fail(Refused(_SET_ASIDE))
+            await run.ending.fail(Refused(_SET_ASIDE))
         elif turn.deaths == claims.MAX_DEATHS - 1:
             # One at a time, so that turns which merely ran beside a deadly one are not set aside with it.
             async with self._last_chance:
@@ -247,6 +248,6 @@ class Worker:
 
 
 def _abandon(tx: Tx, turn: Turn) -> None:
-    cause = BROKEN.format(turn.id)
+    cause = str(Broken(turn))
     claims.finish(tx, turn, "failed", cause)
     outbox.add(tx, turn.conversation.id, reply_to(turn.messages[-1].event, f"⚠️ {cause}"), turn.id)

@@ -5,10 +5,10 @@ from sqlalchemy import insert
 
 from tests.core.db.rows import everything, put
 from transom.config import Config
+from transom.conversations.archive import HEARTBEAT_SESSION
 from transom.conversations.tables import MESSAGES
 from transom.db import retention
 from transom.turns.tables import INBOX
-from transom_workers.turn import heartbeat
 
 DAY = 86_400
 NOW = time.time()
@@ -101,11 +101,11 @@ async def test_a_heartbeats_steps_go_and_its_report_stays(store):
         here = put(tx, "conversations", joined=True)
         running = put(tx, "inbox", conversation=here, state="parked", at=LONG_AGO)
         for body, session, turn, at in [
-            ("old step", heartbeat.SESSION, 901, LONG_AGO),
+            ("old step", HEARTBEAT_SESSION, 901, LONG_AGO),
             ("report", 1, 901, LONG_AGO),
-            ("refused step", heartbeat.SESSION, 902, LONG_AGO),
-            ("new step", heartbeat.SESSION, 903, NOW),
-            ("open step", heartbeat.SESSION, running, LONG_AGO),
+            ("refused step", HEARTBEAT_SESSION, 902, LONG_AGO),
+            ("new step", HEARTBEAT_SESSION, 903, NOW),
+            ("open step", HEARTBEAT_SESSION, running, LONG_AGO),
         ]:
             put(tx, "messages", conversation=here, body=body, session=session, turn=turn, at=at)
         for turn in (901, 902):

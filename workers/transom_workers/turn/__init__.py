@@ -1,1 +1,1 @@
-"""The agent loop made durable. Start with `durable.py`; `chat`, `heartbeat` and `compaction` are the kinds of turn."""
+"""One turn, from its claim to its commit. Start with `runner.py`."""

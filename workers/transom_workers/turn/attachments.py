@@ -1,18 +1,24 @@
-"""Turning the files that came with a message into what a model can take."""
+"""Turning the files and the hooks' payloads that came with a message into what a model can take."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from functools import partial
 
 from transom.adapter import File
-from transom.conversations.messages import Attached
+from transom.conversations import blobs, payloads, transcript
+from transom.conversations.messages import Attached, View
+from transom.db.store import Store, Tx
 from transom.errors import Refused, TransomError
+from transom.events import Event, split_person_id
+from transom.identity.people import HOOK
 from transom.tasks import in_slow_thread
 from transom.text import digest
+from transom.traces import answers
 from transom.traces.omissions import Omission, marked
-from transom.turns.records import Upload
+from transom.turns.records import Turn, Upload
 from transom_workers import tokens
 from transom_workers.context.parts import enclosed, more_room
+from transom_workers.context.payloads import SHORT, condensed, how_to_read
 from transom_workers.isolation.pool import isolated
 from transom_workers.knowledge.documents import images
 from transom_workers.knowledge.documents.images import Picture
@@ -22,6 +28,8 @@ from transom_workers.models import Models
 from transom_workers.models.records import Model
 
 _PAGE = ", page "
+_PAYLOAD = "payload"
+_PRUNED = "Link templates, links into an API and repeated objects are left out of the payload."
 
 
 @dataclass(slots=True)
@@ -112,3 +120,58 @@ async def _see(file: File, person: str, read: ReadFiles) -> None:
 def came_from(attached: Attached, name: str) -> bool:
     """Whether this is the file of that name, or one of its scanned pages."""
     return attached.name == name or (bool(attached.blob) and attached.name.startswith(name + _PAGE))
+
+
+async def read_payload(store: Store, turn: Turn, payload: str, model: Model, quota_mb: float) -> tuple[Attached, File]:
+    """What the model is shown, and the whole, which is to be stored under the former's `whole` if that is set."""
+    whole, blob = File(_PAYLOAD, "text/plain", payload.encode()), ""
+    if len(payload) > SHORT and await store.read(_has_room, turn, whole, quota_mb):
+        blob = payloads.new_id()
+    return await in_slow_thread(_shown_payload, payload, blob, model), whole
+
+
+def _has_room(tx: Tx, turn: Turn, file: File, quota_mb: float) -> bool:
+    """Payloads get half of a chat's room for files, so that people can still attach theirs."""
+    try:
+        blobs.check_quota(tx, turn.conversation.id, len(file.data), quota_mb / 2)
+    except Refused:
+        return False
+    return True
+
+
+def _shown_payload(payload: str, blob: str, model: Model) -> Attached:
+    """Like files, it gets half of the window."""
+    text, how = condensed(payload), how_to_read(blob)
+    omissions = [Omission(_PRUNED, tell="never", how=how)] if text != payload else []
+    start = open_text(text, model.usable // 2).text
+    if len(start) < len(text):
+        share = f"the first {len(start):,} of the {len(text):,} characters"
+        omissions.append(Omission(f"Only {share} of the payload were read.", more_room(model), how=how))
+    return replace(as_text(_PAYLOAD, start, *omissions), whole=blob)
+
+
+def unread_payload(payload: str) -> Attached:
+    if len(payload) <= SHORT:
+        return as_text(_PAYLOAD, payload)
+    cut = Omission("Only the start of a payload is kept, because its turn ended first.", tell="never")
+    return as_text(_PAYLOAD, condensed(payload)[:SHORT], cut)
+
+
+def messages_referred_to(event: Event, *, opens_thread: bool) -> list[str]:
+    """The ids of those that it quotes, and of the one that its thread hangs under."""
+    root = [event.address.thread] if opens_thread and event.address.thread else []
+    return list(dict.fromkeys([*root, *(quote.id for quote in event.quotations)]))
+
+
+def payloads_behind(tx: Tx, turn: Turn, view: View, message_ids: list[str]) -> list[Attached]:
+    """What the hooks had sent, for those of these messages that are answers to one."""
+    found: list[Attached] = []
+    for id in message_ids:
+        answer = answers.posted_as(tx, turn.conversation.address, id)
+        if answer is None or split_person_id(answer.person)[0] != HOOK:
+            continue
+        there = replace(view, conversation=answer.conversation.id, session=answer.session)
+        has_same_readers = answer.conversation.scope == turn.conversation.scope
+        if has_same_readers and (asked := transcript.question(tx, there, answer.turn)):
+            found += asked.message.attached
+    return list(dict.fromkeys(found))

@@ -11,7 +11,6 @@ from dataclasses import replace
 
 from transom.conversations.messages import Message, ToolCall
 from transom.errors import Refused
-from transom_workers.agent.loop import Send, Step
 from transom_workers.context.request import Request
 from transom_workers.tools import Caller, Toolbox
 
@@ -22,32 +21,25 @@ _STARTS_HERE = r"(?<![\w.@:/-])"
 _ENDS_HERE = r"""/? (?: [.,;:!?*_]* (?: [\s)\]<>"'`|] | [^\x00-\x7f] | \Z ) | \# )"""
 
 
-class Guard:
-    def __init__(self, toolbox: Toolbox, caller: Caller) -> None:
-        self._toolbox = toolbox
-        self._caller = caller
+def with_calls_held(message: Message, request: Request, toolbox: Toolbox, caller: Caller) -> Message:
+    """The model's answer to this request, with the calls marked that must wait."""
+    if not message.calls or not holds_outside_text(request):
+        return message
+    calls = tuple(replace(call, held=_must_wait(call, request, toolbox, caller)) for call in message.calls)
+    return replace(message, calls=calls, after_outside_text=True)
 
-    async def send(self, send: Send, request: Request) -> Step:
-        """The agent's `send`, with the calls marked that must wait."""
-        step = await send(request)
-        message = step.answer.message
-        if not message.calls or not holds_outside_text(request):
-            return step
-        calls = tuple(replace(call, held=self._must_wait(call, request)) for call in message.calls)
-        judged = replace(message, calls=calls, after_outside_text=True)
-        return replace(step, answer=replace(step.answer, message=judged))
 
-    def _must_wait(self, call: ToolCall, request: Request) -> bool:
-        try:
-            tool, arguments = self._toolbox.check(self._caller, call)
-        except Refused:
-            # It will be refused before anyone is asked, unless its server has come back by then.
-            return call.name != "exec"
-        if tool.approval:
-            return False  # It waits for an admin in any case.
-        if tool.address:
-            return not is_known(tool.address(arguments), call, request)
-        return tool.side_effects and not (tool.harmless and tool.harmless(self._caller, arguments))
+def _must_wait(call: ToolCall, request: Request, toolbox: Toolbox, caller: Caller) -> bool:
+    try:
+        tool, arguments = toolbox.check(caller, call)
+    except Refused:
+        # It will be refused before anyone is asked, unless its server has come back by then.
+        return call.name != "exec"
+    if tool.approval:
+        return False  # It waits for an admin in any case.
+    if tool.address:
+        return not is_known(tool.address(arguments), call, request)
+    return tool.side_effects and not (tool.harmless and tool.harmless(caller, arguments))
 
 
 def holds_outside_text(request: Request) -> bool:

@@ -20,14 +20,14 @@ from transom.traces import requests
 from transom.turns import approvals, claims, inbox, outbox, prefixes, questions
 from transom.turns.records import Reply, Turn
 from transom_workers import citations, tokens
-from transom_workers.agent.loop import Step
-from transom_workers.agent.tool_calls import ToolResult
 from transom_workers.context.builder import History, Requester, load_history, load_turn_alone
 from transom_workers.context.request import Prefix
 from transom_workers.framing import escape
+from transom_workers.steps import Step, ToolResult
 from transom_workers.tools import Output
 from transom_workers.tools.base import RESULT, cut_at
-from transom_workers.turn.tracing import Tracer
+from transom_workers.turn.provenance import Origins
+from transom_workers.turn.wording import Notice
 
 T = TypeVar("T")
 
@@ -37,7 +37,7 @@ UNKNOWN_OUTCOME = (
 
 
 class Journal:
-    """The agent's `StepLog`, kept in the transcript so that another worker can go on from any step."""
+    """A turn's progress, written to the transcript so that another worker can go on from any step."""
 
     def __init__(self, store: Store, broker: Broker, turn: Turn, requester: Requester, config: Config) -> None:
         self.turn = turn
@@ -50,13 +50,15 @@ class Journal:
         """What the newest step's request began with."""
         self.partial = ""
         """The most that a model has written of an answer that it has not finished."""
+        self.notices: list[Notice] = []
+        """What the user is to be told below the reply."""
         self.outcome: inbox.Outcome | None = None
         """How the turn ended, once that is stored."""
         self.provenance = NOTHING
         """That of the requests which this run has sent."""
         self.redactor = Redactor()
         """As of the last check of the caller's rights."""
-        self.tracer = Tracer(store, config.context.rag, self.caller.scope)
+        self.origins = Origins(store, config.context.rag, self.caller.scope)
         self._store = store
         self._broker = broker
         self._max_result_chars = config.tools.max_result_chars
@@ -162,7 +164,7 @@ class Journal:
 
         def settle(tx: Tx) -> None:
             self.settle(tx, step)
-            self.tracer.before_calls(tx, step.answer.message)
+            self.origins.before_calls(tx, step.answer.message)
             if prefix != self.prefix:
                 prefixes.save(tx, self.turn, self.caller.person, encode(prefix))
 
@@ -178,7 +180,7 @@ class Journal:
         here, person = self.turn.conversation, self.caller.person
         whole, files, limit = result.output.text, result.output.files, self._max_result_chars
         text, blob, failed, omissions = whole, "", result.output.failed, result.output.omissions
-        provenance = await self.tracer.of_result(result.output, self.steps[-1].message)
+        provenance = await self.origins.of_result(result.output, self.steps[-1].message)
         no_room = await self._quota_problem(files, whole if len(whole) > limit else "")
         if files and no_room:
             text, files, failed = Output.error(f"nothing was sent. {no_room}").text, (), True

@@ -12,12 +12,7 @@ from transom.identity.people import HOOK, TERMINAL, may_use
 from transom.identity.redactor import Redactor
 from transom.knowledge import origins
 from transom.turns.records import Turn
-from transom_workers.agent.loop import Build
 from transom_workers.context.builder import Requester
-from transom_workers.context.request import Request
-from transom_workers.models.records import Model
-from transom_workers.tools import Caller
-from transom_workers.turn.durable import DurableTurn
 from transom_workers.turn.journal import Journal
 
 _IN_MID_TURN = "right lost in mid-turn"
@@ -37,27 +32,16 @@ class Rights:
         self._journal = journal
         self._checked_at = time.monotonic()
 
-    async def caller(self) -> Caller:
-        """The `ToolRunner`'s caller."""
-        await self._check()
-        return self._journal.caller
+    @property
+    def is_fresh(self) -> bool:
+        return time.monotonic() - self._checked_at <= _FRESH_SECONDS
 
-    async def build(self, build: Build, model: Model, limit: int | None) -> Request:
-        """The agent's `build`. It may have to wait for a search or a summary, and rights can change meanwhile."""
-        if self._journal.steps:
-            await self._check()
-        request = await build(model, limit)
-        if time.monotonic() - self._checked_at > _FRESH_SECONDS:
-            roles = self._journal.caller.roles
-            await self._check()
-            if self._journal.caller.roles != roles or self._journal.redactor.hides(request.provenance):
-                request = await build(model, limit)
-        caller, profile = self._journal.caller, model.profile.name
+    def check_fallback(self, profile: str) -> None:
+        caller = self._journal.caller
         if profile != caller.profile and not caller.may_use(self._config.profile_resource(profile)):
             raise RightLost(f"You may no longer use the fallback profile {profile}. Send that again.", _IN_MID_TURN)
-        return request
 
-    async def _check(self) -> None:
+    async def check(self) -> None:
         self._checked_at = time.monotonic()
         await self._journal.go_on_as(*await self._store.read(self._present))
 
@@ -96,10 +80,3 @@ def with_present_rights(tx: Tx, config: Config, turn: Turn) -> Turn:
         reader = identify(tx, config, turn.conversation.scope)
         return replace(turn, closed=config.context.rag.closed_to(reader, turn.conversation.room))
     return turn
-
-
-async def refuse(run: DurableTurn, reason: str) -> None:
-    """Only someone who is waiting for an answer is told."""
-    if run.journal.turn.lead.purpose in ("reminder", "heartbeat"):
-        run = replace(run, failure_reply=lambda tx, error: "")
-    await run.fail(Forbidden(reason, "right lost while waiting"))

@@ -6,17 +6,17 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from transom.broker import Broker, Draft
-from transom.identity.people import API
+from transom.identity.people import OVER_HTTP
 from transom.tasks import wait_for
 from transom.text import excerpt
 from transom.turns.records import reply_to
-from transom_workers.agent.tool_calls import open_calls
+from transom_workers.steps import open_calls
 from transom_workers.turn import wording
 from transom_workers.turn.journal import Journal
 
 SLOW_SECONDS = 10.0
-_API_SECONDS = 0.1
-"""Between drafts for the API, which has no platform's limits to keep to."""
+_HTTP_SECONDS = 0.1
+"""The time between drafts for the API and the console, which have no platform's limits to keep to."""
 MAX_DRAFT_CHARS = 50_000
 """Each draft is sent and rendered whole, and no platform posts more than this as messages."""
 
@@ -27,7 +27,7 @@ class DraftStream:
     def __init__(self, broker: Broker, journal: Journal, interval: float) -> None:
         self._broker = broker
         self._journal = journal
-        self._interval = _API_SECONDS if journal.turn.conversation.address.platform == API else interval
+        self._interval = _HTTP_SECONDS if journal.turn.conversation.address.platform in OVER_HTTP else interval
         self._text = ""
         self._text_began = 0.0
         self._changed = asyncio.Event()

@@ -17,7 +17,7 @@ from transom_workers.context.parts import NO_TEXT
 from transom_workers.framing import name
 from transom_workers.models import Models
 from transom_workers.models.records import Model
-from transom_workers.turn import hook
+from transom_workers.turn import attachments
 from transom_workers.turn.attachments import ReadFiles, as_text, came_from, read_uploads
 from transom_workers.turn.journal import Journal
 from transom_workers.turn.wording import Notice
@@ -60,7 +60,7 @@ def unread(messages: Sequence[Inbound]) -> Message:
         for each in messages
         for upload in each.uploads
     ]
-    payloads = [hook.unread_payload(each.event.payload) for each in messages if each.event.payload]
+    payloads = [attachments.unread_payload(each.event.payload) for each in messages if each.event.payload]
     words = _words(messages)
     outside = words.holds_outside_text or bool(payloads)
     return replace(words, attached=(*words.attached, *payloads, *files), holds_outside_text=outside)
@@ -79,12 +79,8 @@ class UserInput:
         self._turn, self._caller = journal.turn, journal.caller
         self._config = config
         self._sharing = config.context.sharing.enabled
-        self.usual_efforts = (self._turn.conversation.settings.get("think"), config.agents.defaults.think)
-        """The efforts that a message runs with when it names none."""
-        self.notices: tuple[Notice, ...] = ()
-        """What the gateway had to say about the messages."""
 
-    async def begin(self) -> None:
+    async def load(self) -> None:
         """Load the conversation, and add the turn's messages unless an earlier run of it did."""
         await self._journal.load(self._models.get(self._caller.profile).window)
         if self._journal.messages:
@@ -96,9 +92,9 @@ class UserInput:
 
     async def steer(self) -> None:
         """With `/queue steer`, take in what the sender has written since the turn began."""
-        if self._turn.lead.options.queue == "steer" and (
-            waiting := await self._store.read(claims.steering, self._turn)
-        ):
+        lead = self._turn.lead
+        is_steerable = lead.options.queue == "steer" and lead.purpose != "heartbeat" and self._journal.steps
+        if is_steerable and (waiting := await self._store.read(claims.steering, self._turn)):
             await self._add([inbound for _, inbound in waiting], absorbed=[id for id, _ in waiting])
 
     async def _add(self, messages: Sequence[Inbound], absorbed: Sequence[int] = ()) -> None:
@@ -110,7 +106,7 @@ class UserInput:
         await self._add_payloads(messages, model, read)
         program = messages[0].event.program
         history = [_earlier(each, read.attached) for each in (program.history if program else ())]
-        if history and (told := await self._journal.tracer.of_brought_answers()):
+        if history and (told := await self._journal.origins.of_brought_answers()):
             history = [replace(each, provenance=told) if each.role == "assistant" else each for each in history]
         own_files = [file for file in read.attached if not any(file in each.attached for each in history)]
         words = _words(messages)
@@ -129,26 +125,26 @@ class UserInput:
                     blobs.put(tx, here.id, owner, file, id)
 
         outside = words.holds_outside_text or bool(own_files)
-        provenance = await self._journal.tracer.of_question(messages)
+        provenance = await self._journal.origins.of_question(messages)
         message = replace(words, attached=(*attached, *own_files), holds_outside_text=outside, provenance=provenance)
         await self._journal.add(message, also=also)
         if history:
             await self._journal.reload(model.window)
-        self.notices += tuple(Notice(notice) for each in messages for notice in each.notices)
+        self._journal.notices += [Notice(notice) for each in messages for notice in each.notices]
 
     async def _add_payloads(self, messages: Sequence[Inbound], model: Model, read: ReadFiles) -> None:
         """A hook's own, or those of the hooks' answers that a person is asking about."""
         if payload := messages[0].event.payload:
             quota = self._config.limits.max_scope_mb
-            shown, whole = await hook.read_payload(self._store, self._turn, payload, model, quota)
+            shown, whole = await attachments.read_payload(self._store, self._turn, payload, model, quota)
             read.blobs |= {shown.whole: whole} if shown.whole else {}
             read.attached.append(shown)
             return
         history = self._journal.history
         is_first = not (history.messages or history.summary)
-        ids = [id for each in messages for id in hook.messages_referred_to(each.event, opens_thread=is_first)]
+        ids = [id for each in messages for id in attachments.messages_referred_to(each.event, opens_thread=is_first)]
         if ids and self._config.http.hooks:
-            read.attached += await self._store.read(hook.payloads_behind, self._turn, self._caller.view, ids)
+            read.attached += await self._store.read(attachments.payloads_behind, self._turn, self._caller.view, ids)
 
     async def _last_questions(self) -> list[Stored]:
         caller = self._caller

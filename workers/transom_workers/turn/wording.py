@@ -18,9 +18,12 @@ from transom.traces.omissions import Omission, Topic
 from transom.turns.options import Options
 from transom.turns.records import Inbound, Turn
 from transom_workers import citations
-from transom_workers.agent.loop import Answered, Step
-from transom_workers.agent.tool_calls import ApprovalNeeded
+from transom_workers.steps import Answered, ApprovalNeeded, Step
 
+_QUIET = "HEARTBEAT_OK"
+HEARTBEAT_PROMPT = (
+    f"[Heartbeat] Do the tasks in HEARTBEAT.md now. If nothing needs the user's attention, reply only {_QUIET}."
+)
 _MOST_BUTTONS = 10
 _FENCE = re.compile(r"^(`{3,}(?!.*`)|~{3,})(.*)", re.MULTILINE)
 
@@ -119,6 +122,12 @@ def failure(
 def bare_reminder(lead: Inbound) -> str:
     """A reminder that gets no answer is posted as it is, because it will not come again."""
     return f"⏰ {escape(lead.event.text)}" if lead.purpose == "reminder" else ""
+
+
+def is_quiet(answer: str) -> bool:
+    """Whether a heartbeat found nothing to report."""
+    text = answer.strip(" \n*_`.!")
+    return not text or text.startswith(_QUIET) or text.endswith(_QUIET)
 
 
 def mentioned(lead: Inbound) -> Sender | None:

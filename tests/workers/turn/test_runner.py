@@ -1,7 +1,8 @@
-"""The agent loop, with a list for its log and a script for its model."""
+"""A turn's loop, with a list for its journal and a script for its model."""
 
 import asyncio
 from dataclasses import replace
+from unittest.mock import AsyncMock, Mock
 
 import pytest
 
@@ -9,14 +10,15 @@ from tests.workers.tools.rig import ANN, Rig
 from transom.config.schema import Profile
 from transom.conversations.messages import Message, Stored, ToolCall
 from transom.traces.ledger import Calibration
-from transom_workers.agent.loop import Agent, Step
-from transom_workers.agent.tool_calls import MAX_CALLS, ApprovalNeeded, ToolRunner
 from transom_workers.context.parts import say
 from transom_workers.context.request import Request
 from transom_workers.context.system import System
 from transom_workers.models.records import Answer, Model, NoToolSupport, Overflow
+from transom_workers.steps import ApprovalNeeded, Step
 from transom_workers.tools import Output, Tool
 from transom_workers.tools.base import spec
+from transom_workers.turn.runner import TurnRunner
+from transom_workers.turn.tools import MAX_CALLS, ToolRunner
 
 MODEL = Model(Profile(name="main", model="m"), "m", 100_000, 1000, False, False, True, None)
 DONE = Message("assistant", "done")
@@ -28,6 +30,8 @@ def calling(*names):
 
 
 class ListLog:
+    caller = ANN
+
     def __init__(self):
         self.messages = []
         self.add(Message("user", "hello"))
@@ -58,28 +62,36 @@ class Scripted:
 
         return Tool(spec(name, "A tool."), run, side_effects)
 
-    async def gate(self, call, tool, arguments):
+    async def check(self, call, tool, arguments):
         return ApprovalNeeded(call.key, tool.spec.name, 60) if tool.spec.name in self.held else None
 
-    async def build(self, model, limit):
+    async def build(self, model, limit=None):
         history, turn = tuple(say(EARLIER, {}, 10)), tuple(say(self.log.messages, {}, 10))
         request = Request(model, System((), (), (), ()), (), history, (), turn, Calibration())
         return request.fitted(limit or model.usable)
 
-    def agent(self, *replies, max_steps=5):
+    def runner(self, *replies):
         script = iter(replies)
 
-        async def send(request):
+        async def send(request, on_text):
             self.sent.append(request)
             if isinstance(reply := next(script), Exception):
                 raise reply
             return Step(request, Answer(reply, None), bill=None)
 
-        async def caller():
-            return ANN
-
-        tools = ToolRunner(self.toolbox, caller, self.gate)
-        return Agent(self.build, send, lambda attempt: attempt(MODEL), tools, self.log, max_steps)
+        return TurnRunner(
+            journal=self.log,
+            user=AsyncMock(),
+            requests=self,
+            fallbacks=Mock(in_order=AsyncMock(return_value=[ANN.profile])),
+            calls=Mock(send=send),
+            tools=ToolRunner(self.toolbox, AsyncMock(), self, self.log),
+            drafts=Mock(),
+            ending=None,
+            models=Mock(ready=AsyncMock(return_value=MODEL)),
+            compressor=None,
+            workspace=None,
+        )
 
 
 @pytest.fixture
@@ -88,52 +100,38 @@ def scripted(tmp_path):
 
 
 async def test_each_result_is_in_the_next_request_and_the_answer_is_left_to_the_caller(scripted):
-    outcome = await scripted.agent(calling("look"), DONE).run()
+    outcome = await scripted.runner(calling("look"), DONE).loop()
     assert [said.message.text for said in scripted.sent[1].turn] == ["hello", "", "look ran"]
     assert outcome.steps[-1].answer.message == DONE
     assert scripted.log.messages[-1].message.role == "tool"
 
 
 async def test_reads_run_at_once_and_side_effects_alone_and_in_order(scripted):
-    await scripted.agent(calling("look", "look", "change", "change", "look"), DONE).run()
+    await scripted.runner(calling("look", "look", "change", "change", "look"), DONE).loop()
     assert "".join(scripted.events) == "look(look())change()change()look()"
 
 
 async def test_a_call_that_cannot_run_gets_a_failed_result(scripted):
-    outcome = await scripted.agent(calling("absent", *["look"] * MAX_CALLS), DONE).run()
+    outcome = await scripted.runner(calling("absent", *["look"] * MAX_CALLS), DONE).loop()
     assert [result.output.failed for result in outcome.results] == [True, *[False] * (MAX_CALLS - 1), True]
 
 
 async def test_it_pauses_for_an_approval_and_goes_on_from_its_log(scripted):
     scripted.held = {"change"}
-    paused = await scripted.agent(calling("look", "change", "look")).run()
+    paused = await scripted.runner(calling("look", "change", "look")).loop()
     assert paused.text == "change" and "".join(scripted.events) == "look()"
     scripted.held = set()
-    await scripted.agent(DONE).run()
+    await scripted.runner(DONE).loop()
     assert "".join(scripted.events) == "look()change()look()"
-
-
-async def test_the_step_limit_counts_the_steps_of_earlier_runs(scripted):
-    scripted.log.add(calling("look"))
-    await scripted.agent(calling("look"), DONE, max_steps=2).run()
-    assert [request.last_call for request in scripted.sent] == [False, True]
-
-
-async def test_what_is_added_between_steps_is_in_the_next_request(scripted):
-    async def interject():
-        scripted.log.add(Message("user", "and hurry"))
-
-    await scripted.agent(calling("look"), DONE).run(interject)
-    assert [request.turn[-1].message.text for request in scripted.sent] == ["hello", "and hurry"]
 
 
 async def test_after_each_overflow_it_tries_again_with_less_until_nothing_can_go(scripted):
     with pytest.raises(Overflow):
-        await scripted.agent(*[Overflow("Too long.")] * 20).run()
+        await scripted.runner(*[Overflow("Too long.")] * 20).loop()
     first, second, *_, last = scripted.sent
     assert second.estimate <= first.estimate * 2 // 3 and not last.history
 
 
 async def test_a_model_that_refuses_tools_is_asked_again_without_them(scripted):
-    await scripted.agent(NoToolSupport("No tools."), DONE).run()
+    await scripted.runner(NoToolSupport("No tools."), DONE).loop()
     assert [request.model for request in scripted.sent] == [MODEL, replace(MODEL, tools=False)]

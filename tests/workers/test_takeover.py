@@ -12,7 +12,7 @@ from transom.broker.shared import RedisBroker
 from transom.db import leases
 from transom.events import Address
 from transom.turns import claims
-from transom_workers.turn.takeover import Takeover
+from transom_workers.takeover import Takeover
 
 LEASE = 800
 JUST_RENEWED, MISSED_A_RENEWAL = 800, 400

@@ -1,4 +1,4 @@
-"""Turning a request into what the store keeps of it, at a cost that follows what is new in it."""
+"""Turning a request into its trace, at a cost that follows what is new in it."""
 
 import json
 from collections import OrderedDict
@@ -69,7 +69,7 @@ class Packer:
 
         def part_leaf(placed: _Placed) -> parts.Node:
             place, part = placed
-            return parts.leaf(encode(_kept(place, part)), _quoted(part))
+            return parts.leaf(encode(_trace_part(place, part)), _quoted(part))
 
         def body_leaf(fragment: _Fragment) -> parts.Node:
             start, message = fragment
@@ -88,7 +88,7 @@ class Packer:
         return last
 
 
-def _kept(place: Place, part: Part | SentMessage) -> TracePart:
+def _trace_part(place: Place, part: Part | SentMessage) -> TracePart:
     if isinstance(part, Part):
         return TracePart(place, (part.entry,), part.text, part.source, provenance=part.provenance, author=part.author)
     stored = part.stored

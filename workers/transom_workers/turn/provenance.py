@@ -13,8 +13,8 @@ from transom_workers.tools import Output
 _WRITING_TOOLS = ("write", "edit", "remember", "exec", "schedule")
 
 
-class Tracer:
-    """Where no files are indexed, it asks nothing of the store."""
+class Origins:
+    """Finds the documents behind a text. Where no files are indexed, it asks nothing of the store."""
 
     def __init__(self, store: Store, rag: Rag, scope: str) -> None:
         self._store = store

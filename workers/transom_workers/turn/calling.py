@@ -1,0 +1,149 @@
+"""Calling a model for a turn: which profile is asked, within which budgets, and the trace of what was sent."""
+
+import asyncio
+import logging
+import time
+from collections.abc import Callable
+from dataclasses import replace
+
+from transom import metrics
+from transom.config import Config
+from transom.conversations import conversations
+from transom.db import cooldowns
+from transom.db.store import Store, Tx
+from transom.errors import ConfigError, Refused, RetryLater, TransomError
+from transom.traces import answers, requests
+from transom.traces.records import Header
+from transom_workers import citations
+from transom_workers.budget import Budget, Permit
+from transom_workers.context.cut import compact_at
+from transom_workers.context.request import Request
+from transom_workers.context.trace import Packer
+from transom_workers.models import Models
+from transom_workers.models.records import Overflow, ThinkingRefused
+from transom_workers.steps import Step
+from transom_workers.tools import Caller, Toolbox
+from transom_workers.turn import guard
+from transom_workers.turn.journal import Journal
+
+log = logging.getLogger(__name__)
+
+
+class Fallbacks:
+    def __init__(self, config: Config, store: Store, models: Models, caller: Caller) -> None:
+        self._config = config
+        self._store = store
+        self._models = models
+        self._caller = caller
+        self._failed: set[str] = set()
+
+    async def in_order(self) -> list[str]:
+        """The profile, then its fallbacks, with any that failed a moment ago last."""
+        caller = self._caller
+        fallbacks = self._models.get(caller.profile).profile.fallbacks
+        fallbacks = tuple(name for name in fallbacks if name in self._config.profile_names)  # A reload can remove one.
+        allowed = [name for name in fallbacks if caller.may_use(self._config.profile_resource(name))]
+        cooling = await self._store.read(cooldowns.running, "profile") if fallbacks else {}
+        return sorted([caller.profile, *allowed], key=lambda name: name in cooling or name in self._failed)
+
+    async def cool_down(self, name: str, error: TransomError) -> None:
+        log.warning("Falling back from %s: %s", name, error)
+        self._failed.add(name)
+        seconds = self._models.get(name).profile.cooldown_seconds
+        await self._store.write(cooldowns.start, "profile", name, seconds)
+
+
+class ModelCalls:
+    def __init__(
+        self, config: Config, budget: Budget, models: Models, toolbox: Toolbox, packer: Packer, journal: Journal
+    ) -> None:
+        self._config = config
+        self._budget = budget
+        self._models = models
+        self._toolbox = toolbox
+        self._packer = packer
+        self._journal = journal
+
+    async def send(self, request: Request, on_text: Callable[[str], None] | None) -> Step:
+        """Take one step. After `max_steps` that used tools, one more follows to say what they found."""
+        if len(self._journal.steps) >= self._config.tools.max_steps:
+            request = request.as_last_call()
+        try:
+            step = await self._send(request, on_text)
+        except ThinkingRefused:
+            if not request.replays_thinking:
+                raise
+            request = request.without_thinking_so_far()
+            step = await self._send(request, on_text)
+
+        message = citations.citing(step.answer.message, request.sources)
+        if self._config.tools.guard.enabled:
+            message = guard.with_calls_held(message, request, self._toolbox, self._journal.caller)
+        # A model may call tools although it was told not to. Its words, if there are any, are then the answer.
+        calls = () if request.last_call else message.calls
+        message = replace(message, calls=calls, provenance=request.provenance.bounded())
+        return replace(step, answer=replace(step.answer, message=message))
+
+    async def _send(self, request: Request, on_text: Callable[[str], None] | None) -> Step:
+        """The request is saved while the model works, so that /context can show a turn that hangs."""
+        permit = await self._reserve(request)
+        self._journal.provenance |= request.provenance
+        saving = asyncio.create_task(self._save_trace(request, permit))
+        try:
+            step = await (self._stream(request, permit, on_text) if on_text else self._call(request, permit))
+        except (RetryLater, ConfigError, Refused):
+            await saving
+            raise
+        except BaseException:
+            saving.cancel()
+            raise
+        await saving
+        return step
+
+    async def _reserve(self, request: Request) -> Permit:
+        caller = self._journal.caller
+        prompt, program = request.prompt(), self._journal.turn.lead.event.program
+        if program:
+            max_output = min(prompt.max_output, program.max_output or prompt.max_output)
+            prompt = replace(prompt, max_output=max_output, sampling=program.sampling)
+        return await self._budget.reserve(
+            caller.view, caller.identity, caller.room, request.model, prompt, request.estimate
+        )
+
+    async def _stream(self, request: Request, permit: Permit, on_text: Callable[[str], None]) -> Step:
+        """Each attempt starts its text again. If none finishes, the longest is what the turn has to show."""
+        journal, earlier = self._journal, self._journal.partial
+
+        def show(text: str) -> None:
+            journal.partial = max(journal.partial, text.rstrip(), key=len)
+            on_text(text)
+
+        try:
+            step = await self._call(request, permit, show)
+        except Overflow:
+            journal.partial = earlier  # Any text was an answer to a prompt that the server had cut.
+            raise
+        journal.partial = ""
+        return step
+
+    async def _call(self, request: Request, permit: Permit, on_text: Callable[[str], None] | None = None) -> Step:
+        with metrics.failures.labels("model").count_exceptions((RetryLater, ConfigError, Refused)):
+            answer, bill = await self._budget.call(permit, on_text)
+        return Step(request, answer, bill)
+
+    async def _save_trace(self, request: Request, permit: Permit) -> None:
+        turn, caller, context = self._journal.turn, self._journal.caller, self._config.context
+        here, session, now = turn.conversation, caller.view.session, time.time()
+        ledger = request.ledger(sent=True, at=now, compact_at=compact_at(context.compression, request.model))
+        header = Header(replace(ledger, entries=()), caller.profile, request.effort, request.last_call, caller.owner)
+        made_of, body = self._packer.pack(turn, request, self._models.body(request.model, permit.prompt))
+
+        def save(tx: Tx) -> None:
+            answers.begin(tx, here.id, session, turn.id, caller.person, now)
+            requests.add(tx, here.id, turn.id, header, made_of, body)
+            if self._config.retention.request_days == 0:
+                requests.keep_last_two(tx, here.id, session)
+            if here.stale and session == turn.session:
+                conversations.set_stale(tx, here.id, False)
+
+        await self._journal.write(save)
