@@ -53,7 +53,7 @@ async def _play(name: str, street: Street, user: int) -> None:
         raise
 
 
-async def measure(names: Sequence[str], plan: Plan) -> None:
+async def measure(names: Sequence[str], plan: Plan, idle: int) -> None:
     load_before, rows = os.getloadavg()[0], []
     async with new_stage() as stage:
         allowed = {"allow_from": list(USERS), "allow_groups": [stage.chat.group(GROUP).chat]}
@@ -77,11 +77,14 @@ async def measure(names: Sequence[str], plan: Plan) -> None:
                 await _play(name, street, neighbours[name])
                 rows.append(_row(SCENARIOS[name].__doc__ or name, street.outcomes[-1]))
                 progress(f"{name}: {', '.join(rows[-1][1:])}")
-            last = await _memory_at_rest(pids[0], plan)
+            straight_after = await _memory_at_rest(pids[0], plan)
+            await asyncio.sleep(idle)
+            last = megabytes(pids)
     print(table(_HEAD, rows), end="\n\n")
     print(
         f"{plan.chats} quiet chats, each asking every {plan.every:g} s, beside noise at {plan.percent}% of its size. "
-        f"Memory was {number(first)} MB at the start, and {number(last)} MB once the readers had left. "
+        f"Memory was {number(first)} MB at the start, {number(straight_after)} MB once the readers had left, "
+        f"and {number(last)} MB after {idle} idle seconds more. "
         f"Back to within {_LEVEL:.0%}: {verdict(last <= first * (1 + _LEVEL))}.\n\n{conditions(load_before)}"
     )
 
@@ -96,5 +99,7 @@ if __name__ == "__main__":
     parser.add_argument("--quota-mb", type=count(), default=Plan.quota_mb, help="for a person's files: %(default)s")
     parser.add_argument("--max-mb", type=count(), default=Plan.max_mb, help="the bot's cap on memory: %(default)s")
     parser.add_argument("--max-seconds", type=count(), default=Plan.max_seconds, help="a scenario's cap: %(default)s")
+    parser.add_argument("--idle", type=count(0), default=300, help="seconds before the last reading: %(default)s")
     given = vars(parser.parse_args())
-    run(measure(list(dict.fromkeys(given.pop("only"))), Plan(**given)))
+    names, idle = list(dict.fromkeys(given.pop("only"))), given.pop("idle")
+    run(measure(names, Plan(**given), idle))

@@ -6,13 +6,11 @@ from dataclasses import dataclass
 
 import psycopg
 
-from benchmarks.scale.load import CHUNK_SECONDS
 from benchmarks.scale.plan import Plan
-from benchmarks.scale.queue import apart
-from benchmarks.speed.bots import running
+from benchmarks.speed.bots import apart, running
 from benchmarks.speed.figures import number, table
 from benchmarks.speed.meter import Meter, megabytes
-from benchmarks.speed.stage import USERS, Stage, new_stage, together
+from benchmarks.speed.stage import CHUNK_SECONDS, USERS, Stage, new_stage, together
 
 
 @dataclass(frozen=True)

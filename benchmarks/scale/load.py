@@ -8,9 +8,7 @@ from benchmarks.scale.plan import Plan
 from benchmarks.speed.bots import running, transom
 from benchmarks.speed.figures import number, spread, table
 from benchmarks.speed.meter import megabytes
-from benchmarks.speed.stage import USERS, new_stage, progress, together
-
-CHUNK_SECONDS = 0.02
+from benchmarks.speed.stage import CHUNK_SECONDS, USERS, new_stage, progress, together
 
 _TURNS_PER_CHAT = 20
 _CHATS_AT_ONCE = 20

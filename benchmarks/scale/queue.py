@@ -1,35 +1,14 @@
 """A gateway and workers apart, through Redis, RQ and a PostgreSQL that syncs every commit."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
-from dataclasses import dataclass
 from statistics import median
 
 from benchmarks.scale.plan import Plan
-from benchmarks.speed.bots import Launch, running, transom
+from benchmarks.speed.bots import apart, running, transom
 from benchmarks.speed.figures import number, spread, table
 from benchmarks.speed.meter import Meter
-from benchmarks.speed.stage import USERS, Stage, new_stage, together
-from tests.support.servers import Postgres, Redis
+from benchmarks.speed.stage import USERS, new_stage, together
 
 _MODEL_SECONDS = 1
-
-
-@dataclass(frozen=True)
-class Deployment:
-    launches: list[Launch]
-    """The gateway, and then the workers."""
-    servers: dict[str, int]
-    """Their process ids."""
-    database_url: str
-
-
-@contextmanager
-def apart(stage: Stage, workers: int, concurrency: int | None = None) -> Iterator[Deployment]:
-    with Redis() as redis, Postgres(durable=True) as postgres:
-        url = postgres.new_database()
-        launches = transom(stage, workers, concurrency=concurrency, redis_url=redis.url, database_url=url)
-        yield Deployment(launches, {"PostgreSQL": postgres.process.pid, "Redis": redis.process.pid}, url)
 
 
 async def overhead(plan: Plan) -> str:

@@ -9,8 +9,7 @@ from dataclasses import replace
 import psycopg
 
 from benchmarks.scale.plan import Plan
-from benchmarks.scale.queue import apart
-from benchmarks.speed.bots import running
+from benchmarks.speed.bots import apart, running
 from benchmarks.speed.figures import spread, table
 from benchmarks.speed.stage import USERS, Failed, Stage, new_stage, together
 from tests.support.waiting import until

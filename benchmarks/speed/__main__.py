@@ -1,10 +1,11 @@
-"""Run `transom serve` and nanobot as whole processes against the same Telegram and model emulators."""
+"""Run Transom, its last release and nanobot as whole processes against the same Telegram and model emulators."""
 
 import argparse
 import os
+from collections.abc import Collection
 
 from benchmarks.scale.seeding import need_embedder
-from benchmarks.speed import peer
+from benchmarks.speed import peer, release
 from benchmarks.speed.bots import transom
 from benchmarks.speed.figures import conditions
 from benchmarks.speed.meter import Meter
@@ -13,15 +14,23 @@ from benchmarks.speed.report import report
 from benchmarks.speed.rows import ROWS, Contender, Plan
 from benchmarks.speed.stage import progress, run
 
+BOTS = ("transom", "release", "nanobot")
 
-async def compare(plan: Plan, runs: int, only: str | None) -> None:
-    if only != "transom":
+
+async def compare(plan: Plan, runs: int, only: Collection[str]) -> None:
+    if "nanobot" in only:
         peer.install()
-    if only != "nanobot" and "embedder" in plan.rows:
+    if "release" in only or "late" in plan.rows:
+        release.install()
+    if {"embedder", "compacted"}.intersection(plan.rows):
         await need_embedder()
     load = os.getloadavg()[0]
-    ours, theirs = Contender("Transom", transom, plan), Contender(peer.NAME, peer.nanobot, plan)
-    bots = {"transom": [ours], "nanobot": [theirs], None: [ours, theirs]}[only]
+    every = {
+        "transom": Contender("Transom", transom, plan),
+        "release": Contender(release.COMMIT, release.released, plan),
+        "nanobot": Contender(peer.NAME, peer.nanobot, plan),
+    }
+    bots = [bot for name, bot in every.items() if name in only]
     for bot in bots if "start" in plan.rows else ():
         await bot.rehearse()
     # They take turns, so that a busy spell on the machine does not fall on one alone.
@@ -29,8 +38,8 @@ async def compare(plan: Plan, runs: int, only: str | None) -> None:
         for bot in bots:
             progress(f"Run {number} of {runs}: {bot.name}")
             await bot.run()
-    print(report(plan, ours, theirs))
-    if theirs in bots:
+    print(report(plan, *bots))
+    if "nanobot" in only:
         print(f"\n{peer.CAVEAT}")
     print(f"\nRuns: {runs}, each with a fresh process and {plan.turns} timed turns a row. {conditions(load)}")
 
@@ -38,12 +47,15 @@ async def compare(plan: Plan, runs: int, only: str | None) -> None:
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(prog="python -m benchmarks.speed", description=__doc__)
     parser.add_argument("rows", nargs="*", type=one_of(ROWS), help=f"any of {', '.join(ROWS)}; default: all")
-    parser.add_argument("--only", choices=("transom", "nanobot"))
+    parser.add_argument("--only", nargs="+", choices=BOTS, default=BOTS, help="default: all")
     parser.add_argument("--runs", type=count(), default=3, help="fresh processes for each bot (%(default)s)")
     parser.add_argument("--turns", type=count(), default=Plan.turns, help="timed turns in a run (%(default)s)")
     parser.add_argument("--history", type=count(), default=Plan.history, help="in characters (%(default)s)")
     parser.add_argument("--chats", type=count(most=1000), default=Plan.chats, help="in the crowd (%(default)s)")
+    parser.add_argument("--streams", type=count(most=1000), default=Plan.streams, help="at once (%(default)s)")
+    parser.add_argument("--late", type=count(), default=Plan.late, help="turns before the late one (%(default)s)")
+    parser.add_argument("--idle", type=count(), default=Plan.idle, help="in seconds (%(default)s)")
     Meter.add_options(parser)
     given = parser.parse_args()
-    meter = Meter.from_options(given)
-    run(compare(Plan(given.rows or ROWS, given.turns, given.history, given.chats, meter), given.runs, given.only))
+    sizes = {name: getattr(given, name) for name in ("turns", "history", "chats", "streams", "late", "idle")}
+    run(compare(Plan(given.rows or ROWS, meter=Meter.from_options(given), **sizes), given.runs, given.only))

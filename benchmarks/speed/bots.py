@@ -2,11 +2,12 @@
 
 import asyncio
 import os
+import sys
 import time
 from asyncio.subprocess import DEVNULL, Process
-from collections.abc import AsyncIterator, Mapping, Sequence
-from contextlib import asynccontextmanager, suppress
-from dataclasses import dataclass
+from collections.abc import AsyncIterator, Callable, Iterator, Mapping, Sequence
+from contextlib import asynccontextmanager, contextmanager, suppress
+from dataclasses import dataclass, replace
 from itertools import count
 from pathlib import Path
 from typing import Any
@@ -14,14 +15,16 @@ from typing import Any
 from benchmarks.speed.prose import prose
 from benchmarks.speed.stage import MODEL, USERS, WINDOW, Failed, Stage, progress
 from tests.support.bot import profile, write_config
-from tests.support.process import COMMAND
+from tests.support.servers import Postgres, Redis
 from tests.support.waiting import until
 
 WORKER_READY = "turns at once"
+CACHE = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache", "transom")
 
 _INHERITED = ("PATH", "HOME", "LANG", "TMPDIR", "XDG_CACHE_HOME", "HF_HOME", "HF_HUB_CACHE")
 _START_PATIENCE = 180
 _DOCUMENTS = 10
+_NOT_STATEMENTS = ("BEGIN", "COMMIT", "ROLLBACK", "SAVEPOINT", "RELEASE", "--")
 _logs = count(1)
 
 
@@ -38,20 +41,64 @@ class Launch:
     """The benchmark kills it."""
 
 
-def transom(stage: Stage, workers: int = 0, **tables: Any) -> list[Launch]:
-    """`transom serve`, or a gateway and workers. Pacing and per-person limits are off, and the rest is as shipped."""
+@dataclass(frozen=True)
+class Deployment:
+    launches: list[Launch]
+    """The gateway, and then the workers."""
+    servers: dict[str, int]
+    """Their process ids."""
+    database_url: str
+
+
+SetUp = Callable[..., list[Launch]]
+
+
+def transom(stage: Stage, workers: int = 0, *, python: str | Path = sys.executable, **tables: Any) -> list[Launch]:
+    """`transom serve`, or a gateway and workers, as shipped but for two waits that would hide the work.
+
+    Posts are not paced to Telegram's limits. Each person's messages are counted, against a limit that none reaches.
+    """
     settings = {
-        "profiles": [profile(stage.provider, model=MODEL, context_window=WINDOW)],
-        "limits": {"messages_per_minute": 0},
+        "profiles": [profile(stage.provider, model=MODEL, context_window=stage.window)],
+        "limits": {"messages_per_minute": 10_000},
         "telegram": stage.chat.settings | {"allow_from": list(USERS), "rate_limit": False},
         "workers": {"concurrency": tables.pop("concurrency", None)},
     }
     config = write_config(stage.folder / "transom.toml", settings | tables)
     environment = {"TRANSOM_HOME": str(stage.folder), "TRANSOM_CONFIG": str(config), "HF_HUB_OFFLINE": "1"}
+    program = (python, "-m", "transom_cli")
     if not workers:
-        return [Launch(COMMAND, ["serve"], environment)]
-    worker = Launch(COMMAND, ["worker"], environment, receives=False, ready_line=WORKER_READY)
-    return [Launch(COMMAND, ["gateway"], environment), *[worker] * workers]
+        return [Launch(program, ["serve"], environment)]
+    worker = Launch(program, ["worker"], environment, receives=False, ready_line=WORKER_READY)
+    return [Launch(program, ["gateway"], environment), *[worker] * workers]
+
+
+@contextmanager
+def apart(stage: Stage, workers: int, concurrency: int | None = None, set_up: SetUp = transom) -> Iterator[Deployment]:
+    with Redis() as redis, Postgres(durable=True) as postgres:
+        url = postgres.new_database()
+        launches = set_up(stage, workers, concurrency=concurrency, redis_url=redis.url, database_url=url)
+        yield Deployment(launches, {"PostgreSQL": postgres.process.pid, "Redis": redis.process.pid}, url)
+
+
+class SqlLog:
+    """The statements that a Transom's processes run. Writing them down costs a few microseconds each."""
+
+    def __init__(self, stage: Stage) -> None:
+        self._path = stage.folder / "statements.txt"
+
+    def watching(self, launches: Sequence[Launch]) -> list[Launch]:
+        launcher, named = Path(__file__).with_name("sql_launcher.py"), {"BENCHMARK_STATEMENTS": str(self._path)}
+        return [
+            replace(each, program=(each.program[0], "-I", launcher), environment={**each.environment, **named})
+            for each in launches
+        ]
+
+    def take(self) -> tuple[int, int]:
+        """How many statements, and how many of SQLite's writing transactions, there have been since the last call."""
+        lines = self._path.read_text().upper().splitlines()
+        self._path.write_text("")
+        return sum(not line.startswith(_NOT_STATEMENTS) for line in lines), lines.count("BEGIN IMMEDIATE")
 
 
 def through_litellm(stage: Stage) -> list[Launch]:

@@ -52,10 +52,16 @@ def has_loaded(pid: int, library: str) -> bool:
 def _cpu_seconds(pids: Iterable[int]) -> float:
     total = 0.0
     for process in _tree(pids):
-        with suppress(psutil.NoSuchProcess):
+        with suppress(psutil.NoSuchProcess, OSError):
             times = process.cpu_times()
-            total += times.user + times.system + times.children_user + times.children_system
+            own = _linux_cpu_seconds(process.pid) if sys.platform == "linux" else times.user + times.system
+            total += own + times.children_user + times.children_system
     return total
+
+
+def _linux_cpu_seconds(pid: int) -> float:
+    """Read the clock that `clock_getcpuclockid` would name. psutil counts in ticks, each longer than a turn."""
+    return time.clock_gettime(~pid << 3 | 2)
 
 
 @dataclass(frozen=True)

@@ -1,14 +1,13 @@
 """nanobot, installed from PyPI into an environment of its own and set up for a stage."""
 
 import json
-import os
 import subprocess
 import sys
 from importlib.util import find_spec
 from pathlib import Path
 
-from benchmarks.speed.bots import Launch
-from benchmarks.speed.stage import MODEL, USERS, WINDOW, Failed, Stage, progress
+from benchmarks.speed.bots import CACHE, Launch
+from benchmarks.speed.stage import MODEL, USERS, Failed, Stage, progress
 from tests.support.servers import free_port
 
 VERSION = "0.3.5"
@@ -24,7 +23,7 @@ _REQUIREMENTS = (
     "socksio>=1,<2",
     "python-socks[asyncio]>=2.8,<3",
 )
-_FOLDER = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache", "transom", f"nanobot-{VERSION}")
+_FOLDER = CACHE / f"nanobot-{VERSION}"
 _PYTHON = _FOLDER / "bin" / "python"
 
 
@@ -37,7 +36,7 @@ def install() -> None:
     for command in (create, [str(_PYTHON), "-m", "pip", "install", *_REQUIREMENTS]):
         done = subprocess.run(command, capture_output=True, text=True)
         if done.returncode:
-            raise Failed(f"{NAME} could not be installed; --only transom runs without it.\n{done.stderr[-2000:]}")
+            raise Failed(f"{NAME} could not be installed; --only can leave it out.\n{done.stderr[-2000:]}")
     receipt.write_text(wanted)
 
 
@@ -46,7 +45,7 @@ def nanobot(stage: Stage) -> list[Launch]:
     health, web = free_port(), free_port()
     telegram = {"enabled": True, "token": stage.chat.settings["token"], "allowFrom": list(map(str, USERS))}
     settings = {
-        "agents": {"defaults": {"model": MODEL, "provider": "custom", "contextWindowTokens": WINDOW}},
+        "agents": {"defaults": {"model": MODEL, "provider": "custom", "contextWindowTokens": stage.window}},
         "providers": {"custom": {"apiKey": stage.provider.key, "apiBase": f"{stage.provider.url}/v1"}},
         "channels": {"telegram": telegram, "websocket": {"port": web}},
         "gateway": {"port": health},

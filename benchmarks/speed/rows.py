@@ -1,23 +1,39 @@
 """One run of one bot: a fresh process and fresh state, taken through each of the chosen rows."""
 
+import asyncio
 import json
 import time
 from collections import defaultdict
-from collections.abc import Callable, Collection
+from collections.abc import Collection
 from dataclasses import dataclass, field
 
-from benchmarks.speed.bots import Launch, running, through_litellm, time_help, transom, with_embedder
+from benchmarks.speed import release
+from benchmarks.speed.bots import (
+    SetUp,
+    SqlLog,
+    apart,
+    running,
+    through_litellm,
+    time_help,
+    transom,
+    with_embedder,
+)
 from benchmarks.speed.meter import Meter, Used, has_loaded, megabytes
 from benchmarks.speed.prose import prose
-from benchmarks.speed.stage import USERS, Failed, Stage, new_stage, together
+from benchmarks.speed.stage import CHUNK_SECONDS, USERS, Failed, Stage, new_stage, together
 from tests.emulators.provider import reference_count
-from tests.support.servers import Redis
+from tests.support.servers import Postgres, Redis
 
-ROWS = ("reply", "history", "crowd", "memory", "gateway", "start", "help", "request", "litellm", "embedder")
+_ON_ONE_PROCESS = ("reply", "history", "crowd", "memory", "start", "request")
+ROWS = (*_ON_ONE_PROCESS, "compacted", "help", "sql", "streamed", "late", "idle", "gateway", "litellm", "embedder")
 MODEL_SECONDS = 1
+CHUNKS = 300
 
 _VARIANTS = {"litellm": through_litellm, "embedder": with_embedder}
 _HELP_RUNS = 3
+_SMALL_WINDOW = 32_000
+_MOST_FILLERS = 100
+_SETTLE_SECONDS = 5
 # Long, but clear of Telegram's limit, near which a bot may wait for the rest of a split paste.
 _FILLER_WORDS = 550
 
@@ -28,13 +44,16 @@ class Plan:
     turns: int = 20
     history: int = 140_000
     chats: int = 200
+    streams: int = 100
+    late: int = 3500
+    idle: int = 60
     meter: Meter = field(default_factory=Meter)
 
 
 class Contender:
     """Gathers samples by row, over any number of runs."""
 
-    def __init__(self, name: str, set_up: Callable[[Stage], list[Launch]], plan: Plan) -> None:
+    def __init__(self, name: str, set_up: SetUp, plan: Plan) -> None:
         self.name = name
         self.samples: defaultdict[str, list[float]] = defaultdict(list)
         self.emulators: list[float] = []
@@ -49,15 +68,26 @@ class Contender:
 
     async def run(self) -> None:
         rows = set(self._plan.rows)
-        if rows - {"help", "gateway", *_VARIANTS}:
+        if rows.intersection(_ON_ONE_PROCESS):
             await self._serve()
         if "help" in rows:
             async with new_stage() as stage:
                 (launch,) = self._set_up(stage)
                 self.samples["help"] += [await time_help(stage, launch) for _ in range(1 + _HELP_RUNS)][1:]
+        if "compacted" in rows:
+            await self._compacted()
+        if self._set_up in (transom, release.released):
+            measures = {
+                "sql": self._sql,
+                "streamed": self._streamed,
+                "late": self._late,
+                "idle": self._idle,
+                "gateway": self._gateway,
+            }
+            for name, measure in measures.items():
+                if name in rows:
+                    await measure()
         if self._set_up is transom:
-            if "gateway" in rows:
-                await self._gateway()
             for name in sorted(rows & _VARIANTS.keys()):
                 await self._variant(name)
 
@@ -120,9 +150,85 @@ class Contender:
         self.samples["crowd"].append(used.wall)
         self._note("crowd", used, len(users))
 
+    async def _compacted(self) -> None:
+        """Talk until the first message has left a small window, and then a little more."""
+        user, first = USERS[0], prose(2**33, _FILLER_WORDS)
+        async with new_stage() as stage:
+            stage.window = _SMALL_WINDOW
+            async with running(stage, self._set_up(stage)) as pids:
+                for number in range(_MOST_FILLERS):
+                    await stage.converse(user, 1, prose(2**33 + number, _FILLER_WORDS), words=_FILLER_WORDS)
+                    if first not in stage.request.text:
+                        break
+                else:
+                    raise Failed(f"{self.name} did not compact in {_MOST_FILLERS} long turns.")
+                await asyncio.sleep(_SETTLE_SECONDS)
+                await stage.warm_up(user)
+                self.samples["compacted"].append(megabytes(pids))
+
+    async def _sql(self) -> None:
+        """What the timers run in the pauses between turns is counted too."""
+        async with new_stage() as stage, running(stage, (log := SqlLog(stage)).watching(self._set_up(stage))):
+            await stage.warm_up(USERS[0])
+            log.take()
+            await stage.converse(USERS[0], self._plan.turns)
+            for row, count in zip(("sql", "sql commits"), log.take(), strict=True):
+                self.samples[row].append(count / self._plan.turns)
+
+    async def _streamed(self) -> None:
+        users, measure = USERS[: self._plan.streams], self._plan.meter.measure
+        async with new_stage() as stage:
+            with apart(stage, 1, set_up=self._set_up) as deployment:
+                async with running(stage, deployment.launches) as (gateway, worker):
+                    await together(stage.ask(user) for user in users)
+                    async with (
+                        measure(self._file_name("streamed gateway"), [gateway]) as by_gateway,
+                        measure(self._file_name("streamed worker"), [worker]) as by_worker,
+                    ):
+                        for _ in range(2):
+                            await together(stage.ask(u, words=CHUNKS, chunks=CHUNKS, gap=CHUNK_SECONDS) for u in users)
+        self._note("streamed gateway", by_gateway, 2 * len(users))
+        self._note("streamed worker", by_worker, 2 * len(users))
+
+    async def _late(self) -> None:
+        """A new conversation and a long one, in one process. The long one is sent whole."""
+        new, long = USERS[:2]
+        async with new_stage() as stage:
+            await release.write_conversation(stage, long, self._plan.late)
+            async with running(stage, self._set_up(stage)) as pids:
+                for row, user in (("late early", new), ("late", long)):
+                    await stage.warm_up(user)
+                    await self._converse(row, stage, pids, user)
+                if len(stage.request.messages) < 2 * self._plan.late:
+                    raise Failed(f"{self.name} left messages out of its request. Try a smaller --late.")
+        self.samples["late ratio"].append(self.samples["late cpu"][-1] / self.samples["late early cpu"][-1])
+
+    async def _idle(self) -> None:
+        """The three set-ups rest side by side, since none of them then needs a core."""
+        awake = asyncio.Barrier(3)
+
+        async def rest(row: str, workers: int = 0, **tables: str) -> None:
+            async with new_stage() as stage:
+                log = SqlLog(stage)
+                async with running(stage, log.watching(self._set_up(stage, workers, **tables))) as pids:
+                    await stage.warm_up(USERS[0])
+                    await awake.wait()
+                    await asyncio.sleep(_SETTLE_SECONDS)
+                    log.take()
+                    async with self._plan.meter.measure(self._file_name(row), pids) as used:
+                        await asyncio.sleep(self._plan.idle)
+                    self.samples[f"{row} cpu"].append(100 * used.cpu / used.wall)
+                    self.samples[f"{row} sql"].append(log.take()[0] / used.wall)
+
+        with Redis() as redis, Postgres(durable=True) as postgres:
+            async with asyncio.TaskGroup() as group:
+                group.create_task(rest("idle sqlite"))
+                group.create_task(rest("idle postgresql", database_url=postgres.new_database()))
+                group.create_task(rest("idle apart", 1, database_url=postgres.new_database(), redis_url=redis.url))
+
     async def _gateway(self) -> None:
         with Redis() as redis:
-            async with new_stage() as stage, running(stage, transom(stage, 1, redis_url=redis.url)) as pids:
+            async with new_stage() as stage, running(stage, self._set_up(stage, 1, redis_url=redis.url)) as pids:
                 await stage.warm_up(USERS[0])
                 self.samples["gateway"].append(megabytes(pids[:1]))
 

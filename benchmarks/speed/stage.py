@@ -21,6 +21,8 @@ USERS = range(1, 1101)
 """Who may talk to the bot, each in a private chat."""
 MODEL = "bench-model"
 WINDOW = 200_000
+CHUNK_SECONDS = 0.02
+"""Between the chunks of a streamed answer."""
 
 _WARM_UP_TURNS = 5
 _PATIENCE = 600
@@ -38,6 +40,8 @@ class Stage:
         self.folder = folder
         self.chat = chat
         self.provider = provider
+        self.window = WINDOW
+        """What the bots are told that the model holds."""
         self.request = Request({}, "openai")
         """The latest one that asked a question."""
         self._tickets = count(1)

@@ -33,6 +33,11 @@ def test_a_ratio_compares_medians_and_is_left_open_without_the_peer():
     assert row.cells([50], []) == ["Reply", "50.0 ms", "", ""]
 
 
+def test_the_worst_run_is_compared_with_each_other_bots_worst():
+    row = Row("crowd", "Worst", "s", summary=max)
+    assert row.cells([1, 1, 2], [4, 3], [10]) == ["Worst", "2.00 s", "4.00 s", "10.0 s", "2.00", "5.00"]
+
+
 def test_a_heavier_set_up_stands_beside_the_peers_plain_figure():
     plan = Plan(("litellm",))
     ours, theirs = Contender("Transom", transom, plan), Contender("Peer", transom, plan)
