@@ -7,6 +7,7 @@ import pytest
 
 from tests.core.db.rows import everything
 from tests.emulators.provider import Call, Say
+from tests.pipeline.test_compaction import FILLER, summaries, summariser
 from tests.support.bot import ADMIN, OTHER, USER, merged, profile, write_config
 from tests.support.markers import routes_showing
 from tests.support.waiting import until
@@ -172,3 +173,24 @@ async def test_a_role_that_is_revoked_in_mid_turn_is_gone_from_the_next_step(off
 async def test_someone_who_is_denied_in_mid_turn_gets_no_further_step(office):
     reply, requests = await in_mid_turn(office.bot, {"telegram": {"deny_from": [str(USER)]}})
     assert "no longer have access" in reply and not requests and not list(office.bot.workspace.rglob("made.txt"))
+
+
+async def test_a_summary_stops_between_its_pieces_when_a_right_is_lost(office):
+    bot, gate = office.bot, asyncio.Event()
+    bot.tables["profiles"][1]["context_window"] = 4000
+    bot.tables["context"]["compression"]["profile"] = "second"
+    await office.start()
+    await bot.indexed("salary")
+    await bot.ask(FILLER * 15)
+    bot.provider.script(Call(READ), Say("Read."))
+    for question in ("Read it.", "Thank you.", "Goodbye."):
+        await bot.ask(question)
+    summariser(bot.provider, Say("SUMMARY", gate=gate))
+    compacting = asyncio.create_task(bot.ask("/compact"))
+    await until(lambda: summaries(bot.provider))
+    without_role = merged(bot.tables, {"roles": {"finance": {"members": []}}})
+    update(bot.config, load_config(write_config(bot.config.source, without_role)))
+    gate.set()
+    reply = await compacting
+    assert not any(PASSAGE in request.text for request in summaries(bot.provider))
+    assert "rights changed" in reply

@@ -13,8 +13,11 @@ from transom.config import Config
 from transom.conversations import transcript
 from transom.conversations.messages import Message, Stored, View, long_files
 from transom.db import cooldowns, leases
-from transom.db.store import Store, StoreUnavailable
+from transom.db.store import Store, StoreUnavailable, Tx
 from transom.errors import Refused, RetryLater, TransomError
+from transom.identity.access import identify
+from transom.identity.people import may_use
+from transom.knowledge import origins
 from transom.knowledge.provenance import Provenance
 from transom.tasks import Tasks, every, in_slow_thread
 from transom.text import excerpt
@@ -117,17 +120,28 @@ class Compressor:
         messages = await self._store.read(transcript.messages, job.view, after=after, through=job.through)
         if not messages:
             return
-        text = await self._summarise(job, previous.text if previous else "", with_old_payloads_cut(messages))
+        made_from = [each.message.passed_on for each in messages] + ([previous.provenance] if previous else [])
+        provenance = Provenance.union(made_from)
+        text = await self._summarise(
+            job, previous.text if previous else "", with_old_payloads_cut(messages), provenance
+        )
         through = messages[-1].id
         files = long_files((each.message for each in messages), previous.files if previous else ())
-        made_from = [each.message.passed_on for each in messages] + ([previous.provenance] if previous else [])
         turns = {each.turn for each in messages}
-        summary = (through, text, tokens.count(text), files, turns, Provenance.union(made_from))
+        summary = (through, text, tokens.count(text), files, turns, provenance)
         if not await self._store.write(transcript.add_summary, job.view, previous, *summary):
             raise Refused("The conversation changed while the summary was being written. Try again.")
         log.info("Summarised %d messages.", len(messages))
         if self._config.context.recall.enabled:
             self._tasks.start(self._engines.recall.prepare(job.view, through))
+
+    def _check_rights(self, tx: Tx, caller: Caller, model: Model, provenance: Provenance) -> None:
+        """A summary can outlast its turn by minutes, so each piece goes by the caller's rights of that moment."""
+        person, profile = identify(tx, self._config, caller.person), self._config.profile_resource(model.profile.name)
+        viewer = self._config.context.rag.viewer(person, caller.room).without(caller.view.viewer.closed)
+        lost_profile = caller.may_use(profile) and not may_use(person, caller.room, profile)
+        if lost_profile or origins.redactor_for(tx, viewer, [provenance]).hides(provenance):
+            raise Refused("Your rights changed while the summary was being written. Try again.")
 
     def _summariser(self, caller: Caller, profile: str) -> Model:
         context = self._config.context
@@ -140,7 +154,9 @@ class Compressor:
         stated = self._models.get(lender).profile.context_window
         return replace(model, window=min(model.window, stated or model.window))
 
-    async def _summarise(self, job: SummaryJob, summary: str, messages: Sequence[Stored]) -> str:
+    async def _summarise(
+        self, job: SummaryJob, summary: str, messages: Sequence[Stored], provenance: Provenance
+    ) -> str:
         """Fold the messages into the summary, as many at a time as the summariser can read."""
         model = self._summariser(job.caller, job.profile)
         length = min(_MAX_SUMMARY_TOKENS, model.max_output, model.usable // 4, max(job.threshold // 4, 500))
@@ -152,6 +168,7 @@ class Compressor:
         lines = deque(await in_slow_thread(_lines, messages))
         readable = int(model.usable * 0.85)  # The provider's tokenizer is not ours.
         while lines:
+            await self._store.read(self._check_rights, job.caller, model, provenance)
             # A summary from a model with a larger window may itself have to be read in pieces.
             if tokens.count(summary) > readable // 2:
                 lines.appendleft((said("earlier summary", summary), tokens.count(summary) + 12))
