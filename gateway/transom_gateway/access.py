@@ -101,13 +101,16 @@ class Access:
 
     def named_admins(self, tx: Tx) -> list[str]:
         """The user ids of the admins. One who is so only through a group is known once they have been looked up."""
-        role = self._config.roles.get(ADMIN)
-        entries = [*self.rules.admins, *(role.members_on(self._platform) if role else ())]
+        entries = self._config.admins_on(self._platform)
         users = [entry for entry in entries if not self.rules.is_group(entry)]
         if len(users) < len(entries):
             users += memberships.users_in(tx, self._platform, entries)
         people = {user: identify(tx, self._config, person_id(self._platform, user)) for user in users}
         return [user for user, person in people.items() if ADMIN in person.roles]
+
+    def could_be_admin(self, user: str) -> bool:
+        """Whether the config names this user as an admin, or a group that they could be in. It asks no store."""
+        return any(entry == user or self.rules.is_group(entry) for entry in self._config.admins_on(self._platform))
 
     def publish(self, tx: Tx) -> None:
         """Hand the rules to the workers. They may name groups that no lookup has asked about yet."""

@@ -1,6 +1,8 @@
 import re
 from dataclasses import replace
 
+import pytest
+
 from tests.support.bot import ADMIN, OTHER, STRANGER
 from tests.support.waiting import until
 from transom.identity import pairings
@@ -33,8 +35,11 @@ async def test_a_code_expires(bot, monkeypatch):
     assert "expired" in await bot.ask(f"/pair approve {code}", ADMIN)
 
 
-async def test_members_talk_in_an_allowed_group_and_nobody_in_another(bot, provider):
-    await bot.start()
+@pytest.mark.parametrize(
+    "tables", [{}, {"telegram": {"admins": []}, "roles": {"admin": {"members": [f"telegram:{ADMIN}"]}}}]
+)
+async def test_members_talk_in_an_allowed_group_and_nobody_in_another(bot, provider, tables):
+    await bot.start(**tables)
     closed = bot.chat.group(9)
     await bot.say("hello", at=closed)
     assert await bot.ask("hello", STRANGER, bot.chat.group(1)) == "re: User 4444 (user4444): hello"

@@ -70,7 +70,7 @@ def _checks(config: Config, role: Role) -> Iterator[tuple[str, _Check]]:
     yield "redis", partial(_redis, config, role)
     if role != "worker":
         for name, settings in config.platforms.items():
-            yield name, partial(_platform, name, settings)
+            yield name, partial(_platform, config, name, settings)
         if config.platforms:
             yield "accounts", partial(_accounts, config)
         else:
@@ -134,9 +134,9 @@ async def _redis(config: Config, role: Role) -> str:
     return "answers"
 
 
-async def _platform(name: str, settings: Platform) -> str:
+async def _platform(config: Config, name: str, settings: Platform) -> str:
     found = await probes.platform(settings)
-    if not settings.admins:
+    if not config.admins_on(name):
         raise _Caution(f"{found}\nNobody is an admin. Send the bot /whoami, and add your id to admins under [{name}].")
     return found
 

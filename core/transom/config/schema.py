@@ -424,6 +424,11 @@ class Config(Table):
         everything = sharing.enabled and sharing.max_context_size is None
         return View(conversation, session, only=None if everything else profile)
 
+    def admins_on(self, platform: str) -> list[str]:
+        """The users and groups that are admins there, by the platform's own list or by `[roles.admin]`."""
+        rules, role = self.platforms.get(platform), self.roles.get(ADMIN)
+        return [*(rules.admins if rules else ()), *(role.members_on(platform) if role else ())]
+
     def profile_resource(self, profile: str) -> Resource:
         return next((each.resource for each in self.profiles if each.name == profile), FOR_EVERYONE)
 

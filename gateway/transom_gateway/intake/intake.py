@@ -93,12 +93,11 @@ class Intake:
         """Whether the event is none of our business, which takes no transaction to find out."""
         if event.direct:
             return event.sender.is_bot
-        rules = self._access.rules
-        if rules.admits_group(event) or (event.addressed and event.sender.id in rules.admins):
+        if self._access.rules.admits_group(event):
             return False
         if event.addressed and self._notices.allows(f"ignored:{event.address.key}"):
             log.info("Ignored a mention in %s. To answer there, add it to allow_groups.", event.address.key)
-        return True
+        return not (event.addressed and self._access.could_be_admin(event.sender.id))  # An admin gets advice.
 
     async def wants_thread(self, event: Event) -> bool:
         """Whether this is a question in a channel whose questions are each answered in a thread."""

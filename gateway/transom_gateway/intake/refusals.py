@@ -9,7 +9,7 @@ from transom.conversations import marks
 from transom.db.store import Tx
 from transom.events import Event
 from transom.identity import audit, pairings
-from transom.identity.people import Person
+from transom.identity.people import ADMIN, Person
 from transom.programs import Failure
 from transom.turns import inbox, outbox
 from transom.turns.options import Options
@@ -45,6 +45,8 @@ class Refusals:
 
     def turn_away(self, tx: Tx, person: Person, event: Event) -> IntakeResult:
         """Nothing that was said is stored."""
+        if not (event.direct or self._access.rules.admits_group(event) or ADMIN in person.roles):
+            return IntakeResult("ignored")
         if inbox.seen(tx, event):
             return IntakeResult("duplicate")
         is_asked = (event.direct or event.addressed) and not event.sender.is_bot
