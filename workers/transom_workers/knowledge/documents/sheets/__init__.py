@@ -1,1 +1,1 @@
-"""Spreadsheets. Each format's module fills a `Sheet` with what the file says, and `workbook` writes out what shows."""
+"""Spreadsheets. Each format's module fills a `Sheet` with what the file says, and `workbook` keeps what shows."""

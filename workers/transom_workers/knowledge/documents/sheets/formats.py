@@ -1,16 +1,18 @@
 """Excel's number formats. The converter knows them, but applies them only to a workbook, so it is given a small one."""
 
-from collections.abc import Collection, Sequence
+import re
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from io import BytesIO
 from xml.sax.saxutils import escape, quoteattr
 from zipfile import ZipFile
 
 from transom_workers.knowledge.documents.converter import first_table
-from transom_workers.knowledge.documents.sheets.records import Formatted
+from transom_workers.knowledge.documents.sheets.records import Cell, Formatted
 
 _BATCH = 10_000
 """It fits in one row of a sheet."""
 _MARK = '<c t="b"><v>1</v></c>'
+_CONDITION = re.compile(r"\[[<>=]")
 _FIRST_CUSTOM_ID = 164
 _MAIN = 'xmlns="http://schemas.openxmlformats.org/spreadsheetml/2006/main"'
 _RELATIONS = "http://schemas.openxmlformats.org/officeDocument/2006/relationships"
@@ -41,15 +43,40 @@ def built_in(format_id: int) -> str:
     return _BUILT_IN.get(format_id, "General")
 
 
-def apply(cells: Collection[Formatted], *, from_1904: bool) -> dict[Formatted, str]:
-    """The text that each cell shows. `from_1904` is the year from which the workbook counts its dates."""
-    ordered = list(cells)
-    shown: dict[Formatted, str] = {}
-    for start in range(0, len(ordered), _BATCH):
-        batch = ordered[start : start + _BATCH]
+def shown(cells: Iterable[Cell], *, from_1904: bool = False) -> dict[Cell, str]:
+    """The text that each cell shows."""
+    texts: dict[Cell, str] = {}
+    coded: list[Formatted] = []
+    for cell in cells:
+        if isinstance(cell, str):
+            texts[cell] = cell
+        elif not isinstance(cell, Formatted):
+            texts[cell] = f"{cell:.15g}"  # The digits that a spreadsheet shows: 0.3, never 0.30000000000000004.
+        elif cell.shown is not None:
+            texts[cell] = cell.shown
+        else:
+            coded.append(cell)
+    texts.update(_converted(coded, from_1904))
+    return texts
+
+
+def blanked(cells: Collection[Cell]) -> set[Cell]:
+    """The cells whose format has a section that shows nothing, as `;;;` does. A zero is no secret, and stays."""
+    codes = {cell.code for cell in cells if isinstance(cell, Formatted)}
+    # Unless a format has a condition, the sign alone picks its section, so a few values can stand for all.
+    trials = (Formatted(value, code) for code in codes if code for value in (1234.0, -1234.0, "text"))
+    suspect = {cell.code for cell, text in _converted(list(trials), False) if not text or _CONDITION.search(cell.code)}
+    if not suspect:
+        return set()
+    suspects = {cell for cell in cells if isinstance(cell, Formatted) and cell.code in suspect and cell.value}
+    return {cell for cell, text in _converted(list(suspects), False) if not text}
+
+
+def _converted(cells: Sequence[Formatted], from_1904: bool) -> Iterator[tuple[Formatted, str]]:
+    for start in range(0, len(cells), _BATCH):
+        batch = cells[start : start + _BATCH]
         _, *texts, _ = first_table("xlsx", _workbook(batch, from_1904))[0]
-        shown.update(zip(batch, texts, strict=True))
-    return shown
+        yield from zip(batch, texts, strict=True)
 
 
 def _workbook(cells: Sequence[Formatted], from_1904: bool) -> bytes:
@@ -57,7 +84,7 @@ def _workbook(cells: Sequence[Formatted], from_1904: bool) -> bytes:
     styles = {code: style for style, code in enumerate({cell.code for cell in cells})}
     codes = "".join(f'<numFmt numFmtId="{_FIRST_CUSTOM_ID + n}" formatCode={quoteattr(c)}/>' for c, n in styles.items())
     uses = "".join(f'<xf numFmtId="{_FIRST_CUSTOM_ID + style}"/>' for style in styles.values())
-    row = "".join(_cell(value, styles[code]) for value, code in cells)
+    row = "".join(_cell(value, styles[code]) for value, code, _ in cells)
     parts = {
         "_rels/.rels": _relation("officeDocument", "xl/workbook.xml"),
         "xl/_rels/workbook.xml.rels": _relation("worksheet", "sheet.xml"),

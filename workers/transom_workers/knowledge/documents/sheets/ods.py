@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from zipfile import ZipFile
 
 from transom_workers.knowledge.documents.packages import local_name, odf, streamed
-from transom_workers.knowledge.documents.sheets.records import Area, Cell, Formatted, Row, Sheet
+from transom_workers.knowledge.documents.sheets.records import Area, Cell, Formatted, Sheet
 
 if TYPE_CHECKING:
     from lxml.etree import _Element as Element
@@ -17,8 +17,6 @@ _SPACES = (f"{_TEXT}s", f"{_TEXT}tab", f"{_TEXT}line-break")
 
 
 class Workbook:
-    from_1904 = False
-
     def __init__(self, data: bytes) -> None:
         self._package = ZipFile(BytesIO(data))
 
@@ -36,7 +34,8 @@ class Workbook:
                 case "table-row":
                     rows = range(_ROWS)[row : (row := row + _count(element, "rows-repeated"))]
                     if cells := _cells(element, rows.start, sheet.merged):
-                        sheet.rows.update((each, dict(cells)) for each in rows)
+                        for place, cell in cells.items():
+                            sheet.columns[place].update(dict.fromkeys(rows, cell))
                         sheet.hidden_rows.update(rows if hidden else ())
                 case "table":
                     sheet.name = element.get(f"{_TABLE}name", "")
@@ -48,12 +47,12 @@ class Workbook:
                     sheet, row, column = Sheet(""), 0, 0
 
 
-def _cells(element: "Element", row: int, merged: list[Area]) -> Row:
-    cells: Row = {}
+def _cells(element: "Element", row: int, merged: list[Area]) -> dict[int, Cell]:
+    cells: dict[int, Cell] = {}
     column = 0
     for cell in element:
         columns = range(_COLUMNS)[column : (column := column + _count(cell, "columns-repeated"))]
-        if value := _value(cell):
+        if (value := _value(cell)) != "":
             cells.update(dict.fromkeys(columns, value))
         height, width = _count(cell, "rows-spanned"), _count(cell, "columns-spanned")
         if height * width > 1:
@@ -66,13 +65,15 @@ def _count(element: "Element", what: str) -> int:
 
 
 def _value(cell: "Element") -> Cell:
-    paragraphs = cell.findall(f"{_TEXT}p")
+    paragraphs, value = cell.findall(f"{_TEXT}p"), cell.get(f"{_OFFICE}value")
     if not paragraphs:  # A program that cannot format numbers stores the bare value.
-        return str(cell.get(f"{_OFFICE}value") or cell.get(f"{_OFFICE}date-value") or "")
+        return float(value) if value else str(cell.get(f"{_OFFICE}date-value", ""))
     for space in cell.iter(*_SPACES):
         space.text = " "
     shown = " ".join("".join(each.itertext()) for each in paragraphs).strip()
     if not shown:
-        return Formatted(value, ";;;") if (value := cell.get(f"{_OFFICE}value")) else ""
+        return Formatted(float(value), ";;;") if value else ""
+    if value and not shown.startswith(("#", "Err:")):  # A formula that failed has the value 0.
+        return Formatted(float(value), "", shown)
     # As in the other formats, a date is written so that its day and its month cannot be mistaken.
     return str(cell.get(f"{_OFFICE}date-value", "").removesuffix("T00:00:00").replace("T", " ") or shown)

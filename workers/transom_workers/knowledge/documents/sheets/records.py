@@ -1,5 +1,6 @@
 """A sheet as its file describes it, whatever the format. Rows and columns count from 0."""
 
+from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
@@ -10,11 +11,13 @@ class Formatted(NamedTuple):
 
     value: float | str
     code: str
+    shown: str | None = None
+    """Its text, if the file stores that in place of the format."""
 
 
-Cell = str | Formatted
-Row = dict[int, Cell]
-"""The filled cells, by column."""
+Cell = str | float | Formatted
+Column = dict[int, Cell]
+"""The filled cells, by row."""
 Comparison = tuple[Callable[[Any, Any], bool], float | str]
 """An operator and its right side."""
 
@@ -45,7 +48,9 @@ class Filter:
 class Sheet:
     name: str
     hidden: bool = False
-    rows: dict[int, Row] = field(default_factory=dict)
+    from_1904: bool = False
+    """It counts its dates from that year, and not from 1900."""
+    columns: defaultdict[int, Column] = field(default_factory=lambda: defaultdict(dict))
     hidden_rows: set[int] = field(default_factory=set)
     hidden_columns: set[int] = field(default_factory=set)
     merged: list[Area] = field(default_factory=list)
@@ -54,8 +59,7 @@ class Sheet:
 
 
 def number(value: float, code: str) -> Cell:
-    """With no format, it has the digits that a spreadsheet shows: 0.3, never 0.30000000000000004."""
-    return f"{value:.15g}" if code.lower() == "general" else Formatted(value, code)
+    return value if code.lower() == "general" else Formatted(value, code)
 
 
 def text(value: str, code: str) -> Cell:

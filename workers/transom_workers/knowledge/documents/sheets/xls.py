@@ -42,7 +42,6 @@ class Workbook:
             raise Encrypted if "encrypted" in str(error) else error from None
         with OleFileIO(BytesIO(data)) as file:
             self._stream: bytes = file.openstream("Workbook" if file.exists("Workbook") else "Book").read()
-        self.from_1904 = bool(self._book.datemode)
         self._codes = [
             self._book.format_map[each.format_key].format_str or formats.built_in(each.format_key)
             for each in self._book.xf_list
@@ -52,12 +51,11 @@ class Workbook:
         entries = (struct.unpack_from("<IxB", body) for kind, body in _records(self._stream, 0) if kind == _SHEET_ENTRY)
         starts = [start for start, is_chart_or_macro in entries if not is_chart_or_macro]
         for source, start in zip(self._book.sheets(), starts, strict=True):
-            sheet = Sheet(source.name, hidden=source.visibility != 0)
+            sheet = Sheet(source.name, hidden=source.visibility != 0, from_1904=bool(self._book.datemode))
             for row in range(source.nrows):
-                if cells := {
-                    column: value for column, cell in enumerate(source.row(row)) if (value := self._value(cell))
-                }:
-                    sheet.rows[row] = cells
+                for column, cell in enumerate(source.row(row)):
+                    if (value := self._value(cell)) != "":
+                        sheet.columns[column][row] = value
             sheet.hidden_rows = {row for row, each in source.rowinfo_map.items() if each.hidden or not each.height}
             sheet.hidden_columns = {
                 column for column, each in source.colinfo_map.items() if each.hidden or not each.width
