@@ -3,7 +3,7 @@
 from tests.emulators.provider import Rules
 
 _SERVERS = {
-    # The path, litellm's name for the provider (none goes through OpenAI's SDK), the model and its rules.
+    # The path, litellm's name for the provider (none for the direct back end), the model and its rules.
     "claude": ("", "anthropic", "claude-sonnet-4-5", Rules()),
     "gemini": ("/v1beta", "gemini", "gemini-3.5-flash", Rules()),
     "gemini-compatible": ("/v1beta/openai", None, "gemini-3.5-flash", Rules()),

@@ -67,7 +67,7 @@ def profile(provider):
 
 @pytest.fixture(params=["compatible", "openai", "anthropic"])
 def kind(request):
-    """A test that takes this is part of the contract: it runs on OpenAI's SDK, and on litellm in two formats."""
+    """A test that takes this is part of the contract: it runs on the direct back end, and on litellm in two formats."""
     return request.param
 
 

@@ -34,7 +34,7 @@ class Route:
     base_url: str | None = field(default=None, repr=False)
     key: str | None = field(default=None, repr=False)
     direct: bool = False
-    """Reached with OpenAI's SDK rather than through litellm."""
+    """Reached by plain HTTP in OpenAI's format, rather than through litellm."""
     base_model: str | None = None
     """The catalogue's name for it, where `name` is only a deployment's."""
 
@@ -117,7 +117,7 @@ def route_for(profile: Profile, name: str, provider_of: Callable[[str], str | No
     if not key and owner and (variable := key_variable(owner)):
         key = os.environ[variable].strip()
     if not key and (provider == COMPATIBLE or (profile.base_url and provider in KEY_VARIABLES)):
-        # Left empty, either SDK would hand OPENAI_API_KEY to a server that it was not meant for.
+        # Left empty, litellm would hand OPENAI_API_KEY to a server that it was not meant for.
         key = "no-key"
     base_url = profile.base_url and profile.base_url.rstrip("/")
     if provider in ("ollama", OLLAMA):

@@ -1,4 +1,4 @@
-"""Which back end serves a model. Each is made when it is first needed, since its SDK is slow to import."""
+"""Which back end serves a model. Each is made when it is first needed, since litellm is slow to import."""
 
 import asyncio
 from collections.abc import Callable, Sequence
@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from transom.config.schema import Profile
 from transom_workers.models.backends import builtin
+from transom_workers.models.backends.openai import OpenAIBackend
 from transom_workers.models.backends.protocol import Backend, ChatBackend
 from transom_workers.models.failures import Failure
 from transom_workers.models.records import Model
@@ -32,7 +33,7 @@ class Backends:
                 if name not in self._builtins:
                     self._builtins[name] = await builtin.load(name, self._home, self._announce)
             elif is_direct(profile):
-                self._openai = self._openai or await asyncio.to_thread(_load_openai)
+                self._openai = self._openai or OpenAIBackend()
             else:
                 self._litellm = self._litellm or await asyncio.to_thread(_load_litellm)
 
@@ -64,12 +65,6 @@ class Backends:
     def _provider_of(self, name: str) -> str | None:
         assert self._litellm, "load() comes first"
         return self._litellm.provider_of(name)
-
-
-def _load_openai() -> Backend:
-    from transom_workers.models.backends.openai import OpenAIBackend
-
-    return OpenAIBackend()
 
 
 def _load_litellm() -> "LiteLLMBackend":

@@ -1,12 +1,16 @@
-"""OpenAI-compatible servers, through OpenAI's SDK. Bodies stay plain dicts, since its typed ones double the CPU."""
+"""OpenAI-compatible servers, over plain HTTP. OpenAI's SDK would slow the start, and every chunk."""
 
 import json
-import logging
-from collections.abc import AsyncGenerator, AsyncIterator, Iterator, Sequence
-from contextlib import aclosing, contextmanager
+import os
+from collections.abc import AsyncGenerator, AsyncIterator, Sequence
+from contextlib import asynccontextmanager
+from functools import lru_cache
+from urllib.parse import urlsplit
+from urllib.request import getproxies, proxy_bypass
 
+import aiohttp
 import httpx2
-import openai
+from aiohttp.http import HttpProcessingError
 
 from transom.adapter import File
 from transom_workers.models.backends.protocol import PADDING, Finish, Json, StreamEvent
@@ -15,76 +19,83 @@ from transom_workers.models.formats.chunks import read_chunk, read_embeddings
 from transom_workers.models.records import Model
 from transom_workers.models.routes import Route, key_owner
 
-# Workers bound their own concurrency; a second queue here would look like a silent model.
-_LIMITS = httpx2.Limits(max_connections=100_000, keepalive_expiry=120)
-_CHUNKS = openai.AsyncStream[object]
+_OPENAI_HEADERS = {"OpenAI-Organization": "OPENAI_ORG_ID", "OpenAI-Project": "OPENAI_PROJECT_ID"}
 
 
 class OpenAIBackend:
     def __init__(self) -> None:
-        # Their records quote requests and addresses, and every failure reaches us as an exception anyway.
-        for name in ("openai", "httpx2"):
-            logging.getLogger(name).setLevel(logging.WARNING)
-        self._http = openai.DefaultAioHttpClient(limits=_LIMITS)
-        self._clients: dict[Route, openai.AsyncOpenAI] = {}
+        # Workers bound their own concurrency; a second queue here would look like a silent model.
+        connector = aiohttp.TCPConnector(limit=0, keepalive_timeout=120, ssl=httpx2.create_ssl_context())
+        self._http = aiohttp.ClientSession(connector=connector, timeout=aiohttp.ClientTimeout())
 
     async def aclose(self) -> None:
-        await self._http.aclose()
+        await self._http.close()
 
     async def stream(self, model: Model, body: Json) -> AsyncGenerator[StreamEvent, None]:
-        with _classified(body):
-            fields = {name: value for name, value in body.items() if name != PADDING}
-            content = json.dumps(fields, ensure_ascii=False).encode().ljust(body.get(PADDING, 0))
-            post = self._client(model.route).post
-            stream = await post("/chat/completions", content=content, cast_to=object, stream=True, stream_cls=_CHUNKS)
-            async with stream, aclosing(_data_lines(stream.response.aiter_bytes())) as lines:
-                async for line in lines:
+        fields = {name: value for name, value in body.items() if name != PADDING}
+        content = json.dumps(fields, ensure_ascii=False).encode().ljust(body.get(PADDING, 0))
+        async with self._post(model.route, "/chat/completions", _as_json(content), body) as response:
+            rest = b""
+            async for block in response.content.iter_any():
+                *lines, rest = (rest + block).split(b"\n")
+                for line in filter(None, lines):
                     for event in _read_line(line, body):
                         yield event
+            for event in _read_line(rest, body):
+                yield event
 
     async def embed(self, model: Model, texts: Sequence[str]) -> list[list[float]]:
         body = {"model": model.route.name, "input": list(texts)}
-        with _classified(body):
-            response = await self._client(model.route).post("/embeddings", body=body, cast_to=httpx2.Response)
-            return read_embeddings(response.json()["data"])
+        async with self._post(model.route, "/embeddings", aiohttp.JsonPayload(body), body) as response:
+            return read_embeddings(json.loads(await response.read())["data"])
 
     async def transcribe(self, model: Model, file: File) -> str:
-        transcriptions = self._client(model.route).audio.transcriptions.with_raw_response
-        with _classified({}):
-            response = await transcriptions.create(model=model.route.name, file=(file.name, file.data, file.media_type))
-            return str(json.loads(response.content)["text"] or "")
+        form = aiohttp.FormData({"model": model.route.name})
+        form.add_field("file", file.data, filename=file.name, content_type=file.media_type)
+        async with self._post(model.route, "/audio/transcriptions", form(), {}) as response:
+            return str(json.loads(await response.read())["text"] or "")
 
-    def _client(self, route: Route) -> openai.AsyncOpenAI:
-        if route not in self._clients:
-            headers: dict[str, str | openai.Omit] = {"Authorization": route.authorization}
-            if key_owner(route.address) != "openai":
-                # The SDK would fill these from the environment, for any server.
-                headers |= {"OpenAI-Organization": openai.omit, "OpenAI-Project": openai.omit}
-            self._clients[route] = openai.AsyncOpenAI(
-                base_url=route.address,
-                api_key=route.key,
-                default_headers=headers,  # type: ignore[arg-type]
-                http_client=self._http,
-                max_retries=0,
-                timeout=None,
-            )
-        return self._clients[route]
+    @asynccontextmanager
+    async def _post(
+        self, route: Route, path: str, data: aiohttp.Payload, body: Json
+    ) -> AsyncIterator[aiohttp.ClientResponse]:
+        """Whatever goes wrong, also while the response is read, becomes a `Failure`."""
+        headers, proxy = _headers_and_proxy(route)
+        try:
+            response = await self._http.post(f"{route.address}{path}", data=data, headers=headers, proxy=proxy)
+        except (aiohttp.ClientError, OSError, ValueError):
+            raise Failure("unreachable") from None
+        try:
+            async with response:
+                if response.status >= 300:
+                    raise from_response(response.status, await response.text(errors="replace"), response.headers, body)
+                yield response
+        except (aiohttp.ClientError, HttpProcessingError, OSError):
+            raise Failure("cut") from None
+        except (ValueError, LookupError, TypeError, AttributeError):
+            raise Failure("server", "its reply is not in OpenAI's format") from None
 
 
-async def _data_lines(blocks: AsyncIterator[bytes]) -> AsyncGenerator[bytes, None]:
-    """The SDK's own reader hides `[DONE]`, which on some servers is the only sign that an answer is whole."""
-    rest = b""
-    async for block in blocks:
-        *lines, rest = (rest + block).split(b"\n")
-        for line in lines:
-            if line.startswith(b"data:"):
-                yield line[5:].strip()
-    if rest.startswith(b"data:"):
-        yield rest[5:].strip()
+def _as_json(content: bytes) -> aiohttp.Payload:
+    return aiohttp.BytesPayload(content, content_type="application/json")
+
+
+@lru_cache(maxsize=256)
+def _headers_and_proxy(route: Route) -> tuple[dict[str, str], str | None]:
+    """aiohttp's own `trust_env` would read the environment in a thread, for every request."""
+    headers = {"Authorization": route.authorization, "Accept": "application/json", "User-Agent": "transom"}
+    if key_owner(route.address) == "openai":
+        headers |= {header: os.environ[name] for header, name in _OPENAI_HEADERS.items() if name in os.environ}
+    address, proxies = urlsplit(route.address or ""), getproxies()
+    proxy = proxies.get(address.scheme) or proxies.get("all")
+    if not proxy or proxy_bypass(address.netloc):
+        return headers, None
+    return headers, proxy if "://" in proxy else f"http://{proxy}"
 
 
 def _read_line(line: bytes, body: Json) -> list[StreamEvent]:
-    if line == b"[DONE]":
+    line = line[5:].strip() if line.startswith(b"data:") else b""
+    if line == b"[DONE]":  # On some servers, this is the only sign that an answer is whole.
         return [Finish("stop")]
     if not line.startswith(b"{"):
         return []
@@ -94,17 +105,3 @@ def _read_line(line: bytes, body: Json) -> list[StreamEvent]:
         code = error.get("code") if isinstance(error, dict) else None
         raise from_response(code if isinstance(code, int) else 500, text, {}, body)
     return read_chunk(chunk)
-
-
-@contextmanager
-def _classified(body: Json) -> Iterator[None]:
-    try:
-        yield
-    except openai.APIStatusError as error:
-        raise from_response(error.status_code, error.response.text, error.response.headers, body) from None
-    except openai.APIConnectionError:
-        raise Failure("unreachable") from None
-    except (httpx2.RequestError, OSError):
-        raise Failure("cut") from None
-    except (openai.OpenAIError, ValueError, LookupError, TypeError, AttributeError):
-        raise Failure("server", "its reply is not in OpenAI's format") from None
