@@ -6,7 +6,6 @@ from markdown_it import MarkdownIt
 from transom.conversations.messages import Message
 from transom.knowledge.sources import Location, Source
 from transom_workers import citations
-from transom_workers.code_blocks import outside_code_blocks
 
 OFFERED = [Source(f"File {number}", "text", number) for number in (1, 2, 3)]
 
@@ -89,7 +88,8 @@ documents = st.recursive(
 def test_code_blocks_are_where_a_full_parser_finds_them(lines):
     text = "\n".join(lines)
     prose = "".join(token.content for token in MarkdownIt().parse(text) if token.type == "inline")
-    assert "".join(text[start:end] for start, end in outside_code_blocks(text)).count(CITED) == prose.count(CITED)
+    linked = text.replace(CITED, f"{CITED}(https://made.up)")
+    assert citations.unlinked(linked).count("made.up") == text.count(CITED) - prose.count(CITED)
 
 
 def test_a_passage_keeps_its_number_and_a_resumed_turn_counts_on():

@@ -5,16 +5,18 @@ from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import replace
 from itertools import islice
 
+from markdown_it import MarkdownIt
+
 from transom.conversations.messages import Message
 from transom.knowledge.sources import Source
-from transom_workers.code_blocks import outside_code_blocks
+from transom.markdown import blockquote, end_of_parsing
 from transom_workers.framing import frame
 
 HOW_TO_CITE = "Cite each passage that you use by its number in square brackets."
 
 MOST_CHARACTERS = 40_000
 MOST_LINES = 2000
-"""Citations are looked for only so far into an answer, because every later turn looks again."""
+"""Citations are looked for only so far into an answer, because parsing it holds up the event loop."""
 
 _LINE_END = re.compile(r"\r\n?|\n")
 _NUMBER_LABEL = re.compile(r'(?<=<passage) cite="\[\d+\]"')
@@ -27,6 +29,9 @@ _CODE_OR_CITATION = re.compile(
     """,
     re.VERBOSE,
 )
+
+_BLOCKS = MarkdownIt().disable(["inline", "html_block", "reference", "lheading"])
+_BLOCKS.block.ruler.at("blockquote", blockquote, {"alt": ["paragraph", "blockquote", "list"]})
 
 
 class Numbering:
@@ -112,5 +117,16 @@ def _citations(text: str) -> Iterator[re.Match[str]]:
     text = text[:MOST_CHARACTERS]
     if last_line_end := next(islice(_LINE_END.finditer(text), MOST_LINES - 1, None), None):
         text = text[: last_line_end.start()]
-    for start, end in outside_code_blocks(text):
+    for start, end in _outside_code_blocks(text):
         yield from (found for found in _CODE_OR_CITATION.finditer(text, start, end) if found["mark"])
+
+
+def _outside_code_blocks(text: str) -> Iterator[tuple[int, int]]:
+    """Where each stretch of prose starts and ends."""
+    line_starts = [0, *(end.end() for end in _LINE_END.finditer(text)), len(text)]
+    start = 0
+    for block in _BLOCKS.parse(text[: end_of_parsing(text)]):
+        if block.type in ("fence", "code_block") and block.map:
+            yield start, line_starts[block.map[0]]
+            start = line_starts[block.map[1]]
+    yield start, len(text)

@@ -1,7 +1,6 @@
 """Turning a request into its trace, at a cost that follows what is new in it."""
 
 import json
-from collections import OrderedDict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Generic, TypeVar
@@ -10,6 +9,7 @@ from transom.db.codec import encode
 from transom.traces import parts, requests
 from transom.traces.records import Place, TracePart
 from transom.turns.records import Turn
+from transom_workers.caches import ExpiringCache
 from transom_workers.context.parts import Part, SentMessage
 from transom_workers.context.request import CONTEXT_OPENS, Request
 
@@ -57,8 +57,7 @@ class Packer:
     """One for a worker. It knows nothing of what is stored, so neither an erasure nor another worker can mislead it."""
 
     def __init__(self) -> None:
-        self._last: OrderedDict[int, _LastRequest] = OrderedDict()
-        self._tokens = 0
+        self._last = ExpiringCache[int, _LastRequest](_REMEMBERED_TOKENS, lambda last: last.tokens)
 
     def pack(self, turn: Turn, request: Request, body: dict[str, Any]) -> tuple[parts.Node, parts.Node]:
         """The trees of a request's parts and of its body."""
@@ -80,11 +79,9 @@ class Packer:
         return last.parts.tree(list(_placed(request)), part_leaf), last.body.tree(list(_fragments(body)), body_leaf)
 
     def _recall(self, conversation: int, tokens: int) -> _LastRequest:
-        last = self._last[conversation] = self._last.pop(conversation, _LastRequest())
-        self._tokens += tokens - last.tokens
+        last = self._last.get(conversation) or _LastRequest()
         last.tokens = tokens
-        while self._tokens > _REMEMBERED_TOKENS:
-            self._tokens -= self._last.popitem(last=False)[1].tokens
+        self._last.put(conversation, last)
         return last
 
 

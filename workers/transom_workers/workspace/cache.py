@@ -2,10 +2,11 @@
 
 import os
 import time
-from collections import OrderedDict
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass
 from typing import Generic, TypeVar
+
+from cachetools import LRUCache
 
 from transom.errors import Refused
 from transom_workers.workspace.folder import Folder
@@ -19,7 +20,7 @@ TICK_NS = 2_500_000_000
 
 
 @dataclass(frozen=True, slots=True)
-class _Kept(Generic[Value]):
+class _Entry(Generic[Value]):
     stamp: tuple[int, ...] | None
     """None while the stamp cannot be trusted."""
     digest: int
@@ -27,22 +28,19 @@ class _Kept(Generic[Value]):
 
 
 class Cache(Generic[Value]):
-    def __init__(self, size: int = 4096) -> None:
-        self._size = size
-        self._kept: OrderedDict[str, _Kept[Value]] = OrderedDict()
+    def __init__(self) -> None:
+        self._entries = LRUCache[str, _Entry[Value]](4096)
 
     def get(self, path: str, read: Callable[[], Raw], parse: Callable[[Raw], Value]) -> Value:
         """One stat call when nothing changed. `parse` runs once for each change of content, so it may log."""
         stamp = _stamp(path)
-        kept = self._kept.pop(path, None)
-        if kept is None or stamp is None or kept.stamp != stamp:
+        entry = self._entries.get(path)
+        if entry is None or stamp is None or entry.stamp != stamp:
             raw = read()
             digest = hash(raw)
-            kept = _Kept(stamp, digest, kept.value if kept and kept.digest == digest else parse(raw))
-        self._kept[path] = kept
-        if len(self._kept) > self._size:
-            self._kept.popitem(last=False)
-        return kept.value
+            value = entry.value if entry and entry.digest == digest else parse(raw)
+            entry = self._entries[path] = _Entry(stamp, digest, value)
+        return entry.value
 
 
 def _stamp(path: str) -> tuple[int, ...] | None:

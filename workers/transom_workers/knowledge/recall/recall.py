@@ -2,7 +2,6 @@
 
 import asyncio
 import time
-from collections import OrderedDict
 from collections.abc import Awaitable, Callable, Collection, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -19,6 +18,7 @@ from transom.db.store import Store
 from transom.knowledge import vectors
 from transom.knowledge.vectors import Passage
 from transom.tasks import Tasks, in_slow_thread
+from transom_workers.caches import IDLE_SECONDS, ExpiringCache
 from transom_workers.isolation.pool import isolated
 from transom_workers.knowledge.recall import passages
 from transom_workers.knowledge.recall.cues import read_cues
@@ -38,6 +38,7 @@ _PAGE = 2000
 _BATCH = 128
 _WAIT_SECONDS = 2.0
 _PREPARE_EVERY = 60
+_LONG_TABLE_SECONDS = 24 * 3600
 _SHORTEST_LINE = 10
 _MOST_CANDIDATES = 5000
 _CHARACTERS_IN_A_THREAD = 100_000
@@ -51,8 +52,6 @@ Read = Callable[[Collection[int]], Awaitable[list[Stored]]]
 @dataclass(slots=True)
 class _Cached:
     table: PassageTable = field(default_factory=PassageTable)
-    nbytes: int = 0
-    """As last counted into the total."""
     saved: int = 0
     """Passages up to this message are known to be in the store."""
     prepared_at: float = float("-inf")
@@ -69,10 +68,13 @@ class Recall:
         self.embedder = local_embedder if config.context.recall.embeddings else None
         self.recipe = f"{passages.VERSION} {self.embedder.name if self.embedder else ''}"
         """How passages are cut and embedded. Stored ones are of use only if they were made the same way."""
-        self._cache: OrderedDict[View, _Cached] = OrderedDict()
+        self._cache = ExpiringCache[View, _Cached](MEMORY_BYTES, _size, _seconds_to_keep)
         self._tasks = Tasks()
-        self.nbytes = 0
+
+    @property
+    def nbytes(self) -> int:
         """The memory that the tables take."""
+        return int(self._cache.currsize)
 
     async def find(
         self, view: View, query: str, *, through: int | None, max_tokens: int, overhead: int = 0
@@ -210,20 +212,21 @@ class Recall:
                 self._count_bytes(view, cached)
 
     def _cached(self, view: View) -> _Cached:
-        if view not in self._cache:
-            self._cache[view] = _Cached()
-            self._count_bytes(view, self._cache[view])
-        self._cache.move_to_end(view)
-        return self._cache[view]
+        self._cache.put(view, cached := self._cache.get(view) or _Cached())
+        return cached
 
     def _count_bytes(self, view: View, cached: _Cached) -> None:
-        if self._cache.get(view) is not cached:
-            return
-        nbytes = cached.table.nbytes + _TABLE_OVERHEAD
-        self.nbytes, cached.nbytes = self.nbytes + nbytes - cached.nbytes, nbytes
-        self._cache.move_to_end(view)
-        while self.nbytes > MEMORY_BYTES and len(self._cache) > 1:
-            self.nbytes -= self._cache.popitem(last=False)[1].nbytes
+        if self._cache.get(view) is cached:
+            self._cache.put(view, cached)
+
+
+def _size(cached: _Cached) -> int:
+    return cached.table.nbytes + _TABLE_OVERHEAD
+
+
+def _seconds_to_keep(cached: _Cached) -> float:
+    """A table that takes more than a moment to read again outlasts a pause in its conversation."""
+    return _LONG_TABLE_SECONDS if cached.table.count_through(None) > 5 * _PAGE else IDLE_SECONDS
 
 
 async def _cut(view: View, messages: Sequence[Stored]) -> list[Passage]:
