@@ -25,7 +25,7 @@ from transom.db.store import Store, Tx
 from transom.events import person_id
 from transom.identity import names, sessions
 from transom.identity.tables import AUDIT
-from transom.turns.tables import INBOX
+from transom.turns.tables import TURNS
 from transom_cli.wiring import ProcessState
 from transom_web.server import listening
 
@@ -80,13 +80,13 @@ def seed_records(tx: Tx, first: int, last: int, now: float) -> None:
         key = {"day": int(at // 86_400), "person": person, "group": f"telegram:{id % PEOPLE}", "profile": "main"}
         charges.append({**key, "role": "member", **asdict(Spend(2, 9000, 400, usd=id % 97 / 1000))})
         entries.append({"at": at, "actor": person, "action": "exec", "subject": "", "place": "", "detail": ""})
-        turn = {"id": id, "turn": id, "conversation": id, "key": str(id), "session": 1, "person": person, "at": at}
-        turns.append({**turn, "body": "", "state": "done" if id % 10 else "failed"})
+        turn = {"id": id, "conversation": id, "session": 1, "person": person, "at": at}
+        turns.append({**turn, "state": "done" if id % 10 else "failed"})
         if id <= SPENDERS:
             names.put(tx, person, f"Person {id}")
     tx.execute(insert(CHARGES), charges)
     tx.execute(insert(AUDIT), entries)
-    tx.execute(insert(INBOX), turns)
+    tx.execute(insert(TURNS), turns)
 
 
 async def measure(folder: Path, url: str, size: int, runs: int) -> None:

@@ -10,15 +10,18 @@ from random import Random
 from tempfile import TemporaryDirectory
 from types import SimpleNamespace
 
+from sqlalchemy import insert
+
 from transom.config.schema import Profile
 from transom.conversations import conversations
 from transom.conversations.messages import Message, Stored
 from transom.db.codec import decode, encode
 from transom.db.store import Store
 from transom.events import Address
-from transom.traces import answers, requests
+from transom.traces import requests
 from transom.traces.ledger import Calibration
 from transom.traces.records import Header
+from transom.turns.tables import TURNS
 from transom_workers.context.extras import clock
 from transom_workers.context.parts import SentMessage, part, say
 from transom_workers.context.request import Request
@@ -43,8 +46,8 @@ def message(random, id, turn, role, size):
 def keep(tx, here, turn, header, trees):
     """Return the CPU seconds that it took."""
     started = time.thread_time()
-    answers.begin(tx, here.id, 1, turn, "someone", header.ledger.at)
-    requests.add(tx, here.id, turn, header, *trees)
+    tx.execute(insert(TURNS).values(id=turn, conversation=here.id, session=1, person="someone", state="done", at=0))
+    requests.add(tx, here.id, 1, turn, header, *trees)
     return time.thread_time() - started
 
 

@@ -2,13 +2,12 @@
 
 import asyncio
 import random
-import re
 import time
 from collections import Counter, defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
-from sqlalchemy import select
+from sqlalchemy import func, select
 
 from benchmarks.faults.checker import Record, Shown
 from tests.emulators.discord import DiscordEmulator
@@ -22,7 +21,8 @@ from transom.conversations.tables import MESSAGES
 from transom.db.codec import decode
 from transom.db.store import Tx
 from transom.events import Address
-from transom.turns.tables import INBOX
+from transom.turns import inbox
+from transom.turns.tables import INBOX, TURNS
 
 _FIRST_USER = 5000
 _REDELIVERED, _THROTTLED = 0.05, 0.02
@@ -148,7 +148,9 @@ def _transcript(tx: Tx, address: Address) -> list[tuple[str, str]]:
 
 
 def _inbox(tx: Tx) -> dict[str, tuple[str, int]]:
-    """By key, less the bot's id that Telegram's keys hold: there is only one bot here."""
+    """How each message has ended, or how far it has come, and its turn. By key."""
     columns = INBOX.c
-    rows = tx.execute(select(columns.key, columns.state, columns.turn))
-    return {re.sub(r"@\d+:", ":", key): (state, turn) for key, state, turn in rows}
+    rows = tx.execute(
+        select(columns.key, func.coalesce(TURNS.c.state, columns.state), columns.turn).select_from(inbox.WITH_TURNS)
+    )
+    return {key: (state, turn) for key, state, turn in rows}

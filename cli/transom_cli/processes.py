@@ -24,7 +24,7 @@ from transom.errors import ConfigError, Refused
 from transom.events import Address
 from transom.identity.people import OVER_HTTP, TERMINAL
 from transom.tasks import Job, race
-from transom.turns import inbox
+from transom.turns import turns
 from transom_cli import wiring
 from transom_cli.console import counted
 from transom_cli.reloading import Reloader
@@ -190,4 +190,4 @@ async def _chat(config: Config, seat: wiring.Seat) -> int:
 
         await race(talk(), worker.run(asyncio.Event()), _settle_memory(worker))
         here = await store.read(conversations.find, address)
-        return await store.read(inbox.failed_turns, here.id, began) if here else 0
+        return await store.read(turns.count_failed, here.id, began) if here else 0

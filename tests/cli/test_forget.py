@@ -58,7 +58,7 @@ async def test_no_trace_of_a_person_is_left_and_others_keep_theirs(bot, transom,
     await bot.start(database_url=database_url, context=context, limits={"daily_tokens_per_user": 10**7})
     await fill(bot, transom)
     store, group, folder = bot.store, bot.chat.group(1), bot.workspace / "scopes" / PERSON
-    derived = {"summaries", "request_parts", "kept_requests"}
+    derived = {"summaries", "request_parts", "traces"}
     assert await store.read(tables_holding, MARKER) >= {"messages", "pins", "overheard", "reminders", "blobs", *derived}
     assert await store.read(tables_holding, str(THEM)) >= {"pairings", "usage", "budgets", "inbox", "conversations"}
     assert MARKER in (folder / "MEMORY.md").read_text()

@@ -18,7 +18,7 @@ from tests.support.waiting import until
 from transom.identity import erasure
 from transom.knowledge import channels
 from transom.knowledge.tables import CHANNEL_MESSAGES
-from transom.traces.tables import ANSWERS
+from transom.turns.tables import TURNS
 
 ON = {"channels": {"remember_days": 30}}
 FACT = "We decided to move the launch to Lisbon"
@@ -312,7 +312,7 @@ async def test_an_answer_from_history_belongs_to_its_asker_and_its_profile(bot):
     group = bot.chat.group(1)
     bot.provider.script(Say("Long ago: zebra."), Say("Lately: okapi."), Say("To the other: tapir."))
     await bot.ask("first?", OTHER, bot.chat.thread(group, 1))
-    await bot.store.write(lambda tx: tx.execute(delete(ANSWERS)))  # As pruning would.
+    await bot.store.write(lambda tx: tx.execute(delete(TURNS)))  # As pruning would.
     await bot.ask("second?", OTHER, bot.chat.thread(group, 2))
     await bot.ask("/model other is it a llama?", USER, bot.chat.thread(group, 3))
     await bot.start(context=ON)

@@ -30,5 +30,7 @@ async def test_its_chat_is_told_and_goes_on(bot, table, columns):
     await until(lambda: len(bot.texts()) == 3)
     assert "re: hello" in bot.texts() and any("damaged" in text for text in bot.texts())
     if table == "inbox":
-        failed = [row for row in (await bot.store.read(everything))["inbox"] if row["state"] == "failed"]
+        rows = await bot.store.read(everything)
+        (turn,) = [row["id"] for row in rows["turns"] if row["state"] == "failed"]
+        failed = [row for row in rows["inbox"] if row["turn"] == turn]
         assert [row["body"] for row in failed] == [DAMAGED]

@@ -2,20 +2,20 @@
 
 import asyncio
 import math
+import time
 
 import pytest
-from sqlalchemy import delete, select
+from sqlalchemy import select
 
 from tests.emulators.discord import DiscordEmulator
 from tests.emulators.provider import Hang
 from tests.emulators.slack import SlackEmulator
 from tests.support.bot import ADMIN, OTHER, USER, bot_on
 from tests.support.waiting import until
+from transom.db import retention
 from transom.events import person_id
 from transom.traces import answers
 from transom.traces.tables import FEEDBACK
-from transom.turns import questions
-from transom.turns.tables import INBOX
 from transom_adapters.discord import session
 from transom_gateway.gateway import Gateway
 from transom_gateway.jobs import recheck
@@ -59,15 +59,10 @@ async def test_the_next_question_is_sent_without_what_was_deleted_and_with_what_
     assert [word for word in words if word in provider.requests[-1].text] == ["heron", "llama", "Porto"]
 
 
-async def test_a_question_that_has_left_the_inbox_is_checked_too(bot):
+async def test_a_question_that_is_archived_is_checked_too(bot):
     deleted = await answered(bot, "my code is zebra")
     await answered(bot, "this stays")
-
-    def prune(tx):
-        questions.keep_track_of(tx, tx.scalars(select(INBOX.c.id)).all())
-        tx.execute(delete(INBOX))
-
-    await bot.store.write(prune)
+    await bot.store.write(retention.prune, bot.config, time.time() + 30 * 86_400)
     await bot.stop()
     await bot.chat.delete(bot.dm, deleted)
     await bot.start()

@@ -22,7 +22,7 @@ from transom.traces import answers, parts, requests
 
 
 def bodies(tx):
-    turns = [row["turn"] for row in everything(tx)["answers"]]
+    turns = sorted({row["turn"] for row in everything(tx)["traces"]})
     return [requests.body_of(tx, each) for turn in turns for each in requests.of_turn(tx, turn)]
 
 

@@ -11,7 +11,7 @@ from tests.emulators.slack import SlackEmulator
 from tests.emulators.telegram import TelegramEmulator
 from tests.support.bot import ADMIN, OTHER, USER, bot_on
 from tests.support.waiting import until
-from transom.turns import controls
+from transom.turns import turn_posts
 from transom_gateway.access import Access
 from transom_gateway.jobs import jobs
 from transom_gateway.jobs.scheduling import Scheduler
@@ -41,7 +41,7 @@ async def button(bot, room, label):
     """The message that carries it, once the gateway would know a press."""
     post = await until(lambda: next((post for post in bot.chat.posts(room) if label in post.buttons), None))
     here = await bot.conversation(room)
-    await until(lambda: bot.store.read(controls.target, here.id, post.id))
+    await until(lambda: bot.store.read(turn_posts.target, here.id, post.id))
     return post
 
 
@@ -85,7 +85,7 @@ async def test_an_admins_retry_is_the_askers_turn_and_the_button_goes(bot, room,
 
 @on(TelegramEmulator)
 async def test_an_old_button_never_reaches_a_newer_turn(bot, provider, monkeypatch):
-    monkeypatch.setattr(controls, "spent", lambda tx, reach: [])  # They stay up, as when the platform is slow.
+    monkeypatch.setattr(turn_posts, "spent", lambda tx, reach: [])  # They stay up, as when the platform is slow.
     monkeypatch.setattr(streaming, "SLOW_SECONDS", 0.01)
     first, second = asyncio.Event(), asyncio.Event()
     provider.script(Say("one", gate=first), Fail(500), Say("three", gate=second))

@@ -20,8 +20,9 @@ async def test_what_their_turn_wrote_in_a_channel_goes_and_other_peoples_answers
         assert "Stand-up" in memory and "allergic to nuts" not in memory
         assert await store.read(tables_holding, "allergic to nuts") == set()
         after, person = await store.read(everything), f"slack-user-{user}"
-        others = [row for row in before["answers"] if row["person"] != person]
-        assert [row for row in after["answers"] if row in before["answers"]] == others != before["answers"]
+        known = {row["id"] for row in before["turns"]}
+        others = {row["id"] for row in before["turns"] if row["person"] != person}
+        assert {row["id"] for row in after["turns"]} & known == others != known
         turns = {row["turn"] for row in others}
         ratings = [row for row in before["feedback"] if row["person"] != person and row["turn"] in turns]
         assert after["feedback"] == ratings != []

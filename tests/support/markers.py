@@ -15,7 +15,7 @@ async def routes_showing(marker, visitor, bot):
     for whose in ("mine", "everyone"):
         if "Nothing matches" not in (await visitor.get("/conversations", params={"q": marker, "whose": whose})).text:
             found.append(f"search of {whose}")
-    for answer in (f"/answers/{each['turn']}" for each in rows["answers"]):
+    for answer in sorted({f"/answers/{each['turn']}" for each in rows["traces"]}):
         if (await visitor.get(answer)).status == 404:
             continue
         paths = [answer + end for end in ("", "?step=0", "/request.json", "/request.json?step=0")]

@@ -141,7 +141,7 @@ async def test_a_replay_repeats_the_request_runs_nothing_posts_nothing_and_is_ch
     assert "## SOUL.md" in original.system and "## SOUL.md" not in again.system
     after = await bot.store.read(everything)
     assert not list(bot.workspace.rglob("made.txt")) and bot.texts() == posts and len(provider.requests) == 5
-    assert all(after[name] == before[name] for name in ("messages", "kept_requests", "outbox"))
+    assert all(after[name] == before[name] for name in ("messages", "traces", "outbox"))
     assert {row["profile"]: row["calls"] for row in after["charges"]} == {"main": 4, "second": 1}
 
 

@@ -19,7 +19,7 @@ from transom.db.store import Store, StoreUnavailable, Tx
 from transom.errors import Refused, RetryLater
 from transom.logs import turn_id
 from transom.tasks import Tasks, every, race
-from transom.turns import claims, inbox, outbox
+from transom.turns import claims, outbox, turns
 from transom.turns.records import Turn, reply_to
 from transom_workers.takeover import RENEWALS_PER_LEASE, Takeover
 from transom_workers.turn.ending import Broken
@@ -133,7 +133,7 @@ class Worker:
         turn = claims.claim(tx, conversation, self._settings.lease_seconds, self.name)
         return turn and with_present_rights(tx, self._config, turn)
 
-    async def _attend_to(self, turn: Turn) -> inbox.Outcome | None:
+    async def _attend_to(self, turn: Turn) -> turns.Outcome | None:
         """Return how the turn ended, if it did so here."""
         turn_id.set(str(turn.id))
         metrics.stage.labels("queue").observe(time.time() - turn.received_at)
@@ -215,13 +215,13 @@ class Worker:
     async def _renew(self) -> None:
         """Keep the leases, and learn which turns have been stopped or taken over."""
         running = list(self._running.values())
-        turns, seconds = [each.turn for each in running], self._settings.lease_seconds
+        held, seconds = [each.turn for each in running], self._settings.lease_seconds
 
         def renew(tx: Tx) -> tuple[set[tuple[int, int]], set[int]]:
-            leases.hold(tx, leases.WORKER + self.name, self.name, seconds, f"{len(turns)}/{self._settings.concurrency}")
-            if not turns:
+            leases.hold(tx, leases.WORKER + self.name, self.name, seconds, f"{len(held)}/{self._settings.concurrency}")
+            if not held:
                 return set(), set()
-            return claims.renew(tx, turns, seconds), inbox.stopped(tx, [turn.id for turn in turns])
+            return claims.renew(tx, held, seconds), turns.stopped(tx, [turn.id for turn in held])
 
         lost, stopped = await self._store.write_urgently(renew)
         for each in running:

@@ -1,8 +1,6 @@
 """Pruning, so that only transcripts grow. On SQLite every write waits for it, so each step is kept short."""
 
-from typing import get_args
-
-from sqlalchemy import ColumnElement, Table, delete, exists, select, tuple_
+from sqlalchemy import ColumnElement, Table, delete, exists, select, tuple_, update
 
 from transom.billing.tables import BUDGETS, CHARGES, MODEL_LIMITS, USAGE
 from transom.config import Config
@@ -14,20 +12,20 @@ from transom.identity import memberships
 from transom.identity.tables import AUDIT, CONSOLE_SESSIONS, MEMBERSHIPS, NAMES, PAIRINGS
 from transom.knowledge import channels
 from transom.knowledge.tables import ORIGINS, PASSAGES
-from transom.traces.tables import ANSWERS, REQUEST_PARTS
-from transom.turns import inbox, questions
-from transom.turns.tables import APPROVALS, CONTROLS, INBOX, OUTBOX, REMINDERS
+from transom.traces import requests
+from transom.traces.tables import REQUEST_PARTS, TRACES
+from transom.turns import inbox, turns
+from transom.turns.tables import APPROVALS, INBOX, OUTBOX, REMINDERS
 
 USAGE_DAYS = 400
 BATCH = 2000
 
 _DAY = 86_400
 # Rows that are large, or that take others with them.
-_SMALL_BATCHES = {BLOBS: 20, ANSWERS: 200, REQUEST_PARTS: 500, CONVERSATIONS: 200}
-_OPEN = get_args(get_args(inbox.State)[0])
+_SMALL_BATCHES = {BLOBS: 20, REQUEST_PARTS: 500, CONVERSATIONS: 200}
+_TRACE_BATCH = 200
 
 _c, _i, _m, _r = CONVERSATIONS.c, INBOX.c, MESSAGES.c, RETRACTIONS.c
-_OPEN_TURNS = select(_i.id).where(inbox.UNANSWERED)
 
 
 def prune(tx: Tx, config: Config, now: float) -> bool:
@@ -35,12 +33,10 @@ def prune(tx: Tx, config: Config, now: float) -> bool:
     keep, today = config.retention, int(now // _DAY)
     # A heartbeat's row is what keeps it from firing twice in its interval.
     queue = now - max(keep.queue_days * _DAY, config.heartbeat.interval_minutes * 60)
-    requests = now - (keep.request_days or keep.ledger_days) * _DAY
+    traces = now - (keep.request_days or keep.ledger_days) * _DAY
     expired: dict[Table, ColumnElement[bool]] = {
-        APPROVALS: APPROVALS.c.turn.not_in(_OPEN_TURNS),
-        CONTROLS: ~exists().where(_i.id == CONTROLS.c.turn).correlate(CONTROLS),
-        ANSWERS: ANSWERS.c.at < requests,
-        REQUEST_PARTS: REQUEST_PARTS.c.day < int(requests // _DAY),
+        APPROVALS: APPROVALS.c.turn.not_in(turns.OPEN),
+        REQUEST_PARTS: REQUEST_PARTS.c.day < int(traces // _DAY),
         OVERHEARD: OVERHEARD.c.at < now - keep.ledger_days * _DAY,
         BLOBS: BLOBS.c.at < now - keep.attachment_days * _DAY,
         USAGE: USAGE.c.day < today - USAGE_DAYS,
@@ -63,7 +59,8 @@ def prune(tx: Tx, config: Config, now: float) -> bool:
     return any(
         [
             _delete_heartbeats(tx, queue),
-            _delete_finished(tx, queue),
+            _archive_finished(tx, queue),
+            _delete_traces(tx, traces),
             channels.prune(tx, now),
             *(_delete(tx, table, where) for table, where in expired.items()),
         ]
@@ -82,16 +79,23 @@ def _unmentioned() -> ColumnElement[bool]:
     return ~in_log & person.not_in(select(CHARGES.c.person))
 
 
-def _delete_finished(tx: Tx, before: float) -> bool:
+def _archive_finished(tx: Tx, before: float) -> bool:
     """Ids rise with time, so only the oldest rows need be read."""
-    # Asked for the finished states, SQLite would go by the index on state, and then sort every such row.
-    oldest = select(_i.id, _i.at).where(_i.state.not_in(_OPEN)).order_by(_i.id).limit(BATCH).subquery()
-    expired = select(_i.id).where(_i.id.in_(select(oldest.c.id).where(oldest.c.at < before)))
-    ids = tx.scalars(expired.with_for_update(skip_locked=True)).all()
-    if ids:
-        questions.keep_track_of(tx, ids)
-        tx.execute(delete(INBOX).where(_i.id.in_(ids)))
-    return len(ids) == BATCH
+    oldest = select(_i.id, _i.at).where(inbox.in_state("done")).order_by(_i.id).limit(BATCH).subquery()
+    expired = select(_i.id, _i.turn).where(_i.id.in_(select(oldest.c.id).where(oldest.c.at < before)))
+    turn_of = dict(tx.execute(expired.with_for_update(skip_locked=True)).all())
+    if turn_of:
+        tx.execute(delete(INBOX).where(_i.id.in_(turn_of), (_i.turn == 0) | (_i.digest == "")))
+        tx.execute(update(INBOX).where(_i.id.in_(turn_of)).values(state="archived", body="", batch=""))
+        turns.archive(tx, {turn or id for id, turn in turn_of.items()})
+    return len(turn_of) == BATCH
+
+
+def _delete_traces(tx: Tx, before: float) -> bool:
+    expired = select(TRACES.c.turn).where(TRACES.c.at < before).limit(_TRACE_BATCH)
+    if ids := tx.scalars(expired.with_for_update(skip_locked=True)).all():
+        requests.drop(tx, ids)
+    return len(ids) == _TRACE_BATCH
 
 
 def _of_closed_sessions(since: float) -> ColumnElement[bool]:
@@ -113,12 +117,12 @@ def _empty_since(time: float, heartbeat: str | None) -> ColumnElement[bool]:
 def _delete_heartbeats(tx: Tx, before: float) -> bool:
     """Their steps. What a heartbeat reported is in the conversation's own session, and stays."""
     steps = select(_m.id).where(_m.conversation.in_(select(_c.id)), _m.session == HEARTBEAT_SESSION)
-    steps = steps.where(_m.at < before, _m.turn.not_in(_OPEN_TURNS)).limit(BATCH).with_for_update(skip_locked=True)
-    turns = tx.scalars(delete(MESSAGES).where(_m.id.in_(steps)).returning(_m.turn)).all()
-    if turns:
+    steps = steps.where(_m.at < before, _m.turn.not_in(turns.OPEN)).limit(BATCH).with_for_update(skip_locked=True)
+    beats = tx.scalars(delete(MESSAGES).where(_m.id.in_(steps)).returning(_m.turn)).all()
+    if beats:
         in_use = exists().where(_m.conversation == _r.conversation, _m.turn == _r.turn)
-        tx.execute(delete(RETRACTIONS).where(_r.turn.in_(set(turns)), ~in_use))
-    return len(turns) == BATCH
+        tx.execute(delete(RETRACTIONS).where(_r.turn.in_(set(beats)), ~in_use))
+    return len(beats) == BATCH
 
 
 def _delete(tx: Tx, table: Table, condition: ColumnElement[bool]) -> bool:

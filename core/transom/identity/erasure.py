@@ -29,10 +29,9 @@ from transom.knowledge.tables import CHANNEL_MESSAGES, CHANNELS, ORIGINS, PASSAG
 from transom.text import excerpt
 from transom.traces import copies
 from transom.traces.copies import Erased
-from transom.traces.tables import ANSWERS, FEEDBACK
-from transom.turns import inbox
+from transom.traces.tables import FEEDBACK
 from transom.turns.records import Inbound, Upload
-from transom.turns.tables import APPROVALS, INBOX, OLD_QUESTIONS, OUTBOX, REMINDERS
+from transom.turns.tables import APPROVALS, INBOX, OUTBOX, REMINDERS, TURN_POSTS, TURNS
 
 ERASED = "[This result was erased.]"
 
@@ -42,7 +41,7 @@ _WHOLE_RESULT = re.compile(r"result:(\w+)")
 """How a result that was cut names the blob that has all of it."""
 
 _b = BLOBS.c
-_c, _i, _m, _h = CONVERSATIONS.c, INBOX.c, MESSAGES.c, OVERHEARD.c
+_c, _t, _m, _h = CONVERSATIONS.c, TURNS.c, MESSAGES.c, OVERHEARD.c
 _said, _channels = CHANNEL_MESSAGES.c, CHANNELS.c
 _OWNED = (
     PINS,
@@ -51,7 +50,6 @@ _OWNED = (
     INBOX,
     OUTBOX,
     USAGE,
-    OLD_QUESTIONS,
 )
 _PERSONAL = (
     FEEDBACK,
@@ -213,11 +211,16 @@ def _erase_turns(tx: Tx, person: Account, erased: Erased) -> dict[_Session, int]
     firsts = select(_m.conversation, _m.session, func.min(_m.id)).where(theirs).group_by(_m.conversation, _m.session)
     found = {(conversation, session): first for conversation, session, first in tx.execute(firsts)}
     tx.execute(delete(RETRACTIONS).where(RETRACTIONS.c.turn.in_(select(_m.turn).where(theirs))))
-    tx.execute(delete(APPROVALS).where(APPROVALS.c.turn.in_(select(_i.id).filter_by(person=person.id))))
     erased.turns.update(tx.scalars(delete(MESSAGES).where(theirs).returning(_m.turn)))
-    # A turn of the first release may have no person in `answers`.
-    in_answers = (ANSWERS.c.person == person.id) | among_ids(ANSWERS.c.turn)
-    tx.execute(delete(ANSWERS).where(in_answers), {"ids": list(erased.turns)})
+    # A turn of the first release may name no person.
+    their_turns = select(_t.id).where((_t.person == person.id) | among_ids(_t.id)).correlate(None)
+    for rows in (
+        delete(APPROVALS).where(APPROVALS.c.turn.in_(their_turns)),
+        # A line of progress stays until the gateway has taken it down.
+        delete(TURN_POSTS).where(TURN_POSTS.c.turn.in_(their_turns), TURN_POSTS.c.kind != "progress"),
+        delete(TURNS).where(_t.id.in_(their_turns)),
+    ):
+        tx.execute(rows, {"ids": list(erased.turns)})
     return found
 
 
@@ -369,6 +372,6 @@ def _erase_requests(tx: Tx, person: Account, touched: Collection[int], erased: E
 def _restart_turns(tx: Tx, touched: Collection[int]) -> None:
     """A running turn has their words in its worker's memory. It loses its lease, which does not count against it."""
     held = select(_c.id).where(_c.id.in_(touched), _c.lease_until > NOW)
-    running = (inbox.UNANSWERED, _i.attempts > 0, _i.conversation.in_(held))
-    tx.execute(update(INBOX).where(*running).values(attempts=_i.attempts - 1))
+    running = (_t.state == "running", _t.attempts > 0, _t.conversation.in_(held))
+    tx.execute(update(TURNS).where(*running).values(attempts=_t.attempts - 1))
     tx.execute(update(CONVERSATIONS).where(_c.id.in_(touched)).values(fence=_c.fence + 1, lease_until=0))

@@ -12,7 +12,7 @@ from transom.conversations.tables import CONVERSATIONS, MESSAGES
 from transom.db.codec import decode
 from transom.db.sql import NOW
 from transom.db.store import Tx
-from transom.turns.tables import INBOX
+from transom.turns.tables import TURNS
 
 REMEMBER, WRITE, EDIT = "remember", "write", "edit"
 _TEXT_ARGUMENT = {REMEMBER: "text", WRITE: "content", EDIT: "new"}
@@ -20,7 +20,7 @@ _SUCCESS = ("Remembered", "Wrote ", "Edited ")
 """How those tools' results begin when they have changed something. The first release did not mark its failures."""
 _ERASED_LINE = "[Erased.]"
 
-_c, _i, _m = CONVERSATIONS.c, INBOX.c, MESSAGES.c
+_c, _t, _m = CONVERSATIONS.c, TURNS.c, MESSAGES.c
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,7 +48,7 @@ def in_groups_of(tx: Tx, person: str) -> list[Write]:
 
 def is_under_way(tx: Tx, person: str) -> bool:
     """Whether a worker is running a tool for them. Until its result is stored, nobody knows what it has written."""
-    held = select(_i.turn).join(CONVERSATIONS).where(_i.state == "running", _c.lease_until > NOW)
+    held = select(_t.id).join(CONVERSATIONS).where(_t.state == "running", _c.lease_until > NOW)
     steps = _steps().where(_m.person == person, _m.turn.in_(held.correlate(None)))
     return any(result is None for *_, result in _calls(tx, steps))
 

@@ -21,10 +21,9 @@ from transom.identity import audit
 from transom.knowledge.tables import CHANNEL_MESSAGES, CHANNELS
 from transom.traces import requests
 from transom.traces.omissions import within
-from transom.traces.tables import ANSWER_POSTS, ANSWERS
 from transom.turns import inbox
 from transom.turns.records import Destination
-from transom.turns.tables import INBOX
+from transom.turns.tables import INBOX, TURN_POSTS, TURNS
 
 MAX_CHARS = 8000
 ASSISTANT = "assistant"
@@ -146,13 +145,13 @@ def fill(tx: Tx, channel: Channel, past: Sequence[Said], left: _Bookmarks) -> No
 
 
 def _with_turns(tx: Tx, chat: Address, past: Sequence[Said]) -> list[Said]:
-    """Questions and answers get their asker and profile, for as long as the inbox and the kept answers know them."""
-    a, i, p = ANSWERS.c, INBOX.c, ANSWER_POSTS.c
+    """Questions and answers get their asker and profile, for as long as the inbox and their turns know them."""
+    t, i, p = TURNS.c, INBOX.c, TURN_POSTS.c
     ids = {inbox.key(chat, said.message): said.message for said in past}
     asked = select(i.key, i.conversation, i.session, i.turn, i.person).where(i.key.in_(ids))
     turns = {ids[key]: turn for key, *turn in tx.execute(asked)}
-    answered = select(p.message, a.conversation, a.session, a.turn, a.person).where(p.message.in_(ids.values()))
-    answered = answered.join_from(ANSWER_POSTS, ANSWERS).where(a.conversation.in_(conversations.in_chat(chat)))
+    answered = select(p.message, t.conversation, t.session, t.id, t.person).where(p.message.in_(ids.values()))
+    answered = answered.where(t.id == p.turn, t.conversation.in_(conversations.in_chat(chat)))
     turns |= {message: turn for message, *turn in tx.execute(answered)}
     return [_of_turn(tx, said, *turns[said.message]) if said.message in turns else said for said in past]
 
@@ -189,7 +188,7 @@ def add_answer(tx: Tx, to: Destination, turn: int, message_id: str, text: str, a
     scope = tx.execute(select(CONVERSATIONS.c.scope).filter_by(id=to.conversation)).scalar()
     if not (channel := find(tx, scope or "")):
         return
-    session = tx.scalar(select(INBOX.c.session).filter_by(id=turn)) or 0
+    session = tx.scalar(select(TURNS.c.session).filter_by(id=turn)) or 0
     said = Said(to.address.chat, to.address.thread, message_id, asker, ASSISTANT, text, time.time())
     if (answer := _of_turn(tx, said, to.conversation, session, turn, asker)).conversation:
         remove(tx, to.address, message_id)  # It may have been written over an earlier answer.

@@ -17,7 +17,9 @@ from transom.identity.viewer import Viewer
 from transom.knowledge.provenance import UNTRACED, Document, Provenance, includes_any, joined
 from transom.knowledge.tables import ORIGINS
 from transom.traces.records import Header
-from transom.traces.tables import ANSWER_POSTS, KEPT_REQUESTS
+from transom.traces.tables import TRACES
+from transom.turns.tables import TURN_POSTS
+from transom.turns.turn_posts import IS_REPLY
 
 UNCHECKED = "unchecked"
 """How `content` starts if an earlier release, which also read what files hide, may have read hidden text there."""
@@ -116,11 +118,11 @@ def everything_said(tx: Tx, scope: str) -> Provenance:
 
 def of_posts(tx: Tx, scope: str, ids: Collection[str], *, bots: Collection[str] = ()) -> dict[str, Provenance]:
     """For those of a chat's messages that are answers, by id. Any in `bots` is taken for one, known or not."""
-    posts, requests = ANSWER_POSTS.c, KEPT_REQUESTS.c
+    posts, requests = TURN_POSTS.c, TRACES.c
     query = select(posts.message, requests.body).where(posts.turn == requests.turn, posts.message.in_(ids))
     found: dict[str, Provenance] = {}
     in_scope = (posts.conversation == CONVERSATIONS.c.id, CONVERSATIONS.c.scope == scope)
-    for id, body in tx.execute(query.where(*in_scope)):
+    for id, body in tx.execute(query.where(IS_REPLY, *in_scope)):
         found[id] = found.get(id, Provenance()) | decode(Header, body).ledger.provenance.once_said()
     if unknown := set(bots) - found.keys():
         found |= dict.fromkeys(unknown, everything_said(tx, scope))

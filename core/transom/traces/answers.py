@@ -1,27 +1,30 @@
-"""The turns whose requests are kept, the chat's messages that carry their answers, and what people made of them."""
+"""The turns that have a trace: finding one by its number or its posts, and what people made of its answer."""
 
 import time
 from dataclasses import dataclass
 from typing import Any
 
-from sqlalchemy import Row, Select, bindparam, delete, select, update
+from sqlalchemy import Row, Select, delete, exists, select, update
 
 from transom.adapter import Verdict
 from transom.conversations import conversations
 from transom.conversations.tables import CONVERSATIONS
-from transom.db import schema
-from transom.db.sql import add_if_new, merge
+from transom.db.sql import add_if_new
 from transom.db.store import Tx
 from transom.events import Address
 from transom.traces.records import Answer
-from transom.traces.tables import ANSWER_POSTS, ANSWERS, FEEDBACK
+from transom.traces.tables import FEEDBACK, TRACES
 from transom.turns.records import Conversation
+from transom.turns.tables import TURN_POSTS, TURNS
+from transom.turns.turn_posts import IS_REPLY
 
-_a, _c, _f, _p = ANSWERS.c, CONVERSATIONS.c, FEEDBACK.c, ANSWER_POSTS.c
-_ANSWERS = select(CONVERSATIONS, _a.turn, _a.session.label("in_session"), _a.person, _a.shared, _a.at).join_from(
-    ANSWERS, CONVERSATIONS
+_t, _r, _c, _f, _p = TURNS.c, TRACES.c, CONVERSATIONS.c, FEEDBACK.c, TURN_POSTS.c
+_earlier = TRACES.alias().c
+_ANSWERS = (
+    select(CONVERSATIONS, _r.turn, _r.session.label("in_session"), _t.person, _t.shared, _r.at)
+    .select_from(TRACES.join(TURNS).join(CONVERSATIONS))
+    .where(~exists().where(_earlier.turn == _r.turn, _earlier.id < _r.id))
 )
-_IS_KEPT = select(_a.turn).where(_a.turn == bindparam("turn", type_=schema.Id))
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,43 +45,30 @@ def _first(tx: Tx, query: Select[*tuple[Any, ...]]) -> Answer | None:
     return _answer(row) if row else None
 
 
-def begin(tx: Tx, conversation: int, session: int, turn: int, person: str, at: float) -> None:
-    """With each of a turn's requests. The first one counts."""
-    row = {"turn": turn, "conversation": conversation, "session": session, "person": person, "at": at}
-    tx.execute(add_if_new(tx.dialect.name, ANSWERS), row)
-
-
 def get(tx: Tx, turn: int) -> Answer | None:
-    return _first(tx, _ANSWERS.where(_a.turn == turn))
+    return _first(tx, _ANSWERS.where(_r.turn == turn))
 
 
 def latest(tx: Tx, here: Conversation, *, asked_by: str | None = None) -> Answer | None:
     """In the current session."""
-    query = _ANSWERS.where(_a.conversation == here.id, _a.session == here.session).order_by(_a.turn.desc())
-    return _first(tx, query.where(_a.person == asked_by) if asked_by else query)
+    query = _ANSWERS.where(_r.conversation == here.id, _r.session == here.session).order_by(_r.turn.desc())
+    return _first(tx, query.where(_t.person == asked_by) if asked_by else query)
 
 
 def before(tx: Tx, answer: Answer) -> Answer | None:
     """The one before it in its session."""
-    earlier = (_a.conversation == answer.conversation.id, _a.session == answer.session, _a.turn < answer.turn)
-    return _first(tx, _ANSWERS.where(*earlier).order_by(_a.turn.desc()))
-
-
-def note_post(tx: Tx, conversation: int, message_id: str, turn: int) -> None:
-    """Remember a message of the chat that holds part of a turn's reply, if that turn called a model."""
-    if tx.scalar(_IS_KEPT, {"turn": turn}):
-        row = {"message": message_id, "conversation": conversation, "turn": turn}
-        tx.execute(merge(tx.dialect.name, ANSWER_POSTS), row)
+    earlier = (_r.conversation == answer.conversation.id, _r.session == answer.session, _r.turn < answer.turn)
+    return _first(tx, _ANSWERS.where(*earlier).order_by(_r.turn.desc()))
 
 
 def posted_as(tx: Tx, address: Address, message_id: str) -> Answer | None:
     """It is looked for in the whole chat, because a reaction names no thread."""
-    query = _ANSWERS.join(ANSWER_POSTS, _p.turn == _a.turn).where(_p.message == message_id)
+    query = _ANSWERS.join(TURN_POSTS, _p.turn == _r.turn).where(IS_REPLY, _p.message == message_id)
     return _first(tx, query.where(_c.platform == address.platform, _c.chat == address.chat))
 
 
 def share(tx: Tx, turn: int, shared: bool) -> None:
-    tx.execute(update(ANSWERS).filter_by(turn=turn).values(shared=shared))
+    tx.execute(update(TURNS).filter_by(id=turn).values(shared=shared))
 
 
 def rate(tx: Tx, turn: int, person: str, verdict: Verdict, message: str = "") -> None:
@@ -104,7 +94,7 @@ def verdicts(tx: Tx, turn: int, *, on_message: str = "") -> dict[str, Verdict]:
 def disliked(tx: Tx, *, before: int | None = None, limit: int = 50) -> list[Disliked]:
     """Newest first. `before` is the id of the last one on the page before."""
     marks = (_f.id.label("mark"), _f.person.label("marked_by"), _f.at.label("marked_at"))
-    query = _ANSWERS.add_columns(*marks).join(FEEDBACK, _f.turn == _a.turn).where(_f.verdict == "down")
+    query = _ANSWERS.add_columns(*marks).join(FEEDBACK, _f.turn == _r.turn).where(_f.verdict == "down")
     query = query.where(_f.id < before) if before else query
     rows = tx.execute(query.order_by(_f.id.desc()).limit(limit))
     return [Disliked(row.mark, _answer(row), row.marked_by, row.marked_at) for row in rows]

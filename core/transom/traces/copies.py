@@ -18,7 +18,7 @@ from transom.text import excerpt
 from transom.traces import parts, requests
 from transom.traces.ledger import Entry, Kind
 from transom.traces.records import Header, TracePart
-from transom.traces.tables import ANSWERS, KEPT_REQUESTS
+from transom.traces.tables import TRACES
 
 _OF_A_TURN = re.compile(r"(?:\[.*?\] )?(user|assistant|tool) #(\d+)")
 """The start of the label of a message, of its attachment, or of a line that recalls it."""
@@ -27,7 +27,7 @@ _MAY_COPY_FILES: tuple[Kind, ...] = ("memory", "results", "recalled", "shared")
 _A_ROOMS_FILES = ("MEMORY.md", "USER.md")
 _ENOUGH_OF_A_SUMMARY = 200
 
-_r = KEPT_REQUESTS.c
+_r = TRACES.c
 
 
 @dataclass(slots=True)
@@ -62,7 +62,7 @@ class Erased:
 def erase_in(tx: Tx, conversation: int, scope: str, erased: Erased, *, took_part: bool) -> int:
     """Return how many requests had something of theirs. Each also loses its body, which has it all in one text."""
     judge = _Judge(tx, conversation, scope, erased, took_part)
-    here = _r.turn.in_(select(ANSWERS.c.turn).filter_by(conversation=conversation))
+    here = _r.conversation == conversation
     roots: dict[int, str] = dict(tx.execute(select(_r.id, _r.parts).where(here)).all())
     changed = {}
     for digest, text in parts.leaves(tx, conversation, roots.values()).items():
@@ -72,7 +72,7 @@ def erase_in(tx: Tx, conversation: int, scope: str, erased: Erased, *, took_part
     holding = parts.above(tx, conversation, changed)
     affected = [id for id, root in roots.items() if root in holding] + _erase_in_old_ledgers(tx, here, judge)
     for id in affected:
-        tx.execute(update(KEPT_REQUESTS).filter_by(id=id).values(wire=""))
+        tx.execute(update(TRACES).filter_by(id=id).values(wire=""))
     if affected or took_part:
         requests.drop_unused_parts(tx, conversation)
     return len(affected)
@@ -86,7 +86,7 @@ def _erase_in_old_ledgers(tx: Tx, here: ColumnElement[bool], judge: "_Judge") ->
         entries = tuple(map(judge.entry_that_stays, header.ledger.entries))
         if entries != header.ledger.entries or judge.lines:
             bare = replace(header, ledger=replace(header.ledger, entries=entries))
-            tx.execute(update(KEPT_REQUESTS).filter_by(id=id).values(body=encode(bare)))
+            tx.execute(update(TRACES).filter_by(id=id).values(body=encode(bare)))
             affected.append(id)
     return affected
 

@@ -7,7 +7,7 @@ That is kept and not made again, because how a body is made changes with the pro
 from collections.abc import Callable, Collection
 from dataclasses import replace
 
-from sqlalchemy import bindparam, delete, func, insert, select, update
+from sqlalchemy import Select, bindparam, delete, func, insert, select, update
 
 from transom.conversations.messages import View
 from transom.conversations.tables import CONVERSATIONS
@@ -17,7 +17,8 @@ from transom.events import Address
 from transom.traces import parts
 from transom.traces.ledger import Entry, Ledger
 from transom.traces.records import Header, Outcome, TracedRequest, TracePart
-from transom.traces.tables import ANSWERS, KEPT_REQUESTS
+from transom.traces.tables import FEEDBACK, TRACES
+from transom.turns import turns
 from transom.turns.records import Conversation
 
 _DAY = 86_400
@@ -27,18 +28,19 @@ _DELETED = TracePart(
     withheld="It is gone from the chat, and so from here.",
 )
 
-_a, _r, _c = ANSWERS.c, KEPT_REQUESTS.c, CONVERSATIONS.c
-_ADD = insert(KEPT_REQUESTS)
+_r, _c = TRACES.c, CONVERSATIONS.c
+_ADD = insert(TRACES)
 _LAST = select(func.max(_r.id)).where(_r.turn == bindparam("which_turn")).correlate(None).scalar_subquery()
-_FINISH = update(KEPT_REQUESTS).where(_r.id == _LAST)
+_FINISH = update(TRACES).where(_r.id == _LAST)
 
 
-def add(tx: Tx, conversation: int, turn: int, header: Header, made_of: parts.Node, body: parts.Node) -> None:
-    """The turn must be in `answers`."""
+def add(
+    tx: Tx, conversation: int, session: int, turn: int, header: Header, made_of: parts.Node, body: parts.Node
+) -> None:
     at = header.ledger.at
     parts.put(tx, conversation, [made_of, body], int(at // _DAY))
-    row = {"conversation": conversation, "turn": turn, "parts": made_of.digest, "wire": body.digest}
-    tx.execute(_ADD, {**row, "body": encode(header)})
+    row = {"conversation": conversation, "session": session, "turn": turn, "at": at}
+    tx.execute(_ADD, {**row, "parts": made_of.digest, "wire": body.digest, "body": encode(header)})
 
 
 def finish(tx: Tx, turn: int, outcome: Outcome, reported: int | None, cached: int) -> None:
@@ -48,21 +50,31 @@ def finish(tx: Tx, turn: int, outcome: Outcome, reported: int | None, cached: in
 
 def keep_last_two(tx: Tx, conversation: int, session: int) -> None:
     """Drop the requests of a session's earlier turns, and the parts that only they used."""
-    in_session = (_a.conversation == conversation, _a.session == session)
-    last_two = tx.scalars(select(_a.turn).where(*in_session).order_by(_a.turn.desc()).limit(2)).all()
-    tx.execute(delete(ANSWERS).where(*in_session, _a.turn.not_in(last_two)))
+    drop(tx, tx.scalars(_traced_turns(conversation, session).offset(2)).all())
     drop_unused_parts(tx, conversation)
 
 
+def drop(tx: Tx, ids: Collection[int]) -> None:
+    """Delete these turns' requests, with the feedback on their answers."""
+    for table in (TRACES, FEEDBACK):
+        tx.execute(delete(table).where(table.c.turn.in_(ids)))
+    turns.delete_unneeded(tx, ids)
+
+
+def _traced_turns(conversation: int, session: int) -> Select[int]:
+    """Newest first."""
+    return select(_r.turn).filter_by(conversation=conversation, session=session).distinct().order_by(_r.turn.desc())
+
+
 def drop_unused_parts(tx: Tx, conversation: int) -> None:
-    left = select(_r.parts, _r.wire).join(ANSWERS).where(_a.conversation == conversation)
+    left = select(_r.parts, _r.wire).filter_by(conversation=conversation)
     parts.keep_only(tx, conversation, [root for roots in tx.execute(left) for root in roots])
 
 
 def of_turn(tx: Tx, turn: int) -> list[TracedRequest]:
     """In the order in which they were sent."""
     found = []
-    for row in tx.execute(select(KEPT_REQUESTS).filter_by(turn=turn).order_by(_r.id)):
+    for row in tx.execute(select(TRACES).filter_by(turn=turn).order_by(_r.id)):
         header = decode(Header, row.body)
         counted = replace(header.ledger, reported=row.reported, cached=row.cached)
         outcome = decode(Outcome, row.outcome) if row.outcome else None
@@ -97,15 +109,14 @@ def forget_quoted(tx: Tx, address: Address, names: Collection[str]) -> None:
 
 
 def forget_turns(
-    tx: Tx, view: View, turns: Collection[int], is_a_copy: Callable[[TracePart], bool], summarised_at: float | None
+    tx: Tx, view: View, ids: Collection[int], is_a_copy: Callable[[TracePart], bool], summarised_at: float | None
 ) -> None:
     """Drop these turns' requests. The session's later ones lose their bodies, and each part that repeats the turns.
 
     `summarised_at` is when the turns first went into a summary.
     """
-    tx.execute(delete(ANSWERS).where(_a.turn.in_(turns)))
-    in_session = select(_a.turn).filter_by(conversation=view.conversation, session=view.session)
-    since = update(KEPT_REQUESTS).where(_r.turn.in_(in_session), _r.turn > min(turns))
+    drop(tx, ids)
+    since = update(TRACES).filter_by(conversation=view.conversation, session=view.session).where(_r.turn > min(ids))
     later = tx.execute(since.values(wire="").returning(_r.parts, _r.body)).all()
 
     def parts_under(roots: list[str]) -> dict[str, TracePart]:
@@ -125,22 +136,22 @@ def remembered_name(id: int) -> str:
     return f"channel:{id}"
 
 
-def last_requests(tx: Tx, conversation: Conversation, turns: int = 2) -> list[TracedRequest]:
+def last_requests(tx: Tx, conversation: Conversation, count: int = 2) -> list[TracedRequest]:
     """The last of each of the current session's latest turns, newest first."""
-    latest = select(_a.turn).filter_by(conversation=conversation.id, session=conversation.session)
-    found = (of_turn(tx, turn) for turn in tx.scalars(latest.order_by(_a.turn.desc()).limit(turns)).all())
+    latest = tx.scalars(_traced_turns(conversation.id, conversation.session).limit(count)).all()
+    found = (of_turn(tx, turn) for turn in latest)
     return [sent[-1] for sent in found if sent]
 
 
-def recent(tx: Tx, conversation: Conversation, turns: int = 2) -> list[Ledger]:
+def recent(tx: Tx, conversation: Conversation, count: int = 2) -> list[Ledger]:
     """Newest first."""
-    return [ledger_of(each, parts_of(tx, each)) for each in last_requests(tx, conversation, turns)]
+    return [ledger_of(each, parts_of(tx, each)) for each in last_requests(tx, conversation, count)]
 
 
 def last_sent(tx: Tx, conversation: Conversation) -> int:
     """The id of the current session's newest request, or 0."""
-    ours = select(_r.id).join(ANSWERS).where(_a.conversation == conversation.id)
-    newest = ours.where(_a.session == conversation.session).order_by(_a.turn.desc(), _r.id.desc())
+    ours = select(_r.id).filter_by(conversation=conversation.id, session=conversation.session)
+    newest = ours.order_by(_r.turn.desc(), _r.id.desc())
     return tx.scalar(newest.limit(1)) or 0
 
 

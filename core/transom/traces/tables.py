@@ -1,38 +1,30 @@
-"""The tables of each answer's requests, and of the feedback on it."""
+"""The tables of each turn's requests, and of the feedback on its answer."""
 
 from sqlalchemy import Boolean, Column, Double, ForeignKey, Index, Integer, Table, Text, UniqueConstraint, text
 
 from transom.db.schema import Id, column, conversation_column, metadata, numbered
 
 
-def _answer() -> Column[int]:
-    return Column("turn", Id, ForeignKey("answers.turn", ondelete="CASCADE"), nullable=False)
+def _turn_column() -> Column[int]:
+    return Column("turn", Id, ForeignKey("turns.id", ondelete="CASCADE"), nullable=False)
 
 
-ANSWERS = Table(
-    "answers",
-    metadata,
-    Column("turn", Id, primary_key=True, autoincrement=False),
-    conversation_column(),
-    column("session", Integer),
-    column("person", Text),
-    column("shared", Boolean, False),
-    column("at", Double),
-    Index("answers_session", "conversation", "session", "turn"),
-    Index("answers_at", "at"),
-)
-
-KEPT_REQUESTS = numbered(
-    "kept_requests",
+# One row for each request that a turn sent to a model.
+TRACES = numbered(
+    "traces",
     column("conversation", Id),
-    _answer(),
+    column("session", Integer),  # A heartbeat's differs from its turn's.
+    _turn_column(),
     column("parts", Text),  # This and the next are roots in `request_parts`.
     column("wire", Text),
     Column("reported", Integer),
     column("cached", Integer, 0),
     column("outcome", Text, ""),
     column("body", Text),
-    Index("kept_requests_turn", "turn"),
+    column("at", Double),
+    Index("traces_turn", "turn"),
+    Index("traces_session", "conversation", "session", "turn"),
+    Index("traces_at", "at"),
 )
 
 _QUOTING = text("quotes != ''")
@@ -49,18 +41,9 @@ REQUEST_PARTS = Table(
     Index("request_parts_quoting", "conversation", sqlite_where=_QUOTING, postgresql_where=_QUOTING),
 )
 
-ANSWER_POSTS = Table(
-    "answer_posts",
-    metadata,
-    Column("message", Text, primary_key=True),
-    Column("conversation", Id, primary_key=True),
-    _answer(),
-    Index("answer_posts_turn", "turn"),
-)
-
 FEEDBACK = numbered(
     "feedback",
-    _answer(),
+    _turn_column(),
     column("person", Text),
     column("verdict", Text),
     column("at", Double),

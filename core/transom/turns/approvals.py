@@ -13,8 +13,8 @@ from transom.db.codec import decode
 from transom.db.sql import NOW
 from transom.db.store import Tx
 from transom.identity import audit
-from transom.turns import inbox
-from transom.turns.tables import APPROVALS, INBOX
+from transom.turns import turns
+from transom.turns.tables import APPROVALS, TURNS
 
 Verdict = Literal["approved", "denied", "expired"]
 State = Literal["pending", Verdict, "started"]
@@ -25,11 +25,11 @@ _ACTIONS: dict[Verdict, audit.Action] = {
     "expired": "approval.expired",
 }
 
-_a, _i = APPROVALS.c, INBOX.c
+_a, _t = APPROVALS.c, TURNS.c
 _WAITING = (
     select(_a.id, _a.conversation, _a.turn)
-    .join(INBOX, _i.id == _a.turn)
-    .where(_a.state == "pending", _i.state == "parked")
+    .join(TURNS, _t.id == _a.turn)
+    .where(_a.state == "pending", _t.state == "parked")
 )
 _OVERDUE = _WAITING.join(CONVERSATIONS, CONVERSATIONS.c.id == _a.conversation).where(
     _a.expires_at <= NOW, conversations.WITHIN_REACH
@@ -78,7 +78,7 @@ def call_of(tx: Tx, approval: Approval) -> ToolCall:
 
 def asker(tx: Tx, approval: Approval) -> str:
     """The person whose turn it is."""
-    person: str = tx.execute(select(_i.person).where(_i.id == approval.turn)).scalar_one()
+    person: str = tx.execute(select(_t.person).where(_t.id == approval.turn)).scalar_one()
     return person
 
 
@@ -90,7 +90,7 @@ def decide(tx: Tx, approval: Approval, verdict: Verdict, by: str = audit.SYSTEM,
     conversations.lock(tx, approval.conversation)
     undecided = update(APPROVALS).where(_a.id == approval.id, _a.state == "pending")
     if tx.execute(undecided.values(state=verdict)).rowcount:
-        inbox.unpark(tx, approval.conversation, approval.turn)
+        turns.unpark(tx, approval.conversation, approval.turn)
         place = conversations.get(tx, approval.conversation).address.key
         detail = f"{call_of(tx, approval).name}, turn {approval.turn}"
         audit.record(tx, _ACTIONS[verdict], by, name=name, subject=asker(tx, approval), place=place, detail=detail)

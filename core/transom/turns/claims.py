@@ -5,20 +5,20 @@ from enum import IntEnum
 from itertools import takewhile
 from typing import Any
 
-from sqlalchemy import Row, bindparam, exists, select, tuple_, update
+from sqlalchemy import Row, bindparam, exists, insert, select, tuple_, update
 
 from transom.conversations import conversations
 from transom.conversations.tables import CONVERSATIONS
 from transom.db.codec import decode, decode_or_none
-from transom.db.sql import IN_SECONDS, NOW
+from transom.db.sql import IN_SECONDS, NOW, among_ids
 from transom.db.store import Tx
-from transom.turns import inbox
+from transom.turns import inbox, turns
 from transom.turns.records import Inbound, Turn
-from transom.turns.tables import INBOX
+from transom.turns.tables import INBOX, TURNS
 
 MAX_DEATHS = 3
 
-_c, _i = CONVERSATIONS.c, INBOX.c
+_c, _i, _t = CONVERSATIONS.c, INBOX.c, TURNS.c
 _TAKE = (
     update(CONVERSATIONS)
     .where(_c.id == bindparam("which"), _c.lease_until < NOW)
@@ -28,21 +28,30 @@ _TAKE = (
 _HELD = (_c.id == bindparam("which"), _c.fence == bindparam("token"))
 _CHECK = select(_c.id).where(*_HELD).with_for_update()
 _RELEASE = update(CONVERSATIONS).where(*_HELD).values(fence=_c.fence + 1, lease_until=0)
-_QUEUE = select(INBOX).where(inbox.UNANSWERED, _i.conversation == bindparam("which")).order_by(_i.id)
-_CHANGE_ROWS = update(INBOX).where(_i.id.in_(bindparam("ids", expanding=True)))
-_CHANGE_TURN = update(INBOX).where(
-    inbox.UNANSWERED, _i.conversation == bindparam("which"), _i.turn == bindparam("which_turn")
+_QUEUE = (
+    select(INBOX, inbox.STAGE, _t.attempts, _t.stop.label("turn_stopped"))
+    .select_from(inbox.WITH_TURNS)
+    .where(inbox.UNANSWERED, _i.conversation == bindparam("which"))
+    .order_by(_i.id)
 )
-_other = INBOX.alias().c
-_BLOCKED = exists().where(
-    _other.state.in_(("preparing", "parked")),
-    _other.conversation == _i.conversation,
-    (_other.id < _i.id) | (_other.state == "parked"),
+_BEGIN_TURN = insert(TURNS)
+_CHANGE_TURN = update(TURNS).where(_t.id == bindparam("which"))
+_TAKE_IN = update(INBOX).where(among_ids(_i.id)).values(state="taken")
+_CLOSE_MESSAGES = (
+    update(INBOX)
+    .where(inbox.UNANSWERED, _i.conversation == bindparam("which"), _i.turn == bindparam("which_turn"))
+    .values(state="done", body="")
 )
+_earlier = INBOX.alias().c
+_BEHIND_PREPARING = exists().where(
+    _earlier.state == "preparing", _earlier.conversation == _i.conversation, _earlier.id < _i.id
+)
+_PARKED = select(_t.conversation).where(_t.state == "parked")
 _UNATTENDED = (
     select(_i.conversation)
     .join(CONVERSATIONS)
-    .where(_i.state.in_(("waiting", "running")), _c.lease_until < NOW, ~_BLOCKED, conversations.WITHIN_REACH)
+    .where(inbox.in_state("waiting", "taken"), _c.lease_until < NOW, conversations.WITHIN_REACH)
+    .where(~_BEHIND_PREPARING, _i.conversation.not_in(_PARKED))
     .order_by(_i.id)
 )
 
@@ -68,29 +77,34 @@ def claim(tx: Tx, conversation: int, seconds: float, worker: str = "") -> Turn |
     if held is None:
         return None
     queue = _queue(tx, conversation)
-    if not queue or queue[0].state in ("preparing", "parked"):
+    if not queue or queue[0].stage in ("preparing", "parked"):
         tx.execute(_RELEASE, {"which": conversation, "token": held.fence})
         return None
     if _has_fallen_behind(tx, queue[0], held.session):
         id = inbox.renumber(tx, queue[0].id, held.session)
         queue = [tx.execute(_QUEUE.where(_i.id == id), {"which": conversation}).one()]
     head = queue[0]
-    rows = [row for row in queue if row.turn == head.turn] if head.turn else _answered_together(queue)
-    # The last attempt is counted by `last_chance`, when it really starts.
-    attempts = head.attempts + (head.attempts < MAX_DEATHS - 1)
-    tx.execute(
-        _CHANGE_ROWS, {"ids": [row.id for row in rows], "state": "running", "turn": head.id, "attempts": attempts}
-    )
+    if head.turn:
+        id, deaths, stopped = head.turn, head.attempts, head.turn_stopped
+        rows = [row for row in queue if row.turn == id]
+        if deaths < MAX_DEATHS - 1:  # The last attempt is counted by `last_chance`, when it really starts.
+            tx.execute(_CHANGE_TURN, {"which": id, "attempts": deaths + 1})
+    else:
+        id, deaths, stopped = head.id, 0, head.stop
+        rows = _answered_together(queue)
+        asked = {"conversation": conversation, "session": head.session, "person": head.person, "at": head.at}
+        tx.execute(_BEGIN_TURN, {"id": id, "state": "running", "attempts": 1, "stop": stopped, **asked})
+    tx.execute(_TAKE_IN, {"ids": [row.id for row in rows], "turn": id})
     messages = tuple(decode(Inbound, row.body) for row in rows)
-    place = conversations.from_row(held)
-    return Turn(head.id, place, head.session, held.fence, messages, head.attempts, head.stop, head.at)
+    return Turn(id, conversations.from_row(held), head.session, held.fence, messages, deaths, stopped, head.at)
 
 
 def _queue(tx: Tx, conversation: int) -> list[_Row]:
-    """The open rows, in the order in which they are answered."""
-    stored = tx.execute(_QUEUE, {"which": conversation}).all()
-    readable = [row for row in stored if inbox.decode_or_fail(tx, conversation, row.id, row.body)]
-    return sorted(readable, key=_precedence)
+    """The open messages, in the order in which they are answered."""
+    rows = tx.execute(_QUEUE, {"which": conversation}).all()
+    if all(inbox.decode_or_fail(tx, conversation, row.id, row.body) for row in rows):
+        return sorted(rows, key=_precedence)
+    return _queue(tx, conversation)  # The damaged one has left it.
 
 
 def _precedence(row: _Row) -> _Precedence:
@@ -107,8 +121,7 @@ def _has_fallen_behind(tx: Tx, row: _Row, session: int) -> bool:
     """Whether a later turn or a `/new` has overtaken it. Turns' ids must rise in the order in which they ran."""
     if _precedence(row) <= _Precedence.PERSON:
         return False
-    later = select(_i.id).where(_i.conversation == row.conversation, _i.id > row.id, _i.turn != 0)
-    return row.session != session or tx.scalar(later.limit(1)) is not None
+    return row.session != session or inbox.has_later_turn(tx, row.conversation, row.id)
 
 
 def _answered_together(queue: Sequence[_Row]) -> list[_Row]:
@@ -143,21 +156,21 @@ def check(tx: Tx, turn: Turn) -> None:
         raise LeaseLost
 
 
-def renew(tx: Tx, turns: Collection[Turn], seconds: float) -> set[tuple[int, int]]:
+def renew(tx: Tx, running: Collection[Turn], seconds: float) -> set[tuple[int, int]]:
     """Return the conversation and fence of each turn that has been taken over."""
-    held = tuple_(_c.id, _c.fence).in_([(turn.conversation.id, turn.fence) for turn in turns])
+    held = tuple_(_c.id, _c.fence).in_([(turn.conversation.id, turn.fence) for turn in running])
     # A row that is locked is being written to right now; waiting for it would hold up all the others.
     free = select(_c.id).where(held).with_for_update(skip_locked=True)
     tx.execute(update(CONVERSATIONS).where(_c.id.in_(free)).values(lease_until=NOW + seconds))
     # A fence that has moved on with nobody holding it may be the turn's own end, which must not be interrupted.
-    now_held = select(_c.id, _c.fence).where(_c.id.in_([turn.conversation.id for turn in turns]), _c.lease_until > 0)
+    now_held = select(_c.id, _c.fence).where(_c.id.in_([turn.conversation.id for turn in running]), _c.lease_until > 0)
     fences = dict(tx.execute(now_held).all())
-    return {(turn.conversation.id, turn.fence) for turn in turns if fences.get(turn.conversation.id, 0) > turn.fence}
+    return {(turn.conversation.id, turn.fence) for turn in running if fences.get(turn.conversation.id, 0) > turn.fence}
 
 
 def expire(tx: Tx, worker: str) -> list[int]:
     """End a worker's leases now, and return their conversations. One that is being written to is left to run out."""
-    running = select(_i.conversation).where(_i.state == "running")
+    running = select(_t.conversation).where(_t.state == "running")
     held = select(_c.id).where(_c.id.in_(running), _c.holder == worker, _c.lease_until > NOW)
     ended = update(CONVERSATIONS).where(_c.id.in_(held.with_for_update(skip_locked=True)))
     return sorted(tx.scalars(ended.values(lease_until=NOW - 1).returning(_c.id)))
@@ -177,20 +190,21 @@ def steering(tx: Tx, turn: Turn) -> list[tuple[int, Inbound]]:
 
 
 def absorb(tx: Tx, turn: Turn, ids: Collection[int]) -> None:
-    tx.execute(_CHANGE_ROWS, {"ids": list(ids), "state": "running", "turn": turn.id})
+    tx.execute(_TAKE_IN, {"ids": list(ids), "turn": turn.id})
 
 
-def finish(tx: Tx, turn: Turn, outcome: inbox.Outcome, error: str = "") -> bool:
+def finish(tx: Tx, turn: Turn, outcome: turns.Outcome, error: str = "") -> bool:
     """Close the turn and let go. Return whether more messages wait."""
     _release(tx, turn)
-    _change(tx, turn, state=outcome, error=error, body="")
+    _change(tx, turn, state=outcome, error=error)
+    tx.execute(_CLOSE_MESSAGES, {"which": turn.conversation.id, "which_turn": turn.id})
     return len(inbox.depth(tx, turn.conversation.id)) > 0
 
 
 def park(tx: Tx, turn: Turn) -> None:
-    """Let go until `inbox.unpark`."""
+    """Let go until `turns.unpark`."""
     _release(tx, turn)
-    _change(tx, turn, state="running" if inbox.stopped(tx, [turn.id]) else "parked", attempts=turn.deaths)
+    _change(tx, turn, state="running" if turns.stopped(tx, [turn.id]) else "parked", attempts=turn.deaths)
 
 
 def hand_over(tx: Tx, turn: Turn) -> None:
@@ -215,4 +229,4 @@ def _release(tx: Tx, turn: Turn) -> None:
 
 
 def _change(tx: Tx, turn: Turn, **values: object) -> None:
-    tx.execute(_CHANGE_TURN, {"which": turn.conversation.id, "which_turn": turn.id, **values})
+    tx.execute(_CHANGE_TURN, {"which": turn.id, **values})

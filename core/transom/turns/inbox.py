@@ -1,8 +1,9 @@
 """Accepted messages, from intake until they are answered. This is the durable queue; a broker only wakes workers.
 
-    preparing ─▶ waiting ─▶ running ─▶ done, failed or stopped
-                    ▲          │
-                    └─ parked ◀┘       (until a command is approved)
+    preparing ─▶ waiting ─▶ taken ─▶ done ─▶ archived
+
+A turn takes a message in, and the message is done when that turn ends. After `retention.queue_days` its row is deleted,
+or archived if it is a question, so that its deletion on the platform can still find its turn.
 
 An open question goes back to `preparing` while no gateway listens to a platform that would not report its deletion.
 A row in state `command` waits for the gateway itself, and holds nothing up.
@@ -10,7 +11,7 @@ A row in state `command` waits for the gateway itself, and holds nothing up.
 
 import logging
 import time
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Literal, get_args
 
@@ -19,44 +20,50 @@ from sqlalchemy import ColumnElement, bindparam, case, delete, func, insert, lit
 from transom.conversations import conversations
 from transom.conversations.tables import CONVERSATIONS
 from transom.db.codec import decode_or_none, encode
+from transom.db.sql import upsert
 from transom.db.store import Tx
 from transom.events import Address, Event
-from transom.turns import outbox
+from transom.turns import outbox, turns
 from transom.turns.records import Conversation, Inbound, Reply
-from transom.turns.tables import INBOX
+from transom.turns.tables import INBOX, TURNS
+from transom.turns.turns import Outcome
 
 log = logging.getLogger(__name__)
 
-Outcome = Literal["done", "failed", "stopped"]
-State = Literal["preparing", "waiting", "running", "parked", "command"] | Outcome
+State = Literal["preparing", "waiting", "taken", "command", "done", "archived"]
 
 _DAMAGED = "A message was damaged in the database, so I cannot answer it. Send it again."
 
 _CLOCK_SKEW_SECONDS = 300
 
-_i = INBOX.c
+_i, _t = INBOX.c, TURNS.c
 
 
-def _states(*states: State) -> ColumnElement[bool]:
+def in_state(*states: State) -> ColumnElement[bool]:
     # Spelled out, so that a prepared statement plans for the few open rows and not for the many finished ones.
     return _i.state.in_([literal_column(f"'{state}'") for state in states])
 
 
-_UNANSWERED_STATES: tuple[State, ...] = ("preparing", "waiting", "running", "parked")
-UNANSWERED = _states(*_UNANSWERED_STATES)
-_OPEN_STATES = select(_i.state).where(
-    _states(*_UNANSWERED_STATES, "command"), _i.conversation == bindparam("conversation")
-)
-_SEEN = select(_i.at).where(_i.key == bindparam("key"))
-_DEPTH = (
-    select(_i.state, func.count()).where(UNANSWERED, _i.conversation == bindparam("conversation")).group_by(_i.state)
+UNANSWERED_STATES: tuple[State, ...] = ("preparing", "waiting", "taken")
+UNANSWERED = in_state(*UNANSWERED_STATES)
+WITH_TURNS = INBOX.outerjoin(TURNS, _t.id == _i.turn)
+STAGE = case((in_state("taken"), _t.state), else_=_i.state).label("stage")
+"""How far an open message has come, in `WITH_TURNS`: a field of `QueueDepth`, or `command`."""
+
+_STAGES = select(STAGE).select_from(WITH_TURNS).where(_i.conversation == bindparam("conversation"))
+_OPEN_STAGES = _STAGES.where(in_state(*UNANSWERED_STATES, "command"))
+_DEPTH = _STAGES.add_columns(func.count()).where(UNANSWERED).group_by(STAGE)
+_SEEN = select(_i.id).where(
+    _i.key == bindparam("key"),
+    # A row that names no bot can be this message's only if it was stored after the message was sent.
+    (_i.bot == bindparam("bot")) | ((_i.bot == "") & (_i.at >= bindparam("sent_at"))),
 )
 _BACKLOG = select(func.count()).where(UNANSWERED)
 _ADD = insert(INBOX).returning(_i.id)
 _UNFINISHED = (
     select(_i.id, _i.conversation, _i.batch)
     .join(CONVERSATIONS)
-    .where(_states("preparing", "command"), conversations.WITHIN_REACH)
+    .where(in_state("preparing", "command"), conversations.WITHIN_REACH)
     .order_by(_i.id)
 )
 
@@ -103,18 +110,13 @@ class Preparing:
     at: float
 
 
-def key(address: Address, message_id: str, bot_id: str = "") -> str:
-    """Names a message. Where each bot numbers messages for itself, a new token starts the numbers afresh."""
-    receiver = f"{address.platform}@{bot_id}" if bot_id else address.platform
-    return f"{receiver}:{address.chat}:{message_id}"
+def key(address: Address, message_id: str) -> str:
+    return f"{address.platform}:{address.chat}:{message_id}"
 
 
 def seen(tx: Tx, event: Event) -> bool:
-    if tx.scalar(_SEEN, {"key": key(event.address, event.id, event.bot_id)}) is not None:
-        return True
-    # An older key names no bot. It can be this message's only if it was stored after the message was sent.
-    stored_at = tx.scalar(_SEEN, {"key": key(event.address, event.id)}) if event.bot_id else None
-    return stored_at is not None and (event.synthetic or event.sent_at <= stored_at + _CLOCK_SKEW_SECONDS)
+    sent_at = 0 if event.synthetic else event.sent_at - _CLOCK_SKEW_SECONDS
+    return tx.scalar(_SEEN, {"key": key(event.address, event.id), "bot": event.bot_id, "sent_at": sent_at}) is not None
 
 
 def add(
@@ -130,7 +132,8 @@ def add(
     """A row that is already finished keeps no text: it is there to recognise a redelivery."""
     row = {
         "conversation": conversation.id,
-        "key": key(inbound.event.address, inbound.event.id, inbound.event.bot_id),
+        "key": key(inbound.event.address, inbound.event.id),
+        "bot": inbound.event.bot_id,
         "session": conversation.session,
         "person": inbound.event.person,
         "state": state,
@@ -154,21 +157,19 @@ def backlog(tx: Tx) -> int:
 
 def at_rest(tx: Tx, conversation: int) -> bool:
     """Whether nothing more will be said here until someone writes."""
-    states = set(tx.scalars(_OPEN_STATES, {"conversation": conversation}))
-    return "command" not in states and (not states or "parked" in states)
+    stages = set(tx.scalars(_OPEN_STAGES, {"conversation": conversation}))
+    return "command" not in stages and (not stages or "parked" in stages)
 
 
 def outcome(tx: Tx, id: int) -> tuple[Outcome | None, str]:
-    """How a row has ended, if it has, and the cause of a failure. One that was erased counts as stopped."""
-    row = tx.execute(select(_i.state, _i.error).where(_i.id == id)).first()
+    """How a message has ended, if it has, and the cause of a failure. One that was erased counts as stopped."""
+    query = select(_i.state, _t.state.label("ending"), _t.error).select_from(WITH_TURNS)
+    row = tx.execute(query.where(_i.id == id)).first()
     if row is None:
         return "stopped", ""
-    return (row.state if row.state in get_args(Outcome) else None), row.error
-
-
-def failed_turns(tx: Tx, conversation: int, since: float) -> int:
-    failed = (_i.conversation == conversation, _i.state == "failed", _i.at >= since)
-    return tx.execute(select(func.count(_i.turn.distinct())).where(*failed)).scalar_one()
+    if row.state not in ("done", "archived"):
+        return None, ""
+    return (row.ending, row.error) if row.ending in get_args(Outcome) else ("done", "")
 
 
 def inbound(tx: Tx, id: int) -> Inbound | None:
@@ -189,13 +190,20 @@ def give_up(tx: Tx, row: Unfinished, cause: str) -> None:
     """Fail a command, or every part of a batch, that the gateway cannot finish."""
     conversations.lock(tx, row.conversation)
     parts = _i.batch == row.batch if row.batch else _i.id == row.id
-    _fail(tx, row.conversation, parts & _states("preparing", "command"), row.id, cause)
+    _fail(tx, row.conversation, parts & in_state("preparing", "command"), row.id, cause)
 
 
 def _fail(tx: Tx, conversation: int, rows: ColumnElement[bool], turn: int, cause: str) -> None:
-    failing = update(INBOX).where(_i.conversation == conversation, rows)
-    if tx.execute(failing.values(state="failed", turn=turn, error=cause)).rowcount:
+    """The messages get a turn that has failed from the start, so that `transom status` lists it."""
+    failing = update(INBOX).where(_i.conversation == conversation, rows).values(state="done", turn=turn)
+    if failed := tx.execute(failing.returning(_i.conversation, _i.session, _i.person, _i.at)).first():
+        ending = {"state": "failed", "error": cause}
+        new = upsert(tx, TURNS).values(id=turn, **failed._asdict(), **ending)
+        tx.execute(new.on_conflict_do_update(index_elements=[_t.id], set_=ending))
         outbox.add(tx, conversation, Reply(f"⚠️ {cause}"), turn)
+        # If that turn had begun, its other messages wait for a new one.
+        others = update(INBOX).where(UNANSWERED, _i.conversation == conversation, _i.turn == turn)
+        tx.execute(others.values(turn=0, state=case((in_state("taken"), "waiting"), else_=_i.state)))
 
 
 def unfinished(tx: Tx, reach: Iterable[str]) -> list[Unfinished]:
@@ -219,7 +227,7 @@ def open_command(tx: Tx, row: Unfinished) -> Inbound | None:
 
 def release(tx: Tx, id: int, prepared: Inbound) -> None:
     """A row whose turn had begun before it was held back goes on with that turn."""
-    state = case((_i.turn == 0, "waiting"), else_="running")
+    state = case((_i.turn == 0, "waiting"), else_="taken")
     tx.execute(update(INBOX).where(_i.id == id).values(state=state, body=encode(prepared)))
 
 
@@ -242,48 +250,32 @@ def unanswered(tx: Tx, conversation: int) -> list[Unanswered]:
 def renumber(tx: Tx, id: int, session: int) -> int:
     """Give a waiting row the newest id, and return that."""
     row = tx.execute(delete(INBOX).where(_i.id == id).returning(INBOX)).one()
-    kept = {name: value for name, value in row._asdict().items() if name != "id"}
-    new_id: int = tx.execute(_ADD, kept | {"session": session}).scalar_one()
+    values = {name: value for name, value in row._asdict().items() if name != "id"}
+    new_id: int = tx.execute(_ADD, values | {"session": session}).scalar_one()
     return new_id
 
 
 def stop(tx: Tx, conversation: int, *, turn: int | None = None, row: int | None = None) -> int:
     """Mark all open messages, one turn's or just one, to end unanswered. Return how many.
 
-    Workers close them, so that each is written to the transcript in its place.
+    A turn stops when all its messages have. Workers close them, so that each has its place in the transcript.
     """
     mine = [UNANSWERED, _i.conversation == conversation, ~_i.stop]
     if turn is not None:
         mine.append(_i.turn == turn)
     if row is not None:
         mine.append(_i.id == row)
-    marked = tx.execute(update(INBOX).where(*mine).values(stop=True)).rowcount
-    parked = (_i.state == "parked", _i.conversation == conversation, _i.stop)
-    tx.execute(update(INBOX).where(*parked).values(state="running"))
-    return marked
-
-
-def stopped(tx: Tx, turns: Collection[int]) -> set[int]:
-    return set(tx.scalars(select(_i.id).where(_i.id.in_(turns), _i.stop)))
+    marked = tx.scalars(update(INBOX).where(*mine).values(stop=True).returning(_i.turn)).all()
+    if begun := set(marked) - {0}:
+        still_wanted = select(_i.turn).where(UNANSWERED, _i.conversation == conversation, ~_i.stop)
+        turns.stop(tx, begun - set(tx.scalars(still_wanted)))
+    return len(marked)
 
 
 def is_last_turn(tx: Tx, conversation: int, turn: int) -> bool:
     """Whether no other turn has followed it, or is about to."""
-    later = (_i.conversation == conversation, UNANSWERED | (_i.turn > turn))
-    return tx.scalar(select(_i.id).where(*later).limit(1)) is None
+    return not (depth(tx, conversation) or has_later_turn(tx, conversation, turn))
 
 
-def unpark(tx: Tx, conversation: int, turn: int) -> None:
-    conversations.lock(tx, conversation)
-    parked = (_i.state == "parked", _i.conversation == conversation, _i.turn == turn)
-    tx.execute(update(INBOX).where(*parked).values(state="running"))
-
-
-def set_drafts(tx: Tx, turn: int, ids: Sequence[str]) -> None:
-    """Remember the platform messages that show a turn's unfinished answer, for whichever gateway finishes it."""
-    tx.execute(update(INBOX).where(_i.id == turn).values(drafts=" ".join(ids)))
-
-
-def drafts_if_running(tx: Tx, turn: int) -> list[str] | None:
-    ids = tx.scalar(select(_i.drafts).where(_i.id == turn, _i.state == "running"))
-    return None if ids is None else str(ids).split()
+def has_later_turn(tx: Tx, conversation: int, number: int) -> bool:
+    return tx.scalar(select(_t.id).where(_t.conversation == conversation, _t.id > number).limit(1)) is not None

@@ -11,19 +11,14 @@ from transom.conversations.tables import CONVERSATIONS
 from transom.db.codec import decode_or_none, encode
 from transom.db.store import Tx
 from transom.events import Address
+from transom.turns import turn_posts
 from transom.turns.records import Destination, Reply
-from transom.turns.tables import INBOX, OUTBOX
+from transom.turns.tables import OUTBOX
 
 _DAMAGED = "⚠️ My answer was damaged in the database before I could post it. /retry asks again."
 
-_o, _c, _i = OUTBOX.c, CONVERSATIONS.c, INBOX.c
-_NEXT = (
-    select(OUTBOX, _i.drafts)
-    .outerjoin(INBOX, _i.id == _o.turn)
-    .where(_o.conversation == bindparam("conversation"))
-    .order_by(_o.id)
-    .limit(1)
-)
+_o, _c = OUTBOX.c, CONVERSATIONS.c
+_NEXT = select(OUTBOX).where(_o.conversation == bindparam("conversation")).order_by(_o.id).limit(1)
 _UNDELIVERED = select(_c.id, _c.platform, _c.chat, _c.thread, _c.direct).where(
     _c.id.in_(select(_o.conversation)), conversations.WITHIN_REACH
 )
@@ -45,6 +40,7 @@ class Pending:
     in_doubt: int
     """How often a gateway died while it was sending the next part."""
     drafts: tuple[str, ...]
+    """The messages that its remaining parts are written over."""
     at: float
 
 
@@ -56,7 +52,7 @@ def add(tx: Tx, conversation: int, reply: Reply, turn: int = 0) -> None:
 def next_for(tx: Tx, conversation: int) -> Pending | None:
     if not (row := tx.execute(_NEXT, {"conversation": conversation}).first()):
         return None
-    drafts = tuple((row.drafts or "").split())
+    drafts = tuple(turn_posts.drafts(tx, row.turn)) if row.turn else ()
     reply = decode_or_none(Reply, row.body) or Reply(_DAMAGED, key=f"damaged{row.id}")
     return Pending(row.id, row.turn, reply, row.sent, row.in_doubt, drafts, row.at)
 

@@ -9,25 +9,22 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from typing import Any
 
-from sqlalchemy import Row, bindparam, delete, func, insert, select, update
+from sqlalchemy import Row, func, insert, select, update
 
 from transom.conversations import conversations, transcript
 from transom.conversations.messages import View
 from transom.conversations.tables import MESSAGES, SUMMARIES
 from transom.db.codec import decode_or_none, encode
-from transom.db.sql import upsert
 from transom.db.store import Tx
+from transom.events import Address
 from transom.traces import requests
 from transom.traces.records import TracePart
-from transom.turns import inbox
+from transom.turns import inbox, turn_posts, turns
 from transom.turns.records import Inbound
-from transom.turns.tables import INBOX, OLD_QUESTIONS, OUTBOX
+from transom.turns.tables import INBOX, OUTBOX, TURNS
 
-_i, _m, _s = INBOX.c, MESSAGES.c, SUMMARIES.c
-_CHANGE = update(INBOX).where(_i.id == bindparam("which"))
-_ANSWER = select(_i.answer, _i.replaced_by).where(_i.id == bindparam("turn"))
-_COPIED = ("conversation", "key", "session", "person", "body", "digest", "stop")
-_RELEASED = "replaced:"
+_i, _m, _s, _t = INBOX.c, MESSAGES.c, SUMMARIES.c, TURNS.c
+_COPIED = ("conversation", "key", "bot", "session", "person", "body", "digest", "stop")
 _BY_NOTHING = -1
 """What replaces the turn of a message that was deleted."""
 
@@ -50,25 +47,24 @@ class Question:
 def _question(row: Row[*tuple[Any, ...]] | None) -> Question | None:
     if row is None:
         return None
-    unanswered = row.state in ("preparing", "waiting", "running", "parked")
-    inbound = decode_or_none(Inbound, row.body) if unanswered else None
+    inbound = decode_or_none(Inbound, row.body) if row.state in inbox.UNANSWERED_STATES else None
     return Question(row.id, row.conversation, row.session, row.turn, row.digest, row.stop, inbound)
 
 
-def find(tx: Tx, key: str) -> Question | None:
+def find(tx: Tx, address: Address, message_id: str, bot_id: str = "") -> Question | None:
     """Locks its conversation, so that no worker takes it up or finishes it meanwhile."""
-    if (conversation := tx.scalar(select(_i.conversation).where(_i.key == key))) is None:
+    named = (_i.key == inbox.key(address, message_id), _i.bot == bot_id)
+    if (conversation := tx.scalar(select(_i.conversation).where(*named))) is None:
         return None
     conversations.lock(tx, conversation)
-    return _question(tx.execute(select(INBOX).where(_i.key == key)).first())
+    return _question(tx.execute(select(INBOX).where(*named)).first())
 
 
 def latest(tx: Tx, conversation: int, person: str) -> Question | None:
     """Someone's last message that is a turn's, or will be."""
-    theirs = select(INBOX).filter_by(conversation=conversation, person=person)
-    return _question(
-        tx.execute(theirs.where(inbox.UNANSWERED | (_i.turn != 0)).order_by(_i.id.desc()).limit(1)).first()
-    )
+    theirs = select(INBOX).filter_by(conversation=conversation, person=person).order_by(_i.id.desc())
+    recent = inbox.UNANSWERED | (inbox.in_state("done") & (_i.turn != 0))
+    return _question(tx.execute(theirs.where(recent).limit(1)).first())
 
 
 def is_alone(tx: Tx, question: Question) -> bool:
@@ -84,7 +80,7 @@ def has_begun_to_answer(tx: Tx, question: Question) -> bool:
         return False
     own = select(func.count()).where(_m.conversation == question.conversation, _m.session == question.session)
     written = tx.execute(own.where(_m.turn == question.turn)).scalar_one()
-    return written > 1 or bool(tx.scalar(select(_i.drafts).where(_i.id == question.turn)))
+    return written > 1 or bool(turn_posts.drafts(tx, question.turn))
 
 
 def take_back(tx: Tx, question: Question) -> int:
@@ -95,33 +91,34 @@ def take_back(tx: Tx, question: Question) -> int:
     copies = {}
     for row in tx.execute(select(INBOX).where(*mine).order_by(_i.id)).all():
         release_key(tx, row.id)
-        kept = {name: getattr(row, name) for name in _COPIED}
-        copy = insert(INBOX).values(**kept, state="waiting", batch=f"again:{question.turn}", at=time.time())
+        values = {name: getattr(row, name) for name in _COPIED}
+        copy = insert(INBOX).values(**values, state="waiting", batch=f"again:{question.turn}", at=time.time())
         copies[row.id] = tx.execute(copy.returning(_i.id)).scalar_one()
-    tx.execute(update(INBOX).where(*mine).values(stop=True, state="running"))
+    tx.execute(update(INBOX).where(*mine).values(stop=True, state="taken"))
+    turns.stop(tx, [question.turn])
     replace_turn(tx, question, by=min(copies.values()))
     return int(copies[question.id])
 
 
 def release_key(tx: Tx, id: int) -> None:
     """Let another row stand for this one's message."""
-    tx.execute(update(INBOX).where(_i.id == id).values(key=f"{_RELEASED}{id}"))
+    tx.execute(update(INBOX).where(_i.id == id).values(key=f"replaced:{id}", digest=""))
 
 
 def replace_turn(tx: Tx, question: Question, *, by: int) -> None:
     supersede(tx, question.conversation, question.turn, by=by)
     if not tx.scalar(select(OUTBOX.c.id).filter_by(conversation=question.conversation, turn=question.turn)):
-        pass_answer_on(tx, question.turn)
+        turn_posts.pass_on(tx, question.turn)
 
 
 def supersede(tx: Tx, conversation: int, turn: int, *, by: int) -> None:
     """Take a turn out of the context, and note which one asks its questions from now on."""
     transcript.retract(tx, conversation, turn)
-    tx.execute(update(INBOX).where(_i.id == turn).values(replaced_by=by))
+    tx.execute(update(TURNS).where(_t.id == turn).values(replaced_by=by))
 
 
 def is_superseded(tx: Tx, turn: int) -> bool:
-    return bool(tx.scalar(select(_i.replaced_by).where(_i.id == turn)))
+    return bool(tx.scalar(select(_t.replaced_by).where(_t.id == turn)))
 
 
 def answering_turn(tx: Tx, question: Question) -> int:
@@ -131,69 +128,28 @@ def answering_turn(tx: Tx, question: Question) -> int:
 
 def _turns_that_asked(tx: Tx, conversation: int, turn: int) -> list[int]:
     """Oldest first: those from before an edit, this one, and those of each `/retry`."""
-    turns, before = [turn], select(_i.id).where(_i.conversation == conversation, _i.id < _i.replaced_by)
-    while earlier := tx.scalar(before.where(_i.replaced_by == turns[0])):
-        turns.insert(0, earlier)
-    while (later := tx.scalar(select(_i.replaced_by).where(_i.id == turns[-1])) or 0) > turns[-1]:
-        turns.append(later)
-    return turns
+    asked, before = [turn], select(_t.id).where(_t.conversation == conversation, _t.id < _t.replaced_by)
+    while earlier := tx.scalar(before.where(_t.replaced_by == asked[0])):
+        asked.insert(0, earlier)
+    while (later := tx.scalar(select(_t.replaced_by).where(_t.id == asked[-1])) or 0) > asked[-1]:
+        asked.append(later)
+    return asked
 
 
 def forget_answered(tx: Tx, question: Question) -> None:
     """Keep a deleted question, and what answered it, out of all requests."""
-    turns = _turns_that_asked(tx, question.conversation, question.turn)
-    if not is_superseded(tx, turns[-1]):  # A deletion may be reported twice.
-        forget(tx, View(question.conversation, question.session), turns)
-        supersede(tx, question.conversation, turns[-1], by=_BY_NOTHING)
+    tx.execute(update(INBOX).where(_i.id == question.id).values(digest=""))
+    asked = _turns_that_asked(tx, question.conversation, question.turn)
+    if not is_superseded(tx, asked[-1]):  # Another of its turn's questions may have been deleted first.
+        forget(tx, View(question.conversation, question.session), asked)
+        supersede(tx, question.conversation, asked[-1], by=_BY_NOTHING)
 
 
 def forget_unanswered(tx: Tx, question: Question) -> None:
     """Stop a deleted question's turn, if it has one, and let the turn's other questions be asked again."""
-    turns = _turns_that_asked(tx, question.conversation, question.turn or question.id)
+    asked = _turns_that_asked(tx, question.conversation, question.turn or question.id)
     withdraw(tx, take_back(tx, question))
-    forget(tx, View(question.conversation, question.session), turns)
-
-
-def keep_track_of(tx: Tx, ids: Collection[int]) -> None:
-    """Note which turns asked the questions among these rows, before the rows are pruned."""
-    asked = select(_i.key, _i.turn, _i.conversation, _i.session, _i.person).where(
-        _i.id.in_(ids), _i.turn != 0, _i.digest != "", _i.replaced_by != _BY_NOTHING, ~_i.key.startswith(_RELEASED)
-    )
-    rows = [row._asdict() for row in tx.execute(asked)]
-    where_replaced = _i.conversation.in_({row["conversation"] for row in rows}), _i.replaced_by > 0
-    asked_again = {turn for pair in tx.execute(select(_i.id, _i.replaced_by).where(*where_replaced)) for turn in pair}
-    again = [
-        row | {"turn": turn}
-        for row in rows
-        if row["turn"] in asked_again
-        for turn in _turns_that_asked(tx, row["conversation"], row["turn"])
-    ]
-    if rows:
-        tx.execute(upsert(tx, OLD_QUESTIONS).on_conflict_do_nothing(), rows + again)
-
-
-def forget_old(tx: Tx, key: str) -> None:
-    """As `forget_answered`, for a message whose row has been pruned."""
-    if rows := tx.execute(select(OLD_QUESTIONS).filter_by(key=key)).all():
-        conversations.lock(tx, rows[0].conversation)
-        tx.execute(delete(OLD_QUESTIONS).filter_by(key=key))
-        forget(tx, View(rows[0].conversation, rows[0].session), [row.turn for row in rows])
-
-
-def note_answer(tx: Tx, turn: int, message_id: str, *, first: bool) -> None:
-    """Remember a platform message that holds part of a turn's latest reply."""
-    if first:
-        tx.execute(_CHANGE, {"which": turn, "answer": message_id})
-    else:
-        tx.execute(_CHANGE.values(answer=_i.answer + f" {message_id}"), {"which": turn})
-
-
-def pass_answer_on(tx: Tx, turn: int) -> None:
-    """Once a replaced turn's reply is out, its messages become the drafts of the turn that replaces it."""
-    row = tx.execute(_ANSWER, {"turn": turn}).first()
-    if row and row.answer and row.replaced_by:
-        tx.execute(update(INBOX).where(_i.id == row.replaced_by, _i.drafts == "").values(drafts=row.answer))
-        tx.execute(update(INBOX).where(_i.id == turn).values(answer=""))
+    forget(tx, View(question.conversation, question.session), asked)
 
 
 def reword(tx: Tx, id: int, inbound: Inbound, digest: str) -> None:
@@ -214,13 +170,13 @@ def gather_again(tx: Tx, id: int) -> str:
     return batch
 
 
-def forget(tx: Tx, view: View, turns: Collection[int]) -> None:
-    """Take the turns that asked it out of the context, the summaries and the kept requests."""
+def forget(tx: Tx, view: View, asked: Collection[int]) -> None:
+    """Take the turns that asked it out of the context, the summaries and the traces."""
     in_session = (_m.conversation == view.conversation, _m.session == view.session)
-    stored_at = dict(tx.execute(select(_m.id, _m.at).where(*in_session, _m.turn.in_(turns))).all())
+    stored_at = dict(tx.execute(select(_m.id, _m.at).where(*in_session, _m.turn.in_(asked))).all())
     if not stored_at:  # No worker had recorded it, and so none had sent it.
         return
-    for turn in turns:
+    for turn in asked:
         transcript.retract(tx, view.conversation, turn)
     conversations.set_stale(tx, view.conversation)
 
@@ -238,4 +194,4 @@ def forget(tx: Tx, view: View, turns: Collection[int]) -> None:
             return part.at in times
         return part.entry.kind in ("recalled", "shared") and part.entry.label.endswith(recalled_as)
 
-    requests.forget_turns(tx, view, turns, is_a_copy, summarised_at)
+    requests.forget_turns(tx, view, asked, is_a_copy, summarised_at)

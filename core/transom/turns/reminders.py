@@ -12,7 +12,7 @@ from transom.conversations import conversations
 from transom.conversations.tables import CONVERSATIONS
 from transom.db.codec import decode_or_none, encode
 from transom.db.store import Tx
-from transom.traces.tables import ANSWERS
+from transom.traces.tables import TRACES
 from transom.turns import inbox, outbox
 from transom.turns.records import Conversation, Inbound, Reply
 from transom.turns.tables import INBOX, REMINDERS
@@ -23,7 +23,7 @@ _r, _i = REMINDERS.c, INBOX.c
 _DUE = (_r.due_at <= bindparam("now")) & conversations.WITHIN_REACH
 _ONE_DUE = select(_r.id).join(CONVERSATIONS).where(_DUE).limit(1)
 _NEEDS_WORKER = (_i.state == "waiting") & ~_i.behind
-_HAS_CALLED = select(ANSWERS.c.turn).where(ANSWERS.c.turn == _i.id).exists()
+_HAS_CALLED = select(TRACES.c.id).where(TRACES.c.turn == _i.turn).exists()
 _STARTING = (
     select(func.count())
     .select_from(INBOX.join(CONVERSATIONS))

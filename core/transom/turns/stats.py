@@ -10,9 +10,9 @@ from transom.db import leases
 from transom.db.store import Tx
 from transom.events import Address
 from transom.turns import inbox
-from transom.turns.tables import INBOX, OUTBOX
+from transom.turns.tables import INBOX, OUTBOX, TURNS
 
-_i, _o, _c = INBOX.c, OUTBOX.c, CONVERSATIONS.c
+_i, _t, _o, _c = INBOX.c, TURNS.c, OUTBOX.c, CONVERSATIONS.c
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,9 +43,8 @@ def ping(tx: Tx) -> None:
 
 
 def queue(tx: Tx) -> QueueStats:
-    states = tx.execute(
-        select(_i.state, func.count(), func.min(_i.at)).where(inbox.UNANSWERED).group_by(_i.state)
-    ).all()
+    by_stage = select(inbox.STAGE, func.count(), func.min(_i.at)).select_from(inbox.WITH_TURNS).group_by(inbox.STAGE)
+    states = tx.execute(by_stage.where(inbox.UNANSWERED)).all()
     unposted, oldest = tx.execute(select(func.count(), func.min(_o.at))).one()
     return QueueStats(
         inbox.QueueDepth(**{state: count for state, count, _ in states}),
@@ -58,15 +57,13 @@ def queue(tx: Tx) -> QueueStats:
 
 
 def failures(tx: Tx, limit: int, before: int | None = None) -> tuple[int, list[Failure]]:
-    """How many failed turns have not been pruned, and the newest of them, or of those before a turn."""
-    failed = (_i.state == "failed", _i.id == _i.turn)
-    turns = select(_i.id).where(*failed).order_by(_i.id.desc()).limit(limit)
-    if before:
-        turns = turns.where(_i.id < before)
-    query = select(_i.id, _c.platform, _c.chat, _c.thread, _i.at, _i.error, _i.conversation, _c.direct)
-    rows = tx.execute(query.join(CONVERSATIONS).where(_i.id.in_(turns)).order_by(_i.id.desc()))
+    """How many failed turns have not been archived, and the newest of them, or of those before a turn."""
+    failed = _t.state == "failed"
+    query = select(_t.id, _c.platform, _c.chat, _c.thread, _t.at, _t.error, _t.conversation, _c.direct)
+    query = query.join(CONVERSATIONS).where(failed).order_by(_t.id.desc()).limit(limit)
+    rows = tx.execute(query.where(_t.id < before) if before else query)
     newest = [Failure(id, Address(platform, chat, thread), *rest) for id, platform, chat, thread, *rest in rows]
-    return tx.execute(select(func.count()).where(*failed)).scalar_one(), newest
+    return tx.execute(select(func.count()).where(failed)).scalar_one(), newest
 
 
 def _age(at: float | None) -> float:

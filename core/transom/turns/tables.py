@@ -1,6 +1,6 @@
-"""The tables of the queue: what came in, what goes out, and what a turn waits for."""
+"""The tables of the queue: what came in, the turns that answer it, what goes out, and what a turn waits for."""
 
-from sqlalchemy import Boolean, Column, Double, Index, Integer, Table, Text, UniqueConstraint
+from sqlalchemy import Boolean, Column, Double, Index, Integer, Table, Text, UniqueConstraint, text
 
 from transom.db.schema import Id, column, conversation_column, metadata, numbered
 
@@ -8,36 +8,54 @@ INBOX = numbered(
     "inbox",
     conversation_column(),
     column("key", Text),
+    column("bot", Text, ""),  # Set where each bot numbers messages for itself, so that a new token starts afresh.
     column("session", Integer),
     column("person", Text),
     column("state", Text),
     column("body", Text),
     column("batch", Text, ""),
     column("behind", Boolean, False),
-    column("turn", Id, 0),
-    column("attempts", Integer, 0),
+    column("turn", Id, 0),  # The turn that took it in.
     column("stop", Boolean, False),
-    column("drafts", Text, ""),
-    column("digest", Text, ""),  # Of a question's text, to tell an edit from a change that leaves the words alone.
-    column("answer", Text, ""),  # The ids of the platform's messages that hold the turn's last reply.
-    column("replaced_by", Id, 0),
-    column("error", Text, ""),
+    column("digest", Text, ""),  # Of a question's text, for as long as its sender can edit or delete it.
     column("at", Double),
-    UniqueConstraint("key", name="inbox_key"),
-    Index("inbox_state", "state", "conversation"),
+    UniqueConstraint("key", "bot", name="inbox_key"),
+    Index("inbox_state", "state", "id"),
     Index("inbox_conversation", "conversation", "state"),
 )
 
-# The turns that asked a question whose row has left the inbox, so that its deletion can still find them.
-OLD_QUESTIONS = Table(
-    "old_questions",
+TURNS = Table(
+    "turns",
     metadata,
-    Column("key", Text, primary_key=True),
-    Column("turn", Id, primary_key=True),
+    Column("id", Id, primary_key=True, autoincrement=False),
     conversation_column(),
     column("session", Integer),
     column("person", Text),
-    Index("old_questions_conversation", "conversation"),
+    column("state", Text),
+    column("attempts", Integer, 0),
+    column("stop", Boolean, False),
+    column("replaced_by", Id, 0),  # The turn that asks its questions again, after an edit or `/retry`.
+    column("error", Text, ""),
+    column("shared", Boolean, False),  # Whoever asked has let the admins read it.
+    column("at", Double),
+    Index("turns_state", "state", "id"),
+    Index("turns_conversation", "conversation", "id"),
+)
+
+HAS_BUTTONS = text("buttons != ''")
+TURN_POSTS = Table(
+    "turn_posts",
+    metadata,
+    Column("message", Text, primary_key=True),
+    conversation_column(key=True),
+    column("turn", Id),  # No foreign key: a turn can inherit drafts before it has begun.
+    column("kind", Text),
+    column("reply", Id, 0),  # The id that its reply had in the outbox.
+    column("part", Integer, 0),
+    column("buttons", Text, ""),  # `live`, then `spent` until they are taken off.
+    Index("turn_posts_turn", "turn"),
+    Index("turn_posts_conversation", "conversation"),
+    Index("turn_posts_buttons", "conversation", "buttons", sqlite_where=HAS_BUTTONS, postgresql_where=HAS_BUTTONS),
 )
 
 OUTBOX = numbered(
@@ -71,14 +89,4 @@ REMINDERS = numbered(
     column("due_at", Double),
     Index("reminders_due", "due_at"),
     Index("reminders_conversation", "conversation"),
-)
-
-CONTROLS = Table(
-    "controls",
-    metadata,
-    conversation_column(key=True),
-    Column("message", Text, primary_key=True),
-    column("turn", Id),
-    column("kind", Text),
-    column("spent", Boolean),
 )

@@ -12,7 +12,7 @@ from transom.identity.people import FOR_ADMINS, Person
 from transom.markdown import escape
 from transom.text import excerpt
 from transom.traces import requests
-from transom.turns import approvals, controls, inbox, reminders
+from transom.turns import approvals, inbox, reminders, turn_posts
 from transom.turns.records import Inbound
 from transom_gateway.commands.call import Call, Response
 
@@ -45,7 +45,7 @@ def stop(tx: Tx, call: Call) -> Response:
     for row in chosen:
         inbox.stop(tx, here, row=row.id)
     if any(row.begun for row in chosen):  # Otherwise the buttons may be those of someone else's approval.
-        controls.spend_replies(tx, here)
+        turn_posts.spend_buttons(tx, here)
     lines = ["Stopped." if len(chosen) == 1 else f"Stopped, and {len(chosen)} messages go unanswered."]
     others = Counter(row.inbound.event.sender.name for row in chosen if row.inbound.event.person != call.event.person)
     lines += [f"- {escape(name)}: {count} unanswered" for name, count in others.items()]
@@ -67,7 +67,7 @@ def _to_stop(call: Call, queue: list[inbox.Unanswered]) -> list[inbox.Unanswered
 def _stop_pressed(tx: Tx, call: Call) -> Response:
     """A button stops its own turn, and never another."""
     here = call.conversation.id
-    if (target := controls.target(tx, here, call.event.pressed_on)) is None:
+    if (target := turn_posts.target(tx, here, call.event.pressed_on)) is None:
         return _SPENT
     if not _may_press(call, target):
         return _NOT_YOURS
@@ -79,12 +79,12 @@ def retry(tx: Tx, call: Call) -> Response | Inbound:
     if not call.event.pressed_on:
         return again
     here = call.conversation
-    target = controls.target(tx, here.id, call.event.pressed_on)
+    target = turn_posts.target(tx, here.id, call.event.pressed_on)
     if target is None or target.session != here.session or not inbox.is_last_turn(tx, here.id, target.turn):
         return _SPENT
     if not _may_press(call, target):
         return _NOT_YOURS
-    controls.spend_replies(tx, here.id)
+    turn_posts.spend_buttons(tx, here.id)
     return (
         again
         if target.person == call.event.person
@@ -92,7 +92,7 @@ def retry(tx: Tx, call: Call) -> Response | Inbound:
     )
 
 
-def _may_press(call: Call, target: controls.Target) -> bool:
+def _may_press(call: Call, target: turn_posts.Target) -> bool:
     return target.person == call.event.person or call.may_use(FOR_ADMINS)
 
 
@@ -131,7 +131,7 @@ def _decide(tx: Tx, call: Call, verdict: approvals.Verdict) -> Response:
             raise Forbidden(refusal, "approve someone else's step")
         call.require_admin("deny someone else's step")
     approvals.decide(tx, approval, verdict, call.event.person, call.event.sender.name)
-    controls.spend_replies(tx, call.conversation.id)
+    turn_posts.spend_buttons(tx, call.conversation.id)
     return Response(f"{verdict.capitalize()}.", wakes=True)
 
 

@@ -11,7 +11,7 @@ from transom.db.store import Store, Tx
 from transom.errors import RetryLater
 from transom.logs import turn_id
 from transom.tasks import Tasks, wait_for
-from transom.turns import inbox, outbox
+from transom.turns import inbox, outbox, turn_posts
 from transom.turns.outbox import Pending
 from transom.turns.records import Destination
 from transom_gateway.delivery.indicators import Indicators, Waiting
@@ -158,4 +158,4 @@ def _look(tx: Tx, conversation: int) -> tuple[bool, Pending | None]:
 
 
 def _look_before_draft(tx: Tx, draft: Draft) -> tuple[list[str] | None, Pending | None]:
-    return inbox.drafts_if_running(tx, draft.turn), outbox.next_for(tx, draft.to.conversation)
+    return turn_posts.drafts_if_running(tx, draft.turn), outbox.next_for(tx, draft.to.conversation)

@@ -17,9 +17,9 @@ from transom.db.store import Store
 from transom.errors import ConfigError, Refused, RetryLater, TransomError
 from transom.markdown import escape
 from transom.tasks import wait_for
-from transom.turns import controls
-from transom.turns.controls import Control
+from transom.turns import turn_posts
 from transom.turns.records import Destination
+from transom.turns.turn_posts import Spent
 from transom_gateway.delivery.pacing import Pacer
 
 log = logging.getLogger(__name__)
@@ -103,7 +103,7 @@ class Indicators:
         chunk = self._adapter.render(f"⏳ {escape(activity[0].upper() + activity[1:])}…")[0]
         post = Post(chunk, token_hex(8), buttons=(_STOP,), draft=True, silent=True)
         with suppress(Refused, ConfigError):
-            if message_id := await self._store.read(controls.progress_of, to.conversation, turn):
+            if message_id := await self._store.read(turn_posts.progress_of, turn):
                 await self._adapter.edit(to.address, message_id, post)
             else:
                 await self._record(to, await self._adapter.send(to.address, post), turn)
@@ -112,23 +112,25 @@ class Indicators:
     async def _record(self, to: Destination, message_id: str, turn: int) -> None:
         while True:
             with suppress(RetryLater):
-                return await self._store.write(controls.add, to.conversation, message_id, turn, "progress")
+                return await self._store.write(
+                    turn_posts.add, to.conversation, turn, message_id, "progress", has_buttons=True
+                )
             await asyncio.sleep(1)
 
     async def remove_spent(self, place: str) -> None:
         """What finds no room, or fails for a passing reason, is left for the next call."""
-        for control in await self._store.read(controls.spent, [place]):
-            if not self._pacer.sign_delay(control.to):
-                with self._optional(control.to):
-                    await self._remove(control)
-                    await self._store.write(controls.remove, control.to.conversation, control.message)
+        for post in await self._store.read(turn_posts.spent, [place]):
+            if not self._pacer.sign_delay(post.to):
+                with self._optional(post.to):
+                    await self._remove(post)
+                    await self._store.write(turn_posts.cleared, post)
 
-    async def _remove(self, control: Control) -> None:
+    async def _remove(self, post: Spent) -> None:
         with suppress(Refused, ConfigError):
-            if control.kind == "progress":
-                await self._adapter.delete(control.to.address, control.message)
+            if post.kind == "progress":
+                await self._adapter.delete(post.to.address, post.message)
             elif isinstance(self._adapter, RemovesButtons):
-                await self._adapter.remove_buttons(control.to.address, control.message)
+                await self._adapter.remove_buttons(post.to.address, post.message)
 
     @contextmanager
     def _optional(self, to: Destination) -> Iterator[None]:

@@ -19,8 +19,7 @@ from transom.errors import ConfigError, Refused, RetryLater
 from transom.knowledge import channels
 from transom.markdown import escape
 from transom.tasks import Backoff, in_slow_thread
-from transom.traces import answers
-from transom.turns import controls, inbox, outbox, questions
+from transom.turns import outbox, turn_posts
 from transom.turns.outbox import Pending
 from transom.turns.records import Destination, Reply
 from transom_gateway.delivery.pacing import Pacer
@@ -134,16 +133,15 @@ class Poster:
     async def _post_parts(self, to: Destination, pending: Pending) -> None:
         reply = pending.reply
         parts = await self._parts(to, reply)
-        edited = min(len(pending.drafts), sum(isinstance(part, Chunk) for part in parts))
-        leftovers = pending.drafts[edited:]
+        drafts = list(pending.drafts)
         for index in range(pending.sent, len(parts)):
             part, last = parts[index], index == len(parts) - 1
-            draft = pending.drafts[index] if index < edited else ""
+            draft = drafts.pop(0) if drafts and isinstance(part, Chunk) else ""
             # A crash may repeat a part once, but not once for every restart. No try need have arrived, so it is said.
             if pending.in_doubt >= 2 and not draft:
                 part = self._adapter.render(_IN_DOUBT)[0]
             post = self._post_for(pending, part, last=last)
-            done = partial(_finish if last and not leftovers else outbox.advance, pending=pending)
+            done = partial(_finish if last and not drafts else outbox.advance, pending=pending)
             try:
                 await self._insist(to, pending, post, draft, done)
             except Refused as refusal:
@@ -151,11 +149,11 @@ class Poster:
                     raise
                 await self._store.write(_do_without, to, pending, part, str(refusal))
                 return
-            if last and not leftovers:
+            if last and not drafts:
                 break
             pending = replace(pending, sent=index + 1, in_doubt=0)
         else:
-            for leftover in leftovers:
+            for leftover in drafts:
                 await self._take_down(to, pending, leftover)
             await self._store.write(_finish, pending)
         metrics.stage.labels("delivery").observe(time.time() - pending.at)
@@ -210,7 +208,7 @@ class Poster:
                         self._hold_off(to, error, backoff.pause())
                     await self._record(to, partial(outbox.back_out, pending=pending))
                 else:
-                    await self._record(to, partial(_posted, to, pending, post, message_id, done))
+                    await self._record(to, partial(_posted, to, pending, post, message_id, draft, done))
                     return
             if isinstance(post.content, File):
                 pause = _demanded(failure) or backoff.pause()
@@ -281,8 +279,11 @@ class Poster:
         return 0
 
     async def _add_draft(self, to: Destination, showing: Showing, message_id: str) -> None:
+        part = len(showing.ids)
         showing.ids.append(message_id)
-        await self._record(to, partial(inbox.set_drafts, turn=showing.turn, ids=tuple(showing.ids)))
+        await self._record(
+            to, lambda tx: turn_posts.add(tx, to.conversation, showing.turn, message_id, "draft", part=part)
+        )
 
     async def _edit_drafts(self, draft: Draft, showing: Showing) -> float:
         to = draft.to
@@ -318,17 +319,17 @@ def _demanded(error: RetryLater | ConfigError) -> float | None:
     return error.after if isinstance(error, RetryLater) else None
 
 
-def _posted(to: Destination, pending: Pending, post: Post, message_id: str, done: _Step, tx: Tx) -> None:
-    """An answer's messages are remembered: to be written over if its question is edited, and to lose their buttons."""
-    if pending.turn:
-        answers.note_post(tx, to.conversation, message_id, pending.turn)
-    if pending.turn and isinstance(post.content, Chunk):
-        first = pending.sent == 0
-        questions.note_answer(tx, pending.turn, message_id, first=first)
-        if first:
-            controls.spend_replies(tx, to.conversation)
-        if any(not button.lasting for button in post.buttons):
-            controls.add(tx, to.conversation, message_id, pending.turn, "reply")
+def _posted(to: Destination, pending: Pending, post: Post, message_id: str, draft: str, done: _Step, tx: Tx) -> None:
+    """Record a part of a reply, which is now in `message_id`. `draft` is what it was meant to be written over."""
+    if draft and draft != message_id:
+        turn_posts.remove(tx, to.conversation, draft)
+    add = partial(turn_posts.add, tx, to.conversation, pending.turn, message_id, reply=pending.id, part=pending.sent)
+    if pending.turn and isinstance(post.content, File):
+        add("file")
+    elif pending.turn and isinstance(post.content, Chunk):
+        if pending.sent == 0:
+            turn_posts.spend_buttons(tx, to.conversation)
+        add("text", has_buttons=any(not button.lasting for button in post.buttons))
         reply = pending.reply
         asks_for_a_tap = reply.retryable or any(not button.lasting for button in reply.buttons)
         if not (to.direct or reply.only_for or asks_for_a_tap):
@@ -339,9 +340,9 @@ def _posted(to: Destination, pending: Pending, post: Post, message_id: str, done
 def _finish(tx: Tx, pending: Pending) -> None:
     outbox.remove(tx, pending.id)
     if pending.drafts:
-        inbox.set_drafts(tx, pending.turn, ())
+        turn_posts.remove_drafts(tx, pending.turn)
     if pending.turn:
-        questions.pass_answer_on(tx, pending.turn)
+        turn_posts.pass_on(tx, pending.turn)
 
 
 def _give_up(tx: Tx, to: Destination, pending: Pending) -> None:
@@ -354,8 +355,6 @@ def _give_up(tx: Tx, to: Destination, pending: Pending) -> None:
         return
     notice = Reply(_BROKEN, reply_to=now.reply.reply_to, reply_token=now.reply.reply_token, only_for=now.reply.only_for)
     outbox.rewrite(tx, now.id, notice, sent=0)
-    if now.drafts:
-        inbox.set_drafts(tx, now.turn, now.drafts[now.sent :])
 
 
 def _do_without(tx: Tx, to: Destination, pending: Pending, file: File, cause: str) -> None:

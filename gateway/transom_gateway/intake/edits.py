@@ -30,7 +30,7 @@ class Edits:
     def apply(self, tx: Tx, event: Event, parsed: Parsed) -> IntakeResult:
         """A command is run once, as it was first sent. So only questions change, and only into other questions."""
         remarks.reword(tx, event.address, remarks.as_remark(event))
-        question = questions.find(tx, inbox.key(event.address, event.id, event.bot_id))
+        question = questions.find(tx, event.address, event.id, event.bot_id)
         person = self._access.person(tx, event)
         if not (question and isinstance(parsed, Prose) and self._access.admits(person, event)):
             return IntakeResult("ignored")
@@ -77,9 +77,7 @@ class Edits:
 
 def delete_message(tx: Tx, address: Address, message_id: str) -> IntakeResult:
     remarks.forget(tx, address, message_id)
-    key = inbox.key(address, message_id)
-    if (question := questions.find(tx, key)) is None:
-        questions.forget_old(tx, key)
+    if (question := questions.find(tx, address, message_id)) is None:
         return IntakeResult("ignored")
     if question.inbound is None:
         if question.turn and question.digest:  # Tidying a command away undoes nothing.

@@ -61,7 +61,8 @@ class Responder:
         # A command that calls a model counts as a message too.
         if not (batch or prose or self._access.allows_message(person, event)):
             return self._refusals.decline(tx, call, "rate")
-        return self._queue(tx, call, result, depth, batch, digest=digest_of(event) if prose else "")
+        can_change = prose and not result.is_from_hook
+        return self._queue(tx, call, result, depth, batch, digest=digest_of(event) if can_change else "")
 
     def _run(self, tx: Tx, call: Call, parsed: Parsed) -> Response | Inbound:
         match parsed:

@@ -9,13 +9,16 @@ from alembic import command
 from alembic.config import Config
 from sqlalchemy import MetaData, insert, inspect, text
 
-from tests.core.db.rows import everything
+from tests.core.db.rows import everything, put
 from transom.conversations import marks
 from transom.conversations.messages import Message
 from transom.db import cooldowns, migrate
 from transom.db.codec import decode
 from transom.db.store import Store, StoreUnavailable
 from transom.errors import ConfigError
+from transom.events import Address
+from transom.traces import answers
+from transom.turns import outbox, turn_posts
 
 
 def upgrade(tx, revision):
@@ -100,9 +103,9 @@ def test_an_unusable_url_says_what_one_looks_like(url):
         Store(url)
 
 
-def at_0002(tx):
-    """A group with a quotation, two waiting replies, and one of each thing that `leases` held."""
-    upgrade(tx, "0002")
+def old_rows(tx, revision):
+    """Build that revision's tables, and return a function that adds a row to one."""
+    upgrade(tx, revision)
     old = MetaData()
     old.reflect(tx)
 
@@ -110,6 +113,12 @@ def at_0002(tx):
         filler = {each.name: each.type.python_type() for each in old.tables[table].c if each.name != "id"}
         tx.execute(insert(old.tables[table]), filler | values)
 
+    return put
+
+
+def at_0002(tx):
+    """A group with a quotation, two waiting replies, and one of each thing that `leases` held."""
+    put = old_rows(tx, "0002")
     put("conversations", platform="slack", chat="C1")
     put("inbox", conversation=1, key="slack:C1:1.1", person="ann")
     put("inbox", conversation=1, key="slack:C1:2.2", person="bob")
@@ -122,6 +131,50 @@ def at_0002(tx):
         *("pause:notice:1:1:No room: none", "pause:forget:1:2.2", "pause:forget:99:3.3"),
     ]:
         put("leases", name=name, note="2", until=time.time() + 3600)
+
+
+def at_0013(tx):
+    """A parked turn of two messages, a reply that is half sent over its drafts, and a turn that left the inbox."""
+    put = old_rows(tx, "0013")
+    put("conversations", platform="telegram", chat="5", settings="{}", calibrations="{}")
+    put("inbox", conversation=1, key="telegram@77:5:1", turn=1, state="parked", attempts=1, answer="10")
+    put("inbox", conversation=1, key="telegram:5:2", turn=1, state="parked")
+    put("controls", conversation=1, message="10", turn=1, kind="reply")
+    put("inbox", conversation=1, key="telegram@77:5:3", turn=3, state="done", drafts="11 12 13", answer="11")
+    put("outbox", conversation=1, turn=3, sent=1, body='{"text":"long"}')
+    put("inbox", conversation=1, key="pruned")
+    tx.execute(text("DELETE FROM inbox WHERE key = 'pruned'"))
+    put("answers", turn=4, conversation=1, shared=True)
+    put("kept_requests", conversation=1, turn=4, body='{"ledger":{}}')
+    put("answer_posts", conversation=1, turn=4, message="9")
+    put("feedback", turn=4, verdict="down")
+
+
+async def test_turns_keep_their_numbers_their_messages_and_their_posts(database_url):
+    store = Store(database_url)
+    await store.write(at_0013)
+    await store.open()
+    rows = await store.read(everything)
+
+    def columns(table, *names):
+        return [tuple(row[name] for name in names) for row in rows[table]]
+
+    assert columns("turns", "id", "state", "shared") == [
+        (1, "parked", False),
+        (3, "done", False),
+        (4, "archived", True),
+    ]
+    assert columns("inbox", "key", "bot", "state", "turn") == [
+        ("telegram:5:1", "77", "taken", 1),
+        ("telegram:5:2", "", "taken", 1),
+        ("telegram:5:3", "77", "done", 3),
+    ]
+    assert columns("traces", "turn") == columns("feedback", "turn") == [(4,)]
+    assert (await store.read(outbox.next_for, 1)).drafts == ("12", "13")
+    assert (await store.read(turn_posts.target, 1, "10")).turn == 1
+    assert (await store.read(answers.posted_as, Address("telegram", "5"), "9")).turn == 4
+    assert await store.write(put, "inbox", conversation=1) == 5
+    await store.aclose()
 
 
 async def test_0003_names_owners_and_carries_over_what_was_no_lock(database_url):

@@ -13,7 +13,7 @@ from transom.turns.tables import INBOX
 DAY = 86_400
 NOW = time.time()
 LONG_AGO = NOW - 500 * DAY
-TRANSCRIPT = {"old_questions", "conversations", "messages", "retractions", "summaries", "pins", "posts"}
+TRANSCRIPT = {"conversations", "messages", "retractions", "summaries", "pins", "posts"}
 ENDED_BY_THEIR_OWNER = {"api_keys", "outbox", "reminders", "platform_rules", "documents", "chunks", "embeddings"}
 
 
@@ -31,15 +31,16 @@ def one_of_each(tx, at):
     here, day = put(tx, "conversations", scope="room", joined=True, session=2, active_at=NOW), int(at // DAY)
     for name in ("overheard", "blobs", "outbox", "summaries", "posts"):
         put(tx, name, conversation=here, at=at)
-    for name in ("pins", "reminders", "retractions", "old_questions"):
+    for name in ("pins", "reminders", "retractions"):
         put(tx, name, conversation=here)
-    turn = put(tx, "inbox", conversation=here, state="done" if at < NOW else "parked", at=at)
-    put(tx, "answers", conversation=here, turn=turn, at=at)
-    for name in ("kept_requests", "answer_posts", "feedback"):
-        put(tx, name, turn=turn)
+    put(tx, "inbox", conversation=here, state="done", at=at)
+    turn = put(tx, "turns", conversation=here, state="done" if at < NOW else "parked", at=at)
+    put(tx, "inbox", conversation=here, turn=turn, state="done" if at < NOW else "taken", at=at)
+    put(tx, "traces", conversation=here, turn=turn, at=at)
+    put(tx, "feedback", turn=turn)
     put(tx, "request_parts", conversation=here, day=day)
     put(tx, "approvals", conversation=here, turn=turn)
-    put(tx, "controls", conversation=here, turn=turn)
+    put(tx, "turn_posts", conversation=here, turn=turn)
     put(tx, "passages", message=put(tx, "messages", conversation=here, session=1 if at < NOW else 2, at=at))
     put(tx, "usage", conversation=here, day=day)
     put(tx, "budgets", day=day)
@@ -78,15 +79,15 @@ async def test_nothing_fresh_is_pruned(store):
 async def test_each_setting_rules_its_own_tables(store):
     await store.write(one_of_each, NOW - 5 * DAY)
     left = await pruned(store, retention={"queue_days": 6, "ledger_days": 4, "attachment_days": 6})
-    assert [len(left[name]) for name in ("inbox", "answers", "request_parts", "overheard", "blobs")] == [1, 0, 0, 0, 1]
+    assert [len(left[name]) for name in ("inbox", "traces", "request_parts", "overheard", "blobs")] == [2, 0, 0, 0, 1]
 
 
 async def test_open_messages_and_approved_people_stay_however_old(store):
-    states = ["preparing", "waiting", "running", "parked", "command"]
+    states = ["preparing", "waiting", "taken", "command"]
 
     def fill(tx):
         here = put(tx, "conversations", active_at=LONG_AGO)
-        for state in (*states, "done", "failed", "stopped"):
+        for state in (*states, "done"):
             put(tx, "inbox", conversation=here, state=state, at=LONG_AGO)
         put(tx, "pairings", approved=True, expires_at=LONG_AGO)
 
@@ -96,10 +97,23 @@ async def test_open_messages_and_approved_people_stay_however_old(store):
     assert len(left["pairings"]) == 1
 
 
+async def test_an_old_question_stays_with_the_turns_that_lead_to_its_last_answer(store):
+    def fill(tx):
+        here = put(tx, "conversations", joined=True)
+        for turn, digest, replaced_by in ((1, "asked", 2), (2, "", 0)):
+            put(tx, "inbox", conversation=here, turn=turn, digest=digest, state="done", at=LONG_AGO)
+            put(tx, "turns", id=turn, conversation=here, replaced_by=replaced_by, state="failed", error="x")
+
+    await store.write(fill)
+    left = await pruned(store)
+    assert [(row["turn"], row["state"], row["body"]) for row in left["inbox"]] == [(1, "archived", "")]
+    assert [(row["id"], row["state"], row["error"]) for row in left["turns"]] == [(1, "archived", "")]
+
+
 async def test_a_heartbeats_steps_go_and_its_report_stays(store):
     def fill(tx):
         here = put(tx, "conversations", joined=True)
-        running = put(tx, "inbox", conversation=here, state="parked", at=LONG_AGO)
+        running = put(tx, "turns", conversation=here, state="parked", at=LONG_AGO)
         for body, session, turn, at in [
             ("old step", HEARTBEAT_SESSION, 901, LONG_AGO),
             ("report", 1, 901, LONG_AGO),

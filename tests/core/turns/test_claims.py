@@ -117,7 +117,9 @@ async def test_a_collected_turn_is_taken_over_with_the_same_messages(store):
 
 @pytest.mark.parametrize("state", ["preparing", "parked"])
 async def test_nothing_overtakes_a_message_that_is_not_ready(store, state):
-    here = await store.write(accept, DM, state=state)
+    here = await store.write(accept, DM, state="waiting" if state == "parked" else state)
+    if state == "parked":
+        await store.write(claims.park, await store.write(claims.claim, here.id, HELD))
     await store.write(accept, DM)
     elsewhere = await store.write(accept, OTHER)
     assert await store.write(claims.claim, here.id, HELD) is None

@@ -4,7 +4,7 @@ from dataclasses import replace
 from tests.core.db.rows import put
 from transom.conversations import conversations
 from transom.events import Address, Attachment, Event, Remark, Sender
-from transom.turns import claims, inbox, outbox, questions
+from transom.turns import claims, inbox, outbox, questions, turn_posts
 from transom.turns.options import Options
 from transom.turns.records import Inbound, Reply
 
@@ -18,7 +18,7 @@ def add(tx, event=EVENT, state="waiting"):
 
 
 def find(tx):
-    return questions.find(tx, inbox.key(CHAT, EVENT.id, EVENT.bot_id))
+    return questions.find(tx, CHAT, EVENT.id, EVENT.bot_id)
 
 
 async def test_another_bots_message_with_the_same_id_is_no_redelivery(sqlite_store):
@@ -45,11 +45,11 @@ async def test_an_answer_that_outruns_its_stop_is_written_over_by_the_turn_that_
         outbox.add(tx, here, Reply("too early"), turn.id)
         claims.finish(tx, turn, "done")
         for position, message_id in enumerate(("70", "71")):
-            questions.note_answer(tx, turn.id, message_id, first=position == 0)
-        questions.pass_answer_on(tx, turn.id)
+            turn_posts.add(tx, here, turn.id, message_id, "text", reply=1, part=position)
+        turn_posts.pass_on(tx, turn.id)
         following = claims.claim(tx, here, 60)
         assert (following.id, following.stopped, following.lead.event) == (again, False, EVENT)
-        return inbox.drafts_if_running(tx, again)
+        return turn_posts.drafts_if_running(tx, again)
 
     assert await store.write(race) == ["70", "71"]
 

@@ -12,7 +12,7 @@ from transom.conversations import conversations
 from transom.db import cooldowns
 from transom.db.store import Store, Tx
 from transom.errors import ConfigError, Refused, RetryLater, TransomError
-from transom.traces import answers, requests
+from transom.traces import requests
 from transom.traces.records import Header
 from transom_workers import citations
 from transom_workers.budget import Budget, Permit
@@ -139,8 +139,7 @@ class ModelCalls:
         made_of, body = self._packer.pack(turn, request, self._models.body(request.model, permit.prompt))
 
         def save(tx: Tx) -> None:
-            answers.begin(tx, here.id, session, turn.id, caller.person, now)
-            requests.add(tx, here.id, turn.id, header, made_of, body)
+            requests.add(tx, here.id, session, turn.id, header, made_of, body)
             if self._config.retention.request_days == 0:
                 requests.keep_last_two(tx, here.id, session)
             if here.stale and session == turn.session:

@@ -23,7 +23,7 @@ from transom.logs import redact
 from transom.markdown import escape, fenced
 from transom.programs import Failure, Finish, Result, Usage
 from transom.text import excerpt
-from transom.turns import approvals, claims, hooks, inbox, outbox, prefixes, questions
+from transom.turns import approvals, claims, hooks, outbox, prefixes, questions, turns
 from transom.turns.records import Turn, hook_refusal, reply_to
 from transom_workers import citations, tokens
 from transom_workers.budget import OverBudget, seconds_until_reset
@@ -202,7 +202,7 @@ class Ending:
 
     async def _commit(
         self,
-        outcome: inbox.Outcome,
+        outcome: turns.Outcome,
         reply: ReplyText,
         error: str = "",
         *,

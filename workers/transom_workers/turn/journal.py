@@ -17,7 +17,7 @@ from transom.identity.redactor import Redactor
 from transom.knowledge.provenance import NOTHING
 from transom.knowledge.sources import Source
 from transom.traces import requests
-from transom.turns import approvals, claims, inbox, outbox, prefixes, questions
+from transom.turns import approvals, claims, outbox, prefixes, questions, turns
 from transom.turns.records import Reply, Turn
 from transom_workers import citations, tokens
 from transom_workers.context.builder import History, Requester, load_history, load_turn_alone
@@ -52,7 +52,7 @@ class Journal:
         """The most that a model has written of an answer that it has not finished."""
         self.notices: list[Notice] = []
         """What the user is to be told below the reply."""
-        self.outcome: inbox.Outcome | None = None
+        self.outcome: turns.Outcome | None = None
         """How the turn ended, once that is stored."""
         self.provenance = NOTHING
         """That of the requests which this run has sent."""
