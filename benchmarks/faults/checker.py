@@ -4,6 +4,7 @@ import math
 import re
 from collections import Counter
 from dataclasses import dataclass, field
+from itertools import pairwise
 
 MARK = re.compile(r"\bc\d+m\d+\b")
 NOTICE = "⚠"
@@ -36,6 +37,10 @@ class Record:
     transcript: list[tuple[str, str]]
     """Role and text."""
 
+    @property
+    def asked(self) -> list[str]:
+        return [mark for role, text in self.transcript if role == "user" for mark in MARK.findall(text)]
+
 
 @dataclass
 class Verdict:
@@ -65,7 +70,7 @@ def check(records: list[Record], kills: list[float]) -> Verdict:
         verdict.answered += len(answered)
         verdict.failed_visibly += len(reading.told - answered)
         verdict.lost += [mark for mark in record.sent if mark not in answered | reading.told]
-        verdict.out_of_order += reading.out_of_order
+        verdict.out_of_order += reading.out_of_order or _overtaken_in_transcript(record)
         verdict.wrong_in_transcript += _wrong_in_transcript(record, answered)
         unspent = list(kills)  # Each kill excuses one post in a conversation, since they go out one at a time.
         for post in reading.surplus:
@@ -91,6 +96,7 @@ class _Reading:
         self._parts: dict[tuple[str, int], Shown] = {}
         self._totals: dict[str, int] = {}
         self._reached = (-1, 0)
+        self._begun: set[str] = set()
         previous = None
         for post in record.shown:
             if _IN_DOUBT in post.text:  # It tells of a repeat, and of no failed turn.
@@ -134,15 +140,24 @@ class _Reading:
 
     def _reach(self, marks: list[str], number: int) -> None:
         positions = [self._position[mark] for mark in marks]
-        if positions != sorted(positions) or (positions[-1], number) <= self._reached:
+        # A turn that answers several messages can end in its place, and still hold one that was overtaken.
+        overtaken = any(mark not in self._begun and self._position[mark] < self._reached[0] for mark in marks)
+        if overtaken or positions != sorted(positions) or (positions[-1], number) <= self._reached:
             self.out_of_order.append(marks[0])
+        self._begun.update(marks)
         self._reached = max(self._reached, (positions[-1], number))
 
 
 def _wrong_in_transcript(record: Record, answered: set[str]) -> list[str]:
-    """Every message is there once and in order, and so is every answer."""
-    asked = [mark for role, text in record.transcript if role == "user" for mark in MARK.findall(text)]
+    """Every message is there once, and so is every answer."""
+    asked = record.asked
     whole = [text for role, text in record.transcript if role == "assistant" and text.endswith("OVER")]
     answers = Counter(mark for text in whole for mark in set(MARK.findall(text)))
     wrong = [mark for mark in record.sent if asked.count(mark) != 1 or answers[mark] != (mark in answered)]
-    return wrong or [mark for mark, expected in zip(asked, [*record.sent, *asked], strict=False) if mark != expected]
+    return wrong + [mark for mark in asked if mark not in record.sent]
+
+
+def _overtaken_in_transcript(record: Record) -> list[str]:
+    """A notice names no message, so the posts cannot show a swap between turns that failed."""
+    asked = [mark for mark in dict.fromkeys(record.asked) if mark in record.sent]
+    return [mark for before, mark in pairwise(asked) if record.sent.index(mark) < record.sent.index(before)]

@@ -57,7 +57,8 @@ def test_the_start_of_an_answer_above_a_notice_is_a_visible_failure():
         (replace(SOUND, transcript=[*HISTORY, HISTORY[0]]), "wrong_in_transcript", ["c1m0"]),
         (replace(SOUND, transcript=[*HISTORY, HISTORY[-1]]), "wrong_in_transcript", ["c1m4"]),
         (replace(SOUND, transcript=HISTORY[1:]), "wrong_in_transcript", ["c1m0"]),
-        (replace(SOUND, transcript=[*HISTORY[:4], *HISTORY[5:], HISTORY[4]]), "wrong_in_transcript", ["c1m4", "c1m3"]),
+        (replace(SOUND, transcript=[*HISTORY[:4], *HISTORY[5:], HISTORY[4]]), "out_of_order", ["c1m3"]),
+        (replace(SOUND, transcript=[*HISTORY, ("user", "c2m0")]), "wrong_in_transcript", ["c2m0"]),
     ],
 )
 def test_a_doctored_record_fails(record, kind, culprits):
@@ -77,6 +78,11 @@ def test_a_post_too_many_is_excused_only_by_a_kill_at_that_moment(texts, at):
     assert list(check([showing(*texts)], [at + 50]).violations) == ["repeated"]
     verdict = check([showing(*texts)], [at + 0.01])
     assert (verdict.repeated_mid_send, verdict.violations) == (1, {})
+
+
+def test_a_swap_is_seen_when_the_overtaken_message_shares_a_turn_with_a_later_one():
+    swapped = showing(part(["c1m1"], 1, 1, "early"), part(["c1m0", "c1m2"], 1, 1, "late"), NOTICE, LAST)
+    assert check([swapped], []).out_of_order == ["c1m0"]
 
 
 def test_one_kill_excuses_one_repeat():
