@@ -20,9 +20,9 @@ BOTS = ("transom", "release", "nanobot")
 async def compare(plan: Plan, runs: int, only: Collection[str]) -> None:
     if "nanobot" in only:
         peer.install()
-    if "release" in only or "late" in plan.rows:
+    if "release" in only or {"late", "whole"}.intersection(plan.rows):
         release.install()
-    if {"embedder", "compacted"}.intersection(plan.rows):
+    if {"embedder", "compacted", "late"}.intersection(plan.rows):
         await need_embedder()
     load = os.getloadavg()[0]
     every = {

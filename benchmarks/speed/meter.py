@@ -64,6 +64,15 @@ def _linux_cpu_seconds(pid: int) -> float:
     return time.clock_gettime(~pid << 3 | 2)
 
 
+async def until_quiet(pids: Sequence[int]) -> None:
+    """Wait for work in the background, such as indexing, to end."""
+    async with asyncio.timeout(600):
+        before = -1.0
+        while (now := _cpu_seconds(pids)) - before > 0.06:
+            before = now
+            await asyncio.sleep(1)
+
+
 @dataclass(frozen=True)
 class Meter:
     profiles: Path | None = None

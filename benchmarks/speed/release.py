@@ -29,10 +29,12 @@ def released(stage: Stage, workers: int = 0, **tables: Any) -> list[Launch]:
     return transom(stage, workers, python=_PYTHON, **tables)
 
 
-async def write_conversation(stage: Stage, user: int, turns: int) -> None:
+async def write_conversation(stage: Stage, user: int, turns: int, summary_every: int) -> None:
     """Store a DM as the release would have. Later versions migrate it, so every Transom starts from the same data."""
     script = Path(__file__).with_name("release_writer.py")
-    await asyncio.to_thread(_run, _PYTHON, "-I", script, stage.folder / "transom.db", str(user), str(turns))
+    await asyncio.to_thread(
+        _run, _PYTHON, "-I", script, stage.folder / "transom.db", *map(str, (user, turns, summary_every))
+    )
 
 
 def _run(*command: str | Path, input: bytes = b"") -> bytes:

@@ -52,6 +52,9 @@ def _rows(plan: Plan) -> list[Row]:
         Row("late early cpu", "CPU for a turn early in a conversation", "ms"),
         Row("late cpu", f"CPU for a turn after {plan.late:,} others", "ms"),
         Row("late ratio", "The late turn against the early one", "times"),
+        Row("whole early cpu", "With compaction off: CPU for an early turn", "ms"),
+        Row("whole cpu", f"With compaction off: CPU for a turn after {plan.late:,} others", "ms"),
+        Row("whole ratio", "With compaction off: the late turn against the early one", "times"),
     ]
     set_ups = {"sqlite": "`serve` on SQLite", "postgresql": "`serve` on PostgreSQL", "apart": "a gateway and a worker"}
     for name, title in set_ups.items():

@@ -18,14 +18,15 @@ from benchmarks.speed.bots import (
     transom,
     with_embedder,
 )
-from benchmarks.speed.meter import Meter, Used, has_loaded, megabytes
+from benchmarks.speed.meter import Meter, Used, has_loaded, megabytes, until_quiet
 from benchmarks.speed.prose import prose
 from benchmarks.speed.stage import CHUNK_SECONDS, USERS, Failed, Stage, new_stage, together
 from tests.emulators.provider import reference_count
 from tests.support.servers import Postgres, Redis
 
 _ON_ONE_PROCESS = ("reply", "history", "crowd", "memory", "start", "request")
-ROWS = (*_ON_ONE_PROCESS, "compacted", "help", "sql", "streamed", "late", "idle", "gateway", "litellm", "embedder")
+ROWS = (*_ON_ONE_PROCESS, "compacted", "help", "sql", "streamed", "late", "whole", "idle", "gateway")
+ROWS += ("litellm", "embedder")
 MODEL_SECONDS = 1
 CHUNKS = 300
 
@@ -33,6 +34,8 @@ _VARIANTS = {"litellm": through_litellm, "embedder": with_embedder}
 _HELP_RUNS = 3
 _SMALL_WINDOW = 32_000
 _MOST_FILLERS = 100
+_TURNS_PER_SUMMARY = 1000
+"""About as many short turns as reach the default threshold."""
 _SETTLE_SECONDS = 5
 # Long, but clear of Telegram's limit, near which a bot may wait for the rest of a split paste.
 _FILLER_WORDS = 550
@@ -81,6 +84,7 @@ class Contender:
                 "sql": self._sql,
                 "streamed": self._streamed,
                 "late": self._late,
+                "whole": self._whole,
                 "idle": self._idle,
                 "gateway": self._gateway,
             }
@@ -162,8 +166,8 @@ class Contender:
                         break
                 else:
                     raise Failed(f"{self.name} did not compact in {_MOST_FILLERS} long turns.")
-                await asyncio.sleep(_SETTLE_SECONDS)
                 await stage.warm_up(user)
+                await until_quiet(pids)
                 self.samples["compacted"].append(megabytes(pids))
 
     async def _sql(self) -> None:
@@ -191,17 +195,26 @@ class Contender:
         self._note("streamed worker", by_worker, 2 * len(users))
 
     async def _late(self) -> None:
-        """A new conversation and a long one, in one process. The long one is sent whole."""
+        """With default settings, under which the long conversation has been compacted along the way."""
+        await self._early_and_late("late", _TURNS_PER_SUMMARY)
+
+    async def _whole(self) -> None:
+        await self._early_and_late("whole", self._plan.late + 1, context={"compression": {"enabled": False}})
+
+    async def _early_and_late(self, row: str, summary_every: int, **tables: object) -> None:
+        """A new conversation and a long one, in one process."""
         new, long = USERS[:2]
         async with new_stage() as stage:
-            await release.write_conversation(stage, long, self._plan.late)
-            async with running(stage, self._set_up(stage)) as pids:
-                for row, user in (("late early", new), ("late", long)):
+            await release.write_conversation(stage, long, self._plan.late, summary_every)
+            async with running(stage, self._set_up(stage, **tables)) as pids:
+                for name, user in ((f"{row} early", new), (row, long)):
                     await stage.warm_up(user)
-                    await self._converse(row, stage, pids, user)
-                if len(stage.request.messages) < 2 * self._plan.late:
+                    await until_quiet(pids)
+                    await stage.warm_up(user)
+                    await self._converse(name, stage, pids, user)
+                if len(stage.request.messages) < 2 * (self._plan.late % summary_every):
                     raise Failed(f"{self.name} left messages out of its request. Try a smaller --late.")
-        self.samples["late ratio"].append(self.samples["late cpu"][-1] / self.samples["late early cpu"][-1])
+        self.samples[f"{row} ratio"].append(self.samples[f"{row} cpu"][-1] / self.samples[f"{row} early cpu"][-1])
 
     async def _idle(self) -> None:
         """The three set-ups rest side by side, since none of them then needs a core."""
