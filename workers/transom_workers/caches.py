@@ -1,8 +1,8 @@
-"""Caches that a quiet worker empties, so that its memory returns to what it was before the load."""
+"""What a worker remembers between turns: caches that empty when it is quiet, and work that can be resumed."""
 
 import asyncio
-from collections.abc import Callable
-from typing import TypeVar
+from collections.abc import Callable, Sequence
+from typing import Generic, TypeVar
 
 from cachetools import TLRUCache
 
@@ -33,3 +33,25 @@ class ExpiringCache(TLRUCache[K, V]):
     def _sweep(self) -> None:
         self.expire()
         self._timer = asyncio.get_running_loop().call_later(_SWEEP_SECONDS, self._sweep) if self else None
+
+
+class Fold(Generic[K, V]):
+    """The result of working through a list. For a longer list with the same start, only the rest is worked through.
+
+    It compares the items themselves, so it cannot be stale. That is quick when they are the same objects as before.
+    """
+
+    def __init__(self, empty: V) -> None:
+        self._empty = self._result = empty
+        self._items: Sequence[K] = ()
+        self._given: object = None
+
+    def over(self, items: Sequence[K], step: Callable[[V, Sequence[K]], V], given: object = None) -> V:
+        """`step` must not change the result that it is handed. `given` is all else that it depends on."""
+        result, done = self._result, len(self._items)
+        if given != self._given or (items is not self._items and items[:done] != self._items):
+            result, done = self._empty, 0
+        if done < len(items):
+            result = step(result, items[done:])
+        self._items, self._result, self._given = items, result, given
+        return result

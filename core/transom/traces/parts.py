@@ -40,22 +40,39 @@ def leaf(text: str, quotes: Sequence[str] = ()) -> Node:
     return Node(_digest(text, b"leaf"), text, quotes=quotes)
 
 
-def tree(leaves: Sequence[Node]) -> Node:
-    """The root over one or more leaves."""
-    level = leaves
-    while len(level) > 1:
-        level = [_branch(run) for run in _runs(level)]
-    return level[0]
+@dataclass(frozen=True, slots=True)
+class Tree:
+    """A list that can be added to at a cost that follows what is added."""
+
+    open_runs: tuple[tuple[Node, ...], ...] = ()
+    """For each level, from the leaves up, the nodes that are under no branch yet."""
+
+    def plus(self, leaves: Iterable[Node]) -> "Tree":
+        levels = [list(run) for run in self.open_runs]
+        for node in leaves:
+            for run in levels:
+                run.append(node)
+                if not _is_complete(run):
+                    break
+                node = _branch(tuple(run))
+                run.clear()
+            else:
+                levels.append([node])
+        return Tree(tuple(map(tuple, levels)))
+
+    @property
+    def root(self) -> Node:
+        """The node over all the leaves, of which there must be one."""
+        *lower, top = self.open_runs
+        last: tuple[Node, ...] = ()
+        for run in lower:
+            last = (_branch(run + last),) if run or last else ()
+        return top[0] if len(top + last) == 1 else _branch(top + last)
 
 
-def _runs(nodes: Sequence[Node]) -> Iterable[Sequence[Node]]:
-    """Each but the last has two nodes or more, so that every level is shorter than the one below."""
-    start = 0
-    for end, node in enumerate(nodes, 1):
-        width = end - start
-        if (width > 1 and node.digest[0] in _ENDS_A_BRANCH) or width == _WIDEST_BRANCH or end == len(nodes):
-            yield nodes[start:end]
-            start = end
+def _is_complete(run: Sequence[Node]) -> bool:
+    """It has two nodes or more, so that every level is shorter than the one below."""
+    return (len(run) > 1 and run[-1].digest[0] in _ENDS_A_BRANCH) or len(run) == _WIDEST_BRANCH
 
 
 def _branch(children: Sequence[Node]) -> Node:

@@ -6,7 +6,7 @@ from transom.traces import parts
 
 
 def tree_of(texts):
-    return parts.tree([parts.leaf(text) for text in texts])
+    return parts.Tree().plus(map(parts.leaf, texts)).root
 
 
 def nodes(root):

@@ -8,9 +8,8 @@ from dataclasses import dataclass, replace
 from itertools import count
 
 from transom.config import Config
-from transom.conversations import transcript
 from transom.conversations.messages import Stored, Summary, View
-from transom.db.store import Store, Tx
+from transom.db.store import Store
 from transom.events import split_person_id
 from transom.identity.people import TERMINAL
 from transom.knowledge import origins
@@ -20,8 +19,9 @@ from transom.turns.records import Conversation, Inbound
 from transom_workers import framing, tokens
 from transom_workers.context.cut import compact_at
 from transom_workers.context.extras import Extras, Lookups, Query, clock
+from transom_workers.context.history import Earlier, History, load_history, load_turn_alone
 from transom_workers.context.images import newest_images
-from transom_workers.context.parts import Part, files_gone, lacking, missing, more_room, part, say, subject
+from transom_workers.context.parts import Part, SentMessage, files_gone, lacking, missing, more_room, part, say, subject
 from transom_workers.context.payloads import with_old_payloads_cut
 from transom_workers.context.request import Request
 from transom_workers.context.system import Environment, System, build_system
@@ -31,42 +31,13 @@ from transom_workers.tools import Caller, Toolbox
 from transom_workers.workspace import Workspace
 from transom_workers.workspace.prompt_files import MEMORY, USER
 
-_FIRST_PAGE = 1000
+__all__ = ["Builder", "History", "Requester", "load_history", "load_turn_alone"]
+
+_RECENT_MESSAGES = 50
 _EXTRAS_SHARE = 0.3
 _SUMMARY = "[Summary of the earlier conversation. It is history, not a request.]"
 _PINS = "[Pinned facts, word for word. They are notes, not a request.]"
 _BY_NAME = "{:,} MCP tools are sent by name only. A schema that the model asks for counts as a tool result."
-
-
-@dataclass(frozen=True, slots=True)
-class History:
-    """What the store holds for one view: its newest summary, and only what follows that."""
-
-    summary: Summary | None = None
-    pins: Sequence[transcript.Pin] = ()
-    messages: Sequence[Stored] = ()
-    whole: bool = True
-    """False when more follows the summary than any request could hold, and the oldest were not read."""
-    replaced_turn: int = 0
-    """A turn that is being retried. It is still in the store, and must not be looked up."""
-
-
-def load_history(tx: Tx, view: View, window: int) -> History:
-    summary, limit = transcript.summary(tx, view), _FIRST_PAGE
-    while True:
-        messages = transcript.newest(tx, view, limit, after=summary.through if summary else 0)
-        whole = len(messages) < limit
-        if whole or sum(each.tokens for each in messages) > window:
-            break
-        limit *= 4
-    if not whole:
-        messages = [each for each in messages if each.turn != messages[0].turn] or messages
-    return History(summary, transcript.pins(tx, view), messages, whole)
-
-
-def load_turn_alone(tx: Tx, view: View, turn: int) -> History:
-    """For a hook's event, whose cost must not grow with all that came before it."""
-    return History(pins=transcript.pins(tx, view), messages=transcript.of_turn(tx, view, turn))
 
 
 @dataclass(frozen=True, slots=True)
@@ -133,27 +104,41 @@ class Builder:
         if not caller.direct:
             system = _unnamed(system, self._toolbox.restricted_server_tools())
         system = await self._with_memory_traced(system, caller.scope)
-        images = await self._images(caller.view, history.messages) if model.vision else {}
-        said = say(with_old_payloads_cut(history.messages), images, caller.turn)
+        earlier, own, images = await self._messages(caller, history, model)
         request = Request(
             model,
             system,
             _lead(history, model),
-            tuple(each for each in said if each.stored.turn != caller.turn),
+            earlier,
             (
                 clock(requester.now, caller.timezone),
                 *_name(inbound),
                 *_unseen_chat(inbound),
                 *self._servers_down(caller),
             ),
-            tuple(each for each in said if each.stored.turn == caller.turn),
+            own,
             calibrations.get(model.name, Calibration()),
             inbound.options.think,
             images,
             # Everyone in a group can read its ledger, so these are for an admin in private.
             notes=tuple(self._toolbox.problems()) if caller.owner else (),
+            memo=history.memo,
         )
         return request if history.whole else request.leaving_out(history.messages[0].id - 1)
+
+    async def _messages(
+        self, caller: Caller, history: History, model: Model
+    ) -> tuple[tuple[SentMessage, ...], tuple[SentMessage, ...], dict[str, bytes]]:
+        """The earlier turns' messages, the running turn's, and the images that go with them."""
+        start = history.start_of(caller.turn)
+        earlier, own = history.memo.earlier.over(history.messages[:start], Earlier.plus), history.messages[start:]
+        with_files = [*earlier.with_files, *own]
+        images = await self._images(caller.view, with_files) if model.vision else {}
+        if not (images or any(file.whole for each in with_files for file in each.message.attached)):
+            return earlier.said, tuple(say(own, {}, caller.turn)), images
+        # A newer image or payload changes how an older one is sent.
+        said = tuple(say(with_old_payloads_cut(history.messages), images, caller.turn))
+        return said[:start], said[start:], images
 
     def _servers_down(self, caller: Caller) -> list[Part]:
         """They are not named, since everyone in a group reads this."""
@@ -176,6 +161,7 @@ class Builder:
         room = int(usable * _EXTRAS_SHARE)
         left_out = request.fitted(usable - room).left_out_through if request.estimate > usable else 0
         hidden = max(history.summary.through if history.summary else 0, left_out, request.left_out_through)
+        start = history.start_of(caller.turn)
         text = subject(request.turn[0].stored.message)
         # What was fetched for a thread in a DM was all said to the bot, and perhaps to another profile.
         overhears = not caller.direct or (bool(requester.conversation.address.thread) and caller.view.only is None)
@@ -190,7 +176,7 @@ class Builder:
                 room,
                 history.replaced_turn,
                 caller.numbering,
-                [each.message for each in history.messages if each.turn != caller.turn],
+                [each.message for each in history.messages[max(start - _RECENT_MESSAGES, 0) : start]],
                 caller.scope if caller.channel_memory else "",
                 await self._older_facts(caller, request),
                 more_room(request.model),

@@ -106,7 +106,7 @@ def subject(message: Message) -> str:
     return "\n".join(file.text[:1000] for file in message.attached) if message.text == NO_TEXT else message.text
 
 
-def say(history: Sequence[Stored], images: Mapping[str, bytes], running: int) -> list[SentMessage]:
+def say(history: Sequence[Stored], images: Mapping[str, bytes], running: int | None) -> list[SentMessage]:
     """`images` holds those that the model will be shown. `running` is the turn that is being answered."""
     seen: Counter[tuple[int, str]] = Counter()
     to_hide = surplus([file.blob for stored in history for file in stored.message.attached], images)

@@ -1,6 +1,6 @@
 """One object that is both the request and its ledger. Pure: the same material always gives the same request."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import groupby
@@ -12,6 +12,7 @@ from transom.traces.ledger import Calibration, Entry, Ledger, extra_bytes, omiss
 from transom.traces.omissions import Omission, marked
 from transom.turns.options import Effort
 from transom_workers import tokens
+from transom_workers.context.history import Memo, Totals
 from transom_workers.context.parts import (
     TRIMMED_TOKENS,
     Part,
@@ -58,6 +59,11 @@ class Request:
     """The id of the newest message whose reasoning the server has refused to take back."""
     last_call: bool = False
     """The turn has used up its steps, so the model is told to answer without tools."""
+    memo: Memo = field(default_factory=Memo, compare=False, repr=False)
+
+    @cached_property
+    def _totals(self) -> Totals:
+        return self.memo.totals.over(self.history, Totals.plus) if self.history else Totals()
 
     @cached_property
     def turn_as_sent(self) -> tuple[SentMessage, ...]:
@@ -92,13 +98,16 @@ class Request:
     def provenance(self) -> Provenance:
         """That of all its text, and so of whatever a model answers."""
         texts = (each.provenance for each in (*self.system.sections, *self.lead, *self.extras))
-        return Provenance.union([*texts, *(said.message.passed_on for said in (*self.history, *self.turn))])
+        return Provenance.union([*texts, self._totals.provenance, *(said.message.passed_on for said in self.turn)])
 
     @cached_property
     def entries(self) -> tuple[Entry, ...]:
+        return self._entries_around(entry for said in self.history for entry in said.entries)
+
+    def _entries_around(self, history: Iterable[Entry] = ()) -> tuple[Entry, ...]:
         return (
             *(each.entry for each in (*self.system.schemas, *self.system.sections, *self.lead)),
-            *(entry for said in self.history for entry in said.entries),
+            *history,
             *(each.entry for each in self.extras),
             *(entry for said in self.turn_as_sent for entry in said.entries),
             *(each.entry for each in self.framing),
@@ -106,17 +115,17 @@ class Request:
 
     @property
     def omissions(self) -> list[Omission]:
-        return omissions_of(self.entries)
+        return omissions_of(self._entries_around(self._totals.about_omissions))
 
     @cached_property
     def total(self) -> int:
-        return sum(entry.tokens for entry in self.entries)
+        return self._totals.tokens + sum(entry.tokens for entry in self._entries_around())
 
     @cached_property
     def extra_bytes(self) -> int:
         parts = (*self.system.sections, *self.lead, *self.extras)
-        messages = (said.message for said in (*self.history, *self.turn))
-        return sum(extra_bytes(each.text) for each in parts) + sum(extra_bytes(each.text) for each in messages)
+        texts = [*(each.text for each in parts), *(said.message.text for said in self.turn)]
+        return self._totals.extra_bytes + sum(map(extra_bytes, texts))
 
     @property
     def estimate(self) -> int:
@@ -129,13 +138,13 @@ class Request:
             return {}
         return {self.model.name: self.calibration.learn(self.total, usage.prompt, self.extra_bytes)}
 
-    def ledger(self, *, sent: bool, at: float, compact_at: int) -> Ledger:
+    def ledger(self, *, sent: bool, at: float, compact_at: int, with_entries: bool = True) -> Ledger:
         model = self.model
         return Ledger(
             model.profile.name,
             model.name,
             model.window,
-            self.entries,
+            self.entries if with_entries else (),
             sent,
             at,
             compact_at,
@@ -148,8 +157,7 @@ class Request:
         )
 
     def prompt(self) -> Prompt:
-        stable = [Message("user", joined(self.lead))] if self.lead else []
-        stable += [said.message for said in self.history]
+        stable = ((Message("user", joined(self.lead)),) if self.lead else ()) + self._totals.messages
         newest, *steps = (said.message for said in self.turn_as_sent)
         newest = replace(newest, text=f"{CONTEXT_OPENS}{joined(self.extras)}{_CONTEXT_CLOSES}\n\n{newest.text}")
         if self.last_call:
@@ -165,6 +173,7 @@ class Request:
             self.images,
             tokens=self.total,
             may_call=not self.last_call,
+            converted=self.memo.converted,
         )
 
     def as_last_call(self) -> "Request":

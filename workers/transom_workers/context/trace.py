@@ -1,56 +1,46 @@
 """Turning a request into its trace, at a cost that follows what is new in it."""
 
 import json
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, field
-from typing import Any, Generic, TypeVar
+from collections.abc import Sequence
+from typing import Any
 
 from transom.db.codec import encode
 from transom.traces import parts, requests
+from transom.traces.parts import Node, Tree
 from transom.traces.records import Place, TracePart
 from transom.turns.records import Turn
-from transom_workers.caches import ExpiringCache
+from transom_workers.caches import ExpiringCache, Fold
 from transom_workers.context.parts import Part, SentMessage
 from transom_workers.context.request import CONTEXT_OPENS, Request
 
-T = TypeVar("T")
-
 _REMEMBERED_TOKENS = 1_000_000
 """Of all conversations together. Each token takes some 20 bytes."""
-_LOOK_AHEAD = 32
-"""How far an item may have moved up, as when the oldest turns are left out, and still be recognised."""
-
+_SPARE_LEAVES = 200
+"""Leaves of parts that are no longer sent are dropped once there are clearly more of them than of those in use."""
 _CONTEXT_IN_JSON = json.dumps(CONTEXT_OPENS).strip('"')
 
-_Placed = tuple[Place, Part | SentMessage]
-_Fragment = tuple[str, dict[str, Any] | None]
-"""Some JSON text, and perhaps a message that follows it."""
 
-
-class _LastList(Generic[T]):
-    """The leaves of a list as it last stood. An item that is still there is not serialised or hashed again."""
+class _LastRequest:
+    """The trees of a conversation's last request, as far as the end of its history."""
 
     def __init__(self) -> None:
-        self._items: Sequence[T] = ()
-        self._leaves: Sequence[parts.Node] = ()
+        self.tokens = 0
+        self.parts = Fold[SentMessage, Tree](Tree())
+        self.body = Fold[dict[str, Any], Tree](Tree())
+        self._leaves: dict[object, tuple[Part | SentMessage, Node]] = {}
 
-    def tree(self, items: Sequence[T], make_leaf: Callable[[T], parts.Node]) -> parts.Node:
-        leaves, at = [], 0
-        for item in items:
-            try:
-                at = self._items.index(item, at, at + _LOOK_AHEAD) + 1
-                leaves.append(self._leaves[at - 1])
-            except ValueError:
-                leaves.append(make_leaf(item))
-        self._items, self._leaves = items, leaves
-        return parts.tree(leaves)
+    def resize(self, request: Request) -> None:
+        self.tokens = request.total
+        if len(self._leaves) > 2 * len(request.history) + _SPARE_LEAVES:
+            self._leaves.clear()
 
-
-@dataclass(slots=True)
-class _LastRequest:
-    tokens: int = 0
-    parts: _LastList[_Placed] = field(default_factory=_LastList)
-    body: _LastList[_Fragment] = field(default_factory=_LastList)
+    def leaf(self, place: Place, part: Part | SentMessage) -> Node:
+        """A part is not serialised again while it stays the same, even if those before it change."""
+        key = place, (part.entry.label if isinstance(part, Part) else part.stored.id)
+        known = self._leaves.get(key)
+        if known is None or (known[0] is not part and known[0] != part):
+            known = self._leaves[key] = part, _part_leaf(place, part)
+        return known[1]
 
 
 class Packer:
@@ -59,30 +49,65 @@ class Packer:
     def __init__(self) -> None:
         self._last = ExpiringCache[int, _LastRequest](_REMEMBERED_TOKENS, lambda last: last.tokens)
 
-    def pack(self, turn: Turn, request: Request, body: dict[str, Any]) -> tuple[parts.Node, parts.Node]:
+    def pack(self, turn: Turn, request: Request, body: dict[str, Any]) -> tuple[Node, Node]:
         """The trees of a request's parts and of its body."""
-        last = self._recall(turn.conversation.id, request.total)
-        in_context = [name for each in request.extras for name in _quoted(each)]
-        in_steps = [name for each in request.turn for name in _quoted(each)]
-        steps = body["messages"][-len(request.turn) :] if in_steps else []
+        last = self._last.get(turn.conversation.id) or _LastRequest()
+        last.resize(request)
+        self._last.put(turn.conversation.id, last)
+        return _parts_tree(last, request).root, _body_tree(last, request, body).root
 
-        def part_leaf(placed: _Placed) -> parts.Node:
-            place, part = placed
-            return parts.leaf(encode(_trace_part(place, part)), _quoted(part))
 
-        def body_leaf(fragment: _Fragment) -> parts.Node:
-            start, message = fragment
-            text = start if message is None else start + _json(message)
-            quotes = in_context if _CONTEXT_IN_JSON in text else []
-            return parts.leaf(text, [*quotes, *(in_steps if message in steps else [])])
+def _parts_tree(last: _LastRequest, request: Request) -> Tree:
+    before: dict[Place, Sequence[Part]] = {
+        "tools": request.system.schemas,
+        "system": request.system.sections,
+        "lead": request.lead,
+    }
+    after: dict[Place, Sequence[Part | SentMessage]] = {
+        "extras": request.extras,
+        "turn": request.turn_as_sent,
+        "framing": request.framing,
+    }
 
-        return last.parts.tree(list(_placed(request)), part_leaf), last.body.tree(list(_fragments(body)), body_leaf)
+    def add_history(tree: Tree, more: Sequence[SentMessage]) -> Tree:
+        if not tree.open_runs:
+            tree = tree.plus(last.leaf(place, part) for place, found in before.items() for part in found)
+        return tree.plus(last.leaf("history", said) for said in more)
 
-    def _recall(self, conversation: int, tokens: int) -> _LastRequest:
-        last = self._last.get(conversation) or _LastRequest()
-        last.tokens = tokens
-        self._last.put(conversation, last)
-        return last
+    tree = last.parts.over(request.history, add_history, before) if request.history else add_history(Tree(), ())
+    return tree.plus(last.leaf(place, part) for place, found in after.items() for part in found)
+
+
+def _body_tree(last: _LastRequest, request: Request, body: dict[str, Any]) -> Tree:
+    """Its leaves, joined, are the body's JSON."""
+    messages = body["messages"]
+    in_context = [name for each in request.extras for name in _quoted(each)]
+    in_steps = [name for each in request.turn for name in _quoted(each)]
+    steps = messages[-len(request.turn) :] if in_steps else []
+    fields = [
+        f"{', ' if position else '{'}{_json(key)}: {'[' if key == 'messages' else _json(value)}"
+        for position, (key, value) in enumerate(body.items())
+    ]
+    opening = list(body).index("messages") + 1
+
+    def message_leaf(message: dict[str, Any], comma: str = ", ") -> Node:
+        text = comma + _json(message)
+        quotes = in_context if _CONTEXT_IN_JSON in text else []
+        return parts.leaf(text, [*quotes, *(in_steps if message in steps else [])])
+
+    def add_messages(tree: Tree, more: Sequence[dict[str, Any]]) -> Tree:
+        if not tree.open_runs:
+            return add_messages(tree.plus([*map(parts.leaf, fields[:opening]), message_leaf(more[0], "")]), more[1:])
+        return tree.plus(map(message_leaf, more))
+
+    # The message before the turn's own may carry a cache marker, which the next request moves on.
+    lasting = max(len(messages) - len(request.turn) - request.model.route.takes_cache_markers, 0)
+    tree = add_messages(last.body.over(messages[:lasting], add_messages, fields[:opening]), messages[lasting:])
+    return tree.plus(map(parts.leaf, ["]", *fields[opening:], "}"]))
+
+
+def _part_leaf(place: Place, part: Part | SentMessage) -> Node:
+    return parts.leaf(encode(_trace_part(place, part)), _quoted(part))
 
 
 def _trace_part(place: Place, part: Part | SentMessage) -> TracePart:
@@ -101,32 +126,6 @@ def _quoted(part: Part | SentMessage) -> list[str]:
     if part.source and part.source.message:
         return [requests.remembered_name(part.source.message)]
     return [part.quotes] if part.quotes else []
-
-
-def _placed(request: Request) -> Iterator[_Placed]:
-    fields: dict[Place, Sequence[Part | SentMessage]] = {
-        "tools": request.system.schemas,
-        "system": request.system.sections,
-        "lead": request.lead,
-        "history": request.history,
-        "extras": request.extras,
-        "turn": request.turn_as_sent,
-        "framing": request.framing,
-    }
-    return ((place, part) for place, found in fields.items() for part in found)
-
-
-def _fragments(body: dict[str, Any]) -> Iterator[_Fragment]:
-    """Joined, they are the body's JSON."""
-    for position, (key, value) in enumerate(body.items()):
-        start = f"{', ' if position else '{'}{_json(key)}: "
-        if key == "messages":
-            yield f"{start}[", None
-            yield from ((", " if at else "", message) for at, message in enumerate(value))
-            yield "]", None
-        else:
-            yield start + _json(value), None
-    yield "}", None
 
 
 def _json(value: object) -> str:

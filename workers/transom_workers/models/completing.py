@@ -86,7 +86,8 @@ class Attempt:
 
     async def _send(self, model: Model, prompt: Prompt) -> Answer:
         answer = PartialAnswer(self.on_text, prompt.tools if model.tools else ())
-        # Built anew each time, because litellm changes what it is given.
+        if not model.route.direct:  # litellm changes what it is given, so it gets a body that shares nothing.
+            prompt = replace(prompt, converted=None)
         body, read = wire.body(model, prompt), count(1)
         with throttled(_SHOW_SECONDS, answer.show) as show_soon:
             async with aclosing(self.backend.stream(model, body)) as events:

@@ -1,6 +1,7 @@
 """What goes into a model call and what comes out, in no provider's terms."""
 
 import json
+from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -11,6 +12,7 @@ from transom.conversations.messages import Message
 from transom.errors import Refused
 from transom.programs import Sampling
 from transom.turns.options import Effort
+from transom_workers.caches import Fold
 from transom_workers.models.routes import Route
 
 ReasoningField = Literal["reasoning_content", "reasoning_details", "extra_content"]
@@ -112,6 +114,19 @@ class Prompt:
     may_call: bool = True
     """False to have the tools stay in the request, but unused."""
     sampling: Sampling = field(default_factory=Sampling)
+    converted: "Fold[Message, Converted] | None" = field(default=None, compare=False, repr=False)
+    """The wire form of the conversation's last prompt, so that only what is new has to be converted."""
+
+
+@dataclass(frozen=True, slots=True)
+class Converted:
+    """The first messages of a prompt, as they go to one model."""
+
+    entries: tuple[dict[str, Any], ...] = ()
+    json: bytes = b""
+    """The entries, each followed by a comma."""
+    call_uses: Counter[str] = field(default_factory=Counter)
+    call_ids: frozenset[str] = frozenset()
 
 
 @dataclass(frozen=True, slots=True)

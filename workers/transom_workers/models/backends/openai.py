@@ -15,6 +15,7 @@ from aiohttp.http import HttpProcessingError
 from transom.adapter import File
 from transom_workers.models.backends.protocol import PADDING, Finish, Json, StreamEvent
 from transom_workers.models.failures import Failure, from_response
+from transom_workers.models.formats import wire
 from transom_workers.models.formats.chunks import read_chunk, read_embeddings
 from transom_workers.models.records import Model
 from transom_workers.models.routes import Route, key_owner
@@ -33,7 +34,7 @@ class OpenAIBackend:
 
     async def stream(self, model: Model, body: Json) -> AsyncGenerator[StreamEvent, None]:
         fields = {name: value for name, value in body.items() if name != PADDING}
-        content = json.dumps(fields, ensure_ascii=False).encode().ljust(body.get(PADDING, 0))
+        content = wire.encoded(fields).ljust(body.get(PADDING, 0))
         async with self._post(model.route, "/chat/completions", _as_json(content), body) as response:
             rest = b""
             async for block in response.content.iter_any():

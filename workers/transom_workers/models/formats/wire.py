@@ -6,7 +6,7 @@ import json
 import re
 import string
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from copy import deepcopy
 from dataclasses import replace
 from itertools import pairwise
@@ -17,7 +17,7 @@ from transom.turns.options import Effort
 from transom_workers import framing
 from transom_workers.models.backends.protocol import Json
 from transom_workers.models.formats import replay
-from transom_workers.models.records import Model, Prompt
+from transom_workers.models.records import Converted, Model, Prompt
 from transom_workers.models.routes import OLLAMA
 
 THINKING_BUDGETS: dict[Effort, int] = {
@@ -28,8 +28,15 @@ THINKING_BUDGETS: dict[Effort, int] = {
     "low": 1024,
     "minimal": 1024,
 }
+_OPENING = b'"messages": ['
 _ALPHANUMERICS = string.ascii_letters + string.digits
 _NOT_IN_A_NAME = re.compile(r"[^a-zA-Z0-9_-]")
+
+
+class _Entries(list[Json]):
+    """A body's messages, of which the first have been serialised already."""
+
+    start = Converted()
 
 
 def body(model: Model, prompt: Prompt, *, image_data: bool = True) -> Json:
@@ -59,9 +66,21 @@ def body(model: Model, prompt: Prompt, *, image_data: bool = True) -> Json:
     return request | (extra if route.direct or not extra else {"extra_body": extra})
 
 
+def encoded(request: Json) -> bytes:
+    """The request as JSON, as it is sent."""
+    messages = request.get("messages")
+    if not isinstance(messages, _Entries):
+        return _json(request)
+    before, opening, after = _json(request | {"messages": messages[len(messages.start.entries) :]}).partition(_OPENING)
+    return b"".join([before, opening, messages.start.json, after])
+
+
 def size(request: Json) -> int:
-    """In bytes, as it is sent."""
-    return len(json.dumps(request, ensure_ascii=False).encode())
+    return len(encoded(request))
+
+
+def _json(value: object) -> bytes:
+    return json.dumps(value, ensure_ascii=False).encode()
 
 
 def _effort(model: Model, effort: Effort, max_output: int, messages: list[Json]) -> Json:
@@ -78,19 +97,54 @@ def _effort(model: Model, effort: Effort, max_output: int, messages: list[Json])
 def _loop_began_without_thinking(messages: list[Json]) -> bool:
     """Claude refuses to start thinking in the middle of a tool loop, as after a fallback from another model."""
     opening = None
-    for before, message in pairwise(messages):
+    for message, before in pairwise(reversed(messages)):
         if message["role"] == "assistant":
-            opening = opening or message
+            opening = message
         elif message["role"] == "user" and before["role"] != "tool":
-            opening = None
+            break
     return opening is not None and "thinking_blocks" not in opening
 
 
 def _messages(model: Model, prompt: Prompt, image_data: bool) -> list[Json]:
+    """Earlier exchanges are converted once. Images are too large to keep, so a prompt with any is converted whole."""
+    start = Converted()
+
+    def convert_more(done: Converted, more: Sequence[Message]) -> Converted:
+        uses, taken = done.call_uses.copy(), set(done.call_ids)
+        stretch = replace(prompt, system="" if done.entries else prompt.system, messages=tuple(more), stable=len(more))
+        entries = _convert(model, stretch, image_data, uses, taken, is_last=False)
+        text = b"".join([done.json, *(_json(entry) + b", " for entry in entries)])
+        return Converted((*done.entries, *entries), text, uses, frozenset(taken))
+
+    if prompt.converted and not prompt.images and (cut := _last_exchange(prompt)):
+        given = model, prompt.system, bool(prompt.tools)
+        start = prompt.converted.over(prompt.messages[:cut], convert_more, given)
+        prompt = replace(prompt, system="", messages=prompt.messages[cut:], stable=prompt.stable - cut)
+    entries = _Entries(start.entries)
+    entries.start = start
+    entries += _convert(model, prompt, image_data, start.call_uses.copy(), set(start.call_ids), is_last=True)
+    return entries
+
+
+def _last_exchange(prompt: Prompt) -> int:
+    """Where the newest stable question follows an answer. Nothing after it changes how those before it are sent."""
+    for position in range(prompt.stable - 1, 0, -1):
+        answer, question = prompt.messages[position - 1 : position + 1]
+        is_answer = answer.role == "assistant" and not answer.calls and answer.text.strip()
+        if is_answer and question.role == "user" and question.text.strip():
+            return position
+    return 0
+
+
+def _convert(
+    model: Model, prompt: Prompt, image_data: bool, uses: Counter[str], taken: set[str], *, is_last: bool
+) -> list[Json]:
+    """`uses` and `taken` hold the ids of earlier calls, as they were given and as they were sent. Both are added to."""
     entries: list[Json] = []
     stable_end: Json | None = None
     newest_result: Json | None = None
-    history = _paired(_replayable(model, prompt)) if prompt.tools and model.tools else _flattened(prompt.messages)
+    has_tools = prompt.tools and model.tools
+    history = _paired(_replayable(model, prompt), uses, taken) if has_tools else _flattened(prompt.messages)
     for position, message in history:
         if message.role == "tool":
             end = {"role": "tool", "tool_call_id": message.call_id, "content": _or_placeholder(message.text)}
@@ -123,7 +177,7 @@ def _messages(model: Model, prompt: Prompt, image_data: bool) -> list[Json]:
     if system:
         entries.insert(0, {"role": "system", "content": [system]})
     if model.route.takes_cache_markers:
-        for marked in filter(None, (system, stable_end, newest_result)):
+        for marked in filter(None, (system, stable_end if is_last else None, newest_result)):
             marked["cache_control"] = {"type": "ephemeral"}
     else:
         for entry in entries:
@@ -189,10 +243,8 @@ def _result_as_prose(result: Message) -> Message:
     return Message("user", framing.frame("attachment", _or_placeholder(result.text), name="tool result"))
 
 
-def _paired(messages: tuple[Message, ...]) -> Iterator[tuple[int, Message]]:
+def _paired(messages: tuple[Message, ...], uses: Counter[str], taken: set[str]) -> Iterator[tuple[int, Message]]:
     """Each call under an id that every provider takes, followed at once by exactly one result."""
-    uses: Counter[str] = Counter()
-    taken: set[str] = set()
     placed: set[int] = set()
     for position, message in enumerate(messages):
         if not message.calls:
