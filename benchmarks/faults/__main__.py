@@ -24,6 +24,7 @@ def report(outcome: Outcome) -> str:
         "messages": verdict.sent,
         "answered": verdict.answered,
         "failed visibly": verdict.failed_visibly,
+        "turned away by a full queue": verdict.turned_away,
         "lost": len(verdict.lost),
         "out of order": len(verdict.out_of_order),
         "missing or twice in a transcript": len(verdict.wrong_in_transcript),

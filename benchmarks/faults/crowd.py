@@ -50,6 +50,7 @@ class Talk:
     direct: bool
     sent: dict[str, str] = field(default_factory=dict)
     """The platform's id of each message, by its mark."""
+    sent_at: dict[str, float] = field(default_factory=dict)
 
     @property
     def user(self) -> int:
@@ -66,6 +67,7 @@ class Talk:
 
     async def say(self) -> None:
         mark = self.next_mark
+        self.sent_at[mark] = time.monotonic()
         self.sent[mark] = await self.chat.say(self.address, self.user, f"question {mark}", mention=not self.direct)
 
     async def answered(self) -> None:
@@ -136,7 +138,7 @@ class Crowd:
                     failed[turn].append(mark)
             shown = [Shown(post.text, post.at) for post in talk.chat.posts(talk.address)]
             history = await deployment.store.read(_transcript, talk.address)
-            records.append(Record(talk.address.key, list(talk.sent), shown, list(failed.values()), history))
+            records.append(Record(talk.address.key, talk.sent_at, shown, list(failed.values()), history))
         return records
 
 

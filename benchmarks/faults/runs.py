@@ -38,6 +38,8 @@ class Size:
     rounds: int
     """How often each kind of fault strikes."""
     lease: float = Workers().lease_seconds
+    max_waiting: int = 8
+    """In a conversation. It is low, so that outages reach it."""
 
 
 @dataclass
@@ -86,7 +88,8 @@ class _Stage:
     async def judge(self) -> Outcome:
         await self._settle()
         outcome, everyone = self.outcome, self.deployment.started("gateway", "worker", "serve")
-        outcome.verdict = check(await self.crowd.records(self.deployment), self.havoc.gateway_kills)
+        records = await self.crowd.records(self.deployment)
+        outcome.verdict = check(records, self.havoc.gateway_kills, self.size.max_waiting)
         outcome.unacknowledged = self.havoc.unacknowledged
         outcome.turns_taken_over = sum(process.log.count(TAKING_OVER) for process in everyone)
         outcome.turns_fenced_off = sum(process.log.count(FENCED_OFF) for process in everyone)
@@ -119,8 +122,9 @@ async def _staged(title: str, folder: Path, seed: int, size: Size, **servers: st
         chats = [await stack.enter_async_context(platform()) for platform in PLATFORMS]
         crowd = Crowd(chats, size.conversations)
         tables = crowd.access | servers | {"workers": {"lease_seconds": size.lease}}
-        # A message that a limit turns away would count as lost.
-        tables["limits"] = {"messages_per_minute": 0, "max_waiting": size.messages, "max_backlog": size.messages}
+        # Only a chat's own queue can fill. The rate and the backlog are counted, and a refusal by either is a loss.
+        backlog = size.conversations * size.max_waiting + 1
+        tables["limits"] = {"messages_per_minute": 10_000, "max_waiting": size.max_waiting, "max_backlog": backlog}
         tables["profiles"] = [profile(provider, timeout_seconds=TIMEOUT_SECONDS)]
         deployment = await stack.enter_async_context(deployed(folder, chats, provider, **tables))
         havoc = Havoc(deployment, size.lease, random.Random(f"{seed} havoc"), outcome.faults)

@@ -25,7 +25,7 @@ HISTORY = [
 def showing(*texts):
     """The posts are 100 seconds apart, from 0."""
     shown = [Shown(text, 100 * number) for number, text in enumerate(texts)]
-    return Record("c1", [f"c1m{number}" for number in range(5)], shown, [["c1m3"]], HISTORY)
+    return Record("c1", {f"c1m{number}": number - 5 for number in range(5)}, shown, [["c1m3"]], HISTORY)
 
 
 SOUND = showing(FIRST, LONG_1, LONG_2, NOTICE, LAST)
@@ -83,6 +83,16 @@ def test_a_post_too_many_is_excused_only_by_a_kill_at_that_moment(texts, at):
 def test_a_swap_is_seen_when_the_overtaken_message_shares_a_turn_with_a_later_one():
     swapped = showing(part(["c1m1"], 1, 1, "early"), part(["c1m0", "c1m2"], 1, 1, "late"), NOTICE, LAST)
     assert check([swapped], []).out_of_order == ["c1m0"]
+
+
+@pytest.mark.parametrize(
+    ("sent_at", "notices", "is_lost"), [(50, [50], False), (50, [], True), (50, [-20], True), (250, [250], True)]
+)
+def test_a_message_may_be_missing_only_if_the_queue_was_full_and_the_chat_was_told(sent_at, notices, is_lost):
+    """Four messages wait at 50, and only two at 250."""
+    told = [Shown("Too many messages are waiting", at) for at in notices]
+    verdict = check([replace(SOUND, sent=SOUND.sent | {"c1m5": sent_at}, shown=[*told, *SOUND.shown])], [], 4)
+    assert (verdict.lost, verdict.turned_away, bool(verdict.violations)) == (["c1m5"] * is_lost, not is_lost, is_lost)
 
 
 def test_one_kill_excuses_one_repeat():

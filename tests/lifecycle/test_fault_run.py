@@ -15,7 +15,7 @@ async def test_a_cluster_accounts_for_every_message_through_every_kind_of_fault(
         tmp_path, 1, Size(messages=150, conversations=12, seconds=12, rounds=1, lease=4), timed=False
     )
     assert outcome.violations == {}
-    assert outcome.verdict.answered + outcome.verdict.failed_visibly == 150
+    assert outcome.verdict.answered + outcome.verdict.failed_visibly + outcome.verdict.turned_away == 150
     assert outcome.verdict.answered > 0
 
 
