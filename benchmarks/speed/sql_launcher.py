@@ -6,6 +6,8 @@ It listens at the drivers, so it sees the same of any version.
 import os
 import runpy
 import sqlite3.dbapi2
+from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import psycopg
@@ -13,22 +15,30 @@ import psycopg
 
 def log_statements(path: str) -> None:
     log = os.open(path, os.O_WRONLY | os.O_APPEND | os.O_CREAT)
-    connect, execute = sqlite3.connect, psycopg.Cursor.execute
 
-    def note(statement: object) -> None:
-        os.write(log, " ".join(str(statement)[:100].split()).encode() + b"\n")
+    def logged(execute: Callable[..., Any]) -> Callable[..., Any]:
+        def run(cursor: Any, statement: object, *args: Any, **options: Any) -> Any:
+            os.write(log, " ".join(str(statement)[:100].split()).encode() + b"\n")
+            return execute(cursor, statement, *args, **options)
 
-    def connect_traced(*args: Any, **options: Any) -> sqlite3.Connection:
-        connection = connect(*args, **options)
-        connection.set_trace_callback(note)
-        return connection
+        return run
 
-    def execute_traced(cursor: psycopg.Cursor, query: Any, *args: Any, **options: Any) -> psycopg.Cursor:
-        note(query)
-        return execute(cursor, query, *args, **options)
+    class Cursor(sqlite3.Cursor):
+        execute, executemany = logged(sqlite3.Cursor.execute), logged(sqlite3.Cursor.executemany)
 
-    sqlite3.connect = sqlite3.dbapi2.connect = connect_traced
-    psycopg.Cursor.execute = execute_traced
+    class Connection(sqlite3.Connection):
+        def cursor(self) -> Cursor:
+            return super().cursor(Cursor)
+
+        def execute(self, *args: Any) -> Cursor:
+            return self.cursor().execute(*args)
+
+        def executemany(self, *args: Any) -> Cursor:
+            return self.cursor().executemany(*args)
+
+    sqlite3.connect = sqlite3.dbapi2.connect = partial(sqlite3.connect, factory=Connection)
+    psycopg.Cursor.execute = logged(psycopg.Cursor.execute)
+    psycopg.Cursor.executemany = logged(psycopg.Cursor.executemany)
 
 
 if __name__ == "__main__":
