@@ -1,7 +1,9 @@
 """OpenAI-compatible servers, over plain HTTP. OpenAI's SDK would slow the start, and every chunk."""
 
+import asyncio
 import json
 import os
+import time
 from collections.abc import AsyncGenerator, AsyncIterator, Sequence
 from contextlib import asynccontextmanager
 from functools import lru_cache
@@ -21,6 +23,8 @@ from transom_workers.models.records import Model
 from transom_workers.models.routes import Route, key_owner
 
 _OPENAI_HEADERS = {"OpenAI-Organization": "OPENAI_ORG_ID", "OpenAI-Project": "OPENAI_PROJECT_ID"}
+_PAUSE_SHARE, _SHORTEST_PAUSE, _LONGEST_PAUSE = 0.05, 0.02, 0.1
+"""An answer's end is noticed late by at most this share of the time that it took, and a tenth of a second."""
 
 
 class OpenAIBackend:
@@ -36,12 +40,14 @@ class OpenAIBackend:
         fields = {name: value for name, value in body.items() if name != PADDING}
         content = wire.encoded(fields).ljust(body.get(PADDING, 0))
         async with self._post(model.route, "/chat/completions", _as_json(content), body) as response:
-            rest = b""
+            rest, began = b"", 0.0
             async for block in response.content.iter_any():
+                began = began or time.monotonic()
                 *lines, rest = (rest + block).split(b"\n")
                 for line in filter(None, lines):
                     for event in _read_line(line, body):
                         yield event
+                await _let_chunks_gather(response, time.monotonic() - began)
             for event in _read_line(rest, body):
                 yield event
 
@@ -75,6 +81,20 @@ class OpenAIBackend:
             raise Failure("cut") from None
         except (ValueError, LookupError, TypeError, AttributeError):
             raise Failure("server", "its reply is not in OpenAI's format") from None
+
+
+async def _let_chunks_gather(response: aiohttp.ClientResponse, seconds_so_far: float) -> None:
+    """Waking up costs more than reading a chunk, so a long answer is read a few chunks at a time."""
+    pause = min(seconds_so_far * _PAUSE_SHARE, _LONGEST_PAUSE)
+    transport = response.connection and response.connection.transport
+    if pause < _SHORTEST_PAUSE or not transport or transport.is_closing() or not transport.is_reading():
+        return
+    transport.pause_reading()
+    try:
+        await asyncio.sleep(pause)
+    finally:
+        if not transport.is_closing():
+            transport.resume_reading()
 
 
 def _as_json(content: bytes) -> aiohttp.Payload:
