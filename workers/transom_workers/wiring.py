@@ -15,6 +15,7 @@ from transom_workers.budget import Budget
 from transom_workers.context.builder import Builder
 from transom_workers.context.compression import Compressor
 from transom_workers.context.extras import Lookups
+from transom_workers.context.history import Histories
 from transom_workers.context.trace import Packer
 from transom_workers.knowledge.engines import Engines
 from transom_workers.models import Models
@@ -58,7 +59,7 @@ class Assistant:
         tools += [schedule_tool(store), cancel_reminder_tool(store), ChannelReader(config, store, engines).tool]
         self._toolbox = Toolbox(config, self._workspace, extra=tools, indexed=indexed, results=self._full_result)
         self._budget = Budget(config, store, self._models)
-        self._packer = Packer()
+        self._histories, self._packer = Histories(store), Packer()
         self._builder = Builder(config, store, self._workspace, self._toolbox, lookups)
         self._compressor = Compressor(config, store, self._models, self._budget, engines)
         replayer = Replayer(config, store, self._models, self._budget)
@@ -68,7 +69,7 @@ class Assistant:
         config, store, models = self._config, self._store, self._models
         # Heartbeats are journalled apart from the conversation that they report to.
         session = HEARTBEAT_SESSION if turn.lead.purpose == "heartbeat" else turn.session
-        journal = Journal(store, self._broker, turn, requester_of(config, turn, session), config)
+        journal = Journal(store, self._broker, self._histories, turn, requester_of(config, turn, session), config)
         rights = Rights(config, store, journal)
         return TurnRunner(
             journal,

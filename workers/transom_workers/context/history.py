@@ -1,17 +1,20 @@
 """A conversation's history as a turn reads it, and what a worker keeps of it so that a turn costs what is new in it."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from transom.conversations import transcript
 from transom.conversations.messages import Message, Stored, Summary, View
-from transom.db.store import Tx
+from transom.db.store import Store, Tx
 from transom.knowledge.provenance import NOTHING, Provenance
 from transom.traces.ledger import Entry, extra_bytes
-from transom_workers.caches import Fold
+from transom_workers.caches import ExpiringCache, Fold
 from transom_workers.context.parts import SentMessage, say
 from transom_workers.models.records import Converted
 
+MEMORY_BYTES = 64_000_000
+"""Past this, the histories that were used longest ago are dropped."""
+_BYTES_PER_MESSAGE, _BYTES_PER_TOKEN, _BYTES_PER_HISTORY = 1200, 16, 10_000
 _FIRST_PAGE = 1000
 
 
@@ -71,6 +74,13 @@ class History:
     """A turn that is being retried. It is still in the store, and must not be looked up."""
     memo: Memo = field(default_factory=Memo, compare=False)
 
+    def plus(self, messages: Sequence[Stored]) -> "History":
+        """Results of tools that ran at once may come in another order than they were stored in."""
+        start = self.start_of(messages[0].turn) if messages else len(self.messages)
+        combined = [*self.messages, *messages]
+        combined[start:] = sorted(combined[start:], key=lambda each: each.id)
+        return replace(self, messages=combined)
+
     def start_of(self, turn: int) -> int:
         """The position of the running turn's first message. Turns are written one after another, so it is last."""
         position = len(self.messages)
@@ -95,3 +105,61 @@ def load_history(tx: Tx, view: View, window: int) -> History:
 def load_turn_alone(tx: Tx, view: View, turn: int) -> History:
     """For a hook's event, whose cost must not grow with all that came before it."""
     return History(pins=transcript.pins(tx, view), messages=transcript.of_turn(tx, view, turn))
+
+
+@dataclass(frozen=True, slots=True)
+class _Cached:
+    history: History
+    version: int | None
+    tokens: int
+
+    @property
+    def last_message(self) -> int:
+        history = self.history
+        return history.messages[-1].id if history.messages else history.summary.through if history.summary else 0
+
+    @property
+    def nbytes(self) -> int:
+        return _BYTES_PER_HISTORY + _BYTES_PER_MESSAGE * len(self.history.messages) + _BYTES_PER_TOKEN * self.tokens
+
+    def is_worth_extending(self, window: int) -> bool:
+        """One that has outgrown every request is read again, which leaves its oldest turns in the store."""
+        return self.history.whole and self.tokens <= 2 * window
+
+    def plus(self, messages: Sequence[Stored]) -> "_Cached":
+        return replace(self, history=self.history.plus(messages), tokens=self.tokens + _tokens(messages))
+
+
+class Histories:
+    """The histories that this worker has read lately.
+
+    The store changes a conversation's version with everything but an append. So under the version that a claim returns,
+    a cached history lacks at most some messages at its end. A reader whose rights change has another view.
+    """
+
+    def __init__(self, store: Store) -> None:
+        self._store = store
+        self._cache = ExpiringCache[View, _Cached](MEMORY_BYTES, lambda cached: cached.nbytes)
+
+    async def load(self, view: View, window: int, version: int | None, last_message: int) -> History:
+        """`last_message` is the id of the session's newest message. With no version, all is read again."""
+        cached = self._cache.get(view)
+        if not (cached and version is not None and cached.version == version and cached.is_worth_extending(window)):
+            history = await self._store.read(load_history, view, window)
+            history = replace(history, memo=cached.history.memo) if cached else history
+            cached = _Cached(history, version, _tokens(history.messages))
+        elif cached.last_message != last_message:
+            cached = cached.plus(await self._store.read(transcript.messages, view, after=cached.last_message))
+        self._cache.put(view, cached)
+        return cached.history
+
+    def note(self, view: View, after: int, messages: Sequence[Stored]) -> None:
+        """Add what a turn has stored after the message with this id, so that the next turn need not read it."""
+        cached = self._cache.get(view)
+        # Text from documents is left to be read, since reading is what hides it from those who have no right to it.
+        if cached and cached.last_message == after and not any(each.message.provenance.passages for each in messages):
+            self._cache.put(view, cached.plus(messages))
+
+
+def _tokens(messages: Sequence[Stored]) -> int:
+    return sum(each.tokens + sum(file.tokens for file in each.message.attached) for each in messages)

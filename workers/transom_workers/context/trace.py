@@ -13,8 +13,9 @@ from transom_workers.caches import ExpiringCache, Fold
 from transom_workers.context.parts import Part, SentMessage
 from transom_workers.context.request import CONTEXT_OPENS, Request
 
-_REMEMBERED_TOKENS = 1_000_000
-"""Of all conversations together. Each token takes some 20 bytes."""
+_MEMORY_BYTES = 64_000_000
+"""For all conversations together."""
+_BYTES_PER_MESSAGE, _BYTES_PER_TOKEN = 2000, 20
 _SPARE_LEAVES = 200
 """Leaves of parts that are no longer sent are dropped once there are clearly more of them than of those in use."""
 _CONTEXT_IN_JSON = json.dumps(CONTEXT_OPENS).strip('"')
@@ -24,13 +25,13 @@ class _LastRequest:
     """The trees of a conversation's last request, as far as the end of its history."""
 
     def __init__(self) -> None:
-        self.tokens = 0
+        self.nbytes = 0
         self.parts = Fold[SentMessage, Tree](Tree())
         self.body = Fold[dict[str, Any], Tree](Tree())
         self._leaves: dict[object, tuple[Part | SentMessage, Node]] = {}
 
     def resize(self, request: Request) -> None:
-        self.tokens = request.total
+        self.nbytes = _BYTES_PER_MESSAGE * len(request.history) + _BYTES_PER_TOKEN * request.total
         if len(self._leaves) > 2 * len(request.history) + _SPARE_LEAVES:
             self._leaves.clear()
 
@@ -47,7 +48,7 @@ class Packer:
     """One for a worker. It knows nothing of what is stored, so neither an erasure nor another worker can mislead it."""
 
     def __init__(self) -> None:
-        self._last = ExpiringCache[int, _LastRequest](_REMEMBERED_TOKENS, lambda last: last.tokens)
+        self._last = ExpiringCache[int, _LastRequest](_MEMORY_BYTES, lambda last: last.nbytes)
 
     def pack(self, turn: Turn, request: Request, body: dict[str, Any]) -> tuple[Node, Node]:
         """The trees of a request's parts and of its body."""

@@ -134,8 +134,10 @@ class ModelCalls:
     async def _save_trace(self, request: Request, permit: Permit) -> None:
         turn, caller, context = self._journal.turn, self._journal.caller, self._config.context
         here, session, now = turn.conversation, caller.view.session, time.time()
-        ledger = request.ledger(sent=True, at=now, compact_at=compact_at(context.compression, request.model))
-        header = Header(replace(ledger, entries=()), caller.profile, request.effort, request.last_call, caller.owner)
+        ledger = request.ledger(
+            sent=True, at=now, compact_at=compact_at(context.compression, request.model), with_entries=False
+        )
+        header = Header(ledger, caller.profile, request.effort, request.last_call, caller.owner)
         made_of, body = self._packer.pack(turn, request, self._models.body(request.model, permit.prompt))
 
         def save(tx: Tx) -> None:

@@ -20,7 +20,8 @@ from transom.traces import requests
 from transom.turns import approvals, claims, outbox, prefixes, questions, turns
 from transom.turns.records import Reply, Turn
 from transom_workers import citations, tokens
-from transom_workers.context.builder import History, Requester, load_history, load_turn_alone
+from transom_workers.context.builder import Requester
+from transom_workers.context.history import Histories, History, load_turn_alone
 from transom_workers.context.request import Prefix
 from transom_workers.framing import escape
 from transom_workers.steps import Step, ToolResult
@@ -39,7 +40,9 @@ UNKNOWN_OUTCOME = (
 class Journal:
     """A turn's progress, written to the transcript so that another worker can go on from any step."""
 
-    def __init__(self, store: Store, broker: Broker, turn: Turn, requester: Requester, config: Config) -> None:
+    def __init__(
+        self, store: Store, broker: Broker, histories: Histories, turn: Turn, requester: Requester, config: Config
+    ) -> None:
         self.turn = turn
         self.requester = requester
         self.caller = requester.caller
@@ -61,10 +64,13 @@ class Journal:
         self.origins = Origins(store, config.context.rag, self.caller.scope)
         self._store = store
         self._broker = broker
+        self._histories = histories
         self._max_result_chars = config.tools.max_result_chars
         self._window: int | None = None
         self._quota_mb = config.limits.max_scope_mb
         self._stored = History()
+        self._read_through = 0
+        """The id of the last message that came from the store or the cache, and not from this run."""
         self._retried: Sequence[Stored] = ()
         self._posted_through = 0
 
@@ -79,9 +85,9 @@ class Journal:
         return replace(self._stored, messages=[*earlier, *asked_again], replaced_turn=replaced)
 
     @property
-    def messages(self) -> list[Stored]:
+    def messages(self) -> Sequence[Stored]:
         """What this turn has written so far, on this worker or on one that died."""
-        return [each for each in self._stored.messages if each.turn == self.turn.id]
+        return self._stored.messages[self._stored.start_of(self.turn.id) :]
 
     @property
     def steps(self) -> list[Stored]:
@@ -112,20 +118,29 @@ class Journal:
             if self.prefix:
                 self.caller.numbering.resume(each.source for each in self.prefix.extras if each.source)
 
-    async def reload(self, window: int | None) -> None:
+    async def reload(self, window: int | None, version: int | None = None, last_message: int = 0) -> None:
+        """Given the version that the claim found, the history may come from the cache."""
         self._window = window
         if window is None:
             self._stored = History(messages=await self._store.read(transcript.of_turn, self.caller.view, self.turn.id))
         elif self.turn.lead.is_from_hook:
             self._stored = await self._store.read(load_turn_alone, self.caller.view, self.turn.id)
         else:
-            self._stored = await self._store.read(load_history, self.caller.view, window)
+            self._stored = await self._histories.load(self.caller.view, window, version, last_message)
+        self._read_through = self._stored.messages[-1].id if self._stored.messages else 0
+
+    def remember(self, answer: Stored) -> None:
+        """Hand the cache all that this run has stored, once its answer is committed."""
+        own = [each for each in self.messages if each.id > self._read_through]
+        self._histories.note(self.caller.view, self._read_through, [*own, answer])
 
     async def go_on_as(self, requester: Requester, redactor: Redactor) -> None:
         """Take up the caller's rights as they are now, and let go of whatever those no longer cover."""
         self.caller = replace(requester.caller, numbering=self.caller.numbering)
         self.requester = replace(requester, caller=self.caller, now=self.requester.now)
         self.redactor = redactor
+        if redactor == Redactor():
+            return
         held = [each.message.provenance for each in self._stored.messages]
         held += [self._stored.summary.provenance] if self._stored.summary else []
         if any(map(redactor.hides, held)):
@@ -150,7 +165,7 @@ class Journal:
             return self.append(tx, message, size=size)
 
         added = await self.write(change)
-        self._stored = replace(self._stored, messages=sorted([*self._stored.messages, added], key=lambda each: each.id))
+        self._stored = self._stored.plus([added])
 
     def append_history(self, tx: Tx, messages: Sequence[Message]) -> None:
         """What a program says was said before. Its turns never ran here, so they are numbered back from this one."""
