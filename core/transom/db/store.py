@@ -5,7 +5,7 @@ import logging
 import sqlite3
 import time
 from collections.abc import Callable
-from concurrent.futures import Future
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import AbstractContextManager, nullcontext
 from functools import partial
 from pathlib import Path
@@ -50,7 +50,9 @@ class Store:
         self._engine = _sqlite_engine(self.url) if self._sqlite else _postgres_engine(self.url, patience)
         self._kept: dict[int, Connection] = {}
         self._threads = Threads(2 if self._sqlite else _POSTGRES_THREADS)
-        self._group_commit = GroupCommit(partial(self._run, writes=True))
+        self._sqlite_writer = ThreadPoolExecutor(1, "store")
+        start = self._sqlite_writer.submit if self._sqlite else self._threads.submit
+        self._group_commit = GroupCommit(partial(self._run, writes=True), start)
 
     @property
     def longest_wait(self) -> float:
@@ -88,17 +90,17 @@ class Store:
         return await self._write(lambda tx: step(tx, *args, **kwargs), urgent=True)
 
     async def aclose(self) -> None:
-        for threads in (self._group_commit, self._threads):
+        for threads in (self._sqlite_writer, self._threads):
             await asyncio.to_thread(threads.shutdown)
         while self._kept:
             self._kept.popitem()[1].close()
         self._engine.dispose()
 
     async def _write(self, step: Callable[[Tx], T], *, urgent: bool) -> T:
-        if self._sqlite:
+        if self._sqlite or not urgent:
             writing: Future[T] = self._group_commit.submit(step, urgent=urgent)
         else:
-            writing = self._threads.submit(partial(self._run, step, time.monotonic(), writes=True), urgent=urgent)
+            writing = self._threads.submit(partial(self._run, step, time.monotonic(), writes=True), urgent=True)
         return await self._result(writing)
 
     async def _result(self, future: Future[T]) -> T:

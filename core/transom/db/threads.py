@@ -2,8 +2,9 @@
 
 import time
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import partial
 from typing import Any, TypeAlias, TypeVar
@@ -55,6 +56,9 @@ Step: TypeAlias = Callable[[Connection], Any]
 
 _GROUP_SECONDS = 0.05
 """No more writes join a transaction that has taken this long, since the first is kept waiting for the last."""
+_GROUP_WRITES = 60
+"""PostgreSQL slows down for everyone while a transaction has more than 64 savepoints that wrote."""
+_LOCK_NOT_AVAILABLE = "55P03"
 
 
 @dataclass(frozen=True, slots=True)
@@ -64,12 +68,30 @@ class _Write:
     future: Future[Any] = field(default_factory=Future)
 
 
+@dataclass(slots=True)
+class _Group:
+    writes: list[_Write]
+    is_full: bool = False
+    """Its last write has to wait for a lock, and nobody is to wait behind that one."""
+    may_be_stored: bool = False
+    """Its commit was sent to a server. If no answer comes, it is not safe to run the writes again."""
+
+
 class GroupCommit:
-    def __init__(self, transact: Callable[[Step, float], Any]) -> None:
-        """`transact` runs a step in a transaction of its own and commits. It is told since when the step has waited."""
+    """Writes that wait for a thread share its next transaction, each under a savepoint.
+
+    On PostgreSQL several groups run at once, and take their row locks in no common order. So only a group's first
+    write may wait for a lock. A later one that would have to is run alone afterwards, and sharing adds no deadlock.
+    """
+
+    def __init__(self, transact: Callable[[Step, float], Any], start: Callable[[Callable[[], None]], object]) -> None:
+        """`transact` runs a step in a transaction of its own and commits. It is told since when the step has waited.
+
+        `start` runs a job on one of the threads that may write.
+        """
         self._transact = transact
+        self._start = start
         self._waiting: deque[_Write] = deque()
-        self._thread = ThreadPoolExecutor(1, "store")
 
     def submit(self, step: Step, *, urgent: bool) -> Future[Any]:
         """The future is settled only after the commit, with the step's own result or error."""
@@ -78,17 +100,15 @@ class GroupCommit:
             self._waiting.appendleft(write)
         else:
             self._waiting.append(write)
-        self._thread.submit(self._commit_next)
+        self._start(self._commit_next)
         return write.future
 
-    def shutdown(self) -> None:
-        self._thread.shutdown()
-
     def _take(self) -> _Write | None:
-        while self._waiting:
-            write = self._waiting.popleft()
-            if write.future.set_running_or_notify_cancel():
-                return write
+        with suppress(IndexError):  # Another thread may take the last one at any moment.
+            while True:
+                write = self._waiting.popleft()
+                if write.future.set_running_or_notify_cancel():
+                    return write
         return None
 
     def _commit_next(self) -> None:
@@ -97,13 +117,15 @@ class GroupCommit:
         if not self._waiting:
             self._commit_alone(first)
             return
-        group = [first]
+        group = _Group([first])
         try:
             settlements = self._transact(partial(self._run_group, group), first.asked_at)
-        except BaseException:
-            # Nothing was stored. The cause may be one write's, such as a file too large for the disk.
-            for write in group:
-                self._commit_alone(write)
+        except BaseException as error:
+            for write in group.writes:
+                if group.may_be_stored:
+                    write.future.set_exception(error)
+                else:  # The cause may be one write's, such as a file too large for the disk.
+                    self._commit_alone(write)
         else:
             for settle in settlements:
                 settle()
@@ -114,28 +136,37 @@ class GroupCommit:
         except BaseException as error:
             write.future.set_exception(error)
 
-    def _run_group(self, group: list[_Write], tx: Connection) -> list[Callable[[], None]]:
-        """Run the group's first write, and add to it those that were waiting when it began."""
+    def _members(self, group: _Group) -> Iterator[_Write]:
+        """The group's writes so far, and then those that were waiting when its transaction began."""
         full_at = time.monotonic() + _GROUP_SECONDS
-        others = len(self._waiting)
-        settlements = [_run_under_savepoint(tx, group[0])]
-        while len(group) <= others and time.monotonic() < full_at and (write := self._take()):
-            group.append(write)
-            settlements.append(_run_under_savepoint(tx, write))
+        most = min(len(group.writes) + len(self._waiting), _GROUP_WRITES)
+        yield from list(group.writes)
+        while len(group.writes) < most and not group.is_full and time.monotonic() < full_at:
+            if (write := self._take()) is None:
+                return
+            group.writes.append(write)
+            yield write
+
+    def _run_group(self, group: _Group, tx: Connection) -> list[Callable[[], None]]:
+        """Return what tells each writer how it went."""
+        is_postgres = tx.dialect.name == "postgresql"
+        settlements: list[Callable[[], None]] = []
+        driver = tx.connection.cursor()  # SQLAlchemy's savepoints cost more than most steps do.
+        for write in self._members(group):
+            if is_postgres and len(settlements) == 1:
+                driver.execute("SET LOCAL lock_timeout = '1ms'")
+            driver.execute("SAVEPOINT step")
+            try:
+                settlements.append(partial(write.future.set_result, write.step(tx)))
+            except DBAPIError as error:
+                if getattr(error.orig, "sqlstate", "") != _LOCK_NOT_AVAILABLE:
+                    raise  # After some of its errors SQLite has rolled back the whole transaction.
+                driver.execute("ROLLBACK TO step")
+                settlements.append(partial(self._commit_alone, write))
+                group.is_full = True
+            except Exception as error:
+                driver.execute("ROLLBACK TO step")
+                settlements.append(partial(write.future.set_exception, error))
+            driver.execute("RELEASE step")
+        group.may_be_stored = is_postgres
         return settlements
-
-
-def _run_under_savepoint(tx: Connection, write: _Write) -> Callable[[], None]:
-    """Return what tells the writer how it went."""
-    # Straight to the driver: SQLAlchemy's savepoints cost more than most steps do.
-    sqlite = tx.connection.cursor()
-    sqlite.execute("SAVEPOINT step")
-    try:
-        settle = partial(write.future.set_result, write.step(tx))
-    except DBAPIError:
-        raise  # After some of its errors SQLite has rolled back the whole transaction.
-    except Exception as error:
-        sqlite.execute("ROLLBACK TO step")
-        settle = partial(write.future.set_exception, error)
-    sqlite.execute("RELEASE step")
-    return settle
