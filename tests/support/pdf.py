@@ -4,17 +4,17 @@ from pypdf import PdfWriter
 from pypdf.generic import DecodedStreamObject, DictionaryObject, NameObject
 
 
-def _named(**entries):
+def named(**entries):
     return DictionaryObject({NameObject(f"/{key}"): value for key, value in entries.items()})
 
 
 def pdf(*pages, password=None):
     """A PDF with one line of text on each page."""
     writer = PdfWriter()
-    font = _named(Type=NameObject("/Font"), Subtype=NameObject("/Type1"), BaseFont=NameObject("/Helvetica"))
+    font = named(Type=NameObject("/Font"), Subtype=NameObject("/Type1"), BaseFont=NameObject("/Helvetica"))
     for text in pages:
         page = writer.add_blank_page(300, 300)
-        page[NameObject("/Resources")] = _named(Font=_named(F1=font))
+        page[NameObject("/Resources")] = named(Font=named(F1=font))
         stream = DecodedStreamObject()
         stream.set_data(f"BT /F1 12 Tf 20 200 Td ({text}) Tj ET".encode())
         page.replace_contents(stream)

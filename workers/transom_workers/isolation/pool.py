@@ -72,13 +72,15 @@ class _Process:
         return self._process.returncode
 
     def end(self) -> None:
-        self._process.kill()
+        if self.alive:  # With its group goes any program that it started, such as Tesseract.
+            os.killpg(self._process.pid, signal.SIGKILL)
         self._socket.close()
 
 
 def _environment() -> dict[str, str]:
     """None of the parent's keys, and no pools of threads, whose stacks would count against the memory."""
-    kept = {name: value for name, value in os.environ.items() if name in ("LANG", "LC_ALL", "LD_LIBRARY_PATH")}
+    wanted = ("LANG", "LC_ALL", "LD_LIBRARY_PATH", "PATH", "TESSDATA_PREFIX")
+    kept = {name: value for name, value in os.environ.items() if name in wanted}
     threads = {"OPENBLAS_NUM_THREADS": "1", "RAYON_NUM_THREADS": "1"}
     return kept | threads | {"PYTHONPATH": os.pathsep.join(sys.path)}
 

@@ -1,7 +1,7 @@
 from io import BytesIO
 from pathlib import Path
 
-from PIL import Image
+from PIL import Image, ImageDraw
 
 from transom.traces.omissions import marked
 from transom_workers.knowledge.documents.packages import repacked
@@ -41,3 +41,9 @@ def saved(image, format, **options):
 def scan(pages):
     page = Image.new("L", (210, 297), "gray")
     return saved(page, "PDF", save_all=True, append_images=[page] * (pages - 1))
+
+
+def picture_of(text):
+    picture = Image.new("L", (450, 150), "white")
+    ImageDraw.Draw(picture).text((40, 50), text, font_size=40)
+    return picture

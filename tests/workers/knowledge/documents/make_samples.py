@@ -1,22 +1,26 @@
-"""Has LibreOffice write the files in `samples`, so that the tests read what an office suite really saves.
+"""Has LibreOffice and Chromium write the files in `samples`, so that the tests read what real programs save.
 
 python -m tests.workers.knowledge.documents.make_samples [pay.fods ...]
 
-It cannot write two of them. red.heic is a red square from pillow-heif, and locked.docx is handbook.docx encrypted by
+They cannot write three of them. red.heic is a red square from pillow-heif, and locked.docx is handbook.docx encrypted by
 msoffcrypto-tool with the password "sesame".
+offer.msg was put together from [MS-OXMSG] with extract-msg's OleWriter.
 """
 
 import subprocess
 import sys
 import tempfile
+from base64 import b64encode
 from pathlib import Path
+
+from tests.workers.knowledge.documents.files import picture_of, saved
 
 SAMPLES = Path(__file__).with_name("samples")
 
 NAMESPACES = " ".join(
     f'xmlns:{prefix}="urn:oasis:names:tc:opendocument:xmlns:{name}:1.0"'
     for prefix, name in {
-        **{name: name for name in ("office", "text", "table", "style", "presentation", "form")},
+        **{name: name for name in ("office", "text", "table", "style", "presentation", "form", "chart")},
         "draw": "drawing",
         "number": "datastyle",
         "fo": "xsl-fo-compatible",
@@ -25,13 +29,14 @@ NAMESPACES = " ".join(
 )
 
 
-def flat(kind, body, styles="", named=""):
+def flat(kind, body, styles="", named="", masters=""):
     """A document in OpenDocument's single-file form."""
     return f"""<?xml version="1.0" encoding="UTF-8"?>
-<office:document {NAMESPACES} office:version="1.3" office:mimetype="application/vnd.oasis.opendocument.{kind}">
+<office:document {NAMESPACES} xmlns:dc="http://purl.org/dc/elements/1.1/"
+ office:version="1.3" office:mimetype="application/vnd.oasis.opendocument.{kind}">
 <office:styles><style:style style:name="Heading_20_1" style:display-name="Heading 1" style:family="paragraph"
  style:default-outline-level="1"><style:text-properties fo:font-size="20pt"/></style:style>{named}</office:styles>
-<office:automatic-styles>{styles}</office:automatic-styles><office:master-styles/>
+<office:automatic-styles>{styles}</office:automatic-styles><office:master-styles>{masters}</office:master-styles>
 <office:body><office:{kind}>{body}</office:{kind}></office:body></office:document>"""
 
 
@@ -219,7 +224,90 @@ DECK = flat(
     """<style:style style:name="pr" style:family="presentation"/><style:style style:name="skipped"
     style:family="drawing-page"><style:drawing-page-properties presentation:visibility="hidden"/></style:style>""",
 )
+
+# These three have every feature that test_features.py looks for.
+PLACE = 'text:anchor-type="as-char" svg:x="2cm" svg:y="9cm" svg:width="9cm" svg:height="3cm"'
+BY = "<dc:creator>Ana</dc:creator><dc:date>2026-03-02T10:00:00</dc:date>"
+COMMENT = f"<office:annotation>{BY}{paragraph('Too short?')}</office:annotation>"
+TEXT_BOX = f"<draw:frame {PLACE}><draw:text-box>{paragraph('Boxed remark')}</draw:text-box></draw:frame>"
+PNG = b64encode(saved(picture_of("Gate code 4471").convert("1", dither=0), "PNG")).decode()
+PICTURE = f"<draw:frame {PLACE}><draw:image><office:binary-data>{PNG}</office:binary-data></draw:image></draw:frame>"
+PLOT = flat(
+    "chart",
+    """<chart:chart chart:class="chart:bar"><chart:plot-area><chart:axis chart:dimension="x">
+    <chart:categories table:cell-range-address="local-table.$A$2:.$A$3"/></chart:axis><chart:series
+    chart:values-cell-range-address="local-table.$B$2:.$B$3" chart:label-cell-address="local-table.$B$1"
+    chart:class="chart:bar"/></chart:plot-area>"""
+    """<table:table table:name="local-table"><table:table-header-columns><table:table-column/>
+    </table:table-header-columns><table:table-columns><table:table-column/></table:table-columns>"""
+    f"<table:table-header-rows>{row([None, 'Crates'])}</table:table-header-rows>"
+    f"<table:table-rows>{row(['Spring', 417])}{row(['Autumn', 583])}</table:table-rows></table:table></chart:chart>",
+).partition("?>")[2]
+CHART = f"<draw:frame {PLACE}><draw:object>{PLOT}</draw:object></draw:frame>"
+REGIONS = (
+    '<table:table table:name="Regions">{}<table:table-column table:number-columns-repeated="3"/>'
+    + row(["Region", "Name", "Days"])
+    + row([merged("East", rows=3), "Rui", "1"])
+    + row([COVERED, "Eva", "2"])
+    + row([COVERED, merged("Vacant", columns=2), COVERED])
+    + row([None, "Ivo", "4"])
+    + "{}</table:table>"
+)
+MARGINS = f"""<style:master-page style:name="Standard" style:page-layout-name="page">
+<style:header>{paragraph("DRAFT")}</style:header><style:footer>{paragraph("Printed in Faro")}</style:footer>
+</style:master-page>"""
+PAGE = '<style:page-layout style:name="page"/>'
+CONTRACT = flat(
+    "text",
+    f"""<text:tracked-changes><text:changed-region text:id="out"><text:deletion><office:change-info>{BY}
+    </office:change-info>{paragraph("sixty")}</text:deletion></text:changed-region><text:changed-region text:id="in">
+    <text:insertion><office:change-info>{BY}</office:change-info></text:insertion></text:changed-region>
+    </text:tracked-changes>"""
+    + heading("Terms")
+    + paragraph(
+        'Notice is <text:change text:change-id="out"/><text:change-start text:change-id="in"/>ten'
+        f'<text:change-end text:change-id="in"/> days.{COMMENT}'
+    )
+    + paragraph(f"Signed in Porto.{footnote('By both sides.')}")
+    + REGIONS.format("", "")
+    + "".join(map(paragraph, (TEXT_BOX, PICTURE, CHART))),
+    PAGE,
+    masters=MARGINS,
+)
+SLIDE_COMMENT = COMMENT.replace("office:annotation", "o:annotation").replace(
+    ">", ' xmlns:o="http://openoffice.org/2009/office">', 1
+)
+REVIEW = flat(
+    "presentation",
+    slide("Terms", more=f"<draw:frame {PLACE}>{REGIONS.format('', '')}</draw:frame>")
+    + slide("More", more=TEXT_BOX + PICTURE + CHART + SLIDE_COMMENT),
+    '<style:style style:name="pr" style:family="presentation"/>',
+)
+LEDGER = flat(
+    "spreadsheet",
+    REGIONS.format(
+        f"<table:shapes>{TEXT_BOX}{PICTURE}{CHART}</table:shapes>",
+        row([f'<table:table-cell office:value-type="string">{COMMENT}{paragraph("West")}</table:table-cell>']),
+    ),
+    PAGE,
+    masters=MARGINS.replace("Standard", "Default"),
+)
+LAYOUTS = """<!doctype html><meta charset="utf-8"><title>Layouts</title>
+<style>body { font: 14px "DejaVu Sans" } section { break-after: page } td, th { border: 1px solid; padding: 4px }
+table { border-collapse: collapse }</style>
+<section dir="rtl"><p>مدة الإشعار هي 30 يوما حسب نظام Transom Cloud الجديد.</p>
+<p>תקופת ההודעה היא 45 ימים (לפי חוזה) של Acme Ltd בלבד.</p></section>
+<section><p>The word שלום עולם means hello world.</p></section>
+<section style="columns: 3; text-align: justify">{left}<p style="break-before: column">{right}</section>
+<section><table style="float: right"><tr><th>Grade<th>Days<tr><td>Junior<td>25<tr><td>Senior<td>30</table>
+{left}</section>
+<section dir="rtl"><table><tr><th>الدرجة<th>الأيام<tr><td>لا شيء<td>25<tr><td>كبير<td>1,030.5</table></section>
+<section><table width="400"><tr><th>Clause<th>Meaning<tr valign="top"><td>Notice that either side gives in writing
+<td>Ten working days from the day on which it is received<tr><td>Fee<td>None</table></section>"""
+LEFT = "The ferry leaves the north quay at seven and calls at each of the islands before noon. " * 4
+RIGHT = "Freight is weighed on the south quay and must be paid for before it goes on board. " * 4
 WITH_FIELDS = 'pdf:writer_pdf_Export:{"ExportFormFields":{"type":"boolean","value":"true"}}'
+WITH_NOTES = WITH_FIELDS.replace("ExportFormFields", "ExportNotes")
 WITH_PASSWORD = (
     'pdf:writer_pdf_Export:{"EncryptFile":{"type":"boolean","value":"true"},'
     '"DocumentOpenPassword":{"type":"string","value":"sesame"}}'
@@ -233,6 +321,10 @@ WANTED = {
     "fields.fodt": (FIELDS, ["odt"]),
     "pay.fods": (PAY, ["xlsx", "xls", "ods"]),
     "deck.fodp": (DECK, ["pptx", "ppt", "odp"]),
+    "contract.fodt": (CONTRACT, ["docx", "doc", "odt", "rtf", "html", "epub", WITH_NOTES]),
+    "review.fodp": (REVIEW, ["pptx", "ppt", "odp"]),
+    "ledger.fods": (LEDGER, ["xlsx", "xls", "ods"]),
+    "layouts.html": (LAYOUTS.replace("{left}", LEFT).replace("{right}", RIGHT), []),
     "form.fodt": (FORM, [WITH_FIELDS]),
     "locked.fodt": (flat("text", paragraph("Secret")), [WITH_PASSWORD]),
 }
@@ -244,6 +336,11 @@ def main():
             content, formats = WANTED[name]
             source = Path(scratch, name)
             source.write_text(content, encoding="utf-8")
+            if source.suffix == ".html":
+                browser = ["chromium", "--headless", "--no-sandbox", f"--user-data-dir={scratch}/browser"]
+                printed = ["--no-pdf-header-footer", f"--print-to-pdf={SAMPLES / source.stem}.pdf"]
+                offline = ["--disable-background-networking", "--host-resolver-rules=MAP * ~NOTFOUND"]
+                subprocess.run([*browser, *offline, *printed, source], check=True)
             for each in formats:
                 office = ["soffice", f"-env:UserInstallation={Path(scratch).as_uri()}/profile", "--headless"]
                 subprocess.run([*office, "--convert-to", each, "--outdir", SAMPLES, source], check=True)

@@ -139,7 +139,7 @@ def test_an_email_gives_its_headers_its_text_and_its_files():
     mail.add_attachment(sample("locked.pdf"), "application", "pdf", filename="pay.pdf")
     document = read_document("a.eml", mail.as_bytes())
     assert document.title == "Férias"
-    assert document.text.startswith("From: Inês <ines@example.org>\nSubject: Férias\n\nAté já\n\n## Attached: rules")
+    assert document.text.startswith("From: Inês <ines@example.org>\nSubject: Férias\n\nAté já\n\n# Attachment 1: rules")
     assert "| Senior | 30 |" in document.text and "pay.pdf is an encrypted PDF" in document.text
     assert document.left_out[0].text == "Attachment 2: It could not be read."
 
@@ -170,10 +170,28 @@ def test_ordinary_text_is_not_taken_for_binary(name, data, text):
     assert read_text(name, data) == text
 
 
-def archive():
-    with ZipFile(data := BytesIO(), "w", ZIP_DEFLATED) as files:
-        files.writestr("a.txt", "text")
+def archive(files=None):
+    with ZipFile(data := BytesIO(), "w", ZIP_DEFLATED) as packed:
+        for name, content in (files or {"a.txt": "text"}).items():
+            packed.writestr(name, content)
     return data.getvalue()
+
+
+def test_an_archive_is_read_as_its_files_and_names_those_that_are_not():
+    files = {"hr/a.docx": sample("contract.docx"), "b.zip": archive(), ".env": "A=SECRET", "__MACOSX/._a": "SECRET"}
+    document = read_document("all.zip", archive(files | {"c.txt": "Last"}), accepted=True)
+    assert document.text.startswith("# File 1: hr/a.docx\n") and document.text.endswith("# File 4: c.txt\n\nLast")
+    assert "Notice is ten days." in document.text and "b.zip is an archive within another" in document.text
+    assert "SECRET" not in document.text
+    assert [each.text for each in document.left_out[1:]] == [f"File {n}: It could not be read." for n in (2, 3)]
+
+
+def test_an_outlook_message_is_read_like_any_mail():
+    assert text_of("offer.msg") == (
+        'From: "Inês" <ines@example.org>\nRecipients: Rui <rui@example.org>\nSubject: Férias\n\nAté já\n\n'
+        "# Attachment 1: days.csv\n\nName,Days\nRui,25"
+    )
+    assert read_text("en.msg", b"set greeting hello") == "set greeting hello"
 
 
 @pytest.mark.parametrize(
@@ -188,7 +206,10 @@ def archive():
         ("a.xls", sample("stock.xls")[:900], "broken spreadsheet"),
         ("a.pptx", archive(), "broken presentation"),
         ("a.html", b"<div>" * 3000 + b"lost", "too deeply nested"),
-        ("a.zip", archive(), "ZIP archive"),
+        ("a.jar", archive(), "ZIP format"),
+        ("a.zip", archive()[:-9], "broken ZIP archive"),
+        ("a.zip", archive(dict.fromkeys(map(str, range(501)), "")), "over 500 files"),
+        ("Plan.gdoc", b'{"doc_id": "1x", "email": "ana@example.org"}', "only a link to Google Drive"),
         ("a.txt", gzip.compress(b"text"), "compressed"),
         ("a.bin", bytes(range(256)) * 20, "binary"),
         ("a.txt", b"word " * 300, "over 1,000 characters"),

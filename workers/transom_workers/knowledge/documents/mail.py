@@ -2,20 +2,23 @@
 
 import codecs
 import re
-from collections.abc import Callable
+from collections.abc import Mapping
 from email import message_from_bytes, policy
 from email.message import MIMEPart
-from typing import cast
+from functools import partial
+from typing import TYPE_CHECKING, cast
 
 from transom.errors import Refused
 from transom.text import decode_text
-from transom.traces.omissions import Omission
 from transom_workers.knowledge.documents import webpage
-from transom_workers.knowledge.documents.records import Document, RawFile, Section, Unreadable, about
+from transom_workers.knowledge.documents.archive import Member, Reader, read_members
+from transom_workers.knowledge.documents.records import Document, RawFile, Section, Unreadable, unread_parts
+
+if TYPE_CHECKING:
+    from oxmsg.attachment import Attachment
 
 _HEADERS = ("From", "To", "Cc", "Date", "Subject")
 _HIDDEN_SHEET = re.compile(rb"<x:Visible>\s*Sheet(?:Very)?Hidden")
-_UNREAD = Omission("It could not be read.")
 
 
 def _web_codec(name: str) -> codecs.CodecInfo | None:
@@ -29,26 +32,44 @@ def _web_codec(name: str) -> codecs.CodecInfo | None:
 codecs.register(_web_codec)
 
 
-def read(data: bytes, read_attached: Callable[[str, bytes], Document]) -> Document:
-    message = message_from_bytes(data, policy=policy.default)
-    parts = ["\n".join(f"{name}: {message[name]}" for name in _HEADERS if message[name])]
-    left_out: list[Omission] = []
-    if part := message.get_body(("html", "plain")):
-        body = _body(part)
-        parts.append(body.text)
-        left_out += body.left_out
-    for number, attached in enumerate(message.iter_attachments(), 1):
-        forwarded = attached.get_content_type() == "message/rfc822"
-        name = "forwarded.eml" if forwarded else attached.get_filename() or f"unnamed.{attached.get_content_subtype()}"
-        try:
-            document = read_attached(name, attached.get_content().as_bytes() if forwarded else _payload(attached))
-        except Refused as error:
-            document = Document((Section(f"[{error}]"),), left_out=(_UNREAD,))
-        parts.append(f"## Attached: {name}\n\n{document.text}")
-        # A stranger chose the name, so it stays inside the text.
-        left_out += about(f"Attachment {number}", document.left_out)
-    text = "\n\n".join(part.strip() for part in parts)
-    return Document((Section(text),), str(message["Subject"] or ""), left_out=tuple(left_out))
+def read(file: RawFile, read_attached: Reader) -> Document:
+    message = message_from_bytes(file.data, policy=policy.default)
+    part = message.get_body(("html", "plain"))
+    attached = read_members(file, "Attachment", map(_attachment, message.iter_attachments()), read_attached)
+    return _whole({name: message[name] for name in _HEADERS}, _body(part) if part else Document(()), attached)
+
+
+def read_outlook(file: RawFile, read_attached: Reader) -> Document:
+    from oxmsg import Message
+
+    message = Message.load(file.data)
+    to = ", ".join(f"{each.name} <{each.email_address}>" for each in message.recipients)
+    headers = {"From": message.sender, "Recipients": to, "Date": message.sent_date, "Subject": message.subject}
+    if page := message.html_body:
+        body = webpage.read(RawFile("", page.encode(), "text/html; charset=utf-8"))
+    else:
+        text = (message.body or "").replace("\r\n", "\n")
+        body = Document((Section(text),), left_out=unread_parts([] if text else ["any text that is only in RTF"]))
+    members = [(each.file_name or "unnamed", partial(_outlook_bytes, each)) for each in message.attachments]
+    return _whole(headers, body, read_members(file, "Attachment", members, read_attached))
+
+
+def _whole(headers: Mapping[str, object], body: Document, attached: Document) -> Document:
+    parts = ("\n".join(f"{name}: {value}" for name, value in headers.items() if value), body.text, attached.text)
+    text = "\n\n".join(filter(None, map(str.strip, parts)))
+    return Document((Section(text),), str(headers["Subject"] or ""), left_out=(*body.left_out, *attached.left_out))
+
+
+def _attachment(part: MIMEPart) -> Member:
+    if part.get_content_type() == "message/rfc822":
+        return "forwarded.eml", part.get_content().as_bytes
+    return part.get_filename() or f"unnamed.{part.get_content_subtype()}", partial(_payload, part)
+
+
+def _outlook_bytes(attachment: "Attachment") -> bytes:
+    if attachment.file_bytes is None:
+        raise Refused("It is a link or an Outlook item. Save it as a file of its own.")
+    return attachment.file_bytes
 
 
 def _body(body: MIMEPart) -> Document:

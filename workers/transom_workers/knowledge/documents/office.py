@@ -1,5 +1,6 @@
 """Word, PowerPoint, Excel, OpenDocument, RTF and EPUB."""
 
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from io import BytesIO
 from typing import TYPE_CHECKING
@@ -8,7 +9,18 @@ from zipfile import ZipFile
 from transom_workers.knowledge.documents import pages, slides
 from transom_workers.knowledge.documents.converter import markdown
 from transom_workers.knowledge.documents.hidden import doc, html, odf, ooxml, ppt, rtf
-from transom_workers.knowledge.documents.records import Document, Encrypted, RawFile, Section, hidden_parts
+from transom_workers.knowledge.documents.records import (
+    Document,
+    Encrypted,
+    RawFile,
+    Section,
+    hidden_parts,
+    unread_parts,
+)
+from transom_workers.knowledge.documents.remarks import odf as odf_remarks
+from transom_workers.knowledge.documents.remarks import ooxml as ooxml_remarks
+from transom_workers.knowledge.documents.remarks import unread
+from transom_workers.knowledge.documents.remarks.records import Remarks
 from transom_workers.knowledge.documents.sheets import workbook
 
 if TYPE_CHECKING:
@@ -27,6 +39,13 @@ _WITHOUT_HIDDEN = {
     "pptx": ooxml.strip_pptx,
     "rtf": rtf.strip,
 }
+_WITH_REMARKS = {
+    "docx": ooxml_remarks.of_docx,
+    "odp": odf_remarks.of_package,
+    "odt": odf_remarks.of_package,
+    "pptx": ooxml_remarks.of_pptx,
+}
+_SUCCESSORS = {"doc": ".docx", "rtf": ".docx", "ppt": ".pptx"}
 
 
 def format_of(file: RawFile) -> "Format | None":
@@ -40,22 +59,33 @@ def format_of(file: RawFile) -> "Format | None":
 
 
 def read_document(file: RawFile) -> Document:
-    format = _unlocked(file)
-    data, hidden = _WITHOUT_HIDDEN[format](file.data)
-    return Document(pages.read(format, data) or (Section(markdown(format, data)),), left_out=hidden_parts(hidden))
+    return _converted(file, lambda format, data: pages.read(format, data) or (Section(markdown(format, data)),))
 
 
 def read_presentation(file: RawFile) -> Document:
-    format = _unlocked(file)
-    data, hidden = _WITHOUT_HIDDEN[format](file.data)
-    return replace(slides.read(format, data), left_out=hidden_parts(hidden))
+    return _converted(file, slides.read)
 
 
 def read_spreadsheet(file: RawFile) -> Document:
-    return workbook.read(_unlocked(file), file.data)
+    format = unlocked(file)
+    document = workbook.read(format, file.data)
+    return replace(document, left_out=(*document.left_out, *unread_parts(unread.kinds(format, file.data))))
 
 
-def _unlocked(file: RawFile) -> "Format":
+def _converted(file: RawFile, convert: Callable[["Format", bytes], Sequence[Section]]) -> Document:
+    format = unlocked(file)
+    data, hidden, passed_over = _WITHOUT_HIDDEN[format](file.data)
+    remarks = Remarks(file.accepted, set(passed_over))
+    if format in _WITH_REMARKS:
+        data = _WITH_REMARKS[format](data, remarks)
+    else:
+        remarks.unread |= unread.kinds(format, data)
+    advice = f"Save it as {_SUCCESSORS[format]} to have them read." if format in _SUCCESSORS else ""
+    left_out = (*hidden_parts(hidden), *unread_parts(remarks.unread, advice))
+    return Document(remarks.written_into(convert(format, data)), left_out=left_out)
+
+
+def unlocked(file: RawFile) -> "Format":
     """The format of a file that needs no password."""
     if _is_encrypted(file.data):
         raise Encrypted

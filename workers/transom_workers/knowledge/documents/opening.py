@@ -41,5 +41,5 @@ def open_document(name: str, data: bytes, room: int, *, vision: bool) -> Opening
             if left < 0:
                 break
             pages[number] = picture
-    unseen = unread_scans(document.scanned[len(pages) :]) if vision else ()
+    unseen = unread_scans([number for number in document.unread if number not in pages]) if vision else ()
     return replace(opening, pages=pages, left_out=(*document.left_out, *unseen))

@@ -63,12 +63,23 @@ def relations(package: ZipFile, part: str) -> dict[str, Relation]:
         listed = parsed(package.read(posixpath.join(folder, "_rels", f"{name}.rels")))
     except KeyError:
         return {}
-    spelled = {name.lower(): name for name in package.namelist()}  # Office ignores case in them.
-    targets = {each: resolved(part, each.get("Target", "")) for each in listed}
+    targets = {each: resolved(part, each.get("Target", "")) for each in listed if each.get("TargetMode") != "External"}
+    exact = all(target in package.NameToInfo for target in targets.values())
+    spelled = {} if exact else {name.lower(): name for name in package.namelist()}  # Office ignores case in them.
     return {
         each.get("Id"): Relation(each.get("Type", "").rpartition("/")[2], spelled.get(target.lower(), target))
         for each, target in targets.items()
     }
+
+
+def main_part(package: ZipFile) -> str:
+    return next(part for kind, part in relations(package, "").values() if kind == "officeDocument")
+
+
+def related(package: ZipFile, part: str, *kinds: str) -> "dict[str, Element]":
+    """The parts of these kinds that an Office part refers to, by name."""
+    names = (name for kind, name in relations(package, part).values() if kind in kinds)
+    return {name: parsed(package.read(name)) for name in names if name in package.NameToInfo}
 
 
 def resolved(part: str, link: str) -> str:
@@ -83,6 +94,16 @@ def odf(prefix: str) -> str:
 
 def local_name(element: "Element") -> str:
     return str(element.tag).rpartition("}")[2]
+
+
+def attribute(element: "Element", name: str) -> str:
+    """Word's attributes have their element's namespace, of which there are two."""
+    return str(element.get(str(element.tag).removesuffix(local_name(element)) + name, ""))
+
+
+def switch(element: "Element", path: str) -> bool | None:
+    """One of Word's settings, or None if it is not there."""
+    return None if (found := element.find(path)) is None else is_true(attribute(found, "val") or "1")
 
 
 def is_true(value: str | None) -> bool:

@@ -6,16 +6,14 @@ from io import BytesIO
 from typing import TYPE_CHECKING
 from zipfile import ZipFile
 
-from transom_workers.knowledge.documents.converter import markdown
+from transom_workers.knowledge.documents.converter import PAGE_BREAK, markdown
 from transom_workers.knowledge.documents.packages import repacked
 from transom_workers.knowledge.documents.records import Section
 
 if TYPE_CHECKING:
     from anydoc import Format
 
-# The converter drops page breaks, so it is given a copy with this word at each.
-_BREAK = "TransomPageBreak7f3a"
-_BREAK_WITH_ITS_EMPHASIS = re.compile(rf"(\*+){_BREAK}\1|{_BREAK}")
+_BREAK_WITH_ITS_EMPHASIS = re.compile(rf"(\*+){PAGE_BREAK}\1|{PAGE_BREAK}")
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,9 +33,9 @@ _LAYOUTS = {
         rb"<Pages>(\d+)<",
         "word/document.xml",
         (b"<w:lastRenderedPageBreak/>", b'<w:br w:type="page"/>'),
-        f"<w:t>{_BREAK}</w:t>",
+        f"<w:t>{PAGE_BREAK}</w:t>",
     ),
-    "odt": _Layout("meta.xml", rb'page-count="(\d+)"', "content.xml", (b"<text:soft-page-break/>",), _BREAK),
+    "odt": _Layout("meta.xml", rb'page-count="(\d+)"', "content.xml", (b"<text:soft-page-break/>",), PAGE_BREAK),
 }
 
 
@@ -67,12 +65,12 @@ def _split(text: str) -> list[list[str]]:
     """The lines of each page. A paragraph stays whole, on the page where it starts."""
     pages: list[list[str]] = [[]]
     for line in text.split("\n"):
-        before, found, _ = line.partition(_BREAK)
+        before, found, _ = line.partition(PAGE_BREAK)
         if not found:
             pages[-1].append(line)
             continue
         # Word notes one break in every cell of a table's row.
-        breaks = 1 if line.startswith("|") else line.count(_BREAK)
+        breaks = 1 if line.startswith("|") else line.count(PAGE_BREAK)
         starts_page = not any(map(str.isalpha, before))
         starts_on = len(pages) if starts_page else len(pages) - 1
         pages += [[] for _ in range(breaks)]

@@ -1,44 +1,81 @@
-"""PDF, page by page: its text, what was typed into it, and pictures of the pages that are scans."""
+"""PDF, page by page: its text, what was typed into it, and what its scans and pictures say."""
 
 import ctypes
-from collections.abc import Callable, Iterator, Sequence
+import math
+import re
+import sys
+from collections.abc import Iterator, Sequence
 from contextlib import closing
+from dataclasses import replace
 from functools import partial
-from io import BytesIO
+from itertools import groupby
 from typing import TYPE_CHECKING
 
-from transom_workers.knowledge.documents import images
-from transom_workers.knowledge.documents.records import Document, Encrypted, RawFile, Section
+from transom_workers.knowledge.documents import images, layout, ocr
+from transom_workers.knowledge.documents.hidden.pdf import bounds, string, strip
+from transom_workers.knowledge.documents.records import (
+    Document,
+    Encrypted,
+    RawFile,
+    Section,
+    hidden_parts,
+    unread_parts,
+)
 
 if TYPE_CHECKING:
-    from pypdfium2 import PdfDocument, PdfPage
+    from PIL.Image import Image
+    from pypdfium2 import PdfDocument, PdfObject, PdfPage
 
 _STAMP_CHARACTERS = 80
 """A scanner may add this much real text to a page, such as its own name."""
-_STRUCTURED_PAGES = 500
-"""Finding headings and tables is most of the work, and would take a very long file past the cap on time."""
-_LEAST_KEPT = 0.9
 _SCAN_SHARE = 0.4
+_ICON_SHARE = 0.02
+_LAYERED = re.compile(rb"/OC(?:G|Properties|\b)|/ObjStm")
+"""The last is a packed part of the file, which may hold the others."""
+_BOLD = re.compile(rb"bold|black", re.IGNORECASE)
+_WORD = re.compile(r"[^\s\0\x02]+\x02?")
+"""PDFium gives a hyphen at the end of a line as U+0002."""
+_GLYPH = re.compile(r"[^\s\0]")
+_THICKEST_STROKE = 2.5
+
+_Strokes = dict[int, list[tuple[float, float]]]
+"""Where each thin level line starts and ends, by its height on the page."""
 
 
 def read(raw: RawFile) -> Document:
-    sections, scanned = [], []
+    sections, scanned, recognized, hidden = [], [], [], set[str]()
+    layered, pictures = bool(_LAYERED.search(raw.data)), ocr.Pictures()
     with closing(_open(raw.data)) as file:
+        with_pictures = []
         for number, page in enumerate(file, 1):
             with closing(page):
-                words = page.get_textpage().get_text_bounded().replace("\r\n", "\n").strip()
-                if len(words) <= _STAMP_CHARACTERS and _is_picture(page, has_text=bool(words)):
-                    scanned.append(number)
-                text = _structured(file, number, words) if words and number <= _STRUCTURED_PAGES else words
+                objects = list(page.get_objects())
+                hidden |= strip(page, objects, layered=layered)
+                text = layout.markdown(_words(page, _strokes(objects))).replace("~~ ~~", " ")
                 sections.append(Section("\n\n".join([text, *_typed_in(file, page)]).strip(), "page", number))
-        return Document(tuple(sections), file.get_metadata_value("Title").strip(), tuple(scanned))
+                if len(text) <= _STAMP_CHARACTERS and _is_scan(page, objects, has_text=bool(text)):
+                    scanned.append(number)
+                elif _pictures(page, objects):
+                    with_pictures.append(number)
+        # OCR comes last, since it may use up the time.
+        for number in scanned + with_pictures:
+            with closing(file[number - 1]) as page:
+                if number in with_pictures:
+                    text = _read_pictures(page, pictures, layered=layered)
+                elif text := ocr.read(partial(_drawn, page, ocr.LONGEST_SIDE)):
+                    recognized.append(number)
+            section = sections[number - 1]
+            sections[number - 1] = replace(section, text=f"{section.text}\n\n{text}".strip())
+        left_out = (*hidden_parts(hidden), *unread_parts(["pictures"] if pictures.unread else []))
+        title = file.get_metadata_value("Title").strip()
+    return Document(tuple(sections), title, tuple(scanned), left_out, tuple(recognized))
 
 
 def render(data: bytes, numbers: Sequence[int]) -> Iterator[images.Picture]:
     with closing(_open(data)) as file:
         for number in numbers:
             with closing(file[number - 1]) as page:
-                yield images.encoded(page.render(scale=images.LONGEST_SIDE / max(page.get_size())).to_pil())
+                yield images.encoded(_drawn(page, images.LONGEST_SIDE))
 
 
 def _open(data: bytes) -> "PdfDocument":
@@ -54,35 +91,119 @@ def _open(data: bytes) -> "PdfDocument":
     return file
 
 
-def _is_picture(page: "PdfPage", *, has_text: bool) -> bool:
+def _drawn(page: "PdfPage", longest_side: int) -> "Image":
+    picture: Image = page.render(scale=longest_side / max(page.get_size())).to_pil()
+    return picture
+
+
+def _words(page: "PdfPage", strokes: _Strokes) -> list[layout.Box]:
+    """The words that lie on the page, as they were drawn. PDFium garbles right-to-left text, so that comes by glyph."""
+    from pypdfium2 import raw
+
+    with closing(page.get_textpage()) as textpage:
+        handle, words = textpage.raw, list[layout.Box]()
+        codes = (raw.FPDFText_GetUnicode(handle, at) for at in range(textpage.count_chars()))
+        text = "".join(chr(code) if code <= sys.maxunicode else " " for code in codes)
+        by_glyph = bool(layout.RIGHT_TO_LEFT.search(text))
+        left, bottom, right, top = page.get_bbox()
+        for match in (_GLYPH if by_glyph else _WORD).finditer(text):
+            word = _placed(handle, match[0], match.start(), by_glyph=by_glyph)
+            if word.right < left or word.left > right or word.bottom < -top or word.top > -bottom:
+                continue
+            if not by_glyph and _is_struck(word, strokes, share=0):
+                letters = (_placed(handle, letter, at) for at, letter in enumerate(match[0], match.start()))
+                runs = groupby(letters, partial(_is_struck, strokes=strokes, share=0.5))
+                word.text = "".join(
+                    ("~~{}~~" if struck else "{}").format("".join(each.text for each in run)) for struck, run in runs
+                )
+            for _ in range(round(raw.FPDFText_GetCharAngle(handle, match.start()) / (math.pi / 2)) % 4):
+                word.left, word.top, word.right, word.bottom = word.top, -word.right, word.bottom, -word.left
+            word.size = max(word.bottom - word.top, 1)
+            if by_glyph and words and (words[-1].left, words[-1].top) == (word.left, word.top):  # One ligature.
+                words[-1].text += word.text
+            else:
+                words.append(word)
+    return words
+
+
+def _placed(textpage: object, text: str, start: int, *, by_glyph: bool = False) -> layout.Box:
+    from pypdfium2 import raw
+
+    first, last, font = raw.FS_RECTF(), raw.FS_RECTF(), ctypes.create_string_buffer(200)
+    raw.FPDFText_GetLooseCharBox(textpage, start, first)
+    raw.FPDFText_GetLooseCharBox(textpage, start + len(text) - 1, last)
+    raw.FPDFText_GetFontInfo(textpage, start, font, len(font), None)
+    top, bottom = max(first.top, last.top), min(first.bottom, last.bottom)
+    if by_glyph:  # The box of a joined letter can be only as high as its ink.
+        matrix, baseline = raw.FS_MATRIX(), ctypes.c_double()
+        raw.FPDFText_GetMatrix(textpage, start, matrix)
+        raw.FPDFText_GetCharOrigin(textpage, start, ctypes.c_double(), baseline)
+        size = raw.FPDFText_GetFontSize(textpage, start) * math.hypot(matrix.c, matrix.d)
+        top, bottom = baseline.value + size * 0.9, baseline.value - size * 0.25
+    left, right = min(first.left, last.left), max(first.right, last.right)
+    return layout.Box(text.replace("\x02", "-"), left, -top, right, -bottom, 0, bool(_BOLD.search(font.value)))
+
+
+def _strokes(objects: "list[PdfObject]") -> _Strokes:
+    from pypdfium2 import raw
+
+    strokes: _Strokes = {}
+    for left, bottom, right, top in (bounds(each) for each in objects if each.type == raw.FPDF_PAGEOBJ_PATH):
+        if top - bottom < _THICKEST_STROKE < right - left:
+            strokes.setdefault(round(-(top + bottom) / 2), []).append((left, right))
+    return strokes
+
+
+def _is_struck(word: layout.Box, strokes: _Strokes, share: float) -> bool:
+    """Whether a line runs through its middle, for more than this share of its width. A redline is printed so."""
+    height = min(word.bottom - word.top, 100)
+    levels = range(round(word.top + height * 0.42), round(word.top + height * 0.66) + 1)
+    crossed = (min(right, word.right) - max(left, word.left) for at in levels for left, right in strokes.get(at, ()))
+    return any(length > (word.right - word.left) * share for length in crossed)
+
+
+def _share(page: "PdfPage", picture: "PdfObject") -> float:
+    left, bottom, right, top = bounds(picture)
+    return float((right - left) * (top - bottom) / (page.get_width() * page.get_height()))
+
+
+def _is_scan(page: "PdfPage", objects: "list[PdfObject]", *, has_text: bool) -> bool:
     """With no text at all, any drawing counts: some printers turn letters into outlines."""
     from pypdfium2 import raw
 
     if not has_text:
-        return any(page.get_objects([raw.FPDF_PAGEOBJ_IMAGE, raw.FPDF_PAGEOBJ_PATH]))
-    bounds = (image.get_bounds() for image in page.get_objects([raw.FPDF_PAGEOBJ_IMAGE]))
-    covered = sum((right - left) * (top - bottom) for left, bottom, right, top in bounds)
-    return bool(covered > page.get_width() * page.get_height() * _SCAN_SHARE)
+        return any(each.type in (raw.FPDF_PAGEOBJ_IMAGE, raw.FPDF_PAGEOBJ_PATH) for each in objects)
+    return sum(_share(page, each) for each in objects if each.type == raw.FPDF_PAGEOBJ_IMAGE) > _SCAN_SHARE
 
 
-def _structured(file: "PdfDocument", number: int, words: str) -> str:
-    """The page with its headings and tables, or its bare `words` where the converter would lose some of them."""
-    import anydoc
-    from pypdfium2 import PdfDocument
+def _pictures(page: "PdfPage", objects: "list[PdfObject]") -> "list[PdfObject]":
+    """There are none to read where a scanner has laid their text over them."""
+    from pypdfium2 import raw
 
-    # The converter does not say where its pages end, so it gets one at a time.
-    with closing(PdfDocument.new()) as single:
-        single.import_pages(file, [number - 1])
-        single.save(data := BytesIO())
-    try:
-        markdown = anydoc.to_markdown_bytes(data.getvalue(), "pdf", ocr="reject").strip()
-    except anydoc.ConvertError:
-        return words
-    return markdown if _letters(markdown) >= _letters(words) * _LEAST_KEPT else words
+    found = [each for each in objects if each.type == raw.FPDF_PAGEOBJ_IMAGE and _share(page, each) > _ICON_SHARE]
+    modes = (raw.FPDFTextObj_GetTextRenderMode(each) for each in objects)
+    return found if found and raw.FPDF_TEXTRENDERMODE_INVISIBLE not in modes else []
 
 
-def _letters(text: str) -> int:
-    return sum(map(str.isalnum, text))
+def _read_pictures(page: "PdfPage", pictures: ocr.Pictures, *, layered: bool) -> str:
+    """Each is cut from the drawn page, so that what is cropped or blacked out stays so."""
+    from pypdfium2 import raw
+
+    objects = list(page.get_objects())
+    strip(page, objects, layered=layered)
+    found = _pictures(page, objects)
+    for each in objects:
+        if each.type == raw.FPDF_PAGEOBJ_TEXT:  # It has been read.
+            raw.FPDFPageObj_SetIsActive(each, False)
+
+    def cut_out(picture: "PdfObject") -> "Image":
+        bitmap = page.render(scale=ocr.LONGEST_SIDE / max(page.get_size()))
+        box, place = bounds(picture), bitmap.get_posconv(page).to_bitmap
+        (left, right), (top, bottom) = map(sorted, zip(place(*box[:2]), place(*box[2:]), strict=True))
+        whole: Image = bitmap.to_pil()
+        return whole.crop((max(left, 0), max(top, 0), min(right, whole.width), min(bottom, whole.height)))
+
+    return "\n\n".join(filter(None, (pictures.read(bytes(each.get_data()), partial(cut_out, each)) for each in found)))
 
 
 def _typed_in(file: "PdfDocument", page: "PdfPage") -> Iterator[str]:
@@ -94,19 +215,12 @@ def _typed_in(file: "PdfDocument", page: "PdfPage") -> Iterator[str]:
         kind = raw.FPDFAnnot_GetSubtype(note)
         label, value = "Note", ""
         if kind == raw.FPDF_ANNOT_WIDGET and file.formenv:
-            label = _string(partial(raw.FPDFAnnot_GetFormFieldAlternateName, file.formenv, note))
-            label = label or _string(partial(raw.FPDFAnnot_GetFormFieldName, file.formenv, note))
-            value = _string(partial(raw.FPDFAnnot_GetFormFieldValue, file.formenv, note))
-        elif kind in (raw.FPDF_ANNOT_FREETEXT, raw.FPDF_ANNOT_TEXT):
-            value = _string(partial(raw.FPDFAnnot_GetStringValue, note, b"Contents"))
+            label = string(partial(raw.FPDFAnnot_GetFormFieldAlternateName, file.formenv, note))
+            label = label or string(partial(raw.FPDFAnnot_GetFormFieldName, file.formenv, note))
+            value = string(partial(raw.FPDFAnnot_GetFormFieldValue, file.formenv, note))
+        elif kind not in (raw.FPDF_ANNOT_LINK, raw.FPDF_ANNOT_POPUP):
+            value = string(partial(raw.FPDFAnnot_GetStringValue, note, b"Contents"))
+        is_hidden = raw.FPDFAnnot_GetFlags(note) & (raw.FPDF_ANNOT_FLAG_HIDDEN | raw.FPDF_ANNOT_FLAG_NOVIEW)
         raw.FPDFPage_CloseAnnot(note)
-        if value:
+        if value and not is_hidden:
             yield f"{label}: {' '.join(value.split())}"
-
-
-def _string(fill: Callable[[object, int], int]) -> str:
-    """PDFium's way to return text: asked with no buffer, it gives the size of the one that it needs."""
-    size = fill(None, 0)
-    buffer = (ctypes.c_ushort * (size // 2))()
-    fill(buffer, size)
-    return bytes(buffer).decode("utf-16-le", "replace").rstrip("\0")

@@ -3,18 +3,21 @@
 import re
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import PurePosixPath
 
 from transom.errors import Refused
 from transom.text import decode_text, excerpt, is_binary, storable
-from transom_workers.knowledge.documents import mail, office, pdf, tables, webpage
+from transom_workers.knowledge.documents import archive, images, mail, ocr, office, pdf, tables, webpage
 from transom_workers.knowledge.documents.records import (
+    UNHIDE,
     Document,
     Encrypted,
     RawFile,
     Section,
     Text,
     Unreadable,
+    unread_parts,
     unread_scans,
 )
 
@@ -23,7 +26,7 @@ PACKED = (b"%PDF-", *office.CONTAINERS)
 """How the files begin that can only be read whole."""
 
 _LONGEST_TITLE = 120
-_OPENING_HEADING = re.compile(r"\s*#{1,2} +(\S.*)")
+_OPENING_HEADING = re.compile(r"(?:\[(?:Header|Footer|Watermark): .*\n)*\s*#{1,2} +(\S.*)")
 _UNPRINTED = re.compile(r"\x00|\x1b(?:\[[0-9;:?]*[A-Za-z]|\(B)")
 _MARKED_HIDDEN = re.compile(
     rb"""<w:vanish|Sheet(?:Very)?Hidden|text:hidden-|(?:[hH]idden=.(?:1|true)|show=.0|state=.(?:veryH|h)idden)"""
@@ -67,7 +70,29 @@ def _office_xml(file: RawFile) -> Document:
 
 
 def _mail(file: RawFile) -> Document:
-    return mail.read(file.data, read_document)
+    return mail.read(file, _read)
+
+
+def _outlook(file: RawFile) -> Document:
+    return mail.read_outlook(file, _read)
+
+
+def _archive(file: RawFile) -> Document:
+    return archive.read_zip(file, _read)
+
+
+def _image(file: RawFile) -> Document:
+    if text := ocr.read(partial(images.decoded, file.data, ocr.LONGEST_SIDE)):
+        return Document(
+            (Section(text),), left_out=unread_parts(["further pages"] if images.has_pages(file.data) else [])
+        )
+    raise Unreadable(
+        "an image with no text that OCR could read." if ocr.languages() else "an image, and OCR is not installed."
+    )
+
+
+def _drive_stub(file: RawFile) -> Document:
+    raise Unreadable("only a link to Google Drive, with none of the document's text. Download it as an Office file.")
 
 
 _TEXT = _Type("a text file", _plain, ".txt .text .log .diff .patch text/plain")
@@ -102,23 +127,39 @@ _TYPES = (
     _Type("a table", _table, ".csv .tsv .xls text/csv"),
     _Type("a text file", _plain, ".md .markdown .mdx"),
     _TEXT,
-    _Type("a ZIP archive", start=rb"PK\x03\x04"),
-    _Type("an Outlook message or a rare kind of Office file", start=rb"\xd0\xcf\x11\xe0"),
+    _Type("a link", _drive_stub, ".gdoc .gsheet .gslides .gdraw .gform .gmap .gsite .gjam .gscript"),
+    # Programs and many other formats are ZIP archives too, under suffixes of their own.
+    _Type("a ZIP archive", _archive, ".zip", rb"PK\x03\x04", passes_as=(".zip", ""), converted=True),
+    _Type("a package in ZIP format", start=rb"PK\x03\x04"),
+    _Type("an Outlook message", _outlook, start=rb"\xd0\xcf\x11\xe0", passes_as=(".msg",)),
+    _Type("a rare kind of Office file", start=rb"\xd0\xcf\x11\xe0"),
     _Type("a compressed archive", start=rb"\x1f\x8b"),
-    _Type("an image", start=rb"\x89PNG|\xff\xd8\xff|GIF8[79]a.{0,8}\x00"),
+    _Type(
+        "an image",
+        _image,
+        start=rb"\x89PNG|\xff\xd8\xff|GIF8[79]a.{0,8}\x00|II\*\x00|MM\x00\*|RIFF....WEBP|\x00...ftyp(?:hei|mif|avif)|BM....\x00{4}",
+    ),
     _Type("a program", start=rb"\x7fELF"),
     _Type("a database", start=rb"SQLite format 3\x00"),
 )
 _OFFICE_READERS = (office.read_document, office.read_presentation, office.read_spreadsheet)
 
-CONVERTED = frozenset(label for each in _TYPES if each.converted for label in each.labels.split() if label[0] == ".")
+# Text files end in .msg too, so that is no label of Outlook's.
+CONVERTED = frozenset(
+    [".msg", *(label for each in _TYPES if each.converted for label in each.labels.split() if label[0] == ".")]
+)
 """The suffixes of the files that are read as Markdown."""
 
 
-def read_document(name: str, data: bytes, content_type: str = "", url: str = "", *, scans: bool = False) -> Document:
+def read_document(
+    name: str, data: bytes, content_type: str = "", url: str = "", *, scans: bool = False, accepted: bool = False
+) -> Document:
     """`content_type` and `url` are a web server's. With `scans`, the caller looks at scanned pages itself."""
-    file = RawFile(name, data, content_type, url)
-    kind = _type_of(file)
+    return _read(RawFile(name, data, content_type, url, accepted), scans=scans)
+
+
+def _read(file: RawFile, *, scans: bool = False) -> Document:
+    name, kind = file.name, _type_of(file)
     if not kind.read:
         raise Refused(f"{name} is {kind.name}, which cannot be read. Save it as text or PDF.")
     noun = kind.name.partition(" ")[2]
@@ -135,14 +176,17 @@ def read_document(name: str, data: bytes, content_type: str = "", url: str = "",
 
     if kind.read is pdf.read and not (scans and document.scanned) and not any(each.text for each in document.sections):
         cause = "a scanned PDF" if document.scanned else "a PDF"
-        raise Refused(f"{name} is {cause} with no text. Run it through OCR, or attach it for a model with vision.")
+        remedy = "Install its language for OCR" if ocr.languages() else "Run it through OCR"
+        raise Refused(f"{name} is {cause} with no text. {remedy}, or attach it for a model with vision.")
     if sum(len(each.text) for each in document.sections) > MOST_CHARACTERS:
         raise Refused(f"{name} is too long: it holds over {MOST_CHARACTERS:,} characters. Split it.")
     # In code and other plain text, a line that starts with # is a comment.
     title = document.title or ("" if kind is _TEXT else _opening_heading(document)) or PurePosixPath(name).name
     sections = (replace(each, text=storable(each.text), sheet=storable(each.sheet)) for each in document.sections)
-    left_out = (*document.left_out, *unread_scans(() if scans else document.scanned))
-    return Document(tuple(sections), storable(excerpt(title, _LONGEST_TITLE)), document.scanned, left_out)
+    left_out = (*document.left_out, *unread_scans(() if scans else document.unread))
+    return replace(
+        document, sections=tuple(sections), title=storable(excerpt(title, _LONGEST_TITLE)), left_out=left_out
+    )
 
 
 def read_text(name: str, data: bytes, content_type: str = "", url: str = "") -> Text:
@@ -152,7 +196,11 @@ def read_text(name: str, data: bytes, content_type: str = "", url: str = "") -> 
 
 def read_source(name: str, data: bytes) -> Text:
     """A text file as it was written, markup and all."""
-    if data.startswith(b"%PDF-") or not _type_of(RawFile(name, data)).read or is_binary(text := decode_text(data)):
+    if (
+        data.startswith(b"%PDF-")
+        or _type_of(RawFile(name, data)).read in (None, _image)
+        or is_binary(text := decode_text(data))
+    ):
         raise Refused(f"{name} is not a text file, so it can be neither edited nor read as source.")
     return Text(storable(text))
 
@@ -160,7 +208,7 @@ def read_source(name: str, data: bytes) -> Text:
 def read_visible_source(name: str, data: bytes) -> Text:
     """The source of someone else's file, unless it would show what they hid."""
     source = read_source(name, data)
-    if read_document(name, data).left_out:
+    if any(each.advice == UNHIDE for each in read_document(name, data).left_out):
         raise Refused(f"{name} has hidden parts, which its source would show. Read it without raw_html.")
     return source
 

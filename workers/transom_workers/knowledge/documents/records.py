@@ -10,7 +10,7 @@ from transom.knowledge.sources import Location, Unit
 from transom.traces.omissions import Omission
 
 _BLANK_LINES = re.compile(r"\n{3,}")
-_UNHIDE = "Unhide what should be read, and save the file again."
+UNHIDE = "Unhide what should be read, and save the file again."
 
 
 class Unreadable(Refused):
@@ -27,6 +27,10 @@ class RawFile:
     data: bytes
     content_type: str = ""
     url: str = ""
+    accepted: bool = False
+    """Whether to read it with its tracked changes accepted, and without its comments."""
+    within: tuple[str, ...] = ()
+    """What each archive or mail around it calls its files."""
 
     @property
     def suffix(self) -> str:
@@ -73,6 +77,13 @@ class Document:
     """The pages whose words are only in a picture."""
     left_out: tuple[Omission, ...] = ()
     """What the file holds that the text does not. They do not name the file."""
+    recognized: tuple[int, ...] = ()
+    """The scanned pages that OCR has read."""
+
+    @property
+    def unread(self) -> list[int]:
+        """The scanned pages that the text lacks."""
+        return sorted({*self.scanned} - {*self.recognized})
 
     @property
     def text(self) -> str:
@@ -97,9 +108,18 @@ def hidden_parts(kinds: Collection[str]) -> tuple[Omission, ...]:
     """It names only their kinds, since even the name of a hidden sheet can be a secret."""
     if not kinds:
         return ()
+    named = _listed(kinds)
+    return (Omission(f"Hidden {named} {'was' if named == 'text' else 'were'} left out.", UNHIDE, "never"),)
+
+
+def unread_parts(kinds: Collection[str], advice: str = "") -> tuple[Omission, ...]:
+    """For what a person sees in the file and the text lacks, such as "pictures"."""
+    return (Omission(f"Not read: {_listed(kinds)}.", advice, "never"),) if kinds else ()
+
+
+def _listed(kinds: Collection[str]) -> str:
     *others, last = sorted(kinds)
-    named = f"{', '.join(others)} and {last}" if others else last
-    return (Omission(f"Hidden {named} {'was' if named == 'text' else 'were'} left out.", _UNHIDE, "never"),)
+    return f"{', '.join(others)} and {last}" if others else last
 
 
 def unread_scans(pages: Sequence[int]) -> tuple[Omission, ...]:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from transom_workers.knowledge.documents.converter import markdown
 from transom_workers.knowledge.documents.packages import repacked
-from transom_workers.knowledge.documents.records import Document, Section
+from transom_workers.knowledge.documents.records import Section
 
 if TYPE_CHECKING:
     from anydoc import Format
@@ -39,10 +39,10 @@ _PPT_SLIDE = re.compile(rf"(.*?)^[^\w\n]*{_DIVIDER}[^\w\n]*$\n*((?:>[^\n]*\n?)*)
 _PPT_DIVIDER_IN_NOTES = re.compile(rf"(?:^>\n)?^> .*{_DIVIDER}.*$", re.MULTILINE)
 
 
-def read(format: "Format", data: bytes) -> Document:
+def read(format: "Format", data: bytes) -> tuple[Section, ...]:
     slides = _of_ppt(data) if format == "ppt" else _of_package(format, data)
     sections = tuple(Section(text.strip(), "slide", number) for number, text in enumerate(slides, 1))
-    return Document(sections or (Section(markdown(format, data)),))
+    return sections or (Section(markdown(format, data)),)
 
 
 def _of_package(format: "Format", data: bytes) -> list[str]:

@@ -1,16 +1,29 @@
 """A web page's main text, as Markdown."""
 
+from collections import deque
 from copy import deepcopy
+from itertools import product
 from typing import TYPE_CHECKING
 
-from transom.text import decode_text
+from transom.text import decode_text, excerpt
+from transom_workers.knowledge.documents.converter import LONGEST_REPEAT
 from transom_workers.knowledge.documents.hidden.html import strip_page
-from transom_workers.knowledge.documents.records import Document, RawFile, Section, Unreadable, hidden_parts
+from transom_workers.knowledge.documents.records import (
+    Document,
+    RawFile,
+    Section,
+    Unreadable,
+    hidden_parts,
+    unread_parts,
+)
 
 if TYPE_CHECKING:
     from lxml.html import HtmlElement
 
 _UNSEEN = "//title | //script | //style | //template | //svg | //select | //button"
+_PICTURES = ".//img[not(@width < 50 or @height < 50)]"
+_SPANS = ("rowspan", "colspan")
+_WIDEST_SPAN = 50
 _SURROUNDINGS = """.//nav | .//dialog | (.//header | .//footer | .//aside)[not(ancestor::main or ancestor::article)]
     | .//*[@role='navigation' or @role='banner' or @role='contentinfo' or @role='search' or @role='dialog']
     | .//div[@id='nav' or @id='navigation' or @id='menu' or @id='sidebar' or @id='footer']"""
@@ -35,11 +48,37 @@ def read(file: RawFile) -> Document:
     main = _main_part(page)
     hidden = ["text"] if found and main.text_content().split() != whole.split() else []
     # A paragraph in a cell, as word processors write them, would break the table's row apart.
-    for block in main.xpath(".//td/p | .//th/p | .//td/div | .//th/div"):
+    for block in main.xpath(".//td/p | .//th/p | .//td/div | .//th/div | .//tr[*[2]]/*//br"):
         block.tag = "span"
         block.tail = f" {block.tail or ''}"
+    for table in main.xpath(".//table[.//@rowspan or .//@colspan]"):
+        _spread_merged(table)
+    for cell in main.xpath(".//tr[*[2][normalize-space()]]/*[1][not(normalize-space())]"):
+        cell.text = "|"  # Rows are written with no opening bar, so the second cell would pass for the first.
+    unread = ["pictures"] if main.xpath(_PICTURES) else []
     text = converter.handle(html.tostring(main, encoding="unicode", with_tail=False))
-    return Document((Section(text.strip()),), title, left_out=hidden_parts(hidden))
+    return Document((Section(text.strip()),), title, left_out=(*hidden_parts(hidden), *unread_parts(unread)))
+
+
+def _spread_merged(table: "HtmlElement") -> None:
+    """Put a cell in each place that a merged one covers, or those after it would slide into the wrong columns."""
+    rows = table.xpath("tr | */tr")
+    covered: dict[tuple[int, int], str] = {}
+    for number, row in enumerate(rows):
+        own, cells = deque(row.xpath("td | th")), list["HtmlElement"]()
+        is_title = len(own) == 1 and (number, 0) not in covered
+        while own or (cells and (number, len(cells)) in covered):
+            if (text := covered.pop((number, len(cells)), None)) is not None:
+                cells.append(row.makeelement("td"))
+                cells[-1].text = text
+                continue
+            down, across = (int(span) if (span := own[0].get(name, "")).isdecimal() else 1 for name in _SPANS)
+            places = product(range(number, min(number + down, len(rows))), range(min(across, _WIDEST_SPAN)))
+            for below, right in list(places)[1:]:
+                text = "" if is_title and below == number else excerpt(own[0].text_content(), LONGEST_REPEAT)
+                covered[below, len(cells) + right] = text
+            cells.append(own.popleft())
+        row.extend(cells)
 
 
 def _decoded(data: bytes, content_type: str) -> str:

@@ -11,6 +11,7 @@ from transom.knowledge.index import Chunk, Document
 from transom.knowledge.sources import Location
 from transom.text import excerpt
 from transom_workers import tokens
+from transom_workers.knowledge.documents import images, ocr
 from transom_workers.knowledge.documents.reader import CONVERTED, read_document
 from transom_workers.knowledge.documents.records import Section, page_list
 from transom_workers.knowledge.index.chunking import Piece, cut
@@ -20,7 +21,7 @@ from transom_workers.knowledge.search import words
 from transom_workers.knowledge.search.bm25 import bag
 from transom_workers.knowledge.search.words import Language, language_of
 
-_VERSION = f"7.{words.VERSION}"
+_VERSION = f"8.{words.VERSION}"
 """Raise this when the same file would give other chunks or terms, or be refused. Vectors are kept."""
 _LONGEST_TITLE = 300
 _LONGEST_HEADING = 36
@@ -37,7 +38,9 @@ class Reading:
 
 def stamp(source: SourceFile, exclusions: Exclusions, chunk_size: int) -> str:
     """While this stays the same, `read` would give the same, so the file need not be opened."""
-    return _digest(f"{_VERSION} {chunk_size} {exclusions.fingerprint} {source.stamp} {source.path}".encode())
+    return _digest(
+        f"{_version(source.path)} {chunk_size} {exclusions.fingerprint} {source.stamp} {source.path}".encode()
+    )
 
 
 def read(source: SourceFile, stored: Container[str], exclusions: Exclusions, chunk_size: int) -> Reading:
@@ -46,13 +49,13 @@ def read(source: SourceFile, stored: Container[str], exclusions: Exclusions, chu
         data = _bytes(source)
     except OSError as error:
         return Reading(problem=f"cannot be read: {error.strerror}")
-    key = f"{_digest(f'{_VERSION} {chunk_size} {path}'.encode())}:{_digest(data)}"
+    key = f"{_digest(f'{_version(path)} {chunk_size} {path}'.encode())}:{_digest(data)}"
     # A file that passed earlier may hold what has since become one of our keys.
     if key in stored and not exclusions.holds_own_secret(data):
         return Reading(key)
 
     try:
-        document = read_document(path, data)
+        document = read_document(path, data, accepted=True)
     except Refused as error:
         return Reading(key, new=Document(key, path, (), problem=as_reason(path, error)))
     if reason := exclusions.for_text(f"{document.title}\n{document.text}"):
@@ -62,8 +65,13 @@ def read(source: SourceFile, stored: Container[str], exclusions: Exclusions, chu
         for section in document.sections
         for piece in _pieces(path, section, chunk_size)
     ]
-    problem = f"only its scanned {page_list(document.scanned)}. Run it through OCR." if document.scanned else ""
+    problem = f"only its scanned {page_list(document.unread)}. Run it through OCR." if document.unread else ""
     return Reading(key, new=Document(key, path, chunks, document.title, problem, document.left_out))
+
+
+def _version(path: str) -> str:
+    """A file that can hold pictures is read again when OCR, or a language for it, is installed."""
+    return f"{_VERSION} {ocr.languages()}" if suffix(path) in CONVERTED or suffix(path) in images.SUFFIXES else _VERSION
 
 
 def as_reason(path: str, error: Refused) -> str:

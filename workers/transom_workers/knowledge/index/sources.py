@@ -1,7 +1,6 @@
 """Which files `index_paths` and the collections hold just now, and what they are called."""
 
 import os
-import re
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
@@ -17,17 +16,10 @@ from transom.config.schema import Config
 from transom.logs import holds_token
 from transom.text import decode_text, storable
 from transom_workers.knowledge.coverage import Collections, Coverage
+from transom_workers.knowledge.documents.archive import SECRET_NAME
 from transom_workers.knowledge.documents.reader import CONVERTED
 from transom_workers.knowledge.index.records import Skipped
 
-_SECRET_NAME = re.compile(
-    r"""\.env(rc|[._-].*)? | .*\.env | \.?transom\.toml.*
-    | .*\.(pem|key|p8|p12|pfx|ppk|jks|keystore|kdbx|gpg|tfvars|tfstate(\.backup)?)
-    | id_(rsa|dsa|ecdsa|ed25519)(_sk)? | [._]netrc | \.(npmrc|pypirc|pgpass|htpasswd|git-credentials|\w+_history)
-    | \.(ssh|gnupg|aws|azure|kube|docker|secrets?) | kubeconfig
-    | \.?(credentials|secrets?|client_secret.*|service[_-]account.*)\.(json|ya?ml|toml|ini|cfg|conf|txt)""",
-    re.IGNORECASE | re.VERBOSE,
-)
 _SHORTEST_SECRET = 12
 """A database password such as `postgres` is also an ordinary word."""
 _USER_FILE = "[Uu][Ss][Ee][Rr].[Mm][Dd]"
@@ -56,7 +48,7 @@ class Exclusions:
             return _OWNERS
         if _within(path, self._scopes):
             return "people's private files"
-        if _SECRET_NAME.fullmatch(path.name):
+        if SECRET_NAME.fullmatch(path.name):
             return "may hold secrets"
         # A folder in the home that is named outright is the operator's own, and so is a workspace there.
         if _within(self._home, root) and _within(path, self._home):

@@ -1,17 +1,21 @@
-"""Hidden text in Word's binary files. The structures have their names from [MS-DOC]."""
+"""Hidden and deleted text in Word's binary files. The structures have their names from [MS-DOC]."""
 
 import struct
 from bisect import bisect_right
 from collections.abc import Hashable, Iterator
 from io import BytesIO
+from itertools import accumulate, pairwise
 
-from transom_workers.knowledge.documents.hidden.trees import Stripped, Style, style_hides
+from transom_workers.knowledge.documents.hidden.trees import TRACKED, Stripped, Style, style_hides
 from transom_workers.knowledge.documents.records import Encrypted, Unreadable
 
 # Where the file's header says that each table is.
 _STYLE_SHEET, _CHARACTER_PAGES, _PARAGRAPH_PAGES, _PIECES = 0xA2, 0xFA, 0x102, 0x1A2
 _IS_ENCRYPTED, _USES_TABLE_1, _IS_COMPRESSED = 0x100, 0x200, 0x4000_0000
-_VANISH, _CHARACTER_STYLE = 0x083C, 0x4A30
+_VANISH, _CHARACTER_STYLE, _DELETED, _INSERTED = 0x083C, 0x4A30, 0x0800, 0x0801
+_LENGTHS = 0x4C
+_STORIES = ("", "", "headers and footers", "", "comments", "", "text boxes", "text boxes")
+"""The parts of the text in their order, with names for those that the converter does not read."""
 _SHORT_VANISH = 0x5C
 _OPERAND_SIZES = (1, 1, 2, 4, 2, 2, None, 3)
 _PAGE = 512
@@ -40,15 +44,31 @@ def strip(data: bytes) -> Stripped:
 
         styles = _styles(table(_STYLE_SHEET))
         paragraphs = sorted(_runs(stream, table(_PARAGRAPH_PAGES), of_paragraphs=True))
-        characters = _runs(stream, table(_CHARACTER_PAGES), of_paragraphs=False)
+        characters = list(_runs(stream, table(_CHARACTER_PAGES), of_paragraphs=False))
         spans = list(_hidden_spans(characters, paragraphs, styles))
-        found = False
+        deleted, inserted = _marked(characters, _DELETED), _marked(characters, _INSERTED)
+        found, text = False, []
         for start, stop, width in _pieces(table(_PIECES)):
             for first, last in spans:
                 found |= _blank(stream, range(max(first, start), min(last, stop), width), width)
-        if found:
+            for first, last in deleted:
+                _blank(stream, range(max(first, start), min(last, stop), width), width)
+            text.append(stream[start:stop].decode("latin-1" if width == 1 else "utf-16-le", "replace"))
+        unread = {*_unread_stories(stream, "".join(text)), *([TRACKED] if deleted or inserted else [])}
+        if found or deleted:
             file.write_stream("WordDocument", bytes(stream))
-        return Stripped(copy.getvalue(), {"text"} if found else set())
+        return Stripped(copy.getvalue(), {"text"} if found else set(), frozenset(unread))
+
+
+def _marked(characters: list[_Run], mark: int) -> list[tuple[int, int]]:
+    return [run[:2] for run in characters if dict(_properties(run[2])).get(mark) in (b"\x01", b"\x81")]
+
+
+def _unread_stories(stream: bytearray, text: str) -> Iterator[str]:
+    ends = accumulate(struct.unpack_from(f"<{len(_STORIES)}I", stream, _LENGTHS), initial=0)
+    for name, (start, stop) in zip(_STORIES, pairwise(ends), strict=True):
+        if name and any(map(str.isalpha, text[start:stop])):
+            yield name
 
 
 def _blank(stream: bytearray, places: range, width: int) -> bool:
@@ -64,7 +84,7 @@ def _blank(stream: bytearray, places: range, width: int) -> bool:
 
 
 def _hidden_spans(
-    characters: Iterator[_Run], paragraphs: list[_Run], styles: dict[Hashable, Style]
+    characters: list[_Run], paragraphs: list[_Run], styles: dict[Hashable, Style]
 ) -> Iterator[tuple[int, int]]:
     ends = [stop for _, stop, _ in paragraphs]
     for start, stop, formatting in characters:

@@ -18,7 +18,7 @@ _NOT_ON_SCREEN = ("none", "printer")
 
 def strip(data: bytes) -> Stripped:
     with ZipFile(BytesIO(data)) as package:
-        parts = {
+        parts: dict[str, Element] = {
             name: parsed(package.read(name)) for name in ("styles.xml", "content.xml") if name in package.namelist()
         }
     content = parts["content.xml"]
@@ -49,11 +49,13 @@ def strip(data: bytes) -> Stripped:
         "slides": remove_all([child for slide in slides for child in slide]) or bool(slides),
         "shapes": remove_all(shapes) or bool(shapes),
         "rows": remove_all(rows),
-        "text": remove_all(_switched_off(content))
-        | remove_invisible(content, lambda each: _text_is_hidden(each, styles)),
+        "text": False,
     }
+    for root in parts.values():  # Headers are stored with the styles.
+        found["text"] |= remove_all(_switched_off(root))
+        found["text"] |= remove_invisible(root, lambda each: _text_is_hidden(each, styles))
     kinds = {kind for kind, there in found.items() if there}
-    return Stripped(with_parts(data, {"content.xml": content}) if kinds else data, kinds)
+    return Stripped(with_parts(data, parts) if kinds else data, kinds)
 
 
 def _hides(style: "Element") -> bool | None:

@@ -7,13 +7,24 @@ from typing import TYPE_CHECKING
 from zipfile import ZipFile
 
 from transom_workers.knowledge.documents.hidden.trees import Stripped, Style, has_text, remove, remove_all, style_hides
-from transom_workers.knowledge.documents.packages import is_true, local_name, parsed, relations, with_parts
+from transom_workers.knowledge.documents.packages import (
+    attribute,
+    is_true,
+    local_name,
+    main_part,
+    parsed,
+    related,
+    relations,
+    switch,
+    with_parts,
+)
 
 if TYPE_CHECKING:
     from lxml.etree import _Element as Element
 
 _INVISIBLE = re.compile(r"visibility\s*:\s*hidden")
 _NOTES = ("footnote", "endnote")
+_TEXTS = ("footnotes", "endnotes", "header", "footer", "comments")
 _STRUCTURE = ("rPr", "fldChar", "br", "lastRenderedPageBreak")
 """What stays of a hidden run, so that fields and pages still add up."""
 
@@ -22,7 +33,8 @@ def strip_pptx(data: bytes) -> Stripped:
     kinds: set[str] = set()
     changed: dict[str, Element] = {}
     with ZipFile(BytesIO(data)) as package:
-        parts = _related(package, "slide")
+        main = main_part(package)
+        parts = related(package, main, "slide")
         for name, slide in parts.items():
             notes = {
                 part: parsed(package.read(part))
@@ -43,20 +55,21 @@ def strip_pptx(data: bytes) -> Stripped:
 
 def strip_docx(data: bytes) -> Stripped:
     with ZipFile(BytesIO(data)) as package:
-        parts = _related(package, "footnotes", "endnotes") | {_main(package): parsed(package.read(_main(package)))}
-        styles = _Styles(list(_related(package, "styles").values()))
+        main = main_part(package)
+        parts = related(package, main, *_TEXTS) | {main: parsed(package.read(main))}
+        styles = _Styles(list(related(package, main, "styles").values()))
     referred = _note_references(parts)
     kinds = set()
     for root in parts.values():
         if _remove_shapes(root):
             kinds.add("shapes")
-        if remove_all([row for row in root.iter("{*}tr") if _switch(row, "{*}trPr/{*}hidden")]):
+        if remove_all([row for row in root.iter("{*}tr") if switch(row, "{*}trPr/{*}hidden")]):
             kinds.add("rows")
         if _remove_runs(root, styles):
             kinds.add("text")
     orphans = referred - _note_references(parts)
     for root in parts.values():
-        if remove_all([note for note in root if (local_name(note), _attribute(note, "id")) in orphans]):
+        if remove_all([note for note in root if (local_name(note), attribute(note, "id")) in orphans]):
             kinds.add("text")
     return Stripped(with_parts(data, parts) if kinds else data, kinds)
 
@@ -65,17 +78,17 @@ class _Styles:
     def __init__(self, roots: "list[Element]") -> None:
         self._styles: dict[Hashable, Style] = {}
         self._defaults: dict[str, str] = {}
-        self._hides_all = any(_switch(root, "{*}docDefaults//{*}rPr/{*}vanish") for root in roots)
+        self._hides_all = any(switch(root, "{*}docDefaults//{*}rPr/{*}vanish") for root in roots)
         for style in (style for root in roots for style in root.iterfind("{*}style")):
-            name = _attribute(style, "styleId")
-            self._styles[name] = Style(_switch(style, "{*}rPr/{*}vanish"), _value(style, "{*}basedOn"))
-            if is_true(_attribute(style, "default")):
-                self._defaults[_attribute(style, "type")] = name
+            name = attribute(style, "styleId")
+            self._styles[name] = Style(switch(style, "{*}rPr/{*}vanish"), _value(style, "{*}basedOn"))
+            if is_true(attribute(style, "default")):
+                self._defaults[attribute(style, "type")] = name
         self._any_hides = self._hides_all or any(style.hides for style in self._styles.values())
 
     def hide(self, run: "Element") -> bool:
         """The run's own setting decides. Without one, any of its styles can hide it."""
-        if (own := _switch(run, "{*}rPr/{*}vanish")) is not None or not self._any_hides:
+        if (own := switch(run, "{*}rPr/{*}vanish")) is not None or not self._any_hides:
             return bool(own)
         names = [_value(run, "{*}rPr/{*}rStyle") or self._defaults.get("character")]
         names += [
@@ -116,31 +129,12 @@ def _remove_shapes(root: "Element") -> bool:
 
 def _note_references(parts: "dict[str, Element]") -> set[tuple[str, str]]:
     return {
-        (kind, _attribute(reference, "id"))
+        (kind, attribute(reference, "id"))
         for root in parts.values()
         for kind in _NOTES
         for reference in root.iter(f"{{*}}{kind}Reference")
     }
 
 
-def _main(package: ZipFile) -> str:
-    return next(part for kind, part in relations(package, "").values() if kind == "officeDocument")
-
-
-def _related(package: ZipFile, *kinds: str) -> "dict[str, Element]":
-    """The parts of these kinds that the main part refers to."""
-    names = {part for kind, part in relations(package, _main(package)).values() if kind in kinds}
-    return {name: parsed(package.read(name)) for name in names.intersection(package.namelist())}
-
-
-def _attribute(element: "Element", name: str) -> str:
-    """Word's attributes have their element's namespace, of which there are two."""
-    return str(element.get(str(element.tag).removesuffix(local_name(element)) + name, ""))
-
-
 def _value(element: "Element", path: str) -> str:
-    return "" if (found := element.find(path)) is None else _attribute(found, "val")
-
-
-def _switch(element: "Element", path: str) -> bool | None:
-    return None if (found := element.find(path)) is None else is_true(_attribute(found, "val") or "1")
+    return "" if (found := element.find(path)) is None else attribute(found, "val")

@@ -1,13 +1,14 @@
-"""Hidden text and shapes in RTF."""
+"""Hidden text and shapes in RTF, and tracked deletions, which the converter would read as text."""
 
 import re
 from collections.abc import Hashable, Iterator
 from dataclasses import dataclass, replace
 
-from transom_workers.knowledge.documents.hidden.trees import Stripped, Style, style_hides
+from transom_workers.knowledge.documents.hidden.trees import TRACKED, Stripped, Style, style_hides
 
 _TOKEN = re.compile(rb"\\([a-zA-Z]+)(-?\d+)? ?|\\'..|\\.|[{}]|[^\\{}]+", re.DOTALL)
-_HIDING = re.compile(rb"\\v(?![a-z])|fHidden")
+_HIDING = re.compile(rb"\\v(?![a-z])|fHidden|\\deleted|\\revised")
+_TRACKING = re.compile(rb"\\(?:deleted|revised)\b")
 _HIDDEN_SHAPE = re.compile(rb"\\sn\s+fHidden\s*\}\s*\{\s*\\sv\s+1")
 _CHARACTERS = re.compile(rb"u|tab|bullet|e[mn](?:dash|space)|[lr](?:dbl)?quote|chftn")
 _ATTACHED = (b"footnote", b"field", b"shp", b"shpgrp", b"pict", b"shppict", b"object")
@@ -21,6 +22,7 @@ class _Group:
     """What `\\v` says, which decides before any style."""
     character_style: bool = False
     paragraph_style: bool = False
+    deleted: bool = False
     sealed: bool = False
     """Hidden to its end, whatever it sets."""
     table: bytes = b""
@@ -28,7 +30,8 @@ class _Group:
 
     @property
     def hidden(self) -> bool:
-        return self.sealed or (self.character_style or self.paragraph_style if self.own is None else self.own)
+        by_style = self.character_style or self.paragraph_style
+        return self.sealed or self.deleted or (by_style if self.own is None else self.own)
 
 
 def strip(data: bytes) -> Stripped:
@@ -57,10 +60,10 @@ def strip(data: bytes) -> Stripped:
                     each.sealed = True
             _apply(group, styles, word, number)
         elif group.hidden and token != b"\\*" and token.strip(b"\r\n"):
-            kinds.update(["text"] if token.strip() else [])
+            kinds.update(["text"] if token.strip() and not group.deleted else [])
             token = b"{}"  # It keeps a control word before it apart from the text after it.
         kept.append(token)
-    return Stripped(b"".join(kept), kinds)
+    return Stripped(b"".join(kept), kinds, frozenset([TRACKED] if _TRACKING.search(data) else []))
 
 
 def _tokens(data: bytes) -> Iterator[tuple[bytes, bytes, int | None, int]]:
@@ -93,8 +96,10 @@ def _apply(group: _Group, styles: dict[Hashable, Style], word: bytes, number: in
         group.sealed = group.hidden
     elif word == b"v":
         group.own = number != 0
+    elif word == b"deleted":
+        group.deleted = number != 0
     elif word == b"plain":
-        group.own, group.character_style = None, False
+        group.own, group.character_style, group.deleted = None, False, False
     elif word == b"cs":
         group.character_style = bool(style_hides(styles, (b"s", number)))
     elif word in (b"s", b"pard"):

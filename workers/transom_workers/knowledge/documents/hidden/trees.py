@@ -11,6 +11,11 @@ class Stripped(NamedTuple):
     data: bytes
     kinds: set[str]
     """Of what was taken out, such as "text" or "slides"."""
+    unread: frozenset[str] = frozenset()
+    """The kinds of what is in sight and will not be read, where only the same walk through the file finds them."""
+
+
+TRACKED = "tracked changes (the text is as if they were accepted)"
 
 
 class Style(NamedTuple):
