@@ -82,7 +82,8 @@ async def fetch(url, looked_up=None, **settings):
 
 async def test_a_page_is_fetched_from_the_checked_address_and_read_as_text(site):
     looked_up = []
-    assert await fetch(f"{site.url}/to?url=/page", looked_up) == f"# Café & bar\n\nSee the [menu]({site.url}/menu)."
+    text = await fetch(f"{site.url}/to?url=/page", looked_up)
+    assert text == f"# Café & bar\n\nSee the [menu]({site.url}/menu).\n[A web page: Not read: pictures.]"
     # Only the fake resolver knows this name, so the connection used its answer: one look-up for each request.
     assert looked_up == ["site.test", "site.test"]
     assert (site.requests[-1].host, dict(site.requests[-1].cookies)) == (f"site.test:{site.port}", {})

@@ -2,9 +2,9 @@
 
 python -m tests.workers.knowledge.documents.make_samples [pay.fods ...]
 
-They cannot write three of them. red.heic is a red square from pillow-heif, and locked.docx is handbook.docx encrypted by
-msoffcrypto-tool with the password "sesame".
-offer.msg was put together from [MS-OXMSG] with extract-msg's OleWriter.
+They cannot write three of them. red.heic is a red square from pillow-heif, and locked.docx is handbook.docx
+encrypted by msoffcrypto-tool with the password "sesame". offer.msg was put together by field, with the OleWriter of
+extract-msg.
 """
 
 import subprocess

@@ -68,6 +68,7 @@ def _spread_merged(sheet: Sheet) -> None:
         return
     filled = Counter(row for column in sheet.columns.values() for row in column)
     rows, places = sorted(filled), sorted(sheet.columns.keys() - sheet.hidden_columns)
+    filled.update(row for area in sheet.merged for row in _within(rows, area.rows[1:]))
     for area in sheet.merged:
         value = sheet.columns.get(area.columns.start, {}).get(area.rows.start, "")
         is_title = filled[area.rows.start] == 1 and len(area.rows) == 1
