@@ -49,7 +49,7 @@ def _resident_megabytes() -> float:
 def _said(number: int, text: str, at: float) -> Said:
     """A third of the messages are in threads."""
     thread = str(number - number % 30) if number % 30 > 19 else ""
-    return Said(_TOP.chat, thread, str(number), f"slack-user-U{number % 40}", f"Member {number % 40}", text, at)
+    return Said(_TOP.chat, thread, str(number), 0, f"Member {number % 40}", text, at)
 
 
 def _multiply(tx: Tx, copies: int) -> None:
@@ -96,7 +96,7 @@ def _count(tx: Tx) -> int:
 async def _seed(store: Store, engine: ChannelRecall, size: int) -> Channel:
     now, channel = time.time(), await store.write(channels.switch_on, _SCOPE, _TOP, (_TOP.chat,), 365)
     talk = [_said(n, prose(n, 4 + n % 17), now - (_DISTINCT - n) * _SECONDS_APART) for n in range(_DISTINCT)]
-    await store.write(channels.fill, channel, talk, ())
+    await store.write(channels.fill, channel, [(said, f"U{int(said.message) % 40}") for said in talk], ())
     with mock.patch.multiple(channel_recall, _VECTORS_AT_ONCE=_DISTINCT, _VECTORS_PER_SECOND=10**9):  # All get one.
         await engine.index()
     await store.write(_multiply, max(size // _DISTINCT, 2))

@@ -22,8 +22,8 @@ from transom.conversations.messages import Message
 from transom.conversations.tables import CONVERSATIONS, MESSAGES
 from transom.db.codec import encode
 from transom.db.store import Store, Tx
-from transom.events import person_id
-from transom.identity import names, sessions
+from transom.identity import accounts, scopes, sessions
+from transom.identity.people import Account
 from transom.identity.tables import AUDIT
 from transom.turns.tables import TURNS
 from transom_cli.wiring import ProcessState
@@ -61,10 +61,16 @@ PAGES = {
 def seed(tx: Tx, first: int, last: int, now: float) -> None:
     """One a minute, the first being the newest. Four in five are threads in groups, and the rest are DMs."""
     conversations, messages = [], []
+    accounts_of = [Account("telegram", str(number)) for number in range(PEOPLE)]
+    people = [accounts.register(tx, account).person for account in accounts_of]
+    dms, group = (
+        [scopes.register(tx, each.key, direct=True) for each in accounts_of],
+        scopes.register(tx, "telegram-group"),
+    )
     for id in range(first, last + 1):
-        person, direct, at = person_id("telegram", str(id % PEOPLE)), id % 5 == 0, now - 60 * id
+        person, direct, at = people[id % PEOPLE], id % 5 == 0, now - 60 * id
         place = {"platform": "telegram", "chat": str(id % PEOPLE), "thread": str(id), "direct": direct}
-        conversations.append({"id": id, **place, "scope": person if direct else "telegram-group", "active_at": at})
+        conversations.append({"id": id, **place, "scope": dms[id % PEOPLE] if direct else group, "active_at": at})
         row = {"conversation": id, "session": 1, "turn": id, "person": person, "profile": "main", "tokens": 1, "at": at}
         numbers = range(LONGEST if id == 1 else MESSAGES_EACH)
         messages += [{**row, "body": _BODIES[(id * MESSAGES_EACH + n) % len(_BODIES)]} for n in numbers]
@@ -76,14 +82,13 @@ def seed_records(tx: Tx, first: int, last: int, now: float) -> None:
     """For each conversation a line of the bill, an entry in the audit log, and a turn. One turn in ten has failed."""
     charges, entries, turns = [], [], []
     for id in range(first, last + 1):
-        person, at = person_id("telegram", str(id % SPENDERS)), now - 60 * id
+        account = Account("telegram", str(id % SPENDERS))
+        person, at = accounts.register(tx, account, f"Person {id % SPENDERS}").person, now - 60 * id
         key = {"day": int(at // 86_400), "person": person, "group": f"telegram:{id % PEOPLE}", "profile": "main"}
         charges.append({**key, "role": "member", **asdict(Spend(2, 9000, 400, usd=id % 97 / 1000))})
-        entries.append({"at": at, "actor": person, "action": "exec", "subject": "", "place": "", "detail": ""})
+        entries.append({"at": at, "actor": account.key, "action": "exec", "subject": "", "place": "", "detail": ""})
         turn = {"id": id, "conversation": id, "session": 1, "person": person, "at": at}
         turns.append({**turn, "state": "done" if id % 10 else "failed"})
-        if id <= SPENDERS:
-            names.put(tx, person, f"Person {id}")
     tx.execute(insert(CHARGES), charges)
     tx.execute(insert(AUDIT), entries)
     tx.execute(insert(TURNS), turns)
@@ -105,7 +110,7 @@ async def measure(folder: Path, url: str, size: int, runs: int) -> None:
     print("| Page | Median | Slowest | CPU | Holds |\n|---|---|---|---|---|")
     async with listening(http["listen"], process), aiohttp.ClientSession(config.http.url) as client:
         for name, (user, path) in PAGES.items():
-            link = await store.write(sessions.new_link, sessions.Holder(person_id("telegram", user), "Someone"))
+            link = await store.write(sessions.new_link, Account("telegram", user), "Someone")
             cookies = {"transom": await store.write(sessions.redeem, link, 3600)}
             times, cpu_before = [], time.process_time()
             for _ in range(runs):

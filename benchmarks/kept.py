@@ -46,7 +46,7 @@ def message(random, id, turn, role, size):
 def keep(tx, here, turn, header, trees):
     """Return the CPU seconds that it took."""
     started = time.thread_time()
-    tx.execute(insert(TURNS).values(id=turn, conversation=here.id, session=1, person="someone", state="done", at=0))
+    tx.execute(insert(TURNS).values(id=turn, conversation=here.id, session=1, person=1, state="done", at=0))
     requests.add(tx, here.id, 1, turn, header, *trees)
     return time.thread_time() - started
 
@@ -60,7 +60,7 @@ def rebuilt(tx, turn):
 
 
 async def measure(store, turns):
-    here = await store.write(conversations.enter, Address("terminal", "kept"), "someone", True)
+    here = await store.write(conversations.enter, Address("terminal", "kept"), 1, True)
     random, packer, history = Random(1), Packer(), ()
     system = System((), (), (part("prompt", "Rules", text(random, SYSTEM_BYTES)),), ())
     every, size = max(turns // 10, 1), await store.read(file_bytes)

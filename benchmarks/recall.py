@@ -47,7 +47,7 @@ def record(tx: Tx, chat: str, turns: Iterable[Turn]) -> tuple[View, list[Stored]
     view = View(conversation.id, conversation.session)
     return view, [
         transcript.append(
-            tx, view, turn.message, turn=n, tokens=count(turn.message.text), profile="main", person="", at=turn.at
+            tx, view, turn.message, turn=n, tokens=count(turn.message.text), profile="main", person=0, at=turn.at
         )
         for n, turn in enumerate(turns)
     ]

@@ -15,7 +15,8 @@ from tests.emulators.provider import Call, Provider, Say
 from tests.emulators.telegram import TelegramEmulator
 from tests.support.bot import ADMIN, bot_on, profile
 from tests.support.console import Console
-from transom.identity import names
+from transom.identity import accounts
+from transom.identity.people import Account
 from transom.traces import answers
 
 HANDBOOK = {
@@ -60,7 +61,7 @@ async def converse(console):
     provider.respond = citing
     await bot.ask("How do I roll back a bad deploy of the API?", ADMIN)
     answer = await bot.store.read(answers.latest, await bot.conversation(bot.chat.dm(ADMIN)))
-    await bot.store.write(names.put, answer.person, "Ada")
+    await bot.store.write(accounts.register, Account.from_key(answer.conversation.scope), "Ada")
     provider.respond = lambda _: Say("Run `deployctl rollback api`, once the on-call lead has approved it.")
     return answer.turn
 

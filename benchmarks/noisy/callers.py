@@ -20,9 +20,9 @@ from tests.emulators.provider import Say
 from tests.support.waiting import until
 from transom.conversations import conversations, posts
 from transom.db.store import Store, Tx
-from transom.events import Address, person_id
+from transom.events import Address
 from transom.identity import keys, sessions
-from transom.identity.people import WEB
+from transom.identity.people import WEB, Account
 
 HOOK_USER = USERS[-20]
 HOOK_SECRET = "the-benchmark-hook-secret"
@@ -43,10 +43,10 @@ def _store(street: Street) -> aclosing[Store]:
 @asynccontextmanager
 async def _client(street: Street, user: int) -> AsyncIterator[aiohttp.ClientSession]:
     """It has the user's API key and their console session."""
-    person = person_id("telegram", str(user))
+    person = Account("telegram", str(user))
     async with _store(street) as store:
         _, key = await store.write(keys.create, person)
-        link = await store.write(sessions.new_link, sessions.Holder(person, "Neighbour"))
+        link = await store.write(sessions.new_link, person, "Neighbour")
         token = await store.write(sessions.redeem, link, 3600)
     headers = {"Authorization": f"Bearer {key}", "Cookie": f"transom={token}", "Origin": street.url}
     connector, timeout = aiohttp.TCPConnector(limit=0), aiohttp.ClientTimeout(PATIENCE)
@@ -155,7 +155,7 @@ async def pages(street: Street, user: int) -> None:
 
 
 def _seed_chat(tx: Tx, user: int) -> None:
-    person = person_id("telegram", str(user))
+    person = Account("telegram", str(user)).key
     here = conversations.enter(tx, Address(WEB, person, _CHAT.removeprefix("/chat/")), person, direct=True)
     for turn in range(30):
         posts.put(tx, here.id, f"question-{turn}", posts.Content(prose(turn, 12)))

@@ -65,8 +65,9 @@ async def due_reminders(stage: Stage, users: Iterable[int], text: str) -> None:
 
     def write(tx: Tx) -> None:
         for user in users:
-            inbound = Inbound(replace(_event(str(user)), text=text), Options(_PROFILE), False, "reminder")
-            reminders.add(tx, _enter(tx, user).id, inbound, "", time.time())
+            here = _enter(tx, user)
+            inbound = Inbound(replace(_event(str(user)), text=text), Options(_PROFILE), "reminder", asker=here.owner)
+            reminders.add(tx, here.id, inbound, "", time.time())
 
     async with _opened(stage) as (_, store):
         await store.write(write)
@@ -109,10 +110,10 @@ def _enter(tx: Tx, user: int) -> Conversation:
 def _write_exchange(tx: Tx, conversation: Conversation, number: int, question: str, at: float) -> int:
     """Returns the id of the answer."""
     event, view = _event(conversation.address.chat, number), View(conversation.id, conversation.session)
-    turn = inbox.add(tx, conversation, Inbound(event, Options(_PROFILE), admin=False), "done")
+    turn = inbox.add(tx, conversation, Inbound(event, Options(_PROFILE), asker=conversation.owner), "done")
     for message in (Message("user", question), Message("assistant", prose(2**34 + turn, _WORDS))):
         size = tokens.count(message.text)
         stored = transcript.append(
-            tx, view, message, turn=turn, tokens=size, profile=_PROFILE, person=event.person, at=at
+            tx, view, message, turn=turn, tokens=size, profile=_PROFILE, person=conversation.owner, at=at
         )
     return stored.id

@@ -158,7 +158,7 @@ def console(
     from transom_cli.commands import browser, people
 
     loaded = _for_operator(context, config)
-    _run(browser.sign_out(loaded, people.required_person(sign_out).id) if sign_out else browser.print_link(loaded))
+    _run(browser.sign_out(loaded, people.required_person(sign_out)) if sign_out else browser.print_link(loaded))
 
 
 @app.command()

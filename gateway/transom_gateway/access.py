@@ -8,10 +8,10 @@ from dataclasses import dataclass, field, replace
 from transom.config import Config
 from transom.config.platforms import Group, Platform
 from transom.db.store import Tx
-from transom.events import Event, person_id
+from transom.events import Event
 from transom.identity import memberships, platform_rules
-from transom.identity.access import identify, may_talk, wanted_groups
-from transom.identity.people import ADMIN, Person
+from transom.identity.access import identify, may_talk, resolve, wanted_groups
+from transom.identity.people import ADMIN, Account, Person
 from transom.identity.people import TERMINAL as TERMINAL
 from transom.turns.options import Options
 from transom.turns.records import Inbound, Purpose
@@ -105,7 +105,7 @@ class Access:
         users = [entry for entry in entries if not self.rules.is_group(entry)]
         if len(users) < len(entries):
             users += memberships.users_in(tx, self._platform, entries)
-        people = {user: identify(tx, self._config, person_id(self._platform, user)) for user in users}
+        people = {user: identify(tx, self._config, Account(self._platform, user)) for user in users}
         return [user for user, person in people.items() if ADMIN in person.roles]
 
     def could_be_admin(self, user: str) -> bool:
@@ -120,11 +120,15 @@ class Access:
 
     def person(self, tx: Tx, event: Event) -> Person:
         """The event's sender, with the roles that they have now."""
-        return identify(tx, self._config, event.person, event.sender.name)
+        return identify(tx, self._config, Account.sender_of(event))
+
+    def resolve(self, tx: Tx, event: Event) -> Person:
+        """As `person`, for an event that is being stored: a newcomer is given an id, and a new name is noted."""
+        return resolve(tx, self._config, Account.sender_of(event), event.sender.name)
 
     def shuts_out(self, tx: Tx, user: str) -> bool:
         """Whether their words are not to be kept. What a leaver once said in a channel is still part of it."""
-        person = identify(tx, self._config, person_id(self._platform, user)) if self.rules.deny_from else None
+        person = identify(tx, self._config, Account(self._platform, user)) if self.rules.deny_from else None
         return person is not None and person.blocked and not person.deactivated
 
     def admits(self, person: Person, event: Event) -> bool:
@@ -132,11 +136,11 @@ class Access:
 
     def allows_message(self, person: Person, event: Event) -> bool:
         """Count a message, or a reminder of theirs, if the person's rate limit has room for it."""
-        return self._rates.messages.allows(person.id, event, self._rate(person))
+        return self._rates.messages.allows(person.account.key, event, self._rate(person))
 
     def allows_command(self, person: Person, event: Event) -> bool:
         rate = self._rate(person)
-        return self._rates.commands.allows(person.id, event, rate and max(rate * _COMMANDS_PER_MESSAGE, 30))
+        return self._rates.commands.allows(person.account.key, event, rate and max(rate * _COMMANDS_PER_MESSAGE, 30))
 
     def _rate(self, person: Person) -> int:
         return 0 if self.is_terminal else self._config.limits_for(person).messages_per_minute
@@ -145,7 +149,7 @@ class Access:
         """The event as it is stored, with its group's instructions as they are now."""
         notices = (_UNVERIFIED,) if person.unverified else ()
         instructions = self.group(event).instructions or (event.program.instructions if event.program else "")
-        inbound = Inbound(event, options, False, purpose, instructions, notices=notices)
+        inbound = Inbound(event, options, purpose, instructions, notices=notices)
         return replace(inbound.sent_by(person), channel_memory=bool(self.remember_days_at(event)))
 
     def remember_days(self, ids: Sequence[str]) -> int:

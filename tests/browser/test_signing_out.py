@@ -5,6 +5,7 @@ from playwright.async_api import expect
 
 from tests.browser.test_chat import send
 from tests.support.bot import OTHER, USER
+from tests.support.rows import id_of_person
 from transom.identity import sessions
 
 pytestmark = pytest.mark.browser
@@ -43,7 +44,7 @@ async def test_the_next_person_finds_nothing_in_any_tab(console, browse, ending)
         await page.get_by_label("Your account").click()
         await page.get_by_role("button", name="Sign out", exact=True).click()
     elif ending == "expires":
-        await bot.store.write(sessions.end_all, f"telegram-user-{USER}")
+        await bot.store.write(sessions.end_all, await id_of_person(bot.store, f"telegram-user-{USER}"))
         await other_tab.evaluate("document.dispatchEvent(new Event('visibilitychange'))")
     if ending != "is replaced":
         for tab in (page, other_tab):

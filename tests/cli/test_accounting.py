@@ -13,11 +13,13 @@ from tests.core.db.rows import everything, put
 from tests.emulators.provider import Call, Say
 from tests.release import home
 from tests.support.bot import ADMIN, OTHER, STRANGER, USER, profile, write_config
+from tests.support.rows import id_of_person
 from tests.support.waiting import until
 from tests.workers.tools import mcp_server
 from transom.billing import spend
 from transom.db.store import Store
-from transom.identity import audit
+from transom.identity import accounts, audit
+from transom.identity.people import Account
 from transom.identity.tables import AUDIT
 
 PRICES = {"input_usd_per_million": 1000, "output_usd_per_million": 1000}
@@ -130,11 +132,11 @@ async def test_what_the_first_release_spent_is_billed_to_present_roles(transom, 
     write_config(tmp_path / "transom.toml", {"database_url": database_url, "roles": ROLES})
     bill = await rows(transom, "spend", "--by", "role,profile")
     store = Store(database_url)
-    usage = (await store.read(everything))["usage"]
+    usage, person = (await store.read(everything))["usage"], await id_of_person(store, f"telegram-user-{USER}")
     await store.aclose()
     assert sum(row["usd"] for row in bill) == pytest.approx(sum(row["usd"] for row in usage))
     [team] = [row for row in bill if row["role"] == "finance+legal"]
-    assert team["calls"] == sum(row["calls"] for row in usage if row["person"] == f"telegram-user-{USER}")
+    assert team["calls"] == sum(row["calls"] for row in usage if row["person"] == person)
     assert team["profile"] == "(unknown)"
 
 
@@ -167,8 +169,9 @@ async def test_no_csv_cell_can_become_a_formula(transom, configured):
 
     def fill(tx):
         for number, name in enumerate([*names, "Zoë;=1"]):
-            audit.record(tx, "exec", f"slack-user-U{number}", name=name)
-            put(tx, "charges", person=f"slack-user-U{number}")
+            known = accounts.register(tx, Account("slack", f"U{number}"), name)
+            audit.record(tx, "exec", known.account.key)
+            put(tx, "charges", person=known.person)
 
     await configured.write(fill)
     for command in ("audit", "spend"):

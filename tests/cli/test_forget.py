@@ -5,10 +5,11 @@ from io import BytesIO
 import pytest
 from PIL import Image
 
-from tests.core.db.rows import everything, put, tables_holding
+from tests.core.db.rows import everything, put, tables_holding, tables_referring_to
 from tests.emulators.provider import Call, Hang, Say
 from tests.emulators.slack import SlackEmulator
 from tests.support.bot import ADMIN, OTHER, USER, bot_on
+from tests.support.rows import id_of_person
 from tests.support.waiting import until
 from transom.adapter import File
 from transom.conversations import conversations
@@ -60,10 +61,12 @@ async def test_no_trace_of_a_person_is_left_and_others_keep_theirs(bot, transom,
     store, group, folder = bot.store, bot.chat.group(1), bot.workspace / "scopes" / PERSON
     derived = {"summaries", "request_parts", "traces"}
     assert await store.read(tables_holding, MARKER) >= {"messages", "pins", "overheard", "reminders", "blobs", *derived}
-    assert await store.read(tables_holding, str(THEM)) >= {"pairings", "usage", "budgets", "inbox", "conversations"}
+    assert await store.read(tables_holding, str(THEM)) >= {"pairings", "accounts", "scopes", "inbox", "conversations"}
+    person = await id_of_person(store, PERSON)
+    assert await store.read(tables_referring_to, person) >= {"accounts", "messages", "pins", "usage", "inbox", "turns"}
     assert MARKER in (folder / "MEMORY.md").read_text()
     marked = {row["id"]: row for row in (await store.read(everything))["messages"] if MARKER in row["body"]}
-    quoted_and_recalled = [json.loads(row["body"])["role"] for row in marked.values() if row["person"] != PERSON]
+    quoted_and_recalled = [json.loads(row["body"])["role"] for row in marked.values() if row["person"] != person]
     assert quoted_and_recalled == ["user", "tool"]
     assert marked.keys() & {row["message"] for row in (await store.read(everything))["passages"]}
 
@@ -72,6 +75,7 @@ async def test_no_trace_of_a_person_is_left_and_others_keep_theirs(bot, transom,
     assert ran.code == 0, ran.err
     assert await store.read(tables_holding, MARKER) == set()
     assert await store.read(tables_holding, str(THEM)) == {"audit"}
+    assert await store.read(tables_referring_to, person) == set()
     assert not marked.keys() & {row["message"] for row in (await store.read(everything))["passages"]}
     assert not folder.exists()
     if database_url.startswith("sqlite"):
@@ -123,7 +127,7 @@ async def test_what_their_turns_wrote_in_a_group_goes_and_all_of_other_peoples_s
     )
     await bot.ask("the depot is in Leeds", OTHER, elsewhere)
     *_, rated = await kept(bot, group)
-    await bot.store.write(answers.rate, rated, f"telegram-user-{OTHER}", "down")
+    await bot.store.write(answers.rate, rated, await id_of_person(bot.store, f"telegram-user-{OTHER}"), "down")
     untouched = await kept(bot, elsewhere)
     (folder,) = (bot.workspace / "scopes").iterdir()
 
@@ -141,7 +145,9 @@ async def test_what_their_turns_wrote_in_a_group_goes_and_all_of_other_peoples_s
     assert await kept(bot, elsewhere) == untouched and "Leeds" in untouched[1]
     parts, _, turn_kept = await kept(bot, group)
     assert turn_kept == rated and "Stand-up is at nine" in parts
-    assert await bot.store.read(answers.verdicts, rated) == {f"telegram-user-{OTHER}": "down"}
+    assert await bot.store.read(answers.verdicts, rated) == {
+        await id_of_person(bot.store, f"telegram-user-{OTHER}"): "down"
+    }
 
 
 async def test_a_remark_that_only_a_kept_request_still_has_goes_by_its_writers_id(bot, transom):
@@ -168,7 +174,8 @@ async def test_it_waits_for_a_tool_that_is_writing_for_them(bot, transom, capsys
     bot.provider.script(Call(("write", {"path": "late.md", "content": MARKER})), Hang())
     with workspace.locked(scope):
         await bot.say("write it", USER, group)
-        await until(lambda: bot.store.read(writes.is_under_way, f"telegram-user-{USER}"))
+        person = await id_of_person(bot.store, f"telegram-user-{USER}")
+        await until(lambda: bot.store.read(writes.is_under_way, person))
         forgetting = asyncio.create_task(transom("forget", f"telegram:{USER}", "--yes"))
         await until(lambda: "A tool is running" in capsys.readouterr().err)
     assert (await forgetting).code == 0
@@ -277,7 +284,7 @@ async def test_remarks_that_have_no_id_go_by_name(transom, sqlite_store):
     def fetched(tx):
         here = put(tx, "conversations", platform="slack", direct=False)
         for speaker in ("Ada  L", "Ada Lovelace"):
-            put(tx, "overheard", conversation=here, person="", speaker=speaker)
+            put(tx, "overheard", conversation=here, person=0, speaker=speaker)
 
     await sqlite_store.write(fetched)
     ran = await transom(

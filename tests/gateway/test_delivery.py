@@ -109,7 +109,7 @@ class Rig:
     async def reply(self, *texts, user=1, files=()):
         def write(tx):
             here = conversations.enter(tx, self.chat.dm(user), "scope", True)
-            ids = tuple(blobs.put(tx, here.id, "person", file) for file in files)
+            ids = tuple(blobs.put(tx, here.id, 1, file) for file in files)
             outbox.add(tx, here.id, Reply("\n\n".join(texts), ids))
             return here.destination
 
@@ -344,7 +344,7 @@ async def test_no_draft_is_posted_while_it_could_not_be_recorded(rig):
 
     def overfill(tx):
         tx.exec_driver_sql("PRAGMA max_page_count = 1")
-        blobs.put(tx, turn.conversation.id, "person", File("big", "text/plain", bytes(2**20)))
+        blobs.put(tx, turn.conversation.id, 1, File("big", "text/plain", bytes(2**20)))
 
     with pytest.raises(StoreUnavailable, match="full"):
         await rig.store.write(overfill)

@@ -13,7 +13,7 @@ from transom.config.schema import Profile
 from transom.conversations import conversations
 from transom.conversations.messages import View
 from transom.events import Address
-from transom.identity.people import Person
+from transom.identity.people import Account, Person
 from transom_workers.budget import Bill, _Reservation
 from transom_workers.models import traits
 from transom_workers.models.records import Usage
@@ -142,7 +142,7 @@ async def test_a_late_bill_and_its_conversations_next_turn_do_not_deadlock(store
 
     turn = asyncio.create_task(store.write(commit_once_the_bill_waits))
     await until(locked.is_set)
-    someone, held = Person("someone", "", frozenset()), _Reservation(spend.today(), 1, 1, 0, ())
+    someone, held = Person(1, Account.from_key("someone"), "", frozenset()), _Reservation(spend.today(), 1, 1, 0, ())
     bill = Bill(View(here.id, 1), someone, here.room, "main", spend.Spend(calls=1), held)
     await asyncio.gather(turn, store.write(bill.settle_alone))
     assert (await store.read(spend.total)).calls == 1

@@ -16,6 +16,7 @@ from tests.emulators.telegram import TelegramEmulator
 from tests.support.bot import OTHER, STRANGER, USER, bot_on, profile
 from tests.support.waiting import until
 from transom.identity import erasure
+from transom.identity.people import Account
 from transom.knowledge import channels
 from transom.knowledge.tables import CHANNEL_MESSAGES
 from transom.turns.tables import TURNS
@@ -172,7 +173,7 @@ async def test_an_edit_a_deletion_and_erasure_leave_no_copy(bot):
 
     await bot.chat.delete(there, id)
     await holds(bot, "Porto", present=False)
-    await bot.store.write(erasure.erase, erasure.Account(bot.chat.name, bot.chat.user_id(STRANGER)))
+    await bot.store.write(erasure.erase, Account(bot.chat.name, bot.chat.user_id(STRANGER)))
     for word in ("Lisbon", "Porto", "zebra"):
         assert await bot.store.read(tables_holding, word) == set()
 
@@ -321,6 +322,6 @@ async def test_an_answer_from_history_belongs_to_its_asker_and_its_profile(bot):
     result = await read_channel(bot, bot.chat.thread(group, 4))
     assert [word for word in ("zebra", "okapi", "tapir", "llama") if word in result] == ["okapi"]
 
-    await bot.store.write(erasure.erase, erasure.Account(bot.chat.name, bot.chat.user_id(OTHER)))
+    await bot.store.write(erasure.erase, Account(bot.chat.name, bot.chat.user_id(OTHER)))
     await nowhere(bot, "zebra", "okapi")
     await holds(bot, "tapir")

@@ -57,7 +57,7 @@ async def seed(bot, *messages):
 
     def write(tx):
         for turn, message in enumerate(messages, 10_000):
-            transcript.append(tx, view, message, turn=turn, tokens=weigh(message), profile="main", person="")
+            transcript.append(tx, view, message, turn=turn, tokens=weigh(message), profile="main", person=1)
 
     await bot.store.write(write)
 

@@ -11,6 +11,7 @@ from tests.emulators.discord import DiscordEmulator
 from tests.emulators.provider import Hang
 from tests.emulators.slack import SlackEmulator
 from tests.support.bot import ADMIN, OTHER, USER, bot_on
+from tests.support.rows import id_of_person
 from tests.support.waiting import until
 from transom.db import retention
 from transom.events import person_id
@@ -102,7 +103,10 @@ async def test_an_edit_between_two_connections_is_answered_again_with_nobody_ask
 
 async def test_reactions_follow_and_a_verdict_from_the_console_stands(bot):
     chat, thread = bot.chat, bot.chat.thread(bot.chat.group(1), 1)
-    people = {user: person_id(chat.name, chat.user_id(user)) for user in (ADMIN, USER, OTHER, 5555)}
+    people = {
+        user: await id_of_person(bot.store, person_id(chat.name, chat.user_id(user)))
+        for user in (ADMIN, USER, OTHER, 5555)
+    }
     await answered(bot, "hello", thread)
     post = chat.posts(thread)[0].id
 

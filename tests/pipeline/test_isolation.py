@@ -44,7 +44,7 @@ async def test_every_field_of_an_event_is_made_storable(config, store):
     result = await Intake(config, store, Access(config, "telegram")).take(event)
     stored = await store.read(inbox.inbound, result.row)
     assert stored.event.quoted.attachments[0].media_type == stored.event.album == "a\ufffdb\ufffd"
-    await store.write(blobs.put, result.to.conversation, "someone", File(BAD, BAD, b""))
+    await store.write(blobs.put, result.to.conversation, 1, File(BAD, BAD, b""))
 
 
 @on_postgresql
@@ -95,7 +95,9 @@ async def test_a_chat_whose_intake_is_slow_keeps_its_order_and_delays_no_other(b
 def remind(tx, user, cron="", profile=""):
     event = dm(user)
     here = conversations.enter(tx, event.address, event.scope, True)
-    return reminders.add(tx, here.id, Inbound(event, Options(profile, timezone="UTC"), False, "reminder"), cron, user)
+    return reminders.add(
+        tx, here.id, Inbound(event, Options(profile, timezone="UTC"), "reminder", asker=here.owner), cron, user
+    )
 
 
 async def test_reminders_start_a_batch_at_a_time_as_workers_take_them(sqlite_store, config, monkeypatch):

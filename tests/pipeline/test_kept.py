@@ -64,7 +64,7 @@ async def test_what_the_first_release_kept_still_opens(database_url, tmp_path):
     newest, older = await store.read(requests.recent, here)
     assert await store.read(requests.last_body, here) == body
     assert newest.at > older.at and newest.reported and "photo.jpg" in newest.entries[-2].label
-    assert (await store.read(answers.latest, here)).person == here.scope
+    assert (await store.read(answers.latest, here)).person == here.owner
     await store.aclose()
 
 

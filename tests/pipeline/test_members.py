@@ -10,9 +10,10 @@ from tests.emulators.slack import SlackEmulator
 from tests.emulators.telegram import TelegramEmulator
 from tests.support.bot import ADMIN, OTHER, STRANGER, USER, bot_on
 from tests.support.waiting import until
-from transom.events import Address, Event, Sender, person_id
+from transom.events import Address, Event, Sender
 from transom.identity import memberships, pairings
 from transom.identity.access import identify
+from transom.identity.people import Account
 
 
 @pytest.fixture
@@ -26,7 +27,7 @@ async def roles_become(bot, user, roles):
     worker_config = bot.config.model_copy(update={bot.chat.name: None})
 
     async def same():
-        person = await bot.store.read(identify, worker_config, person_id(bot.chat.name, bot.chat.user_id(user)))
+        person = await bot.store.read(identify, worker_config, Account(bot.chat.name, bot.chat.user_id(user)))
         return person.roles == roles
 
     await until(same)
@@ -60,7 +61,7 @@ async def test_a_user_group_opens_the_door_and_gives_a_role_until_someone_leaves
 
 async def test_someone_who_never_wrote_is_looked_up_on_request(slack):
     await slack.start()
-    await slack.store.write(memberships.request, person_id("slack", slack.chat.user_id(USER)))
+    await slack.store.write(memberships.request, Account("slack", slack.chat.user_id(USER)))
     await roles_become(slack, USER, {"member"})
 
 

@@ -19,10 +19,10 @@ async def test_what_their_turn_wrote_in_a_channel_goes_and_other_peoples_answers
         memory = parking.with_name("MEMORY.md").read_text()
         assert "Stand-up" in memory and "allergic to nuts" not in memory
         assert await store.read(tables_holding, "allergic to nuts") == set()
-        after, person = await store.read(everything), f"slack-user-{user}"
+        after = await store.read(everything)
+        (person,) = [row["person"] for row in before["accounts"] if row["user"] == user]
         known = {row["id"] for row in before["turns"]}
         others = {row["id"] for row in before["turns"] if row["person"] != person}
         assert {row["id"] for row in after["turns"]} & known == others != known
-        turns = {row["turn"] for row in others}
-        ratings = [row for row in before["feedback"] if row["person"] != person and row["turn"] in turns]
+        ratings = [row for row in before["feedback"] if row["person"] != person and row["turn"] in others]
         assert after["feedback"] == ratings != []

@@ -10,8 +10,8 @@ import lxml.html
 
 from tests.support.servers import free_port
 from tests.support.waiting import until
-from transom.events import person_id
 from transom.identity import sessions
+from transom.identity.people import Account
 from transom_cli.commands.browser import OWNER
 
 CHAT = "/chat/c0ffee"
@@ -98,8 +98,8 @@ class Console(AsyncExitStack):
         return re.search(r"/sign-in/[\w-]+", repr(self.bot.chat.posts(self.bot.chat.dm(user))[-1]))[0]
 
     async def link(self, user, name="Ada"):
-        holder = sessions.Holder(person_id(self.bot.chat.name, self.bot.chat.user_id(user)), name)
-        return f"/sign-in/{await self.bot.store.write(sessions.new_link, holder)}"
+        account = Account(self.bot.chat.name, self.bot.chat.user_id(user))
+        return f"/sign-in/{await self.bot.store.write(sessions.new_link, account, name)}"
 
     async def visitor(self, user, url=None):
         """Someone who has signed in."""
@@ -107,7 +107,7 @@ class Console(AsyncExitStack):
 
     async def owner(self):
         """Whoever has run `transom console`."""
-        return await self._signed_in(f"/sign-in/{await self.bot.store.write(sessions.new_link, OWNER)}")
+        return await self._signed_in(f"/sign-in/{await self.bot.store.write(sessions.new_link, OWNER, 'Owner')}")
 
     async def _signed_in(self, link, url=None):
         visitor = await self.stranger(url)

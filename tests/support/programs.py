@@ -8,8 +8,8 @@ import openai
 from tests.support.bot import USER
 from tests.support.servers import free_port
 from tests.support.waiting import until
-from transom.events import person_id
 from transom.identity import keys
+from transom.identity.people import Account
 
 
 class Programs(AsyncExitStack):
@@ -33,7 +33,7 @@ class Programs(AsyncExitStack):
         return self
 
     async def key(self, user=USER):
-        person = person_id(self.bot.chat.name, self.bot.chat.user_id(user))
+        person = Account(self.bot.chat.name, self.bot.chat.user_id(user))
         return (await self.bot.store.write(keys.create, person))[1]
 
     async def client(self, user=USER, key=None):

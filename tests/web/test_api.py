@@ -14,6 +14,7 @@ from tests.support.waiting import until
 from transom.billing import charges
 from transom.conversations import archive
 from transom.identity import erasure
+from transom.identity.people import Account
 from transom_web.api.response import STARTS_AGAIN, continuation
 
 
@@ -216,7 +217,7 @@ async def test_a_key_has_its_holders_rights_and_goes_with_them(programs, provide
     assert [request.model for request in provider.requests] == ["big-model"]
 
     store = programs.bot.store
-    await store.write(erasure.erase, erasure.Account("telegram", str(ADMIN)))
+    await store.write(erasure.erase, Account("telegram", str(ADMIN)))
     assert (await refusal(ask(admin, "hi"))).status_code == 401
     assert not [each for each in await store.read(archive.listing) if str(ADMIN) in each.scope]
 

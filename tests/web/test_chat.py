@@ -7,6 +7,7 @@ from tests.support.console import CHAT
 from tests.web.test_health import running
 from transom.conversations import conversations
 from transom.identity import erasure, pairings
+from transom.identity.people import Account
 from transom_web.console import live
 
 
@@ -88,9 +89,9 @@ async def test_it_is_the_same_person_as_on_their_platform(console):
     assert "more than 3 messages" in await ada.ask("fourth")
     assert (await ada.say("fifth")).status == 429
     assert "fifth" not in (await ada.get(CHAT)).html
-    assert (await bot.store.read(conversations.dm_of, f"telegram-user-{USER}")) == bot.dm
+    assert (await bot.store.read(conversations.dm_of, Account("telegram", str(USER)))) == bot.dm
 
-    await bot.store.write(erasure.erase, erasure.Account("telegram", str(USER)))
+    await bot.store.write(erasure.erase, Account("telegram", str(USER)))
     assert not (await (await console.visitor(USER)).get(CHAT)).find("//article")
 
 

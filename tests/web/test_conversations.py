@@ -10,7 +10,7 @@ from transom.conversations.browsing import Filter, Reader
 from transom.conversations.messages import Message, View
 from transom.events import Address
 from transom.identity import audit
-from transom.identity.people import Person
+from transom.identity.people import NO_ACCOUNT, Person
 from transom_web.console import conversations as pages
 
 HOSTILE = "<script>alert(1)</script>"
@@ -113,7 +113,7 @@ def fill(tx, texts):
     for number, text in enumerate(texts):
         here = conversations.enter(tx, Address("slack", f"C{number}"), f"slack-group-C{number}", False)
         message = Message("user", text)
-        transcript.append(tx, View(here.id, 1), message, turn=number, tokens=1, profile="main", person="slack-user-U1")
+        transcript.append(tx, View(here.id, 1), message, turn=number, tokens=1, profile="main", person=1)
 
 
 async def every_page(store, wanted, reader):
@@ -126,10 +126,10 @@ async def every_page(store, wanted, reader):
 
 
 def reader(id, oversees=False):
-    return Reader(Person(id, "", frozenset()), Rag(), oversees)
+    return Reader(Person(id, NO_ACCOUNT, "", frozenset()), Rag(), oversees)
 
 
-@pytest.mark.parametrize("reader", [reader("slack-user-U1"), reader("slack-user-U2", oversees=True)])
+@pytest.mark.parametrize("reader", [reader(1), reader(2, oversees=True)])
 async def test_paging_and_searching_miss_nothing(store, monkeypatch, reader):
     for name, value in {"PAGE": 3, "_SEARCH_BATCH": 5, "SEARCH_SECONDS": 0}.items():
         monkeypatch.setattr(browsing, name, value)

@@ -4,8 +4,10 @@ from types import SimpleNamespace
 import pytest
 
 from tests.support.bot import ADMIN, OTHER, USER
+from tests.support.rows import id_of_person
 from transom.db.sql import NOW
 from transom.identity import erasure, sessions
+from transom.identity.people import Account
 from transom_web import server
 from transom_web.routing import Audience, Route
 
@@ -84,7 +86,7 @@ async def test_no_link_is_given_in_a_group_or_with_the_console_off(console):
 
 
 async def test_links_and_sessions_expire_and_cannot_stand_for_each_other(store, monkeypatch):
-    holder = sessions.Holder("telegram-user-1", "Ada")
+    holder = Account("telegram", "1")
     link = await store.write(sessions.new_link, holder)
     assert await store.read(sessions.holder, link) is None
     session = await store.write(sessions.redeem, link, 3600)
@@ -93,7 +95,7 @@ async def test_links_and_sessions_expire_and_cannot_stand_for_each_other(store, 
 
     monkeypatch.setattr(sessions, "NOW", NOW + 660)
     assert await store.write(sessions.redeem, late_link, 3600) is None
-    assert await store.read(sessions.holder, session) == holder
+    assert await store.read(sessions.holder, session) == await id_of_person(store, holder.key)
     monkeypatch.setattr(sessions, "NOW", NOW + 3660)
     assert await store.read(sessions.holder, session) is None
 
@@ -114,7 +116,7 @@ async def test_every_way_that_a_session_ends(console):
     assert await statuses(second, third, other) == [401, 401, 200]
     await console.start(telegram={"deny_from": [str(OTHER)]})
     assert await statuses(other, admin) == [401, 200]
-    await bot.store.write(erasure.erase, erasure.Account("telegram", str(ADMIN)))
+    await bot.store.write(erasure.erase, Account("telegram", str(ADMIN)))
     assert await statuses(admin) == [401]
 
 

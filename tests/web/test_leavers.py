@@ -13,9 +13,9 @@ from tests.support.console import CHAT, Console
 from tests.support.programs import Programs
 from tests.support.waiting import until
 from transom.db import retention
-from transom.events import person_id
 from transom.identity import keys, memberships, pairings
 from transom.identity.access import identify
+from transom.identity.people import Account
 from transom.turns import reminders
 from transom_cli.commands.doctor import examine
 from transom_gateway.access import Access
@@ -31,7 +31,7 @@ async def slack(tmp_path, provider):
 
 
 def id_of(bot, user):
-    return person_id(bot.chat.name, bot.chat.user_id(user))
+    return Account(bot.chat.name, bot.chat.user_id(user))
 
 
 async def is_deactivated(bot, user):

@@ -5,7 +5,8 @@ import pytest
 from tests.support.bot import ADMIN, OTHER, USER
 from transom.billing import charges
 from transom.billing.spend import Spend
-from transom.identity.people import Person, Scope
+from transom.identity import accounts
+from transom.identity.people import Account, Person, Scope
 from transom_web.console import spend
 from transom_web.console.spend import column_chart
 
@@ -18,7 +19,8 @@ async def test_an_admin_sees_everyones_spend_and_a_member_their_own(console, mon
 
     async def charge(id, name, usd, days_ago=0, group="", profile="main"):
         monkeypatch.setattr(charges, "today", lambda: TODAY - days_ago)
-        person, room = Person(id, name, frozenset({"member"})), Scope(id, not group, group)
+        known = await bot.store.write(accounts.register, Account.from_key(id), name)
+        person, room = Person(known.person, known.account, name, frozenset({"member"})), Scope(id, not group, group)
         await bot.store.write(charges.record, person, room, profile, Spend(1, 90, 10, usd=usd))
 
     await charge(f"telegram-user-{USER}", "Ada", 2)

@@ -1,6 +1,8 @@
 from tests.emulators.provider import Fail
 from tests.support.bot import ADMIN, USER
-from transom.identity import audit
+from tests.support.rows import id_of_person
+from transom.identity import accounts, audit
+from transom.identity.people import Account
 from transom.traces import answers
 from transom_web.console import status
 
@@ -35,7 +37,7 @@ async def test_a_disliked_answer_in_a_dm_opens_only_once_it_is_shared(console):
     for address, verdict in ((bot.dm, "down"), (bot.chat.group(1), "down"), (bot.chat.group(2), "up")):
         await bot.ask(PRIVATE, USER, at=address)
         turns.append((await bot.store.read(answers.latest, await bot.conversation(address))).turn)
-        await bot.store.write(answers.rate, turns[-1], f"telegram-user-{USER}", verdict)
+        await bot.store.write(answers.rate, turns[-1], await id_of_person(bot.store, f"telegram-user-{USER}"), verdict)
     in_dm, in_group, _ = (f"/answers/{turn}" for turn in turns)
 
     page = await admin.get("/health/feedback")
@@ -49,11 +51,13 @@ async def test_the_audit_log_leaves_out_what_concerns_only_another_platform(cons
     admin, owner = await console.visitor(ADMIN), await console.owner()
 
     def record_actions(tx):
-        audit.record(tx, "pairing.requested", "slack-user-U1", name="Elsewhere", place="slack:D1")
+        accounts.register(tx, Account("slack", "U1"), "Elsewhere")
+        accounts.register(tx, Account("telegram", str(USER)), "<i>Ada</i>")
+        audit.record(tx, "pairing.requested", "slack-user-U1", place="slack:D1")
         audit.record(tx, "erasure", audit.OPERATOR, subject="slack-user-U1")
         audit.record(tx, "read", "slack-user-U2", place="telegram:-100")
         audit.record(tx, "reload", audit.OPERATOR, detail="roles")
-        audit.record(tx, "exec", f"telegram-user-{USER}", name="<i>Ada</i>")
+        audit.record(tx, "exec", f"telegram-user-{USER}")
 
     async def actions(visitor, path):
         page = await visitor.get(path)

@@ -19,8 +19,9 @@ from transom.conversations import blobs, conversations, posts
 from transom.conversations.posts import Content, PostedFile
 from transom.db.store import Tx
 from transom.errors import Refused
-from transom.events import Address, Attachment, Event, Remark, Sender, split_person_id
-from transom.identity.people import Person
+from transom.events import Address, Attachment, Event, Remark, Sender
+from transom.identity import accounts
+from transom.identity.people import Account, Person
 from transom.tasks import race, wait_for
 from transom.text import storable_record
 from transom_gateway.gateway import Gateway
@@ -80,13 +81,13 @@ class HttpAdapter:
 
     def address(self, person: Person, conversation: str) -> Address:
         """A person has one chat here, with a thread for each conversation, so no name can reach another's."""
-        return Address(self.name, person.id, conversation)
+        return Address(self.name, person.account.key, conversation)
 
     def event(self, person: Person, conversation: str, id: str, text: str) -> Event:
         """A message from someone who is the same person here as on their platform. A repeated `id` counts once."""
-        sender = Sender(split_person_id(person.id)[1], person.name)
+        sender = Sender(person.account.user, person.name)
         address = self.address(person, conversation)
-        return Event(id, address, sender, text, time.time(), direct=True, topic=True, account=person.id)
+        return Event(id, address, sender, text, time.time(), direct=True, topic=True, account=person.account.key)
 
     @property
     def host(self) -> Gateway:
@@ -197,11 +198,12 @@ def _keep(tx: Tx, event: Event, files: Sequence[File], quota_mb: float) -> _Kept
     if event.synthetic:
         return _Kept(event)
     here = conversation_of(tx, event).id
+    sender = accounts.register(tx, Account.sender_of(event)).person
     attachments, new_blobs = [*event.attachments], []
     for file in files:
         attachment = Attachment(file.name, file.media_type, len(file.data), "")
         try:
-            blob, is_new_blob = blobs.put_upload(tx, here, event.person, file, quota_mb)
+            blob, is_new_blob = blobs.put_upload(tx, here, sender, file, quota_mb)
         except Refused as refusal:
             attachments.append(replace(attachment, problem=str(refusal)))
         else:
@@ -224,7 +226,7 @@ def _put(tx: Tx, to: Address, message_id: str, post: Post) -> None:
     here, part = _conversation(tx, to), post.content
     content = Content(from_bot=True, buttons=post.buttons, turn=post.turn, result=post.result)
     if isinstance(part, File):
-        file = PostedFile(part.name, part.media_type, blobs.put(tx, here, to.chat, part))
+        file = PostedFile(part.name, part.media_type, blobs.put(tx, here, conversations.get(tx, here).owner, part))
         posts.put(tx, here, message_id, replace(content, files=(file,)))
     else:
         posts.put(tx, here, message_id, replace(content, text=part.markup))

@@ -27,7 +27,7 @@ class Shares:
 
     def __init__(self, at_once: int) -> None:
         self._at_once = at_once
-        self._in_use = WeakValueDictionary[str, asyncio.Semaphore]()
+        self._in_use = WeakValueDictionary[int, asyncio.Semaphore]()
 
     def of(self, person: Person) -> asyncio.Semaphore:
         return self._in_use.setdefault(person.id, asyncio.Semaphore(self._at_once))
@@ -43,7 +43,7 @@ class Slots:
         self.chat_pages = Shares(1)
         """For rendering a chat's posts."""
         self.context_maps = Shares(1)
-        self.streams: dict[str, set[asyncio.Transport]] = {}
+        self.streams: dict[int, set[asyncio.Transport]] = {}
         """The connections of each person's open Chat pages."""
 
 
@@ -59,8 +59,8 @@ async def admitted(visit: Visit, platform: str, *, takes_commands: bool) -> Asyn
     person, is_small = visit.person, _is_small(visit.request)
     messages, rate = visit.process.rates.messages, visit.config.limits_for(person).messages_per_minute
     async with _holding(visit.request.app[SLOTS].small_bodies.of(person)) if is_small else _large_slot(visit):
-        if not (is_small and takes_commands) and messages.is_full(person.id, rate):
-            await visit.store.write(audit.record, "refused", person.id, place=platform, detail="rate limit")
+        if not (is_small and takes_commands) and messages.is_full(person.account.key, rate):
+            await visit.store.write(audit.record, "refused", person.account.key, place=platform, detail="rate limit")
             advice = "Wait a minute, then send it again."
             raise Failed(Failure("rate", f"That is more than {rate} messages in a minute. {advice}", retry_after=60))
         try:
@@ -68,7 +68,9 @@ async def admitted(visit: Visit, platform: str, *, takes_commands: bool) -> Asyn
         except (Failed, RetryLater):
             raise  # Intake has counted it, or the fault is not the sender's.
         except Exception:
-            messages.allows(person.id, limit=rate)  # Otherwise a body that is refused would cost its sender nothing.
+            messages.allows(
+                person.account.key, limit=rate
+            )  # Otherwise a body that is refused would cost its sender nothing.
             raise
 
 

@@ -10,9 +10,9 @@ from aiohttp import web
 from transom.config.hook import Hook
 from transom.conversations.destinations import open_conversation
 from transom.errors import Refused
-from transom.events import Event, Sender, person_id
+from transom.events import Event, Sender
 from transom.identity import audit
-from transom.identity.people import HOOK
+from transom.identity.people import HOOK, Account
 from transom.programs import Failure, Program
 from transom.tasks import in_slow_thread
 from transom.text import decode_text, digest, excerpt, is_binary
@@ -31,7 +31,7 @@ async def receive(visit: Visit) -> web.Response:
         raise HttpError(404, "unknown_url", "There is no such hook. Check its name under [[http.hooks]].")
     body = await read_body(http, hook.max_kb * 1024, "the hook's max_kb")
     if not _is_genuine(http, body, hook):
-        await visit.store.write(audit.record, "refused", person_id(HOOK, hook.name), detail="wrong secret")
+        await visit.store.write(audit.record, "refused", Account(HOOK, hook.name).key, detail="wrong secret")
         advice = "Send it as `Authorization: Bearer SECRET`, or sign the body with it as GitHub does."
         raise HttpError(401, "invalid_secret", f"The hook's secret is missing or wrong. {advice}")
     payload = await _payload(http, body)
@@ -94,7 +94,7 @@ def _event(hook: Hook, here: Conversation, delivery: str, payload: str) -> Event
         groups=here.groups,
         payload=payload,
         unattended=True,
-        account=person_id(HOOK, hook.name),
+        account=Account(HOOK, hook.name).key,
         program=Program(waits=False, profile=hook.profile),
     )
 

@@ -12,7 +12,7 @@ from transom.broker import Broker
 from transom.config import Config
 from transom.db.store import Store
 from transom.errors import RetryLater
-from transom.identity.people import FOR_ADMINS, Person, Resource, Scope, may_use
+from transom.identity.people import FOR_ADMINS, Person, Resource, may_use
 
 if TYPE_CHECKING:
     from transom_gateway.access import Rates
@@ -104,7 +104,7 @@ class Visit:
     def may_use(self, resource: Resource) -> bool:
         """Only its visitor reads a page, so the console counts as their DM."""
         person = self.signed_in
-        return person is not None and may_use(person, Scope(person.id, direct=True), resource)
+        return person is not None and may_use(person, person.dm, resource)
 
     @property
     def is_admin(self) -> bool:

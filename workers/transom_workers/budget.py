@@ -71,7 +71,12 @@ class Bill:
         """A worker that dies before this leaves the whole reservation spent, which errs on the safe side."""
         if held := self.reservation:
             spend.draw(
-                tx, held.day, self.person.id, self.spend.tokens - held.tokens, self.spend.usd - held.usd, held.groups
+                tx,
+                held.day,
+                self.person.account.key,
+                self.spend.tokens - held.tokens,
+                self.spend.usd - held.usd,
+                held.groups,
             )
         if self.spend.calls:
             spend.record(tx, self.view, self.person.id, self.spend)
@@ -102,7 +107,9 @@ class Budget:
         if not (limits.daily_tokens_per_user or limits.daily_usd_per_user or limits.daily_usd or groups):
             return Permit(view, person, room, model, prompt, size, None)
         expected = int(size * _MISCOUNT)
-        held = await self._store.write(self._reserve, person.id, limits, groups, model, expected, prompt.max_output)
+        held = await self._store.write(
+            self._reserve, person.account.key, limits, groups, model, expected, prompt.max_output
+        )
         return Permit(view, person, room, model, replace(prompt, max_output=held.output), size, held)
 
     async def call(self, permit: Permit, on_text: Callable[[str], None] | None = None) -> tuple[Answer, Bill]:

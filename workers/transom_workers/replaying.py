@@ -41,7 +41,7 @@ class Replayer:
         found = await self._store.read(self._read, person, wanted.turn)
         header, conversation = found.shown.header, found.answer.conversation.id
         parts = _chosen(found.parts, wanted)
-        room = Scope(person.id, direct=True)
+        room = person.dm
         self._check_profile(person, room, wanted.profile)
         self._check_sharing(header, parts, wanted.profile)
         await self._check_rate(person, conversation)
@@ -99,7 +99,7 @@ class Replayer:
 
     async def _check_rate(self, person: Person, conversation: int) -> None:
         rate = self._config.limits_for(person).messages_per_minute
-        if rate and not await self._store.write(marks.is_first, conversation, "replay", person.id, 60 / rate):
+        if rate and not await self._store.write(marks.is_first, conversation, "replay", person.account.key, 60 / rate):
             raise Refused(f"That is more than {rate} in a minute. Wait a moment, then replay it again.")
 
 

@@ -250,4 +250,4 @@ class Worker:
 def _abandon(tx: Tx, turn: Turn) -> None:
     cause = str(Broken(turn))
     claims.finish(tx, turn, "failed", cause)
-    outbox.add(tx, turn.conversation.id, reply_to(turn.messages[-1].event, f"⚠️ {cause}"), turn.id)
+    outbox.add(tx, turn.conversation.id, reply_to(turn.messages[-1], f"⚠️ {cause}"), turn.id)

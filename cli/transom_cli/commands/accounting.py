@@ -18,10 +18,9 @@ from transom.billing.spend import Spend
 from transom.config import Config
 from transom.db.store import Tx
 from transom.errors import Refused
-from transom.events import person_id, split_person_id
-from transom.identity import audit
-from transom.identity.access import identify
-from transom.identity.people import HOOK, OVER_HTTP
+from transom.identity import accounts, audit
+from transom.identity.access import identify_by_id
+from transom.identity.people import HOOK, OVER_HTTP, Account, label
 from transom_cli import wiring
 from transom_cli.commands.people import required_person
 from transom_cli.console import counted, printable, remark, say, table
@@ -81,7 +80,7 @@ async def show_audit(config: Config, person: str | None, action: str | None, per
         raise Refused(f"There is no action {action}. They are {', '.join(actions)}.")
     since = None if period.first is None else period.first * _DAY
     before = None if period.last is None else (period.last + 1) * _DAY
-    wanted, output = audit.Filter(_id(person), action, since, before), _Output(_AUDIT_COLUMNS, format)
+    wanted, output = audit.Filter(_key(person), action, since, before), _Output(_AUDIT_COLUMNS, format)
     async with wiring.open_store(config) as store:
         after = 0
         while entries := await store.read(audit.page, wanted, after=after):
@@ -92,14 +91,16 @@ async def show_audit(config: Config, person: str | None, action: str | None, per
 
 def _audit_row(entry: audit.Entry) -> Row:
     time = f"{datetime.fromtimestamp(entry.at, UTC):%Y-%m-%dT%H:%M:%SZ}"
-    return asdict(entry) | {"time": time, "actor": _label(entry.actor), "subject": _label(entry.subject)}
+    return asdict(entry) | {"time": time, "actor": label(entry.actor), "subject": label(entry.subject)}
 
 
 async def show_spend(config: Config, person: str | None, by: Sequence[str], period: Period, format: Format) -> None:
-    dimensions, wanted = _dimensions(by), charges.Filter(_id(person), period.first, period.last)
+    dimensions, key = _dimensions(by), _key(person)
 
     def read(tx: Tx) -> list[Subtotal]:
-        return charges.breakdown(tx, dimensions, wanted, partial(identify, tx, config))
+        whose = charges.ERASED if key == charges.ERASED_KEY else key and accounts.find(tx, Account.from_key(key)).person
+        wanted = charges.Filter(whose or None, period.first, period.last)
+        return charges.breakdown(tx, dimensions, wanted, partial(identify_by_id, tx, config))
 
     async with wiring.open_store(config) as store:
         lines = await store.read(read)
@@ -128,7 +129,7 @@ def _spend_row(line: Subtotal) -> Row:
         if dimension == "day":
             row[dimension] = str(_EPOCH + timedelta(days=value))
         else:
-            row[dimension] = _label(value) or ("(direct)" if dimension == "group" else "(unknown)")
+            row[dimension] = label(value) or ("(direct)" if dimension == "group" else "(unknown)")
     return row
 
 
@@ -144,17 +145,12 @@ def _figures(spend: Spend) -> Row:
     }
 
 
-def _id(person: str | None) -> str | None:
+def _key(person: str | None) -> str | None:
     """Whatever the output shows for someone can be given back to `--person`."""
-    if person is None or person in (audit.OPERATOR, audit.SYSTEM, charges.ERASED):
+    if person is None or person in (audit.OPERATOR, audit.SYSTEM, charges.ERASED_KEY):
         return person
     platform, _, user = person.partition(":")
-    return person_id(platform, user) if user and platform in (*OVER_HTTP, HOOK) else required_person(person).id
-
-
-def _label(id: str) -> str:
-    """A person as the config and `--person` spell them. Anything else is left as it is."""
-    return ":".join(split_person_id(id)) if re.match(r"[a-z]+-user-", id) else id
+    return (Account(platform, user) if user and platform in (*OVER_HTTP, HOOK) else required_person(person)).key
 
 
 class _Output:

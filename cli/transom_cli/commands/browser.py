@@ -5,14 +5,13 @@ from pathlib import Path
 
 from transom.config import Config, load_config
 from transom.db.store import Store
-from transom.events import person_id
-from transom.identity import sessions
-from transom.identity.people import TERMINAL
+from transom.identity import accounts, sessions
+from transom.identity.people import TERMINAL, Account
 from transom_cli import processes, wiring
 from transom_cli.console import counted, remark, say
 
 DEFAULT_LISTEN = "127.0.0.1:8787"
-OWNER = sessions.Holder(person_id(TERMINAL, "owner"), "Owner")
+OWNER = Account(TERMINAL, "owner")
 """The same person as in the terminal chat."""
 
 
@@ -24,7 +23,7 @@ def serve(path: Path | None) -> None:
 
 
 async def _print_link(config: Config, store: Store) -> None:
-    link = config.http.sign_in_url(await store.write(sessions.new_link, OWNER))
+    link = config.http.sign_in_url(await store.write(sessions.new_link, OWNER, "Owner"))
     remark(f"Open this link within {sessions.LINK_MINUTES} minutes. It works once; `transom console` prints another.")
     say(link)
 
@@ -35,6 +34,7 @@ async def print_link(config: Config) -> None:
         await _print_link(config.model_copy(update={"http": http}), store)
 
 
-async def sign_out(config: Config, person: str) -> None:
+async def sign_out(config: Config, account: Account) -> None:
     async with wiring.open_store(config) as store:
+        person = (await store.read(accounts.find, account)).person
         say(f"Ended {counted(await store.write(sessions.end_all, person), 'session')}.")

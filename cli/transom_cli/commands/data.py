@@ -9,7 +9,7 @@ from transom.conversations import archive, conversations, export
 from transom.db import transfer
 from transom.db.store import Store, Tx
 from transom.errors import ConfigError, Refused
-from transom.identity import audit
+from transom.identity import accounts, audit
 from transom.text import storable
 from transom_cli import wiring
 from transom_cli.console import counted, printable, say, table, when
@@ -63,5 +63,5 @@ async def write_conversation(config: Config, wanted: str, format: str) -> None:
 
 def _record(tx: Tx, conversation: int, format: str) -> None:
     here = conversations.get(tx, conversation)
-    owner = here.scope if here.direct else ""
+    owner = accounts.key_of(tx, here.owner)
     audit.record(tx, "export", audit.OPERATOR, subject=owner, place=here.address.key, detail=format)

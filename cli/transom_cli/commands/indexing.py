@@ -7,9 +7,9 @@ from contextlib import asynccontextmanager, contextmanager, suppress
 from transom.config import Config
 from transom.config.keys import PLATFORMS
 from transom.errors import ConfigError, Refused, TransomError
-from transom.identity import memberships
+from transom.identity import accounts
 from transom.identity.access import identify
-from transom.identity.people import GUEST, Person, Scope
+from transom.identity.people import GUEST, NO_ACCOUNT, UNKNOWN, Person, Scope
 from transom_cli import wiring
 from transom_cli.commands.people import parse_person
 from transom_cli.console import counted, remark, say
@@ -92,8 +92,8 @@ async def _identify(config: Config, written: str) -> Person:
     if not (account := parse_person(written)):
         raise ConfigError("--as takes a platform and a user id, such as slack:U0123. /whoami prints them.")
     async with wiring.open_store(config) as store:
-        person = await store.read(identify, config, account.id)
-        looked_up = await store.read(memberships.get, account.id) is not None
+        person = await store.read(identify, config, account)
+        looked_up = (await store.read(accounts.find, account)).membership is not None
     if person.blocked and not person.unverified:
         raise Refused(f"{written} is {'deactivated' if person.deactivated else 'in deny_from'}, and gets nothing.")
     remark(f"Roles: {', '.join(sorted(person.roles)) or 'none'}")
@@ -104,7 +104,7 @@ async def _identify(config: Config, written: str) -> Person:
 
 async def _closed(config: Config, who: str | None, room: str | None) -> frozenset[str]:
     """With nobody named, the operator is asking, who can read the files anyway."""
-    person = await _identify(config, who) if who is not None else Person("", "", frozenset())
+    person = await _identify(config, who) if who is not None else Person(UNKNOWN, NO_ACCOUNT, "", frozenset())
     if room is not None:
         if room.partition(":")[0] not in PLATFORMS:
             raise ConfigError("--in takes a platform and a channel's id, such as slack:C0123.")
@@ -113,7 +113,7 @@ async def _closed(config: Config, who: str | None, room: str | None) -> frozense
         return frozenset()
     if not person.may_dm:
         remark("Note: they may not DM the bot yet. This is what they would get once they are let in.")
-    return config.context.rag.closed_to(person, Scope(person.id, direct=True))
+    return config.context.rag.closed_to(person, person.dm)
 
 
 async def look_up(config: Config, role: str, query: str, person: str | None, room: str | None) -> None:

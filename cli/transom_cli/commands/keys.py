@@ -3,11 +3,10 @@
 from transom.config import Config
 from transom.db.store import Tx
 from transom.errors import Refused
-from transom.events import split_person_id
 from transom.identity import audit, keys
 from transom.identity.access import identify, rules_of
-from transom.identity.erasure import Account
 from transom.identity.keys import Key
+from transom.identity.people import Account
 from transom.text import storable
 from transom_cli import wiring
 from transom_cli.commands.people import required_person
@@ -17,25 +16,25 @@ from transom_cli.console import remark, say, table, when
 async def create(config: Config, who: str, label: str) -> None:
     person = required_person(who)
     async with wiring.open_store(config) as store:
-        number, secret = await store.write(_create, person.id, storable(label))
+        number, secret = await store.write(_create, person, storable(label))
         is_kept_out = await store.read(_is_kept_out, config, person)
     say(secret)
-    remark(f"That is key {number}, for {_holder(person.id)}. It cannot be shown again.")
+    remark(f"That is key {number}, for {person}. It cannot be shown again.")
     if is_kept_out:
         remark("It works only while they may DM the bot, which they may not now. Add them to allow_from, or pair them.")
     if not config.http.api:
         remark("The API is off. Set `listen` and `api = true` under [http], and restart.")
 
 
-def _create(tx: Tx, person: str, label: str) -> tuple[int, str]:
-    number, secret = keys.create(tx, person, label)
-    audit.record(tx, "key.created", audit.OPERATOR, subject=person, detail=f"key {number}")
+def _create(tx: Tx, account: Account, label: str) -> tuple[int, str]:
+    number, secret = keys.create(tx, account, label)
+    audit.record(tx, "key.created", audit.OPERATOR, subject=account.key, detail=f"key {number}")
     return number, secret
 
 
 def _is_kept_out(tx: Tx, config: Config, account: Account) -> bool:
     """False where that is not known yet."""
-    person = identify(tx, config, account.id)
+    person = identify(tx, config, account)
     return rules_of(tx, config, account.platform) is not None and not (person.may_dm or person.unverified)
 
 
@@ -45,7 +44,7 @@ async def list_keys(config: Config) -> None:
     if not found:
         say("There are no keys. `transom keys create telegram:1111` makes one.")
         return
-    rows = [(key.id, _holder(key.person), f"...{key.ending}", when(key.at), key.label) for key in found]
+    rows = [(key.id, str(key.account), f"...{key.ending}", when(key.at), key.label) for key in found]
     table([("NUMBER", "PERSON", "ENDS IN", "CREATED", "LABEL"), *rows])
 
 
@@ -55,20 +54,16 @@ async def revoke(config: Config, which: str) -> None:
     if not revoked:
         raise Refused("There is no such key. Give its number in `transom keys list`, its holder, or the key itself.")
     for key in revoked:
-        say(f"Revoked key {key.id} of {_holder(key.person)}.")
+        say(f"Revoked key {key.id} of {key.account}.")
 
 
 def _revoke(tx: Tx, which: str) -> list[Key]:
     if itself := keys.find(tx, which):
         chosen = [itself]
     else:
-        person = required_person(which).id if ":" in which else None
-        chosen = [key for key in keys.listing(tx) if which == str(key.id) or key.person == person]
+        account = required_person(which) if ":" in which else None
+        chosen = [key for key in keys.listing(tx) if which == str(key.id) or key.account == account]
     for key in chosen:
         keys.revoke(tx, key.id)
-        audit.record(tx, "key.revoked", audit.OPERATOR, subject=key.person, detail=f"key {key.id}")
+        audit.record(tx, "key.revoked", audit.OPERATOR, subject=key.account.key, detail=f"key {key.id}")
     return chosen
-
-
-def _holder(person: str) -> str:
-    return ":".join(split_person_id(person))

@@ -11,10 +11,10 @@ from transom.config.keys import PLATFORMS
 from transom.config.platforms import Platform
 from transom.db.store import Store, StoreUnavailable, Tx
 from transom.errors import ConfigError, Refused, RetryLater
-from transom.identity import audit, erasure, pairings, writes
+from transom.identity import accounts, audit, erasure, pairings, writes
 from transom.identity.access import access_left
-from transom.identity.erasure import Account, Holdings
-from transom.identity.people import TERMINAL
+from transom.identity.erasure import Holdings
+from transom.identity.people import TERMINAL, Account
 from transom.text import excerpt
 from transom_cli import wiring
 from transom_cli.commands.questions import Asker, NoAnswer
@@ -66,13 +66,13 @@ async def approve(config: Config, code: str) -> None:
 
 def _approve(tx: Tx, code: str) -> pairings.Pairing | None:
     if found := pairings.approve(tx, code):
-        audit.record(tx, "pairing.approved", audit.OPERATOR, subject=found.person)
+        audit.record(tx, "pairing.approved", audit.OPERATOR, subject=found.account.key)
     return found
 
 
 def _revoke(tx: Tx, pairing: pairings.Pairing) -> None:
     if pairings.revoke(tx, pairing.user, pairing.platform):
-        audit.record(tx, "pairing.revoked", audit.OPERATOR, subject=pairing.person)
+        audit.record(tx, "pairing.revoked", audit.OPERATOR, subject=pairing.account.key)
 
 
 async def revoke(config: Config, who: str) -> None:
@@ -96,16 +96,16 @@ async def revoke(config: Config, who: str) -> None:
 
 def erase(config: Config, who: str, names: Sequence[str], *, ask: bool) -> None:
     person = required_person(who)
-    label = f"{person.platform}:{person.user}"
+    label = str(person)
     workspace = Workspace(config.workspace, config.agents.defaults.bootstrap_max_chars)
-    own = (workspace.folder(person.id).path, _typed_history(config, person))
+    own = (workspace.folder(person.key).path, _typed_history(config, person))
     files = "".join(f", and {path}" for path in own if path and os.path.lexists(path))
     if ask:
-        found = asyncio.run(_preview(config, person, names))
+        id, found = asyncio.run(_preview(config, person, names))
         if not (found or files):
             raise Refused(f"Nothing is stored about {label}. `transom export` lists the conversations.")
         say(f"This erases for good what is stored about {label}: {_describe(found)}{files}.")
-        _list_the_rest(found, unwrite(workspace, person.id, found.writes, dry_run=True))
+        _list_the_rest(found, unwrite(workspace, id, found.writes, dry_run=True))
         try:
             agreed = Asker().agrees("Erase it?")
         except NoAnswer:
@@ -150,24 +150,25 @@ def _list_the_rest(found: Holdings, changes: Sequence[Change]) -> None:
         say(f"  {what}: {count:,}")
 
 
-async def _preview(config: Config, person: Account, names: Sequence[str]) -> Holdings:
+async def _preview(config: Config, person: Account, names: Sequence[str]) -> tuple[int, Holdings]:
     async with wiring.open_store(config) as store:
-        return await store.write(erasure.preview, person, names)
+        return (await store.read(accounts.find, person)).person, await store.write(erasure.preview, person, names)
 
 
 async def _erase(
     config: Config, workspace: Workspace, person: Account, names: Sequence[str]
 ) -> tuple[Holdings, list[Change]]:
     async with wiring.open_store(config) as store:
+        id = (await store.read(accounts.find, person)).person
         # Only their rows say what they wrote in groups, so those stay until it is known that the files can be changed.
-        written = await store.read(writes.in_groups_of, person.id)
-        changes = await asyncio.to_thread(unwrite, workspace, person.id, written)
+        written = await store.read(writes.in_groups_of, id)
+        changes = await asyncio.to_thread(unwrite, workspace, id, written)
         found = await _erase_rows(store, person, names)
         try:
             if list(found.writes) != written:  # A turn has written more meanwhile.
-                changes += await asyncio.to_thread(unwrite, workspace, person.id, found.writes)
+                changes += await asyncio.to_thread(unwrite, workspace, id, found.writes)
             if workspace.root.exists():
-                await asyncio.to_thread(workspace.erase, person.id)
+                await asyncio.to_thread(workspace.erase, person.key)
             if history := _typed_history(config, person):
                 history.unlink(missing_ok=True)
             await store.read(erasure.compact_file)

@@ -10,14 +10,15 @@ from transom.billing.spend import Spend, today
 from transom.billing.tables import CHARGES
 from transom.db.sql import merge
 from transom.db.store import Tx
-from transom.identity import names
-from transom.identity.people import ADMIN, GUEST, MEMBER, Person, Scope
-from transom.identity.tables import NAMES
+from transom.identity import accounts
+from transom.identity.people import ADMIN, GUEST, MEMBER, NOBODY, Person, Scope
+from transom.identity.tables import ACCOUNTS
 
 Dimension = Literal["person", "group", "profile", "role", "day"]
 
-ERASED = "(erased)"
-"""The person to whom an erased person's spend is charged."""
+ERASED = -2
+"""In place of a person's id: whom an erased person's spend is charged to."""
+ERASED_KEY = "(erased)"
 
 _c = CHARGES.c
 _FIGURES = [field.name for field in fields(Spend)]
@@ -25,7 +26,7 @@ _FIGURES = [field.name for field in fields(Spend)]
 
 @dataclass(frozen=True, slots=True)
 class Filter:
-    person: str | None = None
+    person: int | None = None
     first_day: int | None = None
     last_day: int | None = None
 
@@ -33,7 +34,10 @@ class Filter:
 @dataclass(frozen=True, slots=True)
 class Subtotal:
     keys: dict[Dimension, Any]
-    """A DM's group is empty, and so is the profile of what the first release stored. A day is counted from 1970."""
+    """A DM's group is empty, and so is the profile of what the first release stored. A day is counted from 1970.
+
+    A person is given as their `Account.key`.
+    """
     name: str
     """The person's display name, if the bill is by person."""
     spend: Spend
@@ -48,7 +52,6 @@ def team(person: Person) -> str:
 def record(tx: Tx, person: Person, room: Scope, profile: str, spend: Spend) -> None:
     key = {"day": today(), "person": person.id, "group": room.group, "profile": profile, "role": team(person)}
     tx.execute(merge(tx.dialect.name, CHARGES, add=True), key | asdict(spend))
-    names.put(tx, person.id, person.name)
 
 
 def total(tx: Tx, wanted: Filter) -> Spend:
@@ -59,7 +62,7 @@ def breakdown(
     tx: Tx,
     by: Sequence[Dimension],
     wanted: Filter,
-    identify: Callable[[str], Person],
+    identify: Callable[[int], Person],
     *,
     limit: int | None = None,
     offset: int = 0,
@@ -72,24 +75,26 @@ def breakdown(
     rows = select(*(role.label("role") if column is _c.role else column for column in _c))
     charged = rows.where(*_matching(wanted)).subquery()
     keys = [charged.c[dimension] for dimension in by]
-    name = select(NAMES.c.name).filter_by(person=charged.c.person).scalar_subquery() if "person" in by else null()
+    name = accounts.beside(charged.c.person, ACCOUNTS.c.name) if "person" in by else null()
+    spelled = func.coalesce(func.nullif(accounts.beside(charged.c.person, accounts.KEY), ""), ERASED_KEY)
+    shown = [case((key == NOBODY, ""), else_=spelled) if key is charged.c.person else key for key in keys]
     sums = {figure: func.sum(charged.c[figure]) for figure in _FIGURES}
-    query = select(name, *keys, *sums.values()).select_from(charged).group_by(*keys)
+    query = select(name, *shown, *sums.values()).select_from(charged).group_by(*keys)
     days = [charged.c.day] if "day" in by else []
-    query = query.order_by(*days, sums["usd"].desc(), (sums["prompt"] + sums["output"]).desc(), *keys)
+    query = query.order_by(*days, sums["usd"].desc(), (sums["prompt"] + sums["output"]).desc(), *shown)
     return [
         Subtotal(dict(zip(by, values[: len(by)], strict=True)), name or "", _spend(values[len(by) :]))
         for name, *values in tx.execute(query.limit(limit).offset(offset))
     ]
 
 
-def _role(tx: Tx, wanted: Filter, identify: Callable[[str], Person]) -> ColumnElement[str]:
+def _role(tx: Tx, wanted: Filter, identify: Callable[[int], Person]) -> ColumnElement[str]:
     unrecorded = select(_c.person).where(_c.role == "", _c.person != ERASED, *_matching(wanted)).distinct()
     teams = {person: team(identify(person)) for person in tx.scalars(unrecorded).all()}
     return case((_c.role != "", _c.role), else_=case(teams, value=_c.person, else_="")) if teams else _c.role
 
 
-def anonymise(tx: Tx, person: str) -> None:
+def anonymise(tx: Tx, person: int) -> None:
     """Charge what a person spent to `ERASED`, which leaves every other total as it was."""
     theirs = tx.execute(delete(CHARGES).filter_by(person=person).returning(CHARGES)).all()
     if theirs:

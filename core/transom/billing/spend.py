@@ -45,7 +45,7 @@ def today() -> int:
     return int(time.time() // 86_400)
 
 
-def record(tx: Tx, view: View, person: str, spend: Spend) -> None:
+def record(tx: Tx, view: View, person: int, spend: Spend) -> None:
     key = {"conversation": view.conversation, "session": view.session, "day": today(), "person": person}
     figures = {name: getattr(spend, name) for name in _FIGURES}
     tx.execute(merge(tx.dialect.name, USAGE, add=True), key | figures)
@@ -56,7 +56,7 @@ def total(
     *,
     conversation: int | None = None,
     session: int | None = None,
-    person: str | None = None,
+    person: int | None = None,
     days: int = 0,
     with_threads: Conversation | None = None,
 ) -> Spend:

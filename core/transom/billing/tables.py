@@ -11,7 +11,7 @@ from sqlalchemy import (
     Text,
 )
 
-from transom.db.schema import Id, column, conversation_column, metadata
+from transom.db.schema import Id, column, conversation_column, metadata, person_column
 
 
 def _spend() -> list[Column[Any]]:
@@ -33,7 +33,7 @@ USAGE = Table(
     conversation_column(key=True),
     Column("session", Integer, primary_key=True),
     Column("day", Integer, primary_key=True),
-    Column("person", Text, primary_key=True),
+    person_column(key=True),
     *_spend(),
     Index("usage_day", "day"),
 )
@@ -61,7 +61,7 @@ CHARGES = Table(
     "charges",
     metadata,
     Column("day", Integer, primary_key=True),
-    Column("person", Text, primary_key=True),
+    person_column(key=True),
     Column("group", Text, primary_key=True),
     Column("profile", Text, primary_key=True),
     Column("role", Text, primary_key=True),

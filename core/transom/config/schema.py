@@ -24,7 +24,6 @@ from transom.config.tools import Tools as Tools
 from transom.config.tools import WebFetch as WebFetch
 from transom.config.tools import WebSearch as WebSearch
 from transom.conversations.messages import View
-from transom.events import split_person_id
 from transom.identity.people import (
     ADMIN,
     API,
@@ -32,6 +31,7 @@ from transom.identity.people import (
     GUEST,
     HOOK,
     MEMBER,
+    NOBODY,
     TERMINAL,
     WEB,
     Person,
@@ -210,8 +210,8 @@ class Rag(Table):
 
     def viewer_outside(self, person: Person, room: Scope) -> Viewer:
         """For someone who reads a room's words elsewhere. They need the right both there and in their own DM."""
-        theirs = self.viewer(person, Scope(person.id, direct=True))
-        outsider = "" if room.name == person.id else person.id
+        theirs = self.viewer(person, person.dm)
+        outsider = NOBODY if room.owner == person.id else person.id
         return replace(theirs, scope=room.name, open=theirs.open - self.closed_to(person, room), outsider=outsider)
 
     def restricted_among(self, collections: Iterable[str]) -> tuple[str, ...]:
@@ -438,7 +438,7 @@ class Config(Table):
 
     def limits_for(self, person: Person) -> Limits:
         """`[limits]`, with the most generous of what the person's roles set in its place."""
-        platform, user = split_person_id(person.id)
+        platform, user = person.account.platform, person.account.user
         if platform == TERMINAL:  # Having every role must not bring a role's narrower limit.
             return self.limits
         roles = [self.roles[name] for name in person.roles if name in self.roles]

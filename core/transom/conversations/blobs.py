@@ -26,7 +26,7 @@ def new_id() -> str:
     return token_hex(8)
 
 
-def put(tx: Tx, conversation: int, person: str, file: File, id: str = "", *, report: bool = False) -> str:
+def put(tx: Tx, conversation: int, person: int, file: File, id: str = "", *, report: bool = False) -> str:
     """Store a file, or renew the stored copy. A `report` was made from the conversation, so may hold anyone's words."""
     file, now = storable_record(file), time.time()
     id = id or _content_id(tx, conversation, person, file)
@@ -36,7 +36,7 @@ def put(tx: Tx, conversation: int, person: str, file: File, id: str = "", *, rep
     return id
 
 
-def put_upload(tx: Tx, conversation: int, person: str, file: File, megabytes: float) -> tuple[str, bool]:
+def put_upload(tx: Tx, conversation: int, person: int, file: File, megabytes: float) -> tuple[str, bool]:
     """Return the file's id, and whether it is new. `Refused` if a new one would pass the quota."""
     id = _content_id(tx, conversation, person, file)
     if tx.execute(update(BLOBS).where(_b.id == id).values(at=time.time())).rowcount:
@@ -45,7 +45,7 @@ def put_upload(tx: Tx, conversation: int, person: str, file: File, megabytes: fl
     return put(tx, conversation, person, file, id), True
 
 
-def _content_id(tx: Tx, conversation: int, person: str, file: File) -> str:
+def _content_id(tx: Tx, conversation: int, person: int, file: File) -> str:
     """Its owner is part of it, so that erasing one person's file takes nobody else's."""
     here = conversations.get(tx, conversation)
     hashed = sha256(ascii((here.scope if here.direct else here.id, person, file.name, file.media_type)).encode())
@@ -56,7 +56,12 @@ def _content_id(tx: Tx, conversation: int, person: str, file: File) -> str:
 def check_quota(tx: Tx, conversation: int, size: int, megabytes: float) -> None:
     """`Refused` unless the scope has room for `size` more bytes, whichever way they come. No file is read."""
     sizes = select(func.sum(func.length(_b.data))).join_from(BLOBS, CONVERSATIONS)
-    used = tx.scalar(sizes.where(_c.scope == conversations.get(tx, conversation).scope)) or 0
+    used = (
+        tx.scalar(
+            sizes.where(_c.scope == select(_c.scope).filter_by(id=conversation).correlate(None).scalar_subquery())
+        )
+        or 0
+    )
     if used + size > megabytes * 2**20:
         raise Refused(
             f"The files stored for this chat would pass {megabytes:g} MB. "

@@ -15,9 +15,10 @@ from transom.db.codec import decode
 from transom.db.sql import json_text
 from transom.db.store import Tx
 from transom.events import Address
+from transom.identity import accounts
 from transom.identity.people import Person
 from transom.identity.redactor import WITHHELD
-from transom.identity.tables import NAMES
+from transom.identity.tables import ACCOUNTS
 from transom.knowledge import origins
 from transom.turns.records import Conversation
 
@@ -98,7 +99,7 @@ def _candidates(tx: Tx, reader: Reader, wanted: Filter, after: Position | None, 
     if not reader.oversees:
         query = query.where(_c.id.in_(select(_m.conversation).where(_m.person == reader.person.id)))
     elif wanted.words:
-        query = query.where(~_c.direct | (_c.scope == reader.person.id))
+        query = query.where(~_c.direct | (reader.person.id == conversations.OWNER))
     else:
         query = query.where(exists().where(_m.conversation == _c.id, _m.session > HEARTBEAT_SESSION))
     if wanted.platform:
@@ -149,7 +150,7 @@ def _match(tx: Tx, reader: Reader, wanted: Filter, conversation: int, newest: in
 def _readable(tx: Tx, reader: Reader, *which: ColumnElement[bool]) -> Iterator[Quote]:
     """Those of one conversation's messages whose text is not withheld from the reader, newest first."""
     message_columns = (_m.id.label("message"), _m.session.label("in_session"), _m.person, _m.body)
-    query = select(CONVERSATIONS, *message_columns).where(_m.conversation == _c.id, *which)
+    query = select(*conversations.COLUMNS, *message_columns).where(_m.conversation == _c.id, *which)
     redactor = None
     for row in tx.execute(query.order_by(_m.session.desc(), _m.id.desc())).all():
         message = decode(Message, row.body)
@@ -182,24 +183,24 @@ def _spellings(word: str) -> set[str]:
 
 def _listed(tx: Tx, reader: Reader, ids: Sequence[int], matches: Mapping[int, Quote]) -> list[Listed]:
     counted = _counted(reader)
-    name = select(NAMES.c.name).where(NAMES.c.person == _c.scope).scalar_subquery()
+    name = accounts.beside(conversations.OWNER, ACCOUNTS.c.name)
     size = select(func.count()).where(*counted).scalar_subquery()
     first = select(_m.id).where(*counted).order_by(_m.session, _m.id).limit(1).scalar_subquery()
-    query = select(CONVERSATIONS, name.label("name"), size.label("size"), first.label("first"))
+    query = select(*conversations.COLUMNS, name.label("name"), size.label("size"), first.label("first"))
     rows = tx.execute(query.where(_c.id.in_(ids)).order_by(_c.active_at.desc(), _c.id.desc())).all()
 
     opening = {
         row.id: next(_readable(tx, reader, _m.id == row.first), Quote(row.first, 0, WITHHELD))
         for row in rows
-        if row.first and (not row.direct or row.scope == reader.person.id)
+        if row.first and (not row.direct or row.owner == reader.person.id)
     }
     return [
         Listed(
             row.id,
             Address(row.platform, row.chat, row.thread),
             row.direct,
-            row.scope,
-            row.name or "",
+            row.folder,
+            row.name,
             row.active_at,
             row.size,
             opening.get(row.id),
@@ -210,9 +211,9 @@ def _listed(tx: Tx, reader: Reader, ids: Sequence[int], matches: Mapping[int, Qu
 
 
 def conversation(tx: Tx, id: int) -> Conversation | None:
-    row = tx.execute(select(CONVERSATIONS).where(_c.id == id)).first()
+    row = tx.execute(select(*conversations.COLUMNS).where(_c.id == id)).first()
     return conversations.from_row(row) if row else None
 
 
-def has_turn_of(tx: Tx, conversation: int, person: str) -> bool:
+def has_turn_of(tx: Tx, conversation: int, person: int) -> bool:
     return tx.scalar(select(_m.id).filter_by(person=person, conversation=conversation).limit(1)) is not None

@@ -5,13 +5,16 @@ import time
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import Any
 
-from sqlalchemy import ColumnElement, Row, Select, Text, bindparam, delete, func, select, update
+from sqlalchemy import ColumnElement, Row, Select, Text, bindparam, delete, literal_column, select, update
 
 from transom.conversations.tables import CONVERSATIONS, OVERHEARD
 from transom.db.codec import decode, encode
 from transom.db.sql import add_if_new, upsert
 from transom.db.store import Tx
-from transom.events import GAP, Address, Attachment, Event, Remark, person_id, split_person_id
+from transom.events import GAP, Address, Attachment, Event, Remark
+from transom.identity import accounts, scopes
+from transom.identity.people import NOBODY, Account
+from transom.identity.tables import ACCOUNTS, SCOPES
 from transom.traces.ledger import Calibration
 from transom.traces.omissions import within
 from transom.turns.records import Conversation
@@ -25,10 +28,17 @@ _NEARBY_SECONDS = 15 * 60
 _c, _o = CONVERSATIONS.c, OVERHEARD.c
 _Calibrations = dict[str, Calibration]
 _Pictures = tuple[Attachment, ...]
-_AT = select(CONVERSATIONS).where(
+# The table is named in words, because SQLite's RETURNING would otherwise leave its name out.
+_ITS_SCOPE = SCOPES.c.id == literal_column("conversations.scope")
+FOLDER = select(SCOPES.c.folder).where(_ITS_SCOPE).scalar_subquery().label("folder")
+OWNER = select(SCOPES.c.owner).where(_ITS_SCOPE).scalar_subquery().label("owner")
+COLUMNS = (CONVERSATIONS, FOLDER, OWNER)
+"""What `from_row` reads."""
+_AT = select(*COLUMNS).where(
     _c.platform == bindparam("platform"), _c.chat == bindparam("chat"), _c.thread == bindparam("thread")
 )
 _LOCKED_AT = _AT.with_for_update()
+_WRITER = accounts.beside(_o.person, ACCOUNTS.c.user).label("user")
 _CHANGE = update(CONVERSATIONS).where(_c.id == bindparam("which"))
 _HERE = (_o.conversation == bindparam("conversation")) & (_o.message != GAP.id)
 _FIRST_TOO_MANY = select(_o.id).where(_HERE).order_by(_o.id.desc()).limit(1).offset(MAX_OVERHEARD).correlate(None)
@@ -44,7 +54,7 @@ def from_row(row: Row[*tuple[Any, ...]]) -> Conversation:
     return Conversation(
         row.id,
         Address(row.platform, row.chat, row.thread),
-        row.scope,
+        row.folder,
         row.direct,
         row.session,
         json.loads(row.settings),
@@ -52,6 +62,7 @@ def from_row(row: Row[*tuple[Any, ...]]) -> Conversation:
         row.stale,
         decode(_Calibrations, row.calibrations),
         tuple(row.groups.split()),
+        row.owner,
     )
 
 
@@ -64,15 +75,15 @@ def find(tx: Tx, address: Address) -> Conversation | None:
     return from_row(row) if row else None
 
 
-def dm_of(tx: Tx, person: str) -> Address | None:
+def dm_of(tx: Tx, account: Account) -> Address | None:
     """On their own platform. Their chats in the console have the same scope."""
-    theirs = (_c.scope == person, _c.direct, _c.platform == split_person_id(person)[0])
+    theirs = (_c.scope == scopes.id_of(account.key), _c.direct, _c.platform == account.platform)
     row = tx.execute(select(_c.platform, _c.chat).where(*theirs).limit(1)).first()
     return Address(*row) if row else None
 
 
 def get(tx: Tx, id: int) -> Conversation:
-    return from_row(tx.execute(select(CONVERSATIONS).where(_c.id == id)).one())
+    return from_row(tx.execute(select(*COLUMNS).where(_c.id == id)).one())
 
 
 def with_threads(here: Conversation) -> Select[int]:
@@ -84,7 +95,9 @@ def with_threads(here: Conversation) -> Select[int]:
 
 def same_scope(here: Conversation) -> Select[int]:
     """The ids of the conversations in this chat that have the same readers."""
-    return select(_c.id).filter_by(platform=here.address.platform, chat=here.address.chat, scope=here.scope)
+    return select(_c.id).filter_by(
+        platform=here.address.platform, chat=here.address.chat, scope=scopes.id_of(here.scope)
+    )
 
 
 def lock(tx: Tx, id: int) -> None:
@@ -98,18 +111,18 @@ def enter(tx: Tx, address: Address, scope: str, direct: bool, *, private: bool =
     if not (row := tx.execute(_LOCKED_AT, place).first()):
         # A group that was given a new id keeps the scope that it had, also in topics opened since.
         sibling = select(_c.scope).filter_by(platform=address.platform, chat=address.chat, private=False).limit(1)
-        new = upsert(tx, CONVERSATIONS).values(scope=func.coalesce(sibling.scalar_subquery(), scope))
+        new = upsert(tx, CONVERSATIONS).values(scope=tx.scalar(sibling) or scopes.register(tx, scope, direct=direct))
         tx.execute(new.on_conflict_do_nothing(), {**place, "direct": direct, "active_at": time.time()})
         row = tx.execute(_LOCKED_AT, place).one()
     if private and not row.private:  # It is new, or was stored before private threads were told apart.
-        apart = {"which": row.id, "scope": scope, "private": True, "stale": True}
-        row = tx.execute(_CHANGE.returning(CONVERSATIONS), apart).one()
+        apart = {"which": row.id, "scope": scopes.register(tx, scope), "private": True, "stale": True}
+        row = tx.execute(_CHANGE.returning(*COLUMNS), apart).one()
     return from_row(row)
 
 
 def unsorted_threads(tx: Tx, platform: str) -> list[Conversation]:
     """Those that may be private without our knowing: no message has come since that was first recorded."""
-    query = select(CONVERSATIONS).filter_by(platform=platform, direct=False, private=False, groups="")
+    query = select(*COLUMNS).filter_by(platform=platform, direct=False, private=False, groups="")
     return [from_row(row) for row in tx.execute(query.where(_c.thread != "").order_by(_c.active_at.desc()))]
 
 
@@ -124,9 +137,9 @@ def heard(tx: Tx, id: int, event: Event, *, joined: bool) -> None:
     tx.execute(_CHANGE, {"which": id, "active_at": time.time(), "joined": joined, "groups": groups, **latest})
 
 
-def timezone_key(person: str) -> str:
+def timezone_key(account: str) -> str:
     """The one setting that belongs to a person, and is erased with them."""
-    return f"timezone:{person}"
+    return f"timezone:{account}"
 
 
 def configure(tx: Tx, id: int, settings: Mapping[str, str]) -> None:
@@ -159,7 +172,7 @@ def move(tx: Tx, platform: str, old_chat: str, new_chat: str) -> None:
     tx.execute(update(CONVERSATIONS).where(*old).values(chat=new_chat))
 
 
-def overhear(tx: Tx, id: int, remarks: Sequence[tuple[Remark, str]]) -> None:
+def overhear(tx: Tx, id: int, remarks: Sequence[tuple[Remark, int]]) -> None:
     """Each comes with its writer's person id."""
     heard = {"conversation": id, "at": time.time()}
     rows = [
@@ -174,7 +187,7 @@ def overhear(tx: Tx, id: int, remarks: Sequence[tuple[Remark, str]]) -> None:
             if tx.execute(same_id.where(_o.text != row["text"])).rowcount:
                 tx.execute(new, row)
     if tx.execute(_TRIM, {"conversation": id}).rowcount:
-        tx.execute(new, {**heard, "message": GAP.id, "person": "", "speaker": "", **_content(GAP)})
+        tx.execute(new, {**heard, "message": GAP.id, "person": NOBODY, "speaker": "", **_content(GAP)})
 
 
 def _content(remark: Remark) -> dict[str, str]:
@@ -212,7 +225,8 @@ def replace_overheard(tx: Tx, id: int, platform: str, remarks: list[Remark]) -> 
     tx.execute(delete(OVERHEARD).where(_o.conversation == id))
     if len(remarks) > MAX_OVERHEARD:
         remarks = [remarks[0], GAP, *remarks[1 - MAX_OVERHEARD :]]
-    writers = [person_id(platform, remark.user) if remark.user else people.get(remark.id, "") for remark in remarks]
+    by_user = accounts.register_writers(tx, platform, (remark.user for remark in remarks))
+    writers = [by_user[remark.user] or people.get(remark.id, NOBODY) for remark in remarks]
     overhear(tx, id, list(zip(remarks, writers, strict=True)))
 
 
@@ -221,10 +235,11 @@ def nearby_pictures(tx: Tx, id: int, question: Event) -> list[Remark]:
     said = (_o.conversation == id, _o.message != GAP.id)
     last = select(_o.id).where(*said).order_by(_o.id.desc()).limit(_NEARBY_MESSAGES)
     near = (_o.id.in_(last) & (_o.at > time.time() - _NEARBY_SECONDS)) | (_o.message == question.address.thread)
-    query = select(OVERHEARD).where(_o.conversation == id, _o.pictures != "", _o.shown_to.in_(("", question.id)))
-    theirs = person_id(question.address.platform, "")
+    query = select(OVERHEARD, _WRITER).where(
+        _o.conversation == id, _o.pictures != "", _o.shown_to.in_(("", question.id))
+    )
     return [
-        Remark(row.message, row.speaker, row.text, decode(_Pictures, row.pictures), row.person.removeprefix(theirs))
+        Remark(row.message, row.speaker, row.text, decode(_Pictures, row.pictures), row.user)
         for row in tx.execute(query.where(near).order_by(_o.id))
     ]
 
@@ -237,5 +252,5 @@ def show_pictures(tx: Tx, id: int, question: Event, remarks: Iterable[Remark]) -
 
 def overheard(tx: Tx, id: int) -> list[Remark]:
     """Oldest first. If there were more than these, one of them has the id of `GAP`."""
-    query = select(_o.message, _o.speaker, _o.text, _o.person).where(_o.conversation == id).order_by(_o.id)
-    return [Remark(id, name, text, user=split_person_id(person)[1]) for id, name, text, person in tx.execute(query)]
+    query = select(_o.message, _o.speaker, _o.text, _WRITER).where(_o.conversation == id).order_by(_o.id)
+    return [Remark(id, name, text, user=user) for id, name, text, user in tx.execute(query)]

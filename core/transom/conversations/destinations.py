@@ -5,8 +5,9 @@ from transom.config.keys import PLATFORMS
 from transom.conversations import conversations
 from transom.db.store import Tx
 from transom.errors import Refused
-from transom.events import Address, Event, Sender, person_id
+from transom.events import Address, Event, Sender
 from transom.identity.access import identify, rules_of
+from transom.identity.people import Account
 from transom.turns.records import Conversation
 
 
@@ -20,7 +21,7 @@ def open_conversation(tx: Tx, config: Config, name: str) -> Conversation:
     if rules and not address.thread:
         is_group = address.chat in rules.allow_groups
         may_be_dm = PLATFORMS[platform].dm_has_users_id
-        if is_group or (may_be_dm and identify(tx, config, person_id(platform, address.chat)).may_dm):
+        if is_group or (may_be_dm and identify(tx, config, Account(platform, address.chat)).may_dm):
             first = Event("", address, Sender(address.chat, ""), "", 0, direct=not is_group)
             return conversations.enter(tx, address, first.scope, first.direct)
     raise Refused(f"There is no conversation {name} yet. Send /whoami to the bot there, and use the name it prints.")

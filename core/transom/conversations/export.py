@@ -43,6 +43,8 @@ async def as_jsonl(title: str, items: AsyncIterator[Item]) -> AsyncIterator[str]
     kinds = {Said: "message", Summarised: "summary", Pinned: "pin"}
     async for item in items:
         record: dict[str, Any] = {"type": kinds[type(item)], "conversation": title, **asdict(item)}
+        if "account" in record:
+            record["person"] = record.pop("account")
         record |= record.pop("message", {})
         record.pop("thinking", None)  # Signed blocks that only their provider can read.
         for each in (record, *record.get("sources", ())):
@@ -66,7 +68,7 @@ async def as_markdown(title: str, items: AsyncIterator[Item]) -> AsyncIterator[s
 
 def _blocks(item: Item) -> Iterator[str]:
     if isinstance(item, Pinned):
-        yield from (f"### Pinned by {_inline(item.person)}", fenced(item.text))
+        yield from (f"### Pinned by {_inline(item.account)}", fenced(item.text))
         return
     if isinstance(item, Summarised):
         yield from (f"### Summary of the above · {when(item.at)}{' · undone' * item.undone}", fenced(item.text))

@@ -5,6 +5,7 @@ from sqlalchemy import select
 from transom.conversations import blobs
 from transom.conversations.tables import BLOBS, CONVERSATIONS
 from transom.db.store import Tx
+from transom.identity import scopes
 
 PREFIX = "payload-"
 
@@ -16,6 +17,6 @@ def new_id() -> str:
 
 
 def get(tx: Tx, scope: str, id: str) -> str | None:
-    query = select(_b.data).join_from(BLOBS, CONVERSATIONS).where(_b.id == id, _c.scope == scope)
+    query = select(_b.data).join_from(BLOBS, CONVERSATIONS).where(_b.id == id, _c.scope == scopes.id_of(scope))
     data: bytes | None = tx.scalar(query)
     return None if data is None else data.decode()

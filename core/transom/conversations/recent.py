@@ -36,7 +36,7 @@ class Recent:
 
 def find(tx: Tx, id: int) -> Conversation | None:
     """None if it has been erased since it was listed."""
-    row = tx.execute(select(CONVERSATIONS).where(_c.id == id)).first()
+    row = tx.execute(select(*conversations.COLUMNS).where(_c.id == id)).first()
     return conversations.from_row(row) if row else None
 
 

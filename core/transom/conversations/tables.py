@@ -2,14 +2,14 @@
 
 from sqlalchemy import Boolean, Column, Double, Index, Integer, LargeBinary, Table, Text, UniqueConstraint
 
-from transom.db.schema import Id, column, conversation_column, metadata, numbered
+from transom.db.schema import Id, column, conversation_column, metadata, numbered, person_column
 
 CONVERSATIONS = numbered(
     "conversations",
     column("platform", Text),
     column("chat", Text),
     column("thread", Text),
-    column("scope", Text),
+    column("scope", Id),
     column("direct", Boolean),
     column("private", Boolean, False),
     column("groups", Text, ""),
@@ -33,7 +33,7 @@ MESSAGES = numbered(
     conversation_column(),
     column("session", Integer),
     column("turn", Id),
-    column("person", Text),
+    person_column(),
     column("profile", Text),
     column("body", Text),
     column("quotes", Boolean, False),
@@ -64,7 +64,7 @@ PINS = numbered(
     "pins",
     conversation_column(),
     column("session", Integer),
-    column("person", Text),
+    person_column(),
     column("profile", Text),
     column("text", Text),
     Index("pins_session", "conversation", "session"),
@@ -74,7 +74,7 @@ OVERHEARD = numbered(
     "overheard",
     conversation_column(),
     column("message", Text),
-    column("person", Text),
+    person_column(),
     column("speaker", Text),
     column("text", Text),
     column("pictures", Text, ""),  # Attachments that are still on the platform.
@@ -88,7 +88,7 @@ BLOBS = Table(
     metadata,
     Column("id", Text, primary_key=True),
     conversation_column(),
-    column("person", Text),
+    person_column(),
     column("name", Text),
     column("media_type", Text),
     column("report", Boolean, False),

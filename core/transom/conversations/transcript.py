@@ -52,7 +52,7 @@ _PINS = (
 class Pin:
     id: int
     text: str
-    person: str
+    person: int
 
 
 def bound(view: View) -> dict[str, object]:
@@ -75,11 +75,11 @@ def _redacted(whole: Stored, left: Message) -> Stored:
 
 
 def append(
-    tx: Tx, view: View, message: Message, *, turn: int, tokens: int, profile: str, person: str, at: float | None = None
+    tx: Tx, view: View, message: Message, *, turn: int, tokens: int, profile: str, person: int, at: float | None = None
 ) -> Stored:
     at = time.time() if at is None else at
-    row = {"conversation": view.conversation, "session": view.session, "turn": turn, "person": person}
-    row |= {"profile": profile, "body": encode(message), "tokens": tokens}
+    row: dict[str, object] = {"conversation": view.conversation, "session": view.session, "turn": turn}
+    row |= {"person": person, "profile": profile, "body": encode(message), "tokens": tokens}
     row["quotes"] = any(each.speaker or each.user for each in message.attached)
     id: int = tx.execute(_APPEND, {**row, "at": at}).scalar_one()
     return Stored(id, turn, message, tokens, profile, at)
@@ -114,7 +114,7 @@ def question(tx: Tx, view: View, turn: int) -> Stored | None:
     return next(iter(_stored(tx, view, tx.execute(query, bound(view)))), None)
 
 
-def last_turn(tx: Tx, view: View, person: str) -> list[Stored]:
+def last_turn(tx: Tx, view: View, person: int) -> list[Stored]:
     """The view's newest turn, retracted or not, if it was this person's."""
     session = (_m.conversation == view.conversation, _m.session == view.session)
     last = tx.execute(select(_m.turn, _m.person).where(*session).order_by(_m.id.desc()).limit(1)).first()
@@ -227,7 +227,7 @@ def pins_in_threads(tx: Tx, here: Conversation, view: View) -> list[Pin]:
     return [Pin(*row) for row in tx.execute(query.where(_p.profile == view.only) if view.only else query)]
 
 
-def pin(tx: Tx, view: View, text: str, *, profile: str, person: str) -> None:
+def pin(tx: Tx, view: View, text: str, *, profile: str, person: int) -> None:
     row = {"conversation": view.conversation, "session": view.session, "profile": profile, "person": person}
     tx.execute(insert(PINS).values(**row, text=text))
 

@@ -21,7 +21,7 @@ from transom.db.sql import NOW
 from transom.db.store import Store, Tx
 from transom.identity import memberships, pairings, sessions
 from transom.identity.people import WEB
-from transom.identity.tables import CONSOLE_SESSIONS, MEMBERSHIPS, PAIRINGS
+from transom.identity.tables import ACCOUNTS, CONSOLE_SESSIONS, PAIRINGS
 from transom.turns.tables import APPROVALS, INBOX
 
 WATCH_SECONDS = 4
@@ -61,7 +61,7 @@ def cut_for_workers(tx: Tx, config: Config) -> None:
 
 def cut_for_gateway(tx: Tx, config: Config, place: str) -> None:
     _cut(tx, _lease.until, config.workers.lease_seconds, _lease.name == leases.GATEWAY + place)
-    _cut(tx, MEMBERSHIPS.c.expires_at, memberships.FRESH_SECONDS)
+    _cut(tx, ACCOUNTS.c.expires_at, memberships.FRESH_SECONDS)
     _cut(tx, PAIRINGS.c.expires_at, pairings.CODE_SECONDS)
     _cut(tx, INBOX.c.at, 0, INBOX.c.state == "preparing")  # An album waits for more from this time on.
     if place == WEB:

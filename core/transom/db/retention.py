@@ -6,12 +6,13 @@ from transom.billing.tables import BUDGETS, CHARGES, MODEL_LIMITS, USAGE
 from transom.config import Config
 from transom.conversations.archive import HEARTBEAT_SESSION
 from transom.conversations.tables import BLOBS, CONVERSATIONS, MARKS, MESSAGES, OVERHEARD, PINS, POSTS, RETRACTIONS
-from transom.db.schema import COOLDOWNS, LEASES, PROCESSES
+from transom.db.schema import COOLDOWNS, LEASES, PROCESSES, Id, metadata
+from transom.db.sql import among_ids
 from transom.db.store import Tx
-from transom.identity import memberships
-from transom.identity.tables import AUDIT, CONSOLE_SESSIONS, MEMBERSHIPS, NAMES, PAIRINGS
+from transom.identity import accounts, memberships
+from transom.identity.tables import ACCOUNTS, AUDIT, CONSOLE_SESSIONS, PAIRINGS, PEOPLE, SCOPES
 from transom.knowledge import channels
-from transom.knowledge.tables import ORIGINS, PASSAGES
+from transom.knowledge.tables import CHANNELS, ORIGINS, PASSAGES
 from transom.traces import requests
 from transom.traces.tables import REQUEST_PARTS, TRACES
 from transom.turns import inbox, turns
@@ -42,7 +43,6 @@ def prune(tx: Tx, config: Config, now: float) -> bool:
         USAGE: USAGE.c.day < today - USAGE_DAYS,
         CHARGES: CHARGES.c.day < today - USAGE_DAYS,
         AUDIT: AUDIT.c.at < now - keep.audit_days * _DAY,
-        NAMES: _unmentioned(),
         PROCESSES: PROCESSES.c.until < now - _DAY,
         BUDGETS: BUDGETS.c.day < today - 1,
         LEASES: LEASES.c.until < now - _DAY,
@@ -50,12 +50,15 @@ def prune(tx: Tx, config: Config, now: float) -> bool:
         MODEL_LIMITS: MODEL_LIMITS.c.until < now,
         CONSOLE_SESSIONS: CONSOLE_SESSIONS.c.expires_at < now,
         MARKS: MARKS.c.until < now - _DAY,
-        MEMBERSHIPS: _unused_memberships(now - 30 * _DAY),
         PAIRINGS: ~PAIRINGS.c.approved & (PAIRINGS.c.expires_at < now),
         PASSAGES: _of_closed_sessions(now - _DAY),
         ORIGINS: ORIGINS.c.scope.not_in(select(_c.scope)),
         CONVERSATIONS: _empty_since(queue, config.heartbeat.deliver_to),
+        SCOPES: ~exists().where(_c.scope == SCOPES.c.id)
+        & ~exists().where(CHANNELS.c.scope == SCOPES.c.id)
+        & ~exists().where(ORIGINS.c.scope == SCOPES.c.id),
     }
+    memberships.forget_expired(tx, now - 30 * _DAY)
     return any(
         [
             _delete_heartbeats(tx, queue),
@@ -63,20 +66,29 @@ def prune(tx: Tx, config: Config, now: float) -> bool:
             _delete_traces(tx, traces),
             channels.prune(tx, now),
             *(_delete(tx, table, where) for table, where in expired.items()),
+            _delete_unmentioned(tx),
         ]
     )
 
 
-def _unused_memberships(before: float) -> ColumnElement[bool]:
-    """A request stays until it is answered, and a deactivation until it is lifted."""
-    expires_at = MEMBERSHIPS.c.expires_at
-    return (expires_at > memberships.REQUESTED) & (expires_at <= before) & ~memberships.IS_DEACTIVATED
-
-
-def _unmentioned() -> ColumnElement[bool]:
-    person = NAMES.c.person
-    in_log = exists().where(AUDIT.c.actor == person).correlate(NAMES)
-    return ~in_log & person.not_in(select(CHARGES.c.person))
+def _delete_unmentioned(tx: Tx) -> bool:
+    """People of whom nothing is left but their account, such as a stranger whose refusal has left the audit log."""
+    a = ACCOUNTS.c
+    in_use = (
+        exists().where(SCOPES.c.owner == a.person),
+        exists().where(_m.person == a.person),
+        exists().where(AUDIT.c.actor == accounts.KEY),
+        exists().where(PAIRINGS.c.platform == a.platform, PAIRINGS.c.user == a.user),
+    )
+    idle = select(a.person).where(a.expires_at.is_(None), *(~each for each in in_use))
+    people = set(tx.scalars(idle.with_for_update(skip_locked=True)))
+    for table in metadata.sorted_tables:
+        if people and table is not ACCOUNTS and "person" in table.c and table.c.person.type is Id:
+            mentioned = select(table.c.person).where(among_ids(table.c.person)).distinct()
+            people -= set(tx.scalars(mentioned, {"ids": list(people)}))
+    if people:
+        tx.execute(delete(PEOPLE).where(among_ids(PEOPLE.c.id)), {"ids": list(people)[:BATCH]})
+    return len(people) > BATCH
 
 
 def _archive_finished(tx: Tx, before: float) -> bool:

@@ -33,6 +33,11 @@ def conversation_column(*, key: bool = False) -> Column[int]:
     return Column("conversation", Id, parent, nullable=False, primary_key=key)
 
 
+def person_column(*, key: bool = False) -> Column[int]:
+    """The id of a row in `people`, or 0 for nobody. It is no foreign key, as each table is erased in its own way."""
+    return Column("person", Id, nullable=False, primary_key=key, autoincrement=False, default=0)
+
+
 def numbered(name: str, *parts: Column[Any] | Index | UniqueConstraint) -> Table:
     """A table whose ids rise and are never used again, even after its last rows are deleted."""
     return Table(name, metadata, Column("id", Id, primary_key=True), *parts, sqlite_autoincrement=True)

@@ -7,24 +7,51 @@ from transom.config import Config
 from transom.config.keys import PLATFORMS
 from transom.config.platforms import Platform
 from transom.db.store import Tx
-from transom.events import Event, person_id, split_person_id
-from transom.identity import keys, memberships, pairings, platform_rules
-from transom.identity.people import ADMIN, GUEST, HEARTBEAT, HOOK, MEMBER, TERMINAL, Membership, Person
+from transom.events import Event
+from transom.identity import accounts, keys, platform_rules
+from transom.identity.accounts import Known
+from transom.identity.people import (
+    ADMIN,
+    GUEST,
+    HEARTBEAT,
+    HOOK,
+    MEMBER,
+    NO_ACCOUNT,
+    TERMINAL,
+    UNKNOWN,
+    Account,
+    Membership,
+    Person,
+)
 
 
-def identify(tx: Tx, config: Config, id: str, name: str = "") -> Person:
-    """The person behind an id. It only reads. Someone from no chat platform starts as a guest."""
-    platform, user = split_person_id(id)
-    if platform == TERMINAL:
-        return Person(id, name, config.role_names - {GUEST}, may_dm=True)
-    if platform == HOOK:
-        return _hook(config, id, name)
-    rules = rules_of(tx, config, platform) or Platform()
-    found = Membership() if user == HEARTBEAT else memberships.get(tx, id)
-    person = _person(config, rules, id, name, found)
-    if person.may_dm or person.blocked:
-        return person
-    return replace(person, may_dm=pairings.is_paired(tx, platform, user))
+def identify(tx: Tx, config: Config, account: Account) -> Person:
+    """The person behind an account. It only reads, so someone of whom nothing is stored has the id `UNKNOWN`."""
+    return with_rights(tx, config, accounts.find(tx, account))
+
+
+def resolve(tx: Tx, config: Config, account: Account, name: str = "") -> Person:
+    """As `identify`, for someone whose id is about to be stored. A newcomer is given one."""
+    return with_rights(tx, config, accounts.register(tx, account, name))
+
+
+def identify_by_id(tx: Tx, config: Config, id: int) -> Person:
+    """Someone who has been erased may use nothing."""
+    known = accounts.of_people(tx, [id]).get(id)
+    return with_rights(tx, config, known) if known else Person(UNKNOWN, NO_ACCOUNT, "", frozenset(), blocked=True)
+
+
+def with_rights(tx: Tx, config: Config, known: Known) -> Person:
+    """Someone from no chat platform starts as a guest."""
+    account = known.account
+    person = Person(known.person, account, known.name, frozenset())
+    if account.platform == TERMINAL:
+        return replace(person, roles=config.role_names - {GUEST}, may_dm=True)
+    if account.platform == HOOK:
+        return _hook(config, person)
+    rules = rules_of(tx, config, account.platform) or Platform()
+    person = _member(config, rules, person, Membership() if account.user == HEARTBEAT else known.membership)
+    return replace(person, may_dm=True) if known.paired and not person.blocked else person
 
 
 def rules_of(tx: Tx, config: Config, platform: str) -> Platform | None:
@@ -41,7 +68,7 @@ def may_talk(person: Person, rules: Platform, event: Event) -> bool:
 
 def access_left(tx: Tx, config: Config, platform: str, user: str) -> str:
     """For whoever has revoked a pairing: where the person is still answered, and how to stop that. Empty if nowhere."""
-    person, rules = identify(tx, config, person_id(platform, user)), rules_of(tx, config, platform)
+    person, rules = identify(tx, config, Account(platform, user)), rules_of(tx, config, platform)
     if person.blocked or not (person.may_dm or (rules and rules.allow_groups)):
         return ""
     where = "in a DM, since the config lets them in" if person.may_dm else "in any allowed group that they are in"
@@ -51,18 +78,18 @@ def access_left(tx: Tx, config: Config, platform: str, user: str) -> str:
 def leavers(tx: Tx, config: Config) -> dict[str, list[str]]:
     """The deactivated accounts that would get something back if they were reactivated, each with what that is."""
     found, key_holders = {}, {key.person for key in keys.listing(tx)}
-    for id in memberships.deactivated(tx):
-        platform, user = split_person_id(id)
+    for known in accounts.deactivated(tx):
+        platform, user = known.account.platform, known.account.user
         rules = rules_of(tx, config, platform) or Platform()
         grants = {
             "listed in admins": user in rules.admins,
             "listed in allow_from": user in rules.allow_from,
             **{f"listed in roles.{name}": user in role.members_on(platform) for name, role in config.roles.items()},
-            "paired": pairings.is_paired(tx, platform, user),
-            "holding an API key": id in key_holders,
+            "paired": known.paired,
+            "holding an API key": known.person in key_holders,
         }
         if held := [grant for grant, is_held in grants.items() if is_held]:
-            found[f"{platform}:{user}"] = held
+            found[str(known.account)] = held
     return found
 
 
@@ -78,23 +105,23 @@ def _groups_among(platform: str, entries: tuple[str, ...]) -> frozenset[str]:
     return frozenset(entry for entry in entries if _is_group(platform, entry))
 
 
-def _hook(config: Config, id: str, name: str) -> Person:
+def _hook(config: Config, person: Person) -> Person:
     """The config lets it in by naming it, even where it delivers to someone's DM."""
-    if (hook := config.http.hook(split_person_id(id)[1])) is None:
-        return Person(id, name, frozenset(), blocked=True)
+    if (hook := config.http.hook(person.account.user)) is None:
+        return replace(person, blocked=True)
     listed_in = {role for role, table in config.roles.items() if hook.name in table.members_on(HOOK)}
     roles = {*hook.roles, *listed_in}
     standing = MEMBER if roles & {ADMIN, MEMBER} else GUEST
-    return Person(id, name, frozenset({*roles, standing}), may_dm=True)
+    return replace(person, roles=frozenset({*roles, standing}), may_dm=True)
 
 
 def _is_group(platform: str, entry: str) -> bool:
     return platform in PLATFORMS and PLATFORMS[platform].is_group(entry)
 
 
-def _person(config: Config, rules: Platform, id: str, name: str, found: Membership | None) -> Person:
+def _member(config: Config, rules: Platform, person: Person, found: Membership | None) -> Person:
     """Until the platform has said what someone belongs to, they get the least that they could have."""
-    platform, user = split_person_id(id)
+    platform, user = person.account.platform, person.account.user
     listed_as = {user, *(found.groups if found else ())}
     roles = {role for role, table in config.roles.items() if listed_as.intersection(table.members_on(platform))}
     if listed_as.intersection(rules.admins):
@@ -108,11 +135,11 @@ def _person(config: Config, rules: Platform, id: str, name: str, found: Membersh
         roles.add(GUEST if is_guest else MEMBER)
 
     if listed_as.intersection(rules.deny_from):
-        return Person(id, name, frozenset(), blocked=True)
+        return replace(person, blocked=True)
     if found and found.deactivated:
-        return Person(id, name, frozenset(), blocked=True, deactivated=True)
+        return replace(person, blocked=True, deactivated=True)
     if found is None and _groups_among(platform, rules.deny_from):
-        return Person(id, name, frozenset(), blocked=True, unverified=True)
+        return replace(person, blocked=True, unverified=True)
     may_dm = ADMIN in roles or not listed_as.isdisjoint(rules.allow_from)
     unverified = found is None and bool(wanted_groups(config, platform, rules))
-    return Person(id, name, frozenset(roles), may_dm=may_dm, unverified=unverified)
+    return replace(person, roles=frozenset(roles), may_dm=may_dm, unverified=unverified)

@@ -8,9 +8,10 @@ from sqlalchemy import ColumnElement, bindparam, func, insert, or_, select
 
 from transom.config.keys import PLATFORMS
 from transom.db.store import Tx
-from transom.events import Event, person_id
-from transom.identity import names
-from transom.identity.tables import AUDIT, NAMES
+from transom.events import Event
+from transom.identity import accounts
+from transom.identity.people import Account
+from transom.identity.tables import AUDIT
 
 Action = Literal[
     "pairing.requested",
@@ -73,26 +74,23 @@ class Filter:
     """Leave out what concerns only the other chat platforms."""
 
 
-def record(
-    tx: Tx, action: Action, actor: str, *, name: str = "", subject: str = "", place: str = "", detail: str = ""
-) -> None:
+def record(tx: Tx, action: Action, actor: str, *, subject: str = "", place: str = "", detail: str = "") -> None:
     """Call it in the transaction of the action that it records.
 
-    `actor` is a person's id, `OPERATOR` or `SYSTEM`. `subject` is the person or tool that it was done to, `place` a
-    conversation's address, and `detail` a few words of our own. The actor's `name` is kept apart, where it can be
-    erased. Strangers can cause refusals at will, so a repeated one is left out, and so is the rest of a flood.
+    `actor` is an `Account.key`, `OPERATOR` or `SYSTEM`. `subject` is the person or tool that it was done to, `place` a
+    conversation's address, and `detail` a few words of our own. Strangers can cause refusals at will, so
+    a repeated one is left out, and so is the rest of a flood.
     """
     now = time.time()
     row = {"actor": actor, "action": action, "subject": subject, "place": place, "detail": detail}
     if action == "refused" and _is_excess(tx, row, now):
         return
     tx.execute(_ADD, {**row, "at": now})
-    names.put(tx, actor, name)
 
 
 def record_event(tx: Tx, action: Action, event: Event, *, subject: str = "", detail: str = "") -> None:
     """What the event's sender did, or was refused, where it took place."""
-    record(tx, action, event.person, name=event.sender.name, subject=subject, place=event.address.key, detail=detail)
+    record(tx, action, event.person, subject=subject, place=event.address.key, detail=detail)
 
 
 def _is_excess(tx: Tx, row: dict[str, str], now: float) -> bool:
@@ -101,16 +99,14 @@ def _is_excess(tx: Tx, row: dict[str, str], now: float) -> bool:
     return tx.execute(_REFUSALS, {"since": now - 60}).scalar_one() >= REFUSALS_PER_MINUTE
 
 
-def erased(tx: Tx) -> set[str]:
-    """The people whom an operator has erased, so that nothing of theirs is read back in from a platform."""
-    return set(tx.scalars(select(_a.subject).filter_by(actor=OPERATOR, action="erasure")))
+def erased(tx: Tx) -> set[Account]:
+    """The accounts that an operator has erased, so that nothing of theirs is read back in from a platform."""
+    return set(map(Account.from_key, tx.scalars(select(_a.subject).filter_by(actor=OPERATOR, action="erasure"))))
 
 
 def page(tx: Tx, wanted: Filter, *, after: int = 0, limit: int = 500, newest_first: bool = False) -> list[Entry]:
     """`after` is the id of the last entry of the page before."""
-    name = func.coalesce(NAMES.c.name, "")
-    query = select(_a.id, _a.at, _a.actor, name, _a.action, _a.subject, _a.place, _a.detail)
-    query = query.outerjoin(NAMES, NAMES.c.person == _a.actor)
+    query = select(AUDIT)
     if wanted.person:
         query = query.where((_a.actor == wanted.person) | (_a.subject == wanted.person))
     if wanted.action:
@@ -123,9 +119,11 @@ def page(tx: Tx, wanted: Filter, *, after: int = 0, limit: int = 500, newest_fir
         query = query.where(_concerns(wanted.platform) | ~or_(*map(_concerns, PLATFORMS)))
     if after:
         query = query.where(_a.id < after if newest_first else _a.id > after)
-    return [Entry(*row) for row in tx.execute(query.order_by(_a.id.desc() if newest_first else _a.id).limit(limit))]
+    rows = tx.execute(query.order_by(_a.id.desc() if newest_first else _a.id).limit(limit)).all()
+    names = accounts.names(tx, (row.actor for row in rows))
+    return [Entry(**row._asdict(), name=names.get(row.actor, "")) for row in rows]
 
 
 def _concerns(platform: str) -> ColumnElement[bool]:
-    person = person_id(platform, "")
+    person = Account(platform, "").key
     return _a.actor.startswith(person) | _a.subject.startswith(person) | _a.place.startswith(f"{platform}:")

@@ -20,9 +20,11 @@ from transom.db.codec import decode, decode_or_none, encode
 from transom.db.sql import NOW, among_ids, lift_deadlines
 from transom.db.store import Tx
 from transom.errors import RetryLater
-from transom.events import Remark, person_id
-from transom.identity import audit, writes
-from transom.identity.tables import API_KEYS, CONSOLE_SESSIONS, MEMBERSHIPS, NAMES, PAIRINGS
+from transom.events import Remark
+from transom.identity import accounts, audit, scopes, writes
+from transom.identity.accounts import Known
+from transom.identity.people import UNKNOWN, Account
+from transom.identity.tables import ACCOUNTS, API_KEYS, CONSOLE_SESSIONS, PAIRINGS, PEOPLE, SCOPES
 from transom.identity.writes import Write
 from transom.knowledge.channels import ASSISTANT
 from transom.knowledge.tables import CHANNEL_MESSAGES, CHANNELS, ORIGINS, PASSAGES
@@ -53,27 +55,12 @@ _OWNED = (
 )
 _PERSONAL = (
     FEEDBACK,
-    BUDGETS,
-    MEMBERSHIPS,
     CONSOLE_SESSIONS,
     API_KEYS,
-    NAMES,
 )
 
 _Session = tuple[int, int]
 """A conversation, and the number of one of its sessions."""
-
-
-@dataclass(frozen=True, slots=True)
-class Account:
-    """A person, as their platform knows them."""
-
-    platform: str
-    user: str
-
-    @property
-    def id(self) -> str:
-        return person_id(self.platform, self.user)
 
 
 @dataclass(frozen=True, slots=True)
@@ -95,72 +82,79 @@ class Holdings:
         return bool(self.direct_messages or self.group_messages or self.other_records or self.copies or self.unowned)
 
 
-def _holdings(tx: Tx, person: Account) -> Holdings:
+def _holdings(tx: Tx, who: Known) -> Holdings:
     def count(table: Table, *conditions: ColumnElement[bool]) -> int:
         return tx.execute(select(func.count()).select_from(table).where(*conditions)).scalar_one()
 
     return Holdings(
-        count(MESSAGES, _m.conversation.in_(select(_c.id).where(_is_their_dm(person)))),
-        count(MESSAGES, _m.person == person.id, _m.conversation.in_(_groups(person))),
-        sum(count(table, table.c.person == person.id) for table in (*_OWNED, *_PERSONAL, CHARGES))
-        + count(OVERHEARD, _h.person == person.id)
-        + count(CONVERSATIONS, _is_their_dm(person))
-        + count(CHANNEL_MESSAGES, _said.person == person.id)
-        + count(PAIRINGS, _is_their_pairing(person)),
-        writes=tuple(writes.in_groups_of(tx, person.id)),
+        count(MESSAGES, _m.conversation.in_(select(_c.id).where(_is_their_dm(who)))),
+        count(MESSAGES, _m.person == who.person, _m.conversation.in_(_groups(who))),
+        sum(count(table, table.c.person == who.person) for table in (*_OWNED, *_PERSONAL, CHARGES, ACCOUNTS))
+        + count(OVERHEARD, _h.person == who.person)
+        + count(CONVERSATIONS, _is_their_dm(who))
+        + count(CHANNEL_MESSAGES, _said.person == who.person)
+        + count(PAIRINGS, _is_their_pairing(who)),
+        writes=tuple(writes.in_groups_of(tx, who.person)),
     )
 
 
-def preview(tx: Tx, person: Account, also_called: Iterable[str] = ()) -> Holdings:
+def preview(tx: Tx, account: Account, also_called: Iterable[str] = ()) -> Holdings:
     """What `erase` would return now. It erases and rolls back, so that the two cannot disagree."""
-    _lock(tx, person)
+    who = _lock(tx, account)
     with tx.begin_nested() as trial:
-        found, _ = _erase(tx, person, also_called)
+        found, _ = _erase(tx, who, also_called)
         trial.rollback()
     return found
 
 
-def erase(tx: Tx, person: Account, also_called: Iterable[str] = ()) -> Holdings:
+def erase(tx: Tx, account: Account, also_called: Iterable[str] = ()) -> Holdings:
     """Return what there was. `RetryLater`, with nothing changed, while more of their words may be on the way."""
-    _lock(tx, person)
-    if writes.is_under_way(tx, person.id):
+    who = _lock(tx, account)
+    # Intake locks an account before a conversation, so waiting for the account here could deadlock.
+    free = select(ACCOUNTS.c.person).where(accounts.matches(account)).with_for_update(skip_locked=True)
+    if (tx.scalar(free) or UNKNOWN) != who.person:
+        raise RetryLater("A message of theirs is being stored.")
+    if writes.is_under_way(tx, who.person):
         raise RetryLater("A tool is running for them.")
-    found, touched = _erase(tx, person, also_called)
+    found, touched = _erase(tx, who, also_called)
     summarising = {int(name.partition(":")[0]) for name in leases.live(tx, leases.SUMMARY)}
     if touched & summarising:
         raise RetryLater("A summary that may quote them is being written.")
-    audit.record(tx, "erasure", audit.OPERATOR, subject=person.id)
+    tx.execute(delete(SCOPES).filter_by(owner=who.person))
+    tx.execute(delete(PEOPLE).filter_by(id=who.person))
+    audit.record(tx, "erasure", audit.OPERATOR, subject=account.key)
     return found
 
 
-def _lock(tx: Tx, person: Account) -> None:
+def _lock(tx: Tx, account: Account) -> Known:
     lift_deadlines(tx)
     # Locked in the order in which intake locks them.
-    tx.execute(_anywhere(person).order_by(_c.id).with_for_update())
+    tx.execute(select(_c.id).filter_by(platform=account.platform).order_by(_c.id).with_for_update())
+    return accounts.find(tx, account)
 
 
-def _erase(tx: Tx, person: Account, also_called: Iterable[str]) -> tuple[Holdings, set[int]]:
+def _erase(tx: Tx, who: Known, also_called: Iterable[str]) -> tuple[Holdings, set[int]]:
     """Also return the conversations that had something of theirs."""
-    found = _holdings(tx, person)
-    names = _names(tx, person) | set(filter(None, map(_tidy, also_called)))
-    scopes = {write.scope for write in found.writes if write.person == person.id}
-    lines = {scope: writes.lines_by(person.id, (w for w in found.writes if w.scope == scope)) for scope in scopes}
-    erased = Erased(person.user, names, lines)
-    tx.execute(delete(CONVERSATIONS).where(_is_their_dm(person)))  # All that is in one goes with it.
-    tx.execute(delete(ORIGINS).filter_by(scope=person.id))
+    found = _holdings(tx, who)
+    names = _names(tx, who) | set(filter(None, map(_tidy, also_called)))
+    folders = {write.scope for write in found.writes if write.person == who.person}
+    lines = {scope: writes.lines_by(who.person, (w for w in found.writes if w.scope == scope)) for scope in folders}
+    erased = Erased(who.account.user, names, lines)
+    tx.execute(delete(CONVERSATIONS).where(_is_their_dm(who)))  # All that is in one goes with it.
+    tx.execute(delete(ORIGINS).where(ORIGINS.c.scope.in_(_dm_scopes(who))))
 
-    changed = _erase_turns(tx, person, erased)
-    for session, id in (*_erase_quoted(tx, person, erased), *_erase_read(tx, erased)):
+    changed = _erase_turns(tx, who, erased)
+    for session, id in (*_erase_quoted(tx, who, erased), *_erase_read(tx, erased)):
         changed[session] = min(id, changed.get(session, id))
     _erase_recalled(tx, changed, erased)
     for (conversation, session_number), first in changed.items():
         later = delete(SUMMARIES).filter_by(conversation=conversation, session=session_number)
         erased.summaries += tx.scalars(later.where(SUMMARIES.c.through >= first).returning(SUMMARIES.c.text))
     touched = {conversation for conversation, _ in changed}
-    touched |= set(tx.scalars(select(_c.id).where(_c.scope.in_(scopes))))
-    touched |= _erase_records(tx, person, erased) | _erase_waiting_quotes(tx, person, erased)
-    touched |= _erase_channel_memory(tx, person, erased)
-    in_requests = _erase_requests(tx, person, touched, erased)
+    touched |= set(tx.scalars(select(_c.id).where(conversations.FOLDER.in_(folders))))
+    touched |= _erase_records(tx, who, erased) | _erase_waiting_quotes(tx, who, erased)
+    touched |= _erase_channel_memory(tx, who, erased)
+    in_requests = _erase_requests(tx, who, touched, erased)
     _restart_turns(tx, touched)
     return replace(found, copies=in_requests, unowned=erased.unowned), touched
 
@@ -173,47 +167,51 @@ def compact_file(tx: Tx) -> None:
             raise RetryLater("Another program is reading the database.")
 
 
-def _is_their_dm(person: Account) -> ColumnElement[bool]:
-    return _c.scope == person.id
+def _dm_scopes(who: Known) -> Select[int]:
+    return select(SCOPES.c.id).filter_by(owner=who.person)
 
 
-def _is_their_pairing(person: Account) -> ColumnElement[bool]:
-    return (PAIRINGS.c.platform == person.platform) & (PAIRINGS.c.user == person.user)
+def _is_their_dm(who: Known) -> ColumnElement[bool]:
+    return _c.scope.in_(_dm_scopes(who))
 
 
-def _groups(person: Account) -> Select[int]:
-    return select(_c.id).where(_c.platform == person.platform, ~_c.direct).correlate(None)
+def _is_their_pairing(who: Known) -> ColumnElement[bool]:
+    return (PAIRINGS.c.platform == who.account.platform) & (PAIRINGS.c.user == who.account.user)
 
 
-def _anywhere(person: Account) -> Select[int]:
+def _groups(who: Known) -> Select[int]:
+    return select(_c.id).where(_c.platform == who.account.platform, ~_c.direct).correlate(None)
+
+
+def _anywhere(who: Known) -> Select[int]:
     """Their words can be quoted or forwarded in other people's DMs too."""
-    return select(_c.id).where(_c.platform == person.platform).correlate(None)
+    return select(_c.id).where(_c.platform == who.account.platform).correlate(None)
 
 
 def _tidy(name: str) -> str:
     return " ".join(name.split())
 
 
-def _names(tx: Tx, person: Account) -> frozenset[str]:
-    names = {*tx.scalars(select(_h.speaker).where(_h.person == person.id))}
-    names |= {*tx.scalars(select(NAMES.c.name).filter_by(person=person.id))}
-    names |= {*tx.scalars(select(PAIRINGS.c.name).where(_is_their_pairing(person)))}
-    names |= {*tx.scalars(select(_said.speaker).filter_by(person=person.id).distinct())} - {ASSISTANT}
-    spoken = select(_m.body).where(_m.person == person.id, _m.conversation.in_(_groups(person)))
+def _names(tx: Tx, who: Known) -> frozenset[str]:
+    names = {*tx.scalars(select(_h.speaker).where(_h.person == who.person))}
+    names |= {who.name}
+    names |= {*tx.scalars(select(PAIRINGS.c.name).where(_is_their_pairing(who)))}
+    names |= {*tx.scalars(select(_said.speaker).filter_by(person=who.person).distinct())} - {ASSISTANT}
+    spoken = select(_m.body).where(_m.person == who.person, _m.conversation.in_(_groups(who)))
     for speaker in {decode(Message, body).speaker for body in tx.scalars(spoken)}:
         names |= {speaker, re.sub(r" \([^()]*\)$", "", speaker)}  # With the handle, and without.
     return frozenset(filter(None, map(_tidy, names)))
 
 
-def _erase_turns(tx: Tx, person: Account, erased: Erased) -> dict[_Session, int]:
+def _erase_turns(tx: Tx, who: Known, erased: Erased) -> dict[_Session, int]:
     """Return the first message that each session lost."""
-    theirs = _m.person == person.id
+    theirs = _m.person == who.person
     firsts = select(_m.conversation, _m.session, func.min(_m.id)).where(theirs).group_by(_m.conversation, _m.session)
     found = {(conversation, session): first for conversation, session, first in tx.execute(firsts)}
     tx.execute(delete(RETRACTIONS).where(RETRACTIONS.c.turn.in_(select(_m.turn).where(theirs))))
     erased.turns.update(tx.scalars(delete(MESSAGES).where(theirs).returning(_m.turn)))
     # A turn of the first release may name no person.
-    their_turns = select(_t.id).where((_t.person == person.id) | among_ids(_t.id)).correlate(None)
+    their_turns = select(_t.id).where((_t.person == who.person) | among_ids(_t.id)).correlate(None)
     for rows in (
         delete(APPROVALS).where(APPROVALS.c.turn.in_(their_turns)),
         # A line of progress stays until the gateway has taken it down.
@@ -241,7 +239,9 @@ def _erase_read(tx: Tx, erased: Erased) -> list[tuple[_Session, int]]:
     """Take their lines out of the results in which other people's turns read the room's memory and files."""
     changed = []
     for scope, lines in erased.lines.items():
-        in_scope = select(_m.id, _m.conversation, _m.session, _m.body).join(CONVERSATIONS).filter_by(scope=scope)
+        in_scope = (
+            select(_m.id, _m.conversation, _m.session, _m.body).join(CONVERSATIONS).filter_by(scope=scopes.id_of(scope))
+        )
         for id, conversation, session, body in tx.execute(in_scope.where(_m.body.contains('"call_id"'))).all():
             message = decode(Message, body)
             if message.role == "tool" and (rest := writes.without_lines(message.text, lines)) != message.text:
@@ -261,11 +261,11 @@ def _is_theirs(quote: Remark | Attached | Upload, erased: Erased) -> bool:
     return quote.user == erased.user if quote.user else erased.goes_by_name(quote.speaker, "quotations")
 
 
-def _erase_quoted(tx: Tx, person: Account, erased: Erased) -> list[tuple[_Session, int]]:
+def _erase_quoted(tx: Tx, who: Known, erased: Erased) -> list[tuple[_Session, int]]:
     """Take their words and files off the messages in which others quoted or forwarded them."""
     changed = []
     quoting = select(_m.id, _m.conversation, _m.session, _m.body).where(_m.quotes)
-    for id, conversation, session, body in tx.execute(quoting.where(_m.conversation.in_(_anywhere(person)))).all():
+    for id, conversation, session, body in tx.execute(quoting.where(_m.conversation.in_(_anywhere(who)))).all():
         message = decode(Message, body)
         kept = tuple(each for each in message.attached if not _is_theirs(each, erased))
         if kept != message.attached:
@@ -289,53 +289,54 @@ def _rewrite(tx: Tx, id: int, message: Message, erased: Erased, **columns: int) 
     tx.execute(delete(PASSAGES).filter_by(message=id))
 
 
-def _erase_records(tx: Tx, person: Account, erased: Erased) -> set[int]:
+def _erase_records(tx: Tx, who: Known, erased: Erased) -> set[int]:
     """All that is theirs beside the transcript. Return the conversations that it was in."""
-    erased.pins.update(map(excerpt, tx.scalars(select(PINS.c.text).filter_by(person=person.id))))
-    touched = _erase_overheard(tx, person, erased)
+    erased.pins.update(map(excerpt, tx.scalars(select(PINS.c.text).filter_by(person=who.person))))
+    touched = _erase_overheard(tx, who, erased)
     for table in _OWNED:
-        touched.update(tx.scalars(delete(table).filter_by(person=person.id).returning(table.c.conversation)))
-    charges.anonymise(tx, person.id)
+        touched.update(tx.scalars(delete(table).filter_by(person=who.person).returning(table.c.conversation)))
+    charges.anonymise(tx, who.person)
     for table in _PERSONAL:
-        tx.execute(delete(table).filter_by(person=person.id))
-    tx.execute(delete(PAIRINGS).where(_is_their_pairing(person)))
+        tx.execute(delete(table).filter_by(person=who.person))
+    tx.execute(delete(BUDGETS).filter_by(person=who.account.key))
+    tx.execute(delete(PAIRINGS).where(_is_their_pairing(who)))
 
-    for id, text in tx.execute(select(_c.id, _c.settings).where(_c.id.in_(_groups(person)))).all():
+    for id, text in tx.execute(select(_c.id, _c.settings).where(_c.id.in_(_groups(who)))).all():
         settings = json.loads(text)
-        if settings.pop(conversations.timezone_key(person.id), None):
+        if settings.pop(conversations.timezone_key(who.account.key), None):
             conversations.configure(tx, id, settings)
     return touched
 
 
-def _erase_overheard(tx: Tx, person: Account, erased: Erased) -> set[int]:
+def _erase_overheard(tx: Tx, who: Known, erased: Erased) -> set[int]:
     """A remark that was fetched from a thread may have a name and no id, and a forward has only a name."""
-    heard = select(OVERHEARD).where((_h.person == person.id) | _h.conversation.in_(_anywhere(person)))
+    heard = select(OVERHEARD).where((_h.person == who.person) | _h.conversation.in_(_anywhere(who)))
     for row in tx.execute(heard).all():
-        is_theirs = row.person == person.id if row.person else erased.goes_by_name(row.speaker, "remarks")
+        is_theirs = row.person == who.person if row.person else erased.goes_by_name(row.speaker, "remarks")
         if is_theirs or erased.is_forwarded_in(row.text, "forwards"):
             tx.execute(delete(OVERHEARD).where(_h.id == row.id))
             erased.overheard.add((row.conversation, row.message))
     return {conversation for conversation, _ in erased.overheard}
 
 
-def _erase_channel_memory(tx: Tx, person: Account, erased: Erased) -> set[int]:
+def _erase_channel_memory(tx: Tx, who: Known, erased: Erased) -> set[int]:
     """Their messages, the answers to them, and what others forwarded. Return the conversations in those scopes."""
-    on_platform = _said.channel.in_(select(_channels.id).filter_by(platform=person.platform))
-    outside = tx.execute(select(_said.id, _said.text).where(_said.outside, on_platform, _said.person != person.id))
+    on_platform = _said.channel.in_(select(_channels.id).filter_by(platform=who.account.platform))
+    outside = tx.execute(select(_said.id, _said.text).where(_said.outside, on_platform, _said.person != who.person))
     forwards = [id for id, text in outside.all() if erased.is_forwarded_in(text, "forwards in channel memory")]
-    theirs = delete(CHANNEL_MESSAGES).where((_said.person == person.id) | among_ids(_said.id))
+    theirs = delete(CHANNEL_MESSAGES).where((_said.person == who.person) | among_ids(_said.id))
     gone: dict[int, int] = dict(tx.execute(theirs.returning(_said.id, _said.channel), {"ids": forwards}).all())
     erased.in_channels.update(gone)
     changed = set(gone.values())
     return set(tx.scalars(select(_c.id).where(_c.scope.in_(select(_channels.scope).where(_channels.id.in_(changed))))))
 
 
-def _erase_waiting_quotes(tx: Tx, person: Account, erased: Erased) -> set[int]:
+def _erase_waiting_quotes(tx: Tx, who: Known, erased: Erased) -> set[int]:
     """As `_erase_quoted`, for messages that are not yet answered. Return the conversations that had any."""
     touched = set()
     for table in (INBOX, REMINDERS):
         waiting = select(table.c.id, table.c.conversation, table.c.body).where(table.c.body != "")
-        for id, conversation, body in tx.execute(waiting.where(table.c.conversation.in_(_anywhere(person)))).all():
+        for id, conversation, body in tx.execute(waiting.where(table.c.conversation.in_(_anywhere(who)))).all():
             if (inbound := decode_or_none(Inbound, body)) is None:
                 continue
             if (bare := _without(inbound, erased)) != inbound:
@@ -355,10 +356,10 @@ def _without(inbound: Inbound, erased: Erased) -> Inbound:
     return replace(inbound, event=event, uploads=uploads)
 
 
-def _erase_requests(tx: Tx, person: Account, touched: Collection[int], erased: Erased) -> int:
+def _erase_requests(tx: Tx, who: Known, touched: Collection[int], erased: Erased) -> int:
     """Return how many of other people's kept requests had their words."""
     # In every group, because a remark stays in kept requests after its own row has made room for newer ones.
-    places = select(_c.id, _c.scope).where(_c.id.in_(_groups(person)) | _c.id.in_(touched))
+    places = select(_c.id, conversations.FOLDER).where(_c.id.in_(_groups(who)) | _c.id.in_(touched))
     total = 0
     for id, scope in tx.execute(places).all():
         affected = copies.erase_in(tx, id, scope, erased, took_part=id in touched)

@@ -8,8 +8,9 @@ from sqlalchemy import ColumnElement, bindparam, delete, insert, select, update
 from transom.conversations import conversations
 from transom.db.sql import NOW
 from transom.db.store import Tx
-from transom.events import Address, Event, person_id
+from transom.events import Address, Event
 from transom.identity import audit
+from transom.identity.people import Account
 from transom.identity.tables import PAIRINGS
 from transom.turns import outbox
 from transom.turns.records import Reply
@@ -35,12 +36,8 @@ class Pairing:
     approved: bool
 
     @property
-    def person(self) -> str:
-        return person_id(self.platform, self.user)
-
-
-def is_paired(tx: Tx, platform: str, user: str) -> bool:
-    return bool(tx.scalar(_STANDING, {"platform": platform, "user": user}))
+    def account(self) -> Account:
+        return Account(self.platform, self.user)
 
 
 def offer(tx: Tx, event: Event) -> Pairing | None:

@@ -3,6 +3,8 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
+from transom.events import Event, person_id, split_person_id
+
 ADMIN, MEMBER, GUEST = "admin", "member", "guest"
 TERMINAL = "terminal"
 """The platform of whoever runs the bot, who has every role."""
@@ -16,11 +18,53 @@ HOOK = "hook"
 HEARTBEAT = "heartbeat"
 """The user id under which a heartbeat runs in a group."""
 
+NOBODY = 0
+"""In place of a person's id, in a row that belongs to no one."""
+UNKNOWN = -1
+"""The id of someone of whom nothing is stored. No row has it."""
+
+
+@dataclass(frozen=True, slots=True)
+class Account:
+    """One way to recognise a person. As a string it is `slack:U0123`, which is how config and commands name them."""
+
+    platform: str
+    user: str
+
+    def __str__(self) -> str:
+        return f"{self.platform}:{self.user}"
+
+    @property
+    def key(self) -> str:
+        """`slack-user-U0123`, as in events, the audit log and exports. It also names the folder of their DMs."""
+        return person_id(self.platform, self.user)
+
+    @classmethod
+    def from_key(cls, key: str) -> "Account":
+        return cls(*split_person_id(key))
+
+    @classmethod
+    def sender_of(cls, event: Event) -> "Account":
+        return cls.from_key(event.person)
+
+
+NO_ACCOUNT = Account("", "")
+"""For asking what anyone with certain roles may do."""
+
+
+def label(key: str) -> str:
+    """An `Account.key` as config and commands spell it. Anything else, such as a tool's name, is left as it is."""
+    account = Account.from_key(key)
+    return str(account) if account.user and account.platform.isalpha() else key
+
 
 @dataclass(frozen=True, slots=True)
 class Person:
-    id: str
-    """As `events.person_id` spells it."""
+    """Someone with the rights that they have now."""
+
+    id: int
+    account: Account
+    """The one by which they were recognised."""
     name: str
     roles: frozenset[str]
     blocked: bool = False
@@ -31,6 +75,10 @@ class Person:
     """Their rights depend on a lookup that has not succeeded, so they may be due more than this."""
     deactivated: bool = False
     """They are shut out only for as long as their platform reports their account as deactivated."""
+
+    @property
+    def dm(self) -> "Scope":
+        return Scope(self.account.key, direct=True, owner=self.id)
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,6 +105,8 @@ class Scope:
     direct: bool
     group: str = ""
     """Outside DMs, the chat that it is in, as `platform:chat`."""
+    owner: int = NOBODY
+    """The person whose DMs it is."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -91,8 +141,3 @@ def may_use(person: Person, room: Scope, resource: Resource) -> bool:
 def for_roles(roles: Iterable[str] | None) -> Resource:
     """What a `roles` key in the config admits."""
     return FOR_EVERYONE if roles is None else Resource(frozenset(roles))
-
-
-def built_in_roles(admin: bool) -> frozenset[str]:
-    """The first release knew only whether someone was an admin."""
-    return frozenset({ADMIN, MEMBER} if admin else {MEMBER})

@@ -1,6 +1,5 @@
 """The console's one-time links, and the sessions that they open. Of each token, only a hash is kept."""
 
-from dataclasses import dataclass
 from secrets import token_urlsafe
 from typing import Literal
 
@@ -8,6 +7,8 @@ from sqlalchemy import ColumnElement, delete, insert, select
 
 from transom.db.sql import NOW
 from transom.db.store import Tx
+from transom.identity import accounts
+from transom.identity.people import Account
 from transom.identity.tables import CONSOLE_SESSIONS
 from transom.text import digest
 
@@ -17,30 +18,25 @@ _Kind = Literal["link", "session"]
 _s = CONSOLE_SESSIONS.c
 
 
-@dataclass(frozen=True, slots=True)
-class Holder:
-    person: str
-    name: str
-
-
-def new_link(tx: Tx, holder: Holder) -> str:
+def new_link(tx: Tx, account: Account, name: str = "") -> str:
     """Return its token. The person's earlier link stops working."""
-    tx.execute(delete(CONSOLE_SESSIONS).filter_by(person=holder.person, kind="link"))
-    return _issue(tx, "link", holder, LINK_MINUTES * 60)
+    person = accounts.register(tx, account, name).person
+    tx.execute(delete(CONSOLE_SESSIONS).filter_by(person=person, kind="link"))
+    return _issue(tx, "link", person, LINK_MINUTES * 60)
 
 
-def link_holder(tx: Tx, token: str) -> Holder | None:
+def link_holder(tx: Tx, token: str) -> int | None:
     return _holder(tx, "link", token)
 
 
 def redeem(tx: Tx, link: str, seconds: float) -> str | None:
     """Spend a link, and return the token of a new session. Of two who try at once, only one gets it."""
-    spending = delete(CONSOLE_SESSIONS).where(_is_live("link", link)).returning(_s.person, _s.name)
+    spending = delete(CONSOLE_SESSIONS).where(_is_live("link", link)).returning(_s.person)
     row = tx.execute(spending).first()
-    return _issue(tx, "session", Holder(*row), seconds) if row else None
+    return _issue(tx, "session", row.person, seconds) if row else None
 
 
-def holder(tx: Tx, token: str) -> Holder | None:
+def holder(tx: Tx, token: str) -> int | None:
     return _holder(tx, "session", token)
 
 
@@ -48,22 +44,21 @@ def end(tx: Tx, token: str) -> None:
     tx.execute(delete(CONSOLE_SESSIONS).where(_s.digest == digest(token)))
 
 
-def end_all(tx: Tx, person: str) -> int:
+def end_all(tx: Tx, person: int) -> int:
     """End a person's sessions and void their link. Return how many sessions were open."""
     ended = tx.execute(delete(CONSOLE_SESSIONS).filter_by(person=person).returning(_s.kind, _s.expires_at > NOW))
     return sum(kind == "session" and is_live for kind, is_live in ended)
 
 
-def _issue(tx: Tx, kind: _Kind, holder: Holder, seconds: float) -> str:
+def _issue(tx: Tx, kind: _Kind, person: int, seconds: float) -> str:
     token = token_urlsafe(32)
-    row = {"digest": digest(token), "kind": kind, "person": holder.person, "name": holder.name}
+    row = {"digest": digest(token), "kind": kind, "person": person}
     tx.execute(insert(CONSOLE_SESSIONS).values(**row, expires_at=NOW + seconds))
     return token
 
 
-def _holder(tx: Tx, kind: _Kind, token: str) -> Holder | None:
-    row = tx.execute(select(_s.person, _s.name).where(_is_live(kind, token))).first()
-    return Holder(*row) if row else None
+def _holder(tx: Tx, kind: _Kind, token: str) -> int | None:
+    return tx.execute(select(_s.person).where(_is_live(kind, token))).scalar()
 
 
 def _is_live(kind: _Kind, token: str) -> ColumnElement[bool]:

@@ -1,8 +1,33 @@
 """The tables of people, their rights and their credentials."""
 
-from sqlalchemy import Boolean, Column, Double, Index, Table, Text, UniqueConstraint
+from sqlalchemy import Boolean, Column, Double, ForeignKey, Index, Table, Text, UniqueConstraint
 
-from transom.db.schema import column, metadata, numbered
+from transom.db.schema import Id, column, metadata, numbered, person_column
+
+PEOPLE = numbered("people")
+
+ACCOUNTS = Table(
+    "accounts",
+    metadata,
+    Column("platform", Text, primary_key=True),
+    Column("user", Text, primary_key=True),
+    Column("person", Id, ForeignKey("people.id", ondelete="CASCADE"), nullable=False),
+    column("name", Text, ""),
+    Column("groups", Text),  # This and the next two are what its platform last said. Null if it has not answered.
+    column("guest", Boolean, False),
+    column("active", Boolean, True),
+    Column("expires_at", Double),  # When to ask the platform again. Null if nothing has asked.
+    Index("accounts_person", "person"),
+    Index("accounts_due", "platform", "expires_at"),
+)
+
+SCOPES = numbered(
+    "scopes",
+    column("folder", Text),
+    column("owner", Id),  # The person whose DMs it is, or 0 for a group.
+    UniqueConstraint("folder", name="scopes_folder"),
+    Index("scopes_owner", "owner"),
+)
 
 PAIRINGS = Table(
     "pairings",
@@ -16,18 +41,9 @@ PAIRINGS = Table(
     column("expires_at", Double),
 )
 
-MEMBERSHIPS = Table(
-    "memberships",
-    metadata,
-    Column("person", Text, primary_key=True),
-    column("platform", Text),
-    column("body", Text),  # Empty if the platform has not answered.
-    column("expires_at", Double),
-    Index("memberships_due", "platform", "expires_at"),
-)
-
 PLATFORM_RULES = Table("platform_rules", metadata, Column("platform", Text, primary_key=True), column("body", Text))
 
+# The log spells accounts out, since it must still name someone whose rows were erased.
 AUDIT = numbered(
     "audit",
     column("at", Double),
@@ -40,22 +56,19 @@ AUDIT = numbered(
     Index("audit_actor", "actor", "at"),
 )
 
-NAMES = Table("names", metadata, Column("person", Text, primary_key=True), column("name", Text))
-
 CONSOLE_SESSIONS = Table(
     "console_sessions",
     metadata,
     Column("digest", Text, primary_key=True),
     column("kind", Text),
-    column("person", Text),
-    column("name", Text),
+    person_column(),
     column("expires_at", Double),
 )
 
 API_KEYS = numbered(
     "api_keys",
     column("digest", Text),
-    column("person", Text),
+    person_column(),
     column("label", Text),
     column("ending", Text),
     column("at", Double),

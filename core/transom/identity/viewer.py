@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass, replace
 
+from transom.identity.people import NOBODY
+
 
 @dataclass(frozen=True, slots=True)
 class Viewer:
@@ -12,15 +14,15 @@ class Viewer:
     """Those that they have no right to. A document in doubt may be in any of these."""
     layout: str = ""
     """As `Rag.layout` is now."""
-    outsider: str = ""
-    """The reader's id, if they may have been told only the answers to their own turns. Empty for the room itself."""
+    outsider: int = NOBODY
+    """The reader's id, if they may have been told only the answers to their own turns. The room itself is nobody."""
 
     def without(self, collections: frozenset[str]) -> "Viewer":
         return replace(self, open=self.open - collections, closed=self.closed | collections)
 
-    def was_told(self, asker: str) -> bool:
+    def was_told(self, asker: int) -> bool:
         """Whether an answer to this person was said to the viewer."""
-        return self.outsider in ("", asker)
+        return self.outsider in (NOBODY, asker)
 
     def may_read(self, collections: frozenset[str], *, in_doubt: bool) -> bool:
         """A collection that has left the config admits nobody."""

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 from sqlalchemy import Select, select
 
+from transom.conversations import conversations
 from transom.conversations.messages import Message, ToolCall
 from transom.conversations.tables import CONVERSATIONS, MESSAGES
 from transom.db.codec import decode
@@ -26,7 +27,7 @@ _c, _t, _m = CONVERSATIONS.c, TURNS.c, MESSAGES.c
 @dataclass(frozen=True, slots=True)
 class Write:
     scope: str
-    person: str
+    person: int
     tool: str
     path: str
     """As the model spelled it. Empty for `remember`."""
@@ -35,7 +36,7 @@ class Write:
     """What an edit replaced."""
 
 
-def in_groups_of(tx: Tx, person: str) -> list[Write]:
+def in_groups_of(tx: Tx, person: int) -> list[Write]:
     """Everyone's writes in the group scopes where this person has had a turn, oldest first."""
     theirs = select(_c.scope).where(~_c.direct, _c.id.in_(select(_m.conversation).filter_by(person=person)))
     steps = _steps().where(_c.scope.in_(theirs.correlate(None)))
@@ -46,21 +47,21 @@ def in_groups_of(tx: Tx, person: str) -> list[Write]:
     ]
 
 
-def is_under_way(tx: Tx, person: str) -> bool:
+def is_under_way(tx: Tx, person: int) -> bool:
     """Whether a worker is running a tool for them. Until its result is stored, nobody knows what it has written."""
     held = select(_t.id).join(CONVERSATIONS).where(_t.state == "running", _c.lease_until > NOW)
     steps = _steps().where(_m.person == person, _m.turn.in_(held.correlate(None)))
     return any(result is None for *_, result in _calls(tx, steps))
 
 
-def _steps() -> Select[str, str, int, str]:
-    steps = select(_c.scope, _m.person, _m.turn, _m.body).join_from(MESSAGES, CONVERSATIONS)
+def _steps() -> Select[str, int, int, str]:
+    steps = select(conversations.FOLDER, _m.person, _m.turn, _m.body).join_from(MESSAGES, CONVERSATIONS)
     return steps.where(_m.body.contains('"calls"') | _m.body.contains('"call_id"')).order_by(_m.id)
 
 
-def _calls(tx: Tx, steps: Select[str, str, int, str]) -> Iterator[tuple[str, str, ToolCall, Message | None]]:
+def _calls(tx: Tx, steps: Select[str, int, int, str]) -> Iterator[tuple[str, int, ToolCall, Message | None]]:
     """Each call with its scope, its person and its result. Those that have no result come last."""
-    open_calls: dict[tuple[int, str], tuple[str, str, ToolCall]] = {}
+    open_calls: dict[tuple[int, str], tuple[str, int, ToolCall]] = {}
     for scope, person, turn, body in tx.execute(steps).all():
         message = decode(Message, body)
         open_calls |= {(turn, call.id): (scope, person, call.unwrapped) for call in message.calls}
@@ -69,7 +70,7 @@ def _calls(tx: Tx, steps: Select[str, str, int, str]) -> Iterator[tuple[str, str
     yield from ((*each, None) for each in open_calls.values())
 
 
-def _write(scope: str, person: str, call: ToolCall) -> Write:
+def _write(scope: str, person: int, call: ToolCall) -> Write:
     given = json.loads(call.arguments, strict=False)
     text = given[_TEXT_ARGUMENT[call.name]]
     return Write(scope, person, call.name, given.get("path") or "", text, given.get("old") or "")
@@ -80,9 +81,9 @@ def fingerprint(line: str) -> str:
     return re.sub(r"\W+", "", line).casefold()
 
 
-def lines_by(person: str, writes: Iterable[Write]) -> set[str]:
+def lines_by(person: int, writes: Iterable[Write]) -> set[str]:
     """The fingerprints of the lines that they wrote first, less those that someone else also had remembered."""
-    writers: dict[str, str] = {}
+    writers: dict[str, int] = {}
     for write in writes:
         for line in {*map(fingerprint, write.text.splitlines())} - {"", *map(fingerprint, write.old.splitlines())}:
             if line not in writers or (write.tool == REMEMBER and write.person != person):

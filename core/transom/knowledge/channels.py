@@ -17,7 +17,8 @@ from transom.db.codec import decode, encode
 from transom.db.sql import add_if_new, among_ids, upsert
 from transom.db.store import Tx
 from transom.events import Address
-from transom.identity import audit
+from transom.identity import accounts, audit, scopes
+from transom.identity.people import Account
 from transom.knowledge.tables import CHANNEL_MESSAGES, CHANNELS
 from transom.traces import requests
 from transom.traces.omissions import within
@@ -38,7 +39,7 @@ _PRUNE_BATCH = 300
 
 _c, _m = CHANNELS.c, CHANNEL_MESSAGES.c
 _Bookmarks = tuple[Bookmark, ...]
-_OF_SCOPE = select(CHANNELS).where(_c.scope == bindparam("scope"))
+_OF_SCOPE = select(CHANNELS).where(_c.scope == scopes.id_of(bindparam("scope")))
 
 
 @dataclass(frozen=True, slots=True)
@@ -67,7 +68,7 @@ class Said:
     thread: str
     message: str
     """The platform's id for it."""
-    person: str
+    person: int
     """With whom it is erased: its writer, or whoever an answer was for."""
     speaker: str
     text: str
@@ -116,7 +117,9 @@ def switch_on(tx: Tx, scope: str, top: Address, groups: Sequence[str], days: int
         return found
     settings = {"chat": top.chat, "groups": " ".join(groups), "days": days}
     backfill = encode((Bookmark(top.thread),), _Bookmarks)
-    new = upsert(tx, CHANNELS).values(scope=scope, platform=top.platform, backfill=backfill, **settings)
+    new = upsert(tx, CHANNELS).values(
+        scope=scopes.register(tx, scope), platform=top.platform, backfill=backfill, **settings
+    )
     merged = new.on_conflict_do_update(index_elements=[_c.scope], set_=settings)
     return _channel(tx.execute(merged.returning(CHANNELS)).one())
 
@@ -133,14 +136,20 @@ def unfilled(tx: Tx, platform: str) -> dict[Channel, _Bookmarks]:
     return {_channel(row): decode(_Bookmarks, row.backfill) for row in tx.execute(query)}
 
 
-def fill(tx: Tx, channel: Channel, past: Sequence[Said], left: _Bookmarks) -> None:
-    """Add a page of history. What was heard stays as it is, and whoever was erased does not come back."""
+def fill(tx: Tx, channel: Channel, past: Sequence[tuple[Said, str]], left: _Bookmarks) -> None:
+    """Add a page of history. What was heard stays as it is, and whoever was erased does not come back.
+
+    Each message comes with the user id of whoever it belongs to, by which it gets its person.
+    """
     still_on = update(CHANNELS).where(_c.id == channel.id, _c.scope.is_not(None))
     if not tx.execute(still_on.values(backfill=encode(left, _Bookmarks) if left else "")).rowcount:
         return
     erased = audit.erased(tx)
-    ours = _with_turns(tx, Address(channel.platform, channel.chat), past)
-    if rows := [_row(channel, said) for said in ours if said.person not in erased and said.at > channel.oldest]:
+    past = [(said, user) for said, user in past if Account(channel.platform, user) not in erased]
+    people = accounts.register_writers(tx, channel.platform, (user for _, user in past))
+    owned = [replace(said, person=people[user]) for said, user in past]
+    ours = _with_turns(tx, Address(channel.platform, channel.chat), owned)
+    if rows := [_row(channel, said) for said in ours if said.at > channel.oldest]:
         tx.execute(add_if_new(tx.dialect.name, CHANNEL_MESSAGES), rows)
 
 
@@ -156,7 +165,7 @@ def _with_turns(tx: Tx, chat: Address, past: Sequence[Said]) -> list[Said]:
     return [_of_turn(tx, said, *turns[said.message]) if said.message in turns else said for said in past]
 
 
-def _of_turn(tx: Tx, said: Said, conversation: int, session: int, turn: int, person: str) -> Said:
+def _of_turn(tx: Tx, said: Said, conversation: int, session: int, turn: int, person: int) -> Said:
     """Unchanged if the turn left nothing in the transcript, as a command does."""
     steps = select(MESSAGES.c.profile).filter_by(conversation=conversation, session=session, turn=turn)
     profile = tx.scalar(steps.order_by(MESSAGES.c.id.desc()).limit(1))
@@ -183,9 +192,9 @@ def add(tx: Tx, channel: Channel, *messages: Said) -> None:
         tx.execute(new.on_conflict_do_update(index_elements=[_m.message, _m.chat, _m.channel], set_=owners), of_turns)
 
 
-def add_answer(tx: Tx, to: Destination, turn: int, message_id: str, text: str, asker: str) -> None:
+def add_answer(tx: Tx, to: Destination, turn: int, message_id: str, text: str, asker: int) -> None:
     """One of the platform's messages that hold a turn's answer."""
-    scope = tx.execute(select(CONVERSATIONS.c.scope).filter_by(id=to.conversation)).scalar()
+    scope = tx.execute(select(conversations.FOLDER).where(CONVERSATIONS.c.id == to.conversation)).scalar()
     if not (channel := find(tx, scope or "")):
         return
     session = tx.scalar(select(TURNS.c.session).filter_by(id=turn)) or 0
@@ -270,7 +279,7 @@ def backwards(tx: Tx, channel: Channel, thread: str, before: tuple[float, int], 
     return {id: Said(*rest) for id, *rest in tx.execute(query.limit(limit))}
 
 
-def last_spoke(tx: Tx, channel: Channel, person: str, before: float) -> float | None:
+def last_spoke(tx: Tx, channel: Channel, person: int, before: float) -> float | None:
     theirs = (_m.person == person, _m.channel == channel.id, _m.at < before, _m.speaker != ASSISTANT)
     found: float | None = tx.scalar(select(_m.at).where(*theirs).order_by(_m.at.desc()).limit(1))
     return found

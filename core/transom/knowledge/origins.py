@@ -12,6 +12,7 @@ from transom.conversations.tables import CONVERSATIONS
 from transom.db.codec import decode
 from transom.db.sql import add_if_new
 from transom.db.store import Tx
+from transom.identity import scopes
 from transom.identity.redactor import Redactor
 from transom.identity.viewer import Viewer
 from transom.knowledge.provenance import UNTRACED, Document, Provenance, includes_any, joined
@@ -30,7 +31,7 @@ _PATHS_PER_QUERY = 2000
 _o = ORIGINS.c
 _MAY_BE_CLOSED = (_o.collections != _NO_COLLECTIONS) | _o.lost | (_o.layout != bindparam("layout"))
 _NOT_PLAINLY_OPEN = select(_o.number, _o.collections, _o.lost, _o.layout, _o.content).where(
-    _o.scope == bindparam("scope"), _MAY_BE_CLOSED | _o.content.startswith(UNCHECKED)
+    _o.scope == scopes.id_of(bindparam("scope")), _MAY_BE_CLOSED | _o.content.startswith(UNCHECKED)
 )
 
 
@@ -84,18 +85,19 @@ def record(tx: Tx, scope: str, documents: Collection[Document], rag: Rag) -> dic
     }
     paths = sorted({each.path for each in documents})
     found: dict[str, Provenance] = {}
+    id = scopes.register(tx, scope)
     while wanted:
         for start in range(0, len(paths), _PATHS_PER_QUERY):
-            known = select(ORIGINS).where(_o.scope == scope, _o.path.in_(paths[start : start + _PATHS_PER_QUERY]))
+            known = select(ORIGINS).where(_o.scope == id, _o.path.in_(paths[start : start + _PATHS_PER_QUERY]))
             for row in tx.execute(known).all():
                 if (now := wanted.pop((row.path, row.content), None)) is None:
                     continue
                 found[row.path] = Provenance(passages=((row.number, row.number),))
                 if any(getattr(row, name) != value for name, value in now.items()):
-                    tx.execute(update(ORIGINS).filter_by(scope=scope, number=row.number).values(now))
+                    tx.execute(update(ORIGINS).filter_by(scope=id, number=row.number).values(now))
         if wanted:  # Another thread of the scope may take these numbers first. The next round then tries later ones.
             rows = [
-                {"scope": scope, "number": number, "path": path, "content": content, "at": time.time(), **now}
+                {"scope": id, "number": number, "path": path, "content": content, "at": time.time(), **now}
                 for number, ((path, content), now) in enumerate(sorted(wanted.items()), _last(tx, scope) + 1)
             ]
             tx.execute(add_if_new(tx.dialect.name, ORIGINS), rows)
@@ -103,7 +105,7 @@ def record(tx: Tx, scope: str, documents: Collection[Document], rag: Rag) -> dic
 
 
 def _last(tx: Tx, scope: str) -> int:
-    return tx.scalar(select(func.max(_o.number)).filter_by(scope=scope)) or UNTRACED
+    return tx.scalar(select(func.max(_o.number)).filter_by(scope=scopes.id_of(scope))) or UNTRACED
 
 
 def _columns(whereabouts: Whereabouts) -> dict[str, object]:
@@ -112,7 +114,9 @@ def _columns(whereabouts: Whereabouts) -> dict[str, object]:
 
 def everything_said(tx: Tx, scope: str) -> Provenance:
     """For words that the bot may have said in this scope, when it is not known in which answer."""
-    first, last = tx.execute(select(func.min(_o.number), func.max(_o.number)).filter_by(scope=scope)).one()
+    first, last = tx.execute(
+        select(func.min(_o.number), func.max(_o.number)).filter_by(scope=scopes.id_of(scope))
+    ).one()
     return Provenance() if first is None else Provenance(said=((first, last),))
 
 
@@ -121,7 +125,7 @@ def of_posts(tx: Tx, scope: str, ids: Collection[str], *, bots: Collection[str] 
     posts, requests = TURN_POSTS.c, TRACES.c
     query = select(posts.message, requests.body).where(posts.turn == requests.turn, posts.message.in_(ids))
     found: dict[str, Provenance] = {}
-    in_scope = (posts.conversation == CONVERSATIONS.c.id, CONVERSATIONS.c.scope == scope)
+    in_scope = (posts.conversation == CONVERSATIONS.c.id, CONVERSATIONS.c.scope == scopes.id_of(scope))
     for id, body in tx.execute(query.where(IS_REPLY, *in_scope)):
         found[id] = found.get(id, Provenance()) | decode(Header, body).ledger.provenance.once_said()
     if unknown := set(bots) - found.keys():
@@ -132,19 +136,19 @@ def of_posts(tx: Tx, scope: str, ids: Collection[str], *, bots: Collection[str] 
 def note_written(tx: Tx, scope: str, provenance: Provenance) -> None:
     """A model that had read these documents is about to write to the scope's memory, files or reminders."""
     for first, last in provenance.once_said().said:
-        rows = update(ORIGINS).where(_o.scope == scope, _o.number.between(first, last), ~_o.written)
+        rows = update(ORIGINS).where(_o.scope == scopes.id_of(scope), _o.number.between(first, last), ~_o.written)
         tx.execute(rows.values(written=True))
 
 
 def written(tx: Tx, scope: str) -> Provenance:
     """The provenance of the scope's memory, files and reminders, which outlast the session that wrote them."""
-    numbers = tx.scalars(select(_o.number).where(_o.scope == scope, _o.written))
+    numbers = tx.scalars(select(_o.number).where(_o.scope == scopes.id_of(scope), _o.written))
     return Provenance(passages=joined((number, number) for number in numbers)).once_said()
 
 
 def collections_of(tx: Tx, scope: str, provenance: Provenance) -> set[str]:
     """The restricted collections that hold any of a text's documents."""
-    held = select(_o.number, _o.collections).where(_o.scope == scope, _o.collections != _NO_COLLECTIONS)
+    held = select(_o.number, _o.collections).where(_o.scope == scopes.id_of(scope), _o.collections != _NO_COLLECTIONS)
     runs = provenance.passages + provenance.said
     return {name for number, names in tx.execute(held) if includes_any(runs, [number]) for name in json.loads(names)}
 

@@ -14,12 +14,12 @@ from sqlalchemy import (
     UniqueConstraint,
 )
 
-from transom.db.schema import Id, column, metadata
+from transom.db.schema import Id, column, metadata, person_column
 
 ORIGINS = Table(
     "origins",
     metadata,
-    Column("scope", Text, primary_key=True),
+    Column("scope", Id, primary_key=True, autoincrement=False),
     Column("number", Integer, primary_key=True, autoincrement=False),
     column("path", Text),
     column("content", Text),
@@ -93,7 +93,7 @@ CHANNELS = Table(
     "channels",
     metadata,
     Column("id", Id, primary_key=True),
-    Column("scope", Text, unique=True),  # Null once it is switched off, while its messages are being deleted.
+    Column("scope", Id, unique=True),  # Null once it is switched off, while its messages are being deleted.
     Column("platform", Text, nullable=False),
     Column("chat", Text, nullable=False),
     Column("groups", Text, nullable=False),
@@ -111,7 +111,7 @@ CHANNEL_MESSAGES = Table(
     Column("chat", Text, nullable=False),
     Column("thread", Text, nullable=False),
     Column("message", Text, nullable=False),
-    Column("person", Text, nullable=False),
+    person_column(),
     Column("speaker", Text, nullable=False),
     Column("text", Text, nullable=False),
     Column("at", Double, nullable=False),

@@ -21,7 +21,7 @@ from transom.turns.turn_posts import IS_REPLY
 _t, _r, _c, _f, _p = TURNS.c, TRACES.c, CONVERSATIONS.c, FEEDBACK.c, TURN_POSTS.c
 _earlier = TRACES.alias().c
 _ANSWERS = (
-    select(CONVERSATIONS, _r.turn, _r.session.label("in_session"), _t.person, _t.shared, _r.at)
+    select(*conversations.COLUMNS, _r.turn, _r.session.label("in_session"), _t.person, _t.shared, _r.at)
     .select_from(TRACES.join(TURNS).join(CONVERSATIONS))
     .where(~exists().where(_earlier.turn == _r.turn, _earlier.id < _r.id))
 )
@@ -31,7 +31,7 @@ _ANSWERS = (
 class Disliked:
     id: int
     answer: Answer
-    person: str
+    person: int
     """Who marked it."""
     at: float
 
@@ -49,7 +49,7 @@ def get(tx: Tx, turn: int) -> Answer | None:
     return _first(tx, _ANSWERS.where(_r.turn == turn))
 
 
-def latest(tx: Tx, here: Conversation, *, asked_by: str | None = None) -> Answer | None:
+def latest(tx: Tx, here: Conversation, *, asked_by: int | None = None) -> Answer | None:
     """In the current session."""
     query = _ANSWERS.where(_r.conversation == here.id, _r.session == here.session).order_by(_r.turn.desc())
     return _first(tx, query.where(_t.person == asked_by) if asked_by else query)
@@ -71,7 +71,7 @@ def share(tx: Tx, turn: int, shared: bool) -> None:
     tx.execute(update(TURNS).filter_by(id=turn).values(shared=shared))
 
 
-def rate(tx: Tx, turn: int, person: str, verdict: Verdict, message: str = "") -> None:
+def rate(tx: Tx, turn: int, person: int, verdict: Verdict, message: str = "") -> None:
     """A person has one verdict on an answer: their latest. `message` is the one that they reacted to, if they did."""
     if verdicts(tx, turn).get(person) != verdict:
         take_back(tx, turn, person)
@@ -79,13 +79,13 @@ def rate(tx: Tx, turn: int, person: str, verdict: Verdict, message: str = "") ->
         tx.execute(add_if_new(tx.dialect.name, FEEDBACK), row)
 
 
-def take_back(tx: Tx, turn: int, person: str, verdict: Verdict | None = None) -> None:
+def take_back(tx: Tx, turn: int, person: int, verdict: Verdict | None = None) -> None:
     """With `verdict`, only if that is still theirs."""
     theirs = delete(FEEDBACK).filter_by(turn=turn, person=person)
     tx.execute(theirs.filter_by(verdict=verdict) if verdict else theirs)
 
 
-def verdicts(tx: Tx, turn: int, *, on_message: str = "") -> dict[str, Verdict]:
+def verdicts(tx: Tx, turn: int, *, on_message: str = "") -> dict[int, Verdict]:
     """By person. With `on_message`, only the reactions to that one."""
     query = select(_f.person, _f.verdict).filter_by(turn=turn)
     return dict(tx.execute(query.filter_by(message=on_message) if on_message else query).all())

@@ -6,8 +6,8 @@ from transom.config import Config
 from transom.conversations.archive import HEARTBEAT_SESSION
 from transom.conversations.messages import Message
 from transom.db.store import Tx
-from transom.identity import audit
-from transom.identity.people import FOR_ADMINS, OWNER_FILES, Person, Scope, may_use
+from transom.identity import accounts, audit
+from transom.identity.people import FOR_ADMINS, NO_ACCOUNT, OWNER_FILES, UNKNOWN, Person, Scope, may_use
 from transom.identity.redactor import Redactor
 from transom.knowledge import origins
 from transom.knowledge.provenance import Provenance
@@ -95,7 +95,7 @@ def may_read(person: Person, answer: Answer) -> bool:
 
 
 def is_own(person: Person, answer: Answer) -> bool:
-    return person.id in (answer.person, answer.conversation.scope)
+    return person.id in (answer.person, answer.conversation.owner)
 
 
 def read(
@@ -130,7 +130,7 @@ def withheld_if_shared(tx: Tx, config: Config, person: Person, answer: Answer) -
     """For whoever is about to share an answer: what some admins will not be shown. Empty if there is nothing."""
     rag, room = config.context.rag, answer.conversation.room
     provenance = Provenance.union(each.header.ledger.provenance for each in requests.of_turn(tx, answer.turn))
-    without_roles = rag.viewer_outside(Person("", "", frozenset()), room)
+    without_roles = rag.viewer_outside(Person(UNKNOWN, NO_ACCOUNT, "", frozenset()), room)
     if not origins.redactor(tx, without_roles).hides(provenance, told=False):
         return ""
     names = sorted(origins.collections_of(tx, room.name, provenance) & rag.viewer(person, room).open)
@@ -144,7 +144,7 @@ def withheld_if_shared(tx: Tx, config: Config, person: Person, answer: Answer) -
 def audit_reading(tx: Tx, person: Person, answer: Answer, how: str) -> None:
     """Call it before an admin is shown anything of someone else's answer, or a group's words in their own."""
     place, detail = answer.conversation.address.key, f"{how} of answer {answer.turn}"
-    audit.record(tx, "read", person.id, name=person.name, subject=answer.person, place=place, detail=detail)
+    audit.record(tx, "read", person.account.key, subject=accounts.key_of(tx, answer.person), place=place, detail=detail)
 
 
 def _readable_request(request: TracedRequest, redactor: Redactor, told: bool, is_owner: bool) -> TracedRequest:

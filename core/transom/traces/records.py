@@ -21,7 +21,7 @@ class Answer:
     turn: int
     conversation: Conversation
     session: int
-    person: str
+    person: int
     """Who asked."""
     shared: bool
     """They have let the admins read it."""

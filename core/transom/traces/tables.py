@@ -2,7 +2,7 @@
 
 from sqlalchemy import Boolean, Column, Double, ForeignKey, Index, Integer, Table, Text, UniqueConstraint, text
 
-from transom.db.schema import Id, column, conversation_column, metadata, numbered
+from transom.db.schema import Id, column, conversation_column, metadata, numbered, person_column
 
 
 def _turn_column() -> Column[int]:
@@ -44,7 +44,7 @@ REQUEST_PARTS = Table(
 FEEDBACK = numbered(
     "feedback",
     _turn_column(),
-    column("person", Text),
+    person_column(),
     column("verdict", Text),
     column("at", Double),
     column("message", Text, ""),  # The platform's message that carries it as a reaction. Empty if from the console.

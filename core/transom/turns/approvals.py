@@ -12,7 +12,7 @@ from transom.conversations.tables import CONVERSATIONS, MESSAGES
 from transom.db.codec import decode
 from transom.db.sql import NOW
 from transom.db.store import Tx
-from transom.identity import audit
+from transom.identity import accounts, audit
 from transom.turns import turns
 from transom.turns.tables import APPROVALS, TURNS
 
@@ -76,9 +76,9 @@ def call_of(tx: Tx, approval: Approval) -> ToolCall:
     return decode(Message, body).calls[position]
 
 
-def asker(tx: Tx, approval: Approval) -> str:
+def asker(tx: Tx, approval: Approval) -> int:
     """The person whose turn it is."""
-    person: str = tx.execute(select(_t.person).where(_t.id == approval.turn)).scalar_one()
+    person: int = tx.execute(select(_t.person).where(_t.id == approval.turn)).scalar_one()
     return person
 
 
@@ -86,11 +86,13 @@ def overdue(tx: Tx, reach: Iterable[str]) -> list[Approval]:
     return [Approval(*row) for row in tx.execute(_OVERDUE, {"reach": list(reach)})]
 
 
-def decide(tx: Tx, approval: Approval, verdict: Verdict, by: str = audit.SYSTEM, name: str = "") -> None:
+def decide(tx: Tx, approval: Approval, verdict: Verdict, by: str = audit.SYSTEM) -> None:
     conversations.lock(tx, approval.conversation)
     undecided = update(APPROVALS).where(_a.id == approval.id, _a.state == "pending")
     if tx.execute(undecided.values(state=verdict)).rowcount:
         turns.unpark(tx, approval.conversation, approval.turn)
         place = conversations.get(tx, approval.conversation).address.key
         detail = f"{call_of(tx, approval).name}, turn {approval.turn}"
-        audit.record(tx, _ACTIONS[verdict], by, name=name, subject=asker(tx, approval), place=place, detail=detail)
+        audit.record(
+            tx, _ACTIONS[verdict], by, subject=accounts.key_of(tx, asker(tx, approval)), place=place, detail=detail
+        )

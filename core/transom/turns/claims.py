@@ -23,7 +23,7 @@ _TAKE = (
     update(CONVERSATIONS)
     .where(_c.id == bindparam("which"), _c.lease_until < NOW)
     .values(fence=_c.fence + 1, lease_until=IN_SECONDS, holder=bindparam("worker"))
-    .returning(CONVERSATIONS)
+    .returning(*conversations.COLUMNS)
 )
 _HELD = (_c.id == bindparam("which"), _c.fence == bindparam("token"))
 _CHECK = select(_c.id).where(*_HELD).with_for_update()
@@ -143,7 +143,7 @@ def _continues(lead: Inbound, session: int, row: _Row) -> bool:
     other = decode_or_none(Inbound, row.body)
     return (
         other is not None
-        and (row.state, row.session, row.person) == ("waiting", session, lead.event.person)
+        and (row.state, row.session, row.person) == ("waiting", session, lead.asker)
         and other.purpose == lead.purpose == "message"
         and other.options == lead.options
         and not (other.skill or other.event.reply_token)

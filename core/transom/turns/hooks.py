@@ -23,4 +23,4 @@ def _subject(tx: Tx, config: Config, here: Conversation, hook: Inbound) -> str:
     tables = [rules.groups.get(id) for id in (here.address.chat, *here.groups)] if rules else []
     budgets = [limits.daily_tokens_per_user, limits.daily_usd_per_user, limits.daily_usd]
     budgets += [each.daily_usd for each in tables if each]
-    return f"{hook.person.id}:{digest(repr(budgets))[:16]}"
+    return f"{hook.person.account.key}:{digest(repr(budgets))[:16]}"

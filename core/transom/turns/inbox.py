@@ -97,9 +97,9 @@ class Unanswered:
     inbound: Inbound
     begun: bool
 
-    def is_asked_by(self, person: str) -> bool:
+    def is_asked_by(self, person: int) -> bool:
         """Whether that person sent it. What a clock started in their name is not their request of the moment."""
-        return self.inbound.event.person == person and self.inbound.purpose not in ("reminder", "heartbeat")
+        return self.inbound.asker == person and self.inbound.purpose not in ("reminder", "heartbeat")
 
 
 @dataclass(frozen=True, slots=True)
@@ -135,7 +135,7 @@ def add(
         "key": key(inbound.event.address, inbound.event.id),
         "bot": inbound.event.bot_id,
         "session": conversation.session,
-        "person": inbound.event.person,
+        "person": inbound.asker,
         "state": state,
         "body": "" if state == "done" else encode(inbound),
         "batch": batch,

@@ -1,9 +1,7 @@
 """The settings that directives change."""
 
 from dataclasses import dataclass
-from typing import Annotated, Literal
-
-from pydantic import AliasChoices, Field
+from typing import Literal
 
 Effort = Literal["off", "minimal", "low", "medium", "high", "xhigh", "max"]
 Verbosity = Literal["on", "off", "full"]
@@ -16,8 +14,7 @@ Activation = Literal["mention", "always"]
 class Options:
     """What one turn runs with. They are fixed when its message arrives, so a later `/model` cannot redirect it."""
 
-    profile: Annotated[str, Field(validation_alias=AliasChoices("profile", "model"))]
-    """Rows of schema 0002 call it `model`."""
+    profile: str
     think: Effort | None = None
     """None leaves the effort to the provider."""
     verbose: Verbosity = "off"

@@ -14,7 +14,7 @@ from transom.turns.records import Turn
 NAME = "turn-prefix"
 
 
-def save(tx: Tx, turn: Turn, person: str, body: str) -> None:
+def save(tx: Tx, turn: Turn, person: int, body: str) -> None:
     remove(tx, turn)
     blobs.put(tx, turn.conversation.id, person, File(NAME, "application/json", body.encode()), _id(turn), report=True)
 

@@ -60,7 +60,7 @@ def find(tx: Tx, address: Address, message_id: str, bot_id: str = "") -> Questio
     return _question(tx.execute(select(INBOX).where(*named)).first())
 
 
-def latest(tx: Tx, conversation: int, person: str) -> Question | None:
+def latest(tx: Tx, conversation: int, person: int) -> Question | None:
     """Someone's last message that is a turn's, or will be."""
     theirs = select(INBOX).filter_by(conversation=conversation, person=person).order_by(_i.id.desc())
     recent = inbox.UNANSWERED | (inbox.in_state("done") & (_i.turn != 0))

@@ -6,7 +6,7 @@ from typing import Literal
 
 from transom.adapter import Button
 from transom.events import Address, Event, Sender
-from transom.identity.people import ADMIN, Person, Scope, built_in_roles
+from transom.identity.people import NOBODY, UNKNOWN, Account, Person, Scope
 from transom.markdown import escape
 from transom.programs import Result
 from transom.traces.ledger import Calibration
@@ -28,6 +28,7 @@ class Conversation:
     id: int
     address: Address
     scope: str
+    """The name of its scope's folder."""
     direct: bool
     session: int
     """Goes up by one with each `/new`."""
@@ -41,6 +42,8 @@ class Conversation:
     """By model."""
     groups: tuple[str, ...] = ()
     """The `Event.groups` of its latest message."""
+    owner: int = NOBODY
+    """The person whose DM it is."""
 
     @property
     def destination(self) -> Destination:
@@ -49,7 +52,7 @@ class Conversation:
     @property
     def room(self) -> Scope:
         group = "" if self.direct else f"{self.address.platform}:{self.address.chat}"
-        return Scope(self.scope, self.direct, group)
+        return Scope(self.scope, self.direct, group, self.owner)
 
 
 @dataclass(frozen=True, slots=True)
@@ -73,8 +76,6 @@ class Inbound:
 
     event: Event
     options: Options
-    admin: bool
-    """All that rows of the first release say of their sender's roles. Read `person`."""
     purpose: Purpose = "message"
     instructions: str = ""
     """The group's extra instructions."""
@@ -86,22 +87,23 @@ class Inbound:
     """What its sender is told with the answer."""
     omissions: tuple[Omission, ...] = ()
     """What came with it, or before it, and could not be read."""
-    roles: frozenset[str] | None = None
+    asker: int = UNKNOWN
+    """The id of the person who sent it."""
+    roles: frozenset[str] = frozenset()
     """Its sender's, when they were last identified: at intake, and again whenever a turn or a report starts."""
     channel_memory: bool = False
     """Its group has channel memory switched on."""
 
     @property
     def person(self) -> Person:
-        roles = built_in_roles(self.admin) if self.roles is None else self.roles
-        return Person(self.event.person, self.event.sender.name, roles)
+        return Person(self.asker, Account.sender_of(self.event), self.event.sender.name, self.roles)
 
     @property
     def is_from_hook(self) -> bool:
         return self.event.program is not None and not self.event.program.waits
 
     def sent_by(self, person: Person) -> "Inbound":
-        return replace(self, admin=ADMIN in person.roles, roles=person.roles)
+        return replace(self, asker=person.id, roles=person.roles)
 
 
 @dataclass(frozen=True, slots=True)
@@ -140,7 +142,7 @@ class Reply:
     inline: bool = False
     """Post the text as messages however long it is, because the platform would not take it as a file."""
     key: str = field(default_factory=lambda: token_hex(8))
-    person: str = ""
+    person: int = NOBODY
     """Whom it answers. It is erased with them."""
     only_for: str = ""
     """The id of the one person to show it to, where the platform can do that."""
@@ -152,11 +154,12 @@ class Reply:
     """The same for a program that is waiting for it."""
 
 
-def reply_to(event: Event, text: str, *, blobs: tuple[str, ...] = (), buttons: tuple[Button, ...] = ()) -> Reply:
+def reply_to(inbound: Inbound, text: str, *, blobs: tuple[str, ...] = (), buttons: tuple[Button, ...] = ()) -> Reply:
     """In a group an answer points at its question; in a DM that would be clutter."""
+    event = inbound.event
     target = "" if event.direct or event.synthetic else event.id
     result = Result(event.id, text) if event.program and event.program.waits else None
-    return Reply(text, blobs, buttons, target, event.reply_token, person=event.person, result=result)
+    return Reply(text, blobs, buttons, target, event.reply_token, person=inbound.asker, result=result)
 
 
 def hook_refusal(event: Event, cause: str) -> str:

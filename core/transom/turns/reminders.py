@@ -69,7 +69,7 @@ def give_up(tx: Tx, conversation: int, id: int, what_happened: str) -> None:
 
 
 def add(tx: Tx, conversation: int, inbound: Inbound, cron: str, due_at: float) -> int:
-    row = {"conversation": conversation, "person": inbound.event.person, "body": encode(inbound), "cron": cron}
+    row = {"conversation": conversation, "person": inbound.asker, "body": encode(inbound), "cron": cron}
     id: int = tx.execute(insert(REMINDERS).returning(_r.id), {**row, "due_at": due_at}).scalar_one()
     return id
 
@@ -92,7 +92,7 @@ def any_due(tx: Tx, reach: Iterable[str], now: float) -> bool:
 
 
 def due(
-    tx: Tx, reach: Iterable[str], now: float, limit: int | None = None, except_of: Collection[str] = ()
+    tx: Tx, reach: Iterable[str], now: float, limit: int | None = None, except_of: Collection[int] = ()
 ) -> list[Reminder]:
     """The longest overdue first, less those of the people in `except_of`."""
     return _matching(tx, _DUE & _r.person.not_in(except_of), limit=limit, now=now, reach=list(reach))

@@ -2,7 +2,7 @@
 
 from sqlalchemy import Boolean, Column, Double, Index, Integer, Table, Text, UniqueConstraint, text
 
-from transom.db.schema import Id, column, conversation_column, metadata, numbered
+from transom.db.schema import Id, column, conversation_column, metadata, numbered, person_column
 
 INBOX = numbered(
     "inbox",
@@ -10,7 +10,7 @@ INBOX = numbered(
     column("key", Text),
     column("bot", Text, ""),  # Set where each bot numbers messages for itself, so that a new token starts afresh.
     column("session", Integer),
-    column("person", Text),
+    person_column(),
     column("state", Text),
     column("body", Text),
     column("batch", Text, ""),
@@ -30,7 +30,7 @@ TURNS = Table(
     Column("id", Id, primary_key=True, autoincrement=False),
     conversation_column(),
     column("session", Integer),
-    column("person", Text),
+    person_column(),
     column("state", Text),
     column("attempts", Integer, 0),
     column("stop", Boolean, False),
@@ -62,7 +62,7 @@ OUTBOX = numbered(
     "outbox",
     conversation_column(),
     column("turn", Id),
-    column("person", Text, ""),
+    person_column(),
     column("body", Text),
     column("sent", Integer, 0),
     column("in_doubt", Integer, 0),
@@ -83,7 +83,7 @@ APPROVALS = numbered(
 REMINDERS = numbered(
     "reminders",
     conversation_column(),
-    column("person", Text),
+    person_column(),
     column("body", Text),
     column("cron", Text),
     column("due_at", Double),

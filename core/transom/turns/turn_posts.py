@@ -47,7 +47,7 @@ class Target:
     """The turn that a button is for."""
 
     turn: int
-    person: str
+    person: int
     session: int
 
 

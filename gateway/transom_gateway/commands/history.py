@@ -34,7 +34,7 @@ def pin(tx: Tx, call: Call) -> Response:
         raise Refused(f"A pin holds up to {MAX_PIN_CHARS:,} characters. Shorten it, or pin it in parts.")
     if len(pinned) >= MAX_PINS:
         raise Refused(f"There are {MAX_PINS} pins already. /unpin one first.")
-    transcript.pin(tx, call.view, call.argument, profile=call.inbound.options.profile, person=call.event.person)
+    transcript.pin(tx, call.view, call.argument, profile=call.inbound.options.profile, person=call.inbound.asker)
     conversations.set_stale(tx, call.conversation.id)
     return Response(f"Pinned as number {len(pinned) + 1}. It stays word for word until /unpin or /new.")
 
@@ -59,7 +59,7 @@ def unpin(tx: Tx, call: Call) -> Response:
         chosen = [pin for pin in pinned if wanted and wanted in pin.text.casefold()]
     if not chosen:
         raise Refused("Name a pin by its number in /pins or by some of its words, or say `/unpin all`.")
-    if not call.event.direct and any(pin.person != call.event.person for pin in chosen):
+    if not call.event.direct and any(pin.person != call.inbound.asker for pin in chosen):
         call.require_admin("remove someone else's pin")
     transcript.unpin(tx, [pin.id for pin in chosen])
     conversations.set_stale(tx, call.conversation.id)

@@ -5,10 +5,9 @@ from dataclasses import replace
 from transom.broker import Broker, WorkerQuery
 from transom.db.store import Store, Tx
 from transom.errors import Refused, RetryLater
-from transom.events import person_id, split_person_id
 from transom.identity import audit, pairings, sessions
 from transom.identity.access import access_left
-from transom.identity.people import ADMIN, TERMINAL, Resource
+from transom.identity.people import ADMIN, TERMINAL, Account, Resource
 from transom.markdown import escape
 from transom.turns.records import Inbound
 from transom_gateway.commands.call import Call, Response
@@ -73,7 +72,7 @@ def _limits(call: Call) -> list[str]:
 
 def pair(tx: Tx, call: Call) -> Response:
     # An admin of one platform has no say on another; the terminal's owner has a say on all.
-    own, _ = split_person_id(call.event.person)
+    own = call.inbound.person.account.platform
     platform = None if own == TERMINAL else own
     action, _, target = call.argument.partition(" ")
     match action.lower(), target.strip():
@@ -105,7 +104,7 @@ def _list(tx: Tx, call: Call, platform: str | None) -> Response:
 def _verdict(tx: Tx, call: Call, action: audit.Action, found: pairings.Pairing | None) -> Response:
     if found is None:
         raise Refused(_NO_SUCH_CODE)
-    audit.record_event(tx, action, call.event, subject=found.person)
+    audit.record_event(tx, action, call.event, subject=found.account.key)
     verdict = action.removeprefix("pairing.").capitalize()
     return Response(f"{verdict} {escape(found.name)} (`{found.user}`)." if call.event.direct else f"{verdict}.")
 
@@ -116,7 +115,7 @@ def _revoke(tx: Tx, call: Call, user: str, platform: str | None) -> Response:
         raise Refused("Nobody with that user id is paired. To shut out anyone else, add their id to `deny_from`.")
     pairings.revoke(tx, user, platform)
     for each in platforms:
-        audit.record_event(tx, "pairing.revoked", call.event, subject=person_id(each, user))
+        audit.record_event(tx, "pairing.revoked", call.event, subject=Account(each, user).key)
     return Response(" ".join(["Revoked.", *(access_left(tx, call.config, each, user) for each in platforms)]).strip())
 
 
@@ -124,7 +123,7 @@ def console(tx: Tx, call: Call) -> Response:
     event, http = call.event, call.config.http
     match call.argument.lower():
         case "end":
-            ended = sessions.end_all(tx, event.person)
+            ended = sessions.end_all(tx, call.inbound.asker)
             return Response(f"You are signed out of the console everywhere. Sessions ended: {ended}.")
         case "":
             pass
@@ -136,7 +135,7 @@ def console(tx: Tx, call: Call) -> Response:
         raise Refused("Whoever opens the link is signed in as you, so ask for it in a DM.")
     if event.account:  # Or a session could renew itself for ever, and a key could become a session.
         raise Refused("Ask for a link in your DM with me on your chat platform, or run `transom console`.")
-    token = sessions.new_link(tx, sessions.Holder(event.person, event.sender.name))
+    token = sessions.new_link(tx, call.inbound.person.account)
     # Written out, since a platform may decline to link a local address, which can then still be copied.
     return Response(
         f"<{http.sign_in_url(token)}>\n\n"

@@ -119,7 +119,7 @@ def usage(tx: Tx, call: Call) -> Response:
         return choose(tx, replace(call, argument=call.argument.lower().removeprefix("footer").strip()), "usage")
     here = call.conversation
     # A group is shown its own figures only: what a member spends in private is not its business.
-    person, room = (call.event.person, None) if here.direct else (None, here)
+    person, room = (call.inbound.asker, None) if here.direct else (None, here)
     where = "" if here.direct or here.address.thread else ", with threads"
     periods = {
         "This conversation": spend.total(tx, conversation=here.id, session=here.session),
@@ -202,7 +202,7 @@ def _find(tx: Tx, call: Call, turn: int) -> Answer:
             raise Refused("That is not an answer of mine from here, or it is no longer kept.")
         return found
     # Slack has no replies but threads, so a thread under an answer stands for that answer until it has its own.
-    found = answers.latest(tx, here, asked_by=None if call.may_use(FOR_ADMINS) else event.person)
+    found = answers.latest(tx, here, asked_by=None if call.may_use(FOR_ADMINS) else call.inbound.asker)
     if not (found := found or answers.posted_as(tx, here.address, here.address.thread)):
         raise Refused("No answer to you is kept here yet. Ask something, or send /why as a reply to an older answer.")
     return found

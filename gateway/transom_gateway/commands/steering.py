@@ -6,8 +6,8 @@ from dataclasses import replace
 from transom.conversations import conversations
 from transom.db.store import Tx
 from transom.errors import Forbidden, Refused
-from transom.events import Sender, person_id
-from transom.identity.access import identify
+from transom.events import Sender
+from transom.identity.access import identify_by_id
 from transom.identity.people import FOR_ADMINS, Person
 from transom.markdown import escape
 from transom.text import excerpt
@@ -47,7 +47,7 @@ def stop(tx: Tx, call: Call) -> Response:
     if any(row.begun for row in chosen):  # Otherwise the buttons may be those of someone else's approval.
         turn_posts.spend_buttons(tx, here)
     lines = ["Stopped." if len(chosen) == 1 else f"Stopped, and {len(chosen)} messages go unanswered."]
-    others = Counter(row.inbound.event.sender.name for row in chosen if row.inbound.event.person != call.event.person)
+    others = Counter(row.inbound.event.sender.name for row in chosen if row.inbound.asker != call.inbound.asker)
     lines += [f"- {escape(name)}: {count} unanswered" for name, count in others.items()]
     if len(chosen) < len(queue) and call.may_use(FOR_ADMINS):
         lines.append(f"\nStill to be answered: {len(queue) - len(chosen)}. `/stop all` drops those too.")
@@ -59,8 +59,8 @@ def _to_stop(call: Call, queue: list[inbox.Unanswered]) -> list[inbox.Unanswered
     if call.argument.lower() == "all":
         call.require_admin("stop everyone's messages")
         return queue
-    person = call.event.person
-    own = [row for row in queue if row.is_asked_by(person) or (row.begun and row.inbound.event.person == person)]
+    person = call.inbound.asker
+    own = [row for row in queue if row.is_asked_by(person) or (row.begun and row.inbound.asker == person)]
     return own or [row for row in queue if row.begun and call.may_use(FOR_ADMINS)]
 
 
@@ -87,19 +87,18 @@ def retry(tx: Tx, call: Call) -> Response | Inbound:
     turn_posts.spend_buttons(tx, here.id)
     return (
         again
-        if target.person == call.event.person
-        else _on_behalf(call, again, identify(tx, call.config, target.person))
+        if target.person == call.inbound.asker
+        else _on_behalf(call, again, identify_by_id(tx, call.config, target.person))
     )
 
 
 def _may_press(call: Call, target: turn_posts.Target) -> bool:
-    return target.person == call.event.person or call.may_use(FOR_ADMINS)
+    return target.person == call.inbound.asker or call.may_use(FOR_ADMINS)
 
 
 def _on_behalf(call: Call, inbound: Inbound, person: Person) -> Inbound:
     """Someone else's question is asked again as theirs, so that a press lends it none of an admin's rights."""
-    user = person.id.removeprefix(person_id(call.event.address.platform, ""))
-    event = replace(inbound.event, sender=Sender(user, person.name))
+    event = replace(inbound.event, sender=Sender(person.account.user, ""))
     options = replace(call.settings, event=event).options(person)
     return replace(inbound, event=event, options=options).sent_by(person)
 
@@ -125,12 +124,12 @@ def _decide(tx: Tx, call: Call, verdict: approvals.Verdict) -> Response:
         raise Refused("That step is not waiting for approval here. It may have been decided, or have expired.")
     if not approvals.call_of(tx, approval).held:
         call.require_admin("approve or deny a shell command")
-    elif call.event.person != approvals.asker(tx, approval):
+    elif call.inbound.asker != approvals.asker(tx, approval):
         if verdict == "approved":
             refusal = "Only the person who asked can approve this, since only they know what they wanted."
             raise Forbidden(refusal, "approve someone else's step")
         call.require_admin("deny someone else's step")
-    approvals.decide(tx, approval, verdict, call.event.person, call.event.sender.name)
+    approvals.decide(tx, approval, verdict, call.event.person)
     turn_posts.spend_buttons(tx, call.conversation.id)
     return Response(f"{verdict.capitalize()}.", wakes=True)
 
@@ -147,7 +146,7 @@ def schedules(tx: Tx, call: Call) -> Response:
             chosen = [reminder for reminder in found if which.lstrip("#") in ("all", str(reminder.id))]
             if not chosen:
                 raise Refused("There is no such reminder here. /schedules lists them.")
-            if any(reminder.inbound.event.person != call.event.person for reminder in chosen):
+            if any(reminder.inbound.asker != call.inbound.asker for reminder in chosen):
                 call.require_admin("cancel someone else's reminder")
             for reminder in chosen:
                 reminders.advance(tx, reminder, None)

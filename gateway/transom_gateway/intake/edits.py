@@ -63,7 +63,7 @@ class Edits:
         self, tx: Tx, person: Person, settings: Settings, parsed: Prose, question: Question
     ) -> IntakeResult:
         here = settings.conversation
-        latest = questions.latest(tx, here.id, settings.event.person)
+        latest = questions.latest(tx, here.id, person.id)
         turn = questions.answering_turn(tx, question)
         if not (latest and turn and latest.turn == turn and question.session == here.session):
             return IntakeResult("ignored")

@@ -7,10 +7,10 @@ from transom.adapter import Button, Reaction
 from transom.config import Config
 from transom.conversations import marks
 from transom.db.store import Tx
-from transom.events import Address, person_id, split_person_id
-from transom.identity import audit
-from transom.identity.access import identify
-from transom.identity.people import Person
+from transom.events import Address
+from transom.identity import accounts, audit
+from transom.identity.access import resolve
+from transom.identity.people import Account, Person
 from transom.markdown import escape
 from transom.traces import answers
 from transom.traces.reading import withheld_if_shared
@@ -29,7 +29,7 @@ def take_reaction(tx: Tx, config: Config, reaction: Reaction) -> Destination | N
     """Return where something is now to be posted."""
     if (answer := answers.posted_as(tx, reaction.address, reaction.message_id)) is None:
         return None
-    person, here = identify(tx, config, person_id(reaction.address.platform, reaction.user)), answer.conversation
+    person, here = resolve(tx, config, Account(reaction.address.platform, reaction.user)), answer.conversation
     if person.blocked or (here.direct and not person.may_dm):
         return None
     if reaction.removed:
@@ -44,15 +44,18 @@ def missed(tx: Tx, address: Address, message_id: str, standing: Sequence[Reactio
     """Given the reactions that are on a message now, return those that were put on or taken off unheard."""
     if (answer := answers.posted_as(tx, address, message_id)) is None:
         return []
+    verdicts = answers.verdicts(tx, answer.turn)
+    voters = {person: known.account for person, known in accounts.of_people(tx, verdicts).items()}
     heard = [
-        Reaction(address, message_id, split_person_id(person)[1], verdict)
+        Reaction(address, message_id, voters[person].user, verdict)
         for person, verdict in answers.verdicts(tx, answer.turn, on_message=message_id).items()
+        if person in voters
     ]
     gone = [replace(each, removed=True) for each in heard if each not in standing]
     # A verdict from the console, or on another part of the answer, may be the later one. Nobody erased comes back.
-    settled = answers.verdicts(tx, answer.turn).keys() - {person_id(address.platform, each.user) for each in gone}
+    settled = set(voters.values()) - {Account(address.platform, each.user) for each in gone}
     settled |= audit.erased(tx) if standing else set()
-    return [*gone, *(each for each in standing if person_id(address.platform, each.user) not in settled)]
+    return [*gone, *(each for each in standing if Account(address.platform, each.user) not in settled)]
 
 
 def _offer_to_share(tx: Tx, config: Config, person: Person, answer: Answer) -> Destination | None:

@@ -137,7 +137,7 @@ class Intake:
         return True
 
     def _take(self, tx: Tx, event: Event) -> IntakeResult:
-        person = self._access.person(tx, event)
+        person = self._access.resolve(tx, event)
         if not self._access.admits(person, event):
             return self._refusals.turn_away(tx, person, event)
         settings = Settings.load(tx, self._config, self._access.group(event), event)
@@ -154,14 +154,14 @@ class Intake:
             parsed = Prose(event.text)
         for_us, restarts = _is_for_us(settings, parsed), False
         may_join = isinstance(parsed, Prose) and (for_us or event.forwarded) and not is_only_unreadable(event)
-        if depth and may_join and not batch and (earlier := companion(tx, here, event)):
+        if depth and may_join and not batch and (earlier := companion(tx, here, event, person.id)):
             batch, restarts = questions.gather_again(tx, questions.take_back(tx, earlier)), bool(earlier.turn)
         days = self._access.remember_days_at(event)
         if not (batch or for_us):
             overhear(tx, here, [event], days)
             return IntakeResult("overheard")
         if days and isinstance(parsed, Prose) and not event.program:  # Nobody in the channel saw a hook's prompt.
-            remember(tx, here, [event], days, settings.options(person, parsed.overrides).profile)
+            remember(tx, here, [(event, person.id)], days, settings.options(person, parsed.overrides).profile)
         result = self._responder.respond(tx, person, settings, parsed, depth, batch)
         if result.outcome == "queued" and self._is_unchecked(here.id):
             questions.gather_again(tx, result.row)

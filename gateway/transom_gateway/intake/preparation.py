@@ -13,7 +13,9 @@ from transom.config.schema import Limits
 from transom.conversations import blobs, conversations
 from transom.db.store import Store, Tx
 from transom.errors import Refused, RetryLater, TransomError
-from transom.events import Attachment, Event, Remark, person_id
+from transom.events import Attachment, Event, Remark
+from transom.identity import accounts
+from transom.identity.people import Account
 from transom.text import storable_record
 from transom.traces.omissions import Omission
 from transom.turns import inbox, questions
@@ -161,19 +163,22 @@ def _release_if_whole(
             inbound,
             options=(written or inbound).options,
             joins_thread=False,
-            uploads=inbound.uploads
-            or tuple(_stored(tx, conversation, inbound.event, quota, *file) for file in got.files),
+            uploads=inbound.uploads or tuple(_stored(tx, conversation, inbound, quota, *file) for file in got.files),
             omissions=inbound.omissions + got.omissions,
         )
         inbox.release(tx, row.id, prepared)
     return []
 
 
-def _stored(tx: Tx, conversation: int, event: Event, quota: float, upload: Upload, data: bytes | None) -> Upload:
+def _stored(tx: Tx, conversation: int, inbound: Inbound, quota: float, upload: Upload, data: bytes | None) -> Upload:
     """A file belongs to whoever posted it, and is erased with them."""
     if data is None:
         return upload
-    owner = person_id(event.address.platform, upload.user) if upload.user else event.person
+    owner = (
+        accounts.register(tx, Account(inbound.event.address.platform, upload.user)).person
+        if upload.user
+        else inbound.asker
+    )
     try:
         blob, _ = blobs.put_upload(tx, conversation, owner, File(upload.name, upload.media_type, data), quota)
     except Refused as refusal:
@@ -195,12 +200,12 @@ def batch_to_join(tx: Tx, conversation: int, event: Event) -> str:
     return theirs[-1].batch if last.may_continue and event.sent_at - last.sent_at <= _SPLIT_SECONDS else ""
 
 
-def companion(tx: Tx, here: Conversation, event: Event) -> Question | None:
+def companion(tx: Tx, here: Conversation, event: Event, sender: int) -> Question | None:
     """The sender's last message, if one of the two is a forward and nothing of an answer has been seen yet.
 
     Telegram sends a comment before the forwards that it is about, and Discord after them.
     """
-    last = questions.latest(tx, here.id, event.person)
+    last = questions.latest(tx, here.id, sender)
     if not (last and last.inbound and last.inbound.purpose == "message"):
         return None
     if last.stopped or last.session != here.session:

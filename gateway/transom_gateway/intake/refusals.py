@@ -54,25 +54,26 @@ class Refusals:
             audit.record_event(tx, "refused", event, detail=_why_turned_away(person, event))
         if person.unverified and is_asked and (event.direct or person.blocked):
             is_news = self._notices.allows(f"unverified:{person.id}", event)
-            return _notify(tx, event, _UNVERIFIED) if is_news else IntakeResult("ignored")
+            return _notify(tx, person, event, _UNVERIFIED) if is_news else IntakeResult("ignored")
         if person.blocked or event.account:  # Pairing is asked for on a platform.
             return IntakeResult("ignored")
         if not event.direct:
             advice = f"Add `{event.address.chat}` to `allow_groups`, and run `transom reload`."
-            return _notify(tx, event, f"I am not allowed here yet. {advice}")
+            return _notify(tx, person, event, f"I am not allowed here yet. {advice}")
         if (request := pairings.offer(tx, event)) is None:
             return IntakeResult("ignored")
         text = (
             f"I only talk to people whom an admin has let in. Your pairing code is `{request.code}`, good for an hour. "
             f"An admin approves it with `{event.prefix}pair approve {request.code}`. Your user id is `{request.user}`."
         )
-        return replace(_notify(tx, event, text), pairing=request)
+        return replace(_notify(tx, person, event, text), pairing=request)
 
     def apologise(self, tx: Tx, event: Event) -> IntakeResult:
-        is_admitted = self._access.admits(self._access.person(tx, event), event)
+        person = self._access.resolve(tx, event)
+        is_admitted = self._access.admits(person, event)
         if not ((event.direct or event.addressed) and is_admitted) or inbox.seen(tx, event):
             return IntakeResult("ignored")
-        return _notify(tx, event, _UNREADABLE)
+        return _notify(tx, person, event, _UNREADABLE)
 
 
 def _past_limit(limits: Limits, limit: _Limit) -> Failure:
@@ -97,7 +98,7 @@ def decline_program(tx: Tx, call: Call, failure: Failure) -> IntakeResult:
     """The caller is told every time. The people who read a hook's answers are told now and then."""
     event, here = call.event, call.conversation
     if call.inbound.is_from_hook and marks.is_first_refusal(tx, here.id, event.person):
-        outbox.add(tx, here.id, reply_to(event, hook_refusal(event, failure.message)))
+        outbox.add(tx, here.id, reply_to(call.inbound, hook_refusal(event, failure.message)))
         return IntakeResult("declined", here.destination, failure=failure)
     return IntakeResult("declined", failure=failure)
 
@@ -110,8 +111,9 @@ def _why_turned_away(person: Person, event: Event) -> str:
     return "not let in" if event.direct else "group not allowed"
 
 
-def _notify(tx: Tx, event: Event, text: str) -> IntakeResult:
+def _notify(tx: Tx, person: Person, event: Event, text: str) -> IntakeResult:
     here = conversation_of(tx, event)
-    row = inbox.add(tx, here, Inbound(event, Options(""), admin=False), "done")
-    outbox.add(tx, here.id, reply_to(event, text))
+    inbound = Inbound(event, Options("")).sent_by(person)
+    row = inbox.add(tx, here, inbound, "done")
+    outbox.add(tx, here.id, reply_to(inbound, text))
     return IntakeResult("declined", here.destination, row)

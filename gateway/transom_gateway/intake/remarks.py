@@ -6,6 +6,7 @@ from dataclasses import replace
 from transom.conversations import conversations
 from transom.db.store import Tx
 from transom.events import Address, Event, Remark, credit
+from transom.identity import accounts
 from transom.knowledge import channels
 from transom.knowledge.channels import Said
 from transom.traces import requests
@@ -22,28 +23,32 @@ def as_remark(event: Event) -> Remark:
 
 def overhear(tx: Tx, here: Conversation, events: Sequence[Event], days: int) -> None:
     """Keep messages of one conversation that are not for us."""
-    remember(tx, here, events, days)
+    people = accounts.register_writers(tx, here.address.platform, (event.sender.id for event in events))
+    written = [(event, people[event.sender.id]) for event in events]
+    remember(tx, here, written, days)
     conversations.heard(tx, here.id, events[-1], joined=here.joined)
-    conversations.overhear(tx, here.id, [(as_remark(event), event.person) for event in events])
+    conversations.overhear(tx, here.id, [(as_remark(event), person) for event, person in written])
 
 
-def remember(tx: Tx, here: Conversation, events: Sequence[Event], days: int, profile: str = "") -> None:
-    """Add messages to their channel's memory, if that is on. A question has the `profile` that it was put to."""
-    if not days or not (spoken := [said for event in events if not event.synthetic and (said := _said(event)).text]):
+def remember(tx: Tx, here: Conversation, written: Sequence[tuple[Event, int]], days: int, profile: str = "") -> None:
+    """Add messages, each with its writer, to their channel's memory if that is on. A question has its `profile`."""
+    if not days or not (
+        spoken := [said for event, person in written if not event.synthetic and (said := _said(event, person)).text]
+    ):
         return
     if profile:
         spoken = [replace(said, conversation=here.id, session=here.session, profile=profile) for said in spoken]
-    last = events[-1]
+    last, _ = written[-1]
     top = last.address if last.private_thread else replace(last.address, thread="")
     channels.add(tx, channels.switch_on(tx, here.scope, top, last.groups, days), *spoken)
 
 
-def _said(event: Event) -> Said:
+def _said(event: Event, person: int) -> Said:
     # A question that opens a thread lies in the channel.
     thread = "" if event.address.thread == event.id else event.address.thread
     speaker, outside = channels.speaker(event.sender.name), event.sender.is_bot or event.forwarded
     text = as_remark(event).text
-    return Said(event.address.chat, thread, event.id, event.person, speaker, text, event.sent_at, outside)
+    return Said(event.address.chat, thread, event.id, person, speaker, text, event.sent_at, outside)
 
 
 def reword(tx: Tx, address: Address, remark: Remark) -> None:

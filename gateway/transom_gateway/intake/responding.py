@@ -95,12 +95,14 @@ class Responder:
         interrupts = bool(depth) and not batch and inbound.purpose == "message" and inbound.options.queue == "interrupt"
         if interrupts:
             for earlier in inbox.unanswered(tx, here.id):
-                if earlier.is_asked_by(event.person):
+                if earlier.is_asked_by(call.inbound.asker):
                     inbox.stop(tx, here.id, row=earlier.id)
         # An interruption ends the sender's own parked turn, but nobody else's.
         is_held_up = depth.parked and not inbound.is_from_hook and inbox.depth(tx, here.id).parked
         if is_held_up and self._notices.allows(f"parked:{here.id}", event):
-            outbox.add(tx, here.id, reply_to(event, "I will answer once the command above is approved or denied."))
+            outbox.add(
+                tx, here.id, reply_to(call.inbound, "I will answer once the command above is approved or denied.")
+            )
         joins_thread = bool(event.address.thread) and not here.joined
         if event.unreadable:
             unread = Omission(f"The message also held {event.unreadable}, which bots cannot read.")

@@ -5,11 +5,10 @@ from typing import Literal
 
 from transom.conversations import blobs
 from transom.db.store import Tx
-from transom.events import Event
 from transom.identity import pairings
 from transom.programs import Failure
 from transom.turns import inbox, outbox
-from transom.turns.records import Destination, reply_to
+from transom.turns.records import Destination, Inbound, reply_to
 from transom_gateway.commands.call import Call, Response
 
 
@@ -32,11 +31,12 @@ class IntakeResult:
 def answer(tx: Tx, call: Call, response: Response) -> IntakeResult:
     here = call.conversation
     row = inbox.add(tx, here, call.inbound, "done")
-    post(tx, here.id, call.event, response)
+    post(tx, here.id, call.inbound, response)
     return IntakeResult("answered", here.destination, row, enqueue=response.wakes, stop=response.wakes)
 
 
-def post(tx: Tx, conversation: int, event: Event, response: Response) -> None:
-    files = tuple(blobs.put(tx, conversation, event.person, file, report=True) for file in response.files)
+def post(tx: Tx, conversation: int, inbound: Inbound, response: Response) -> None:
+    event = inbound.event
+    files = tuple(blobs.put(tx, conversation, inbound.asker, file, report=True) for file in response.files)
     only_for = event.sender.id if response.private and not event.direct else ""
-    outbox.add(tx, conversation, replace(reply_to(event, response.text, blobs=files), only_for=only_for))
+    outbox.add(tx, conversation, replace(reply_to(inbound, response.text, blobs=files), only_for=only_for))

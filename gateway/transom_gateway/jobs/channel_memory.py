@@ -10,7 +10,8 @@ from functools import partial
 from transom.adapter import Bookmark, PastMessage
 from transom.db.store import Store, Tx
 from transom.errors import ConfigError, Refused, RetryLater
-from transom.events import Address, Event, Sender, person_id
+from transom.events import Address, Event, Sender
+from transom.identity.people import NOBODY
 from transom.knowledge import channels
 from transom.knowledge.channels import Channel, Said
 from transom.text import storable_record
@@ -139,14 +140,14 @@ class ChannelMemory:
             await self._directory.refresh(user)
         return await self._store.read(self._access.shuts_out, user)
 
-    def _said(self, channel: Channel, bookmark: Bookmark, past: PastMessage) -> Said:
+    def _said(self, channel: Channel, bookmark: Bookmark, past: PastMessage) -> tuple[Said, str]:
+        """The message, and the user id of whoever it belongs to."""
         remark = past.remark
-        person, speaker = person_id(self._platform, remark.user), channels.speaker(remark.speaker)
-        said = Said(channel.chat, bookmark.thread, remark.id, person, speaker, remark.text, past.sent_at, past.outside)
+        speaker = channels.speaker(remark.speaker)
+        said = Said(channel.chat, bookmark.thread, remark.id, NOBODY, speaker, remark.text, past.sent_at, past.outside)
         if not past.from_me:
-            return said
-        asker = person_id(self._platform, past.asker or remark.user)
-        return replace(said, person=asker, speaker=channels.ASSISTANT, profile=channels.UNKNOWN_PROFILE)
+            return said, remark.user
+        return replace(said, speaker=channels.ASSISTANT, profile=channels.UNKNOWN_PROFILE), past.asker or remark.user
 
 
 def _follow(tx: Tx, channel: Channel, address: Address, changed: Mapping[int, PastMessage | None]) -> None:

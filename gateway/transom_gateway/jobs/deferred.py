@@ -106,4 +106,4 @@ def _work(row: inbox.Unfinished) -> tuple[int, str | int]:
 
 def _close_command(tx: Tx, row: inbox.Unfinished, call: Call, response: Response) -> None:
     if inbox.close_command(tx, row.id):
-        post(tx, row.conversation, call.event, response)
+        post(tx, row.conversation, call.inbound, response)

@@ -8,10 +8,9 @@ from weakref import WeakValueDictionary
 from transom.adapter import Adapter, KnowsMembers
 from transom.db.store import Store
 from transom.errors import TransomError
-from transom.events import person_id, split_person_id
 from transom.identity import memberships
 from transom.identity.memberships import FRESH_SECONDS
-from transom.identity.people import DEACTIVATED, Membership
+from transom.identity.people import DEACTIVATED, Account, Membership
 from transom_gateway.access import Access, PerMinute
 
 log = logging.getLogger(__name__)
@@ -39,15 +38,15 @@ class Directory:
         wanted = self._access.wanted_groups
         if self._source is None or not self._is_needed:
             return
-        person = person_id(self._platform, user)
+        account = Account(self._platform, user)
         async with self._locks.setdefault(user, asyncio.Lock()):
-            if await self._store.read(memberships.is_current, person, or_failed=not (is_waiting and wanted)):
+            if await self._store.read(memberships.is_current, account, or_failed=not (is_waiting and wanted)):
                 return
             changes = self._changes
             found = await self._ask(self._source, user, wanted)
             overtaken = changes != self._changes or wanted != self._access.wanted_groups
             seconds = 0 if overtaken else FRESH_SECONDS if found else _RETRY_SECONDS
-            await self._store.write(memberships.put, person, found, seconds)
+            await self._store.write(memberships.put, account, found, seconds)
 
     async def refresh_all(self, users: Collection[str]) -> None:
         for user in users:
@@ -56,22 +55,20 @@ class Directory:
     async def expire(self, users: Collection[str] | None) -> list[str]:
         """Return those of them who had been looked up before."""
         self._changes += 1
-        people = None if users is None else [person_id(self._platform, user) for user in users]
-        expired = await self._store.write(memberships.expire, self._platform, people)
-        return [split_person_id(person)[1] for person in expired]
+        return await self._store.write(memberships.expire, self._platform, users)
 
     async def deactivate(self, user: str) -> None:
         """This waits for a lookup that is under way, whose answer may be the older one."""
         async with self._locks.setdefault(user, asyncio.Lock()):
-            await self._store.write(memberships.put, person_id(self._platform, user), DEACTIVATED, FRESH_SECONDS)
+            await self._store.write(memberships.put, Account(self._platform, user), DEACTIVATED, FRESH_SECONDS)
 
     async def refresh_one(self) -> None:
         """Rights are also used where no message passes the gateway, so every record is renewed in its turn."""
         if self._source is None or not self._is_needed:
             return
         of_anyone = self._access.goes_by_membership
-        if person := await self._store.read(memberships.most_overdue, self._platform, of_anyone=of_anyone):
-            await self.refresh(split_person_id(person)[1])
+        if user := await self._store.read(memberships.most_overdue, self._platform, of_anyone=of_anyone):
+            await self.refresh(user)
 
     async def _ask(self, source: KnowsMembers, user: str, wanted: frozenset[str]) -> Membership | None:
         try:

@@ -10,9 +10,10 @@ from transom.config.schema import Limits
 from transom.conversations import conversations, marks
 from transom.db.store import Store, StoreUnavailable, Tx
 from transom.errors import TransomError
-from transom.events import Address, person_id
-from transom.identity import pairings
+from transom.events import Address
+from transom.identity import accounts, pairings
 from transom.identity.pairings import Pairing
+from transom.identity.people import Account
 from transom.markdown import escape
 from transom.text import excerpt
 from transom.turns import outbox
@@ -67,14 +68,14 @@ class AdminNotices:
                 log.warning("Could not send the admin %s a notice. %s", admin, error)
 
     async def _dm(self, user: str) -> Address | None:
-        known = await self._store.read(conversations.dm_of, person_id(self._adapter.name, user))
+        known = await self._store.read(conversations.dm_of, Account(self._adapter.name, user))
         if known is None and isinstance(self._adapter, OpensDirect):
             return await self._adapter.open_direct(user)
         return known
 
 
 def _in_dm(tx: Tx, address: Address, admin: str, post: _Post) -> None:
-    post(tx, conversations.enter(tx, address, person_id(address.platform, admin), direct=True).id)
+    post(tx, conversations.enter(tx, address, Account(address.platform, admin).key, direct=True).id)
 
 
 def _post_pairing(request: Pairing, tx: Tx, conversation: int) -> None:
@@ -83,7 +84,7 @@ def _post_pairing(request: Pairing, tx: Tx, conversation: int) -> None:
     name = escape(excerpt(request.name, 80))
     text = f"{name} (`{request.user}`) asks to talk to me, with the code `{request.code}`. Anyone can take any name."
     buttons = (Button("Approve", f"/pair approve {request.code}"), Button("Deny", f"/pair deny {request.code}"))
-    outbox.add(tx, conversation, Reply(text, buttons=buttons, person=person_id(request.platform, request.user)))
+    outbox.add(tx, conversation, Reply(text, buttons=buttons, person=accounts.register(tx, request.account).person))
 
 
 def _post_warning(warning: str, spent: float, limit: float, tx: Tx, conversation: int) -> None:

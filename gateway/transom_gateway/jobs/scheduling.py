@@ -14,8 +14,9 @@ from transom.conversations import conversations
 from transom.db import cooldowns
 from transom.db.store import Store, Tx
 from transom.errors import RetryLater
-from transom.events import Address, Event, Sender, person_id, split_person_id
-from transom.identity.people import HEARTBEAT, Person, may_use
+from transom.events import Address, Event, Sender
+from transom.identity.access import identify_by_id, resolve
+from transom.identity.people import HEARTBEAT, Account, Person, may_use
 from transom.turns import approvals, inbox, reminders
 from transom.turns.options import Options
 from transom.turns.records import Conversation
@@ -42,7 +43,7 @@ class Scheduler:
         self._place = place
         self._directory = directory
         self._beaten = -1
-        self._held_until: dict[str, float] = {}
+        self._held_until: dict[int, float] = {}
         """The people whose reminders cannot fire just now, and are passed over so as not to fill every batch."""
         self.is_behind = False
         """Whether the last tick may have left reminders that are due."""
@@ -88,7 +89,7 @@ class Scheduler:
                 await self._directory.refresh(event.sender.id)
             try:
                 if not await self._store.write(self._fire, reminder, now):
-                    self._held_until[event.person] = now + _HOLD_SECONDS
+                    self._held_until[reminder.inbound.asker] = now + _HOLD_SECONDS
             except RetryLater:
                 raise
             except Exception:
@@ -125,7 +126,8 @@ class Scheduler:
     async def _look_up_reader(self, address: Address) -> None:
         here = await self._store.read(conversations.find, address)
         if self._directory and here and here.direct:
-            await self._directory.refresh(split_person_id(here.scope)[1])
+            reader = await self._store.read(identify_by_id, self._config, here.owner)
+            await self._directory.refresh(reader.account.user)
 
     def _beat(self, tx: Tx, address: Address, beat: int, now: float) -> list[int] | None:
         """None while messages are waiting in that chat, so that the beat comes later."""
@@ -133,11 +135,19 @@ class Scheduler:
             log.warning("heartbeat.deliver_to is %s, where nobody has written to the bot yet.", address.key)
             return []
         conversations.lock(tx, here.id)
-        user = here.scope.removeprefix(person_id(address.platform, "")) if here.direct else HEARTBEAT
+        if here.direct:
+            person = identify_by_id(tx, self._config, here.owner)
+        else:
+            person = resolve(tx, self._config, Account(address.platform, HEARTBEAT), "Heartbeat")
         event = Event(
-            f"!heartbeat-{beat}", address, Sender(user, "Heartbeat"), "", now, here.direct, groups=here.groups
+            f"!heartbeat-{beat}",
+            address,
+            Sender(person.account.user, "Heartbeat"),
+            "",
+            now,
+            here.direct,
+            groups=here.groups,
         )
-        person = self._access.person(tx, event)
         if not self._access.admits(person, event):
             log.warning("No heartbeat: %s is not allowed. If its whole server is, write there once.", address.key)
             return []

@@ -11,7 +11,7 @@ from transom.turns.records import Conversation, Inbound
 _HERE = Conversation(1, Address("telegram", "2"), "telegram-user-2", True, 1, {}, True, False, {})
 TO = _HERE.destination
 _EVENT = Event("1", TO.address, Sender("2", "Ann"), "", 0, True)
-QUERY = WorkerQuery("search", _HERE, Inbound(_EVENT, Options("m"), False))
+QUERY = WorkerQuery("search", _HERE, Inbound(_EVENT, Options("m")))
 
 
 @pytest.fixture

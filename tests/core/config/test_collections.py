@@ -1,10 +1,10 @@
 import pytest
 
 from transom.config.reloading import update
-from transom.identity.people import Person, Scope
+from transom.identity.people import Account, Person, Scope
 
 PAY = '[agents.defaults]\nworkspace = "work"\n[[context.rag.collections]]\nname = "pay"\n'
-ANN = Person("ann", "Ann", frozenset({"member"}))
+ANN = Person(1, Account.from_key("ann"), "Ann", frozenset({"member"}))
 DM, ROOM = Scope("ann", direct=True), Scope("room", direct=False, group="slack:C1")
 
 

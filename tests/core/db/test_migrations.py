@@ -120,8 +120,8 @@ def at_0002(tx):
     """A group with a quotation, two waiting replies, and one of each thing that `leases` held."""
     put = old_rows(tx, "0002")
     put("conversations", platform="slack", chat="C1")
-    put("inbox", conversation=1, key="slack:C1:1.1", person="ann")
-    put("inbox", conversation=1, key="slack:C1:2.2", person="bob")
+    put("inbox", conversation=1, key="slack:C1:1.1", person="slack-user-ann")
+    put("inbox", conversation=1, key="slack:C1:2.2", person="slack-user-bob")
     put("outbox", conversation=1, turn=1, body='{"text":"answer"}')
     put("outbox", conversation=1, turn=0, body='{"text":"status","reply_to":"2.2"}')
     attached = '[{"name":"quoted message from Zoë","tokens":1},{"name":"a.txt","tokens":1}]'
@@ -190,7 +190,8 @@ async def test_0003_names_owners_and_carries_over_what_was_no_lock(database_url)
     assert not await store.write(marks.is_first, 1, "notice", "1:No room: none", 3600)
     assert not await store.write(marks.is_first, 1, "forget", "2.2", 3600)
     assert await store.write(marks.is_first, 1, "forget", "4.4", 60)
-    assert [row["person"] for row in rows["outbox"]] == ["ann", "bob"]
+    users = {row["person"]: row["user"] for row in rows["accounts"]}
+    assert [users[row["person"]] for row in rows["outbox"]] == ["ann", "bob"]
     (message,) = rows["messages"]
     assert message["quotes"] and [each.speaker for each in decode(Message, message["body"]).attached] == ["Zoë", ""]
     await store.aclose()

@@ -8,12 +8,14 @@ from transom.config import Config
 from transom.conversations.archive import HEARTBEAT_SESSION
 from transom.conversations.tables import MESSAGES
 from transom.db import retention
+from transom.identity import accounts
+from transom.identity.people import Account
 from transom.turns.tables import INBOX
 
 DAY = 86_400
 NOW = time.time()
 LONG_AGO = NOW - 500 * DAY
-TRANSCRIPT = {"conversations", "messages", "retractions", "summaries", "pins", "posts"}
+TRANSCRIPT = {"scopes", "conversations", "messages", "retractions", "summaries", "pins", "posts"}
 ENDED_BY_THEIR_OWNER = {"api_keys", "outbox", "reminders", "platform_rules", "documents", "chunks", "embeddings"}
 
 
@@ -28,7 +30,8 @@ async def pruned(store, **tables):
 
 
 def one_of_each(tx, at):
-    here, day = put(tx, "conversations", scope="room", joined=True, session=2, active_at=NOW), int(at // DAY)
+    room = put(tx, "scopes", id=10**6)
+    here, day = put(tx, "conversations", scope=room, joined=True, session=2, active_at=NOW), int(at // DAY)
     for name in ("overheard", "blobs", "outbox", "summaries", "posts"):
         put(tx, name, conversation=here, at=at)
     for name in ("pins", "reminders", "retractions"):
@@ -44,11 +47,11 @@ def one_of_each(tx, at):
     put(tx, "passages", message=put(tx, "messages", conversation=here, session=1 if at < NOW else 2, at=at))
     put(tx, "usage", conversation=here, day=day)
     put(tx, "budgets", day=day)
-    put(tx, "charges", day=day, person=put(tx, "names"))
-    put(tx, "audit", at=at, actor=put(tx, "names"))
+    put(tx, "charges", day=day, person=accounts.register(tx, Account("slack", "U1")).person)
+    put(tx, "audit", at=at, actor=accounts.register(tx, Account("slack", "U2")).account.key)
     put(tx, "processes", until=at)
     put(tx, "console_sessions", expires_at=at + 60)
-    put(tx, "memberships", expires_at=at)
+    put(tx, "accounts", person=put(tx, "people"), groups="", expires_at=at)
     put(tx, "platform_rules")
     put(tx, "api_keys", at=at)
     put(tx, "leases", until=at)
@@ -58,7 +61,7 @@ def one_of_each(tx, at):
     put(tx, "pairings", expires_at=at + 3600)
     put(tx, "chunks", document=put(tx, "documents"))
     put(tx, "embeddings")
-    put(tx, "origins", scope="a room that is gone" if at == LONG_AGO else "room")
+    put(tx, "origins", scope=put(tx, "scopes") if at == LONG_AGO else room)
     said = put(tx, "channel_messages", channel=put(tx, "channels", days=0 if at == LONG_AGO else 30), at=at)
     put(tx, "channel_passages", message=said)
     put(tx, "channel_terms", message=said)
@@ -156,7 +159,7 @@ async def test_only_conversations_that_hold_nothing_go(store):
 def busy_week(tx, rows):
     """A large transcript and queue, none of which is due."""
     here = put(tx, "conversations", joined=True, active_at=NOW)
-    common = {"conversation": here, "session": 1, "person": "", "body": "", "at": NOW}
+    common = {"conversation": here, "session": 1, "person": 0, "body": "", "at": NOW}
     tx.execute(insert(INBOX), [common | {"key": f"{here}:{n}", "state": "done"} for n in range(rows)])
     tx.execute(insert(MESSAGES), [common | {"turn": n, "profile": "", "tokens": 0} for n in range(rows)])
 

@@ -9,8 +9,8 @@ async def test_a_channel_covers_its_public_threads_and_no_others(store):
         scope = f"{chat}-{thread}" if private else chat
         here = conversations.enter(tx, Address("discord", chat, thread), scope, False, private=private)
         view = View(here.id, here.session)
-        transcript.pin(tx, view, thread, profile="main", person="ann")
-        spend.record(tx, view, "ann", spend.Spend(calls=1))
+        transcript.pin(tx, view, thread, profile="main", person=1)
+        spend.record(tx, view, 1, spend.Spend(calls=1))
         return here
 
     def seen_from(tx, here):

@@ -6,7 +6,7 @@ from transom.config.checks import never_matching
 from transom.errors import ConfigError
 from transom.identity import platform_rules
 from transom.identity.access import identify
-from transom.identity.people import FOR_EVERYONE, Person, Scope, may_use
+from transom.identity.people import FOR_EVERYONE, Account, Person, Scope, may_use
 
 TELEGRAM = {"token": "1:secret-token", "admins": [1, 4], "allow_from": [2], "deny_from": [4]}
 ROLES = {
@@ -37,7 +37,7 @@ async def test_a_worker_knows_people_as_the_gateway_does(load, store):
         "terminal-user-me": ({"admin", "member", *ROLES}, True),
     }
     for config in (gateway, worker):
-        found = {id: await store.read(identify, config, id) for id in expected}
+        found = {id: await store.read(identify, config, Account.from_key(id)) for id in expected}
         assert {id: (person.roles, person.may_dm) for id, person in found.items()} == expected
         assert not may_use(found["telegram-user-4"], Scope("dm", direct=True), FOR_EVERYONE)
 
@@ -48,7 +48,7 @@ async def test_a_worker_knows_people_as_the_gateway_does(load, store):
 )
 def test_the_most_generous_role_that_sets_a_limit_holds(load, roles, usd, rate):
     config = load(roles=ROLES, limits={"daily_usd_per_user": 1})
-    limits = config.limits_for(Person("telegram-user-2", "", frozenset(roles.split())))
+    limits = config.limits_for(Person(1, Account.from_key("telegram-user-2"), "", frozenset(roles.split())))
     assert (limits.daily_usd_per_user, limits.messages_per_minute) == (usd, rate)
 
 

@@ -2,15 +2,18 @@ from tests.core.db.rows import everything, put
 from transom.conversations import transcript
 from transom.conversations.messages import Attached, Message, View
 from transom.events import Address, Event, Sender
-from transom.identity import erasure
+from transom.identity import accounts, erasure
+from transom.identity.people import Account
 from transom.turns import outbox
-from transom.turns.records import reply_to
+from transom.turns.options import Options
+from transom.turns.records import Inbound, reply_to
 
-ANN = erasure.Account("slack", "U1")
+ANN = Account("slack", "U1")
 
 
-def said_by(user):
-    return Event(f"from-{user}", Address("slack", "C1"), Sender(user, "Ann"), "", 0, direct=False)
+def said_by(tx, user):
+    event = Event(f"from-{user}", Address("slack", "C1"), Sender(user, "Ann"), "", 0, direct=False)
+    return Inbound(event, Options("main"), asker=accounts.register(tx, Account("slack", user)).person)
 
 
 def group(tx):
@@ -20,9 +23,9 @@ def group(tx):
 async def test_replies_that_wait_for_others_stay(store):
     def fill(tx):
         here = group(tx)
-        put(tx, "pins", conversation=here, person=ANN.id)
+        put(tx, "pins", conversation=here, person=accounts.register(tx, ANN).person)
         for user in ("U1", "U2"):
-            outbox.add(tx, here, reply_to(said_by(user), f"for {user}"))
+            outbox.add(tx, here, reply_to(said_by(tx, user), f"for {user}"))
 
     await store.write(fill)
     await store.write(erasure.erase, ANN)
@@ -38,7 +41,7 @@ async def test_quotations_go_by_id_and_by_name_only_where_they_have_none(store):
     )
     view = View(await store.write(group), 1)
     message = Message("user", "is that so?", attached=attached)
-    await store.write(transcript.append, view, message, turn=1, tokens=1, profile="main", person="slack-user-U3")
+    await store.write(transcript.append, view, message, turn=1, tokens=1, profile="main", person=1)
     await store.write(erasure.erase, ANN, ["Ann"])
     (stored,) = await store.read(transcript.messages, view)
     assert stored.message.attached == attached[2:]

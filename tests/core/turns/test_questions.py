@@ -4,6 +4,8 @@ from dataclasses import replace
 from tests.core.db.rows import put
 from transom.conversations import conversations
 from transom.events import Address, Attachment, Event, Remark, Sender
+from transom.identity import accounts
+from transom.identity.people import Account
 from transom.turns import claims, inbox, outbox, questions, turn_posts
 from transom.turns.options import Options
 from transom.turns.records import Inbound, Reply
@@ -14,7 +16,9 @@ EVENT = Event("7", CHAT, Sender("5", "Ann"), "hi", time.time(), direct=True, bot
 
 def add(tx, event=EVENT, state="waiting"):
     here = conversations.enter(tx, CHAT, event.scope, True)
-    return inbox.add(tx, here, Inbound(event, Options("main"), admin=False), state)
+    return inbox.add(
+        tx, here, Inbound(event, Options("main"), asker=accounts.register(tx, Account.sender_of(event)).person), state
+    )
 
 
 def find(tx):
@@ -62,7 +66,7 @@ async def test_a_picture_is_nearby_for_one_question_and_not_after_five_more_mess
         here = put(tx, "conversations", platform="telegram", chat="5")
         for number in range(6):
             remark = Remark(str(number), "Bo", "look", (picture, notes) if number < 2 else ())
-            conversations.overhear(tx, here, [(remark, "telegram-user-9")])
+            conversations.overhear(tx, here, [(remark, accounts.register(tx, Account("telegram", "9")).person)])
         found = conversations.nearby_pictures(tx, here, EVENT)
         conversations.show_pictures(tx, here, EVENT, found)
         return found, conversations.nearby_pictures(tx, here, replace(EVENT, id="8"))

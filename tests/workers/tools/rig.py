@@ -12,9 +12,9 @@ from transom.knowledge.provenance import Document
 from transom_workers.tools import Caller, Output, Toolbox
 from transom_workers.workspace import Workspace
 
-ANN = Caller(View(1, 1), "ann", "ann", admin=False, direct=True, profile="main", timezone="UTC")
-BOB = replace(ANN, scope="bob", person="bob")
-OWNER = replace(ANN, scope="boss", person="boss", admin=True)
+ANN = Caller(View(1, 1), "ann", 1, admin=False, direct=True, profile="main", timezone="UTC")
+BOB = replace(ANN, scope="bob", person=2)
+OWNER = replace(ANN, scope="boss", person=3, admin=True)
 ADMIN_IN_GROUP = replace(OWNER, scope="group", direct=False)
 SECRET = "marker-7731"
 

@@ -10,7 +10,6 @@ from aiohttp import web
 
 from transom.config import Config
 from transom.db.store import Tx
-from transom.events import split_person_id
 from transom.identity import audit, keys, memberships
 from transom.identity.access import identify
 from transom.identity.people import API, Person
@@ -36,11 +35,11 @@ async def _with_key(visit: Visit) -> Visit:
         advice = "Send one as `Authorization: Bearer KEY`. Whoever runs Transom makes it with `transom keys create`."
         raise HttpError(401, "invalid_api_key", f"The key is missing, wrong or revoked. {advice}")
     if person.unverified:
-        await visit.store.write(memberships.request, person.id)
+        await visit.store.write(memberships.request, person.account)
     if person.unverified and not person.may_dm:
         raise HttpError(503, "unavailable", "Your access is being checked with your chat platform.", retry_after=2)
     if not person.may_dm:
-        await visit.store.write(audit.record, "refused", person.id, place=API, detail="not let in")
+        await visit.store.write(audit.record, "refused", person.account.key, place=API, detail="not let in")
         raise HttpError(403, "forbidden", "This key's holder may not talk to the bot in private. Ask an admin.")
     return replace(visit, signed_in=person)
 
@@ -48,7 +47,8 @@ async def _with_key(visit: Visit) -> Visit:
 def _holder(tx: Tx, config: Config, secret: str) -> Person | None:
     if (key := keys.find(tx, secret)) is None:
         return None
-    return identify(tx, config, key.person, key.name or ":".join(split_person_id(key.person)))
+    person = identify(tx, config, key.account)
+    return replace(person, name=person.name or str(key.account))
 
 
 def _usable_profiles(visit: Visit) -> list[str]:

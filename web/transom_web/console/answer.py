@@ -12,7 +12,7 @@ from transom.conversations.messages import ToolCall
 from transom.db.codec import encode
 from transom.db.store import Tx
 from transom.errors import RetryLater
-from transom.identity import names
+from transom.identity.access import identify_by_id
 from transom.identity.people import WEB
 from transom.traces import answers, reading, requests
 from transom.traces.ledger import Ledger
@@ -158,7 +158,7 @@ async def _page(visit: Visit) -> web.Response:
         is_own=is_own,
         withheld_if_shared=can_share
         and await visit.store.read(reading.withheld_if_shared, visit.config, visit.person, answer),
-        asker=(await visit.store.read(names.of, [answer.person])).get(answer.person),
+        asker=await visit.store.read(identify_by_id, visit.config, answer.person),
         verdicts=verdicts,
         rows=parts,
         folded=folded,
@@ -202,7 +202,7 @@ async def _replay(visit: Visit) -> web.Response:
     wanted = Replay(found.answer.turn, str(form.get("profile", "")), frozenset(row.position for row in without))
 
     event = visit.adapters[WEB].event(person, conversation="", id="", text="")
-    inbound = Inbound(event, Options(visit.config.default_profile), admin=False).sent_by(person)
+    inbound = Inbound(event, Options(visit.config.default_profile)).sent_by(person)
     query = WorkerQuery("replay", found.answer.conversation, inbound, encode(wanted))
     try:
         result = await visit.process.broker.ask(query, REPLAY_SECONDS)

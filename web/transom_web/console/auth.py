@@ -11,7 +11,7 @@ from transom.config import Config
 from transom.db.store import Tx
 from transom.errors import Refused, RetryLater
 from transom.identity import audit, memberships, sessions
-from transom.identity.access import identify
+from transom.identity.access import identify_by_id
 from transom.identity.people import Person
 from transom.logs import redact
 from transom_web.calls import Failed
@@ -107,13 +107,13 @@ async def _who(visit: Visit) -> Person | None:
     token = visit.session_token
     person = await visit.store.read(_holder, visit.config, token) if token else None
     if person and person.unverified:
-        await visit.store.write(memberships.request, person.id)
+        await visit.store.write(memberships.request, person.account)
     return person if person and person.may_dm else None
 
 
 def _holder(tx: Tx, config: Config, token: str) -> Person | None:
     holder = sessions.holder(tx, token)
-    return identify(tx, config, holder.person, holder.name) if holder else None
+    return identify_by_id(tx, config, holder) if holder else None
 
 
 async def still_signed_in(visit: Visit) -> bool:
@@ -128,7 +128,7 @@ async def _check_rights(route: Route, visit: Visit) -> None:
         raise Problem(401, "Sign in to go on", HOW_TO_SIGN_IN)
     assert route.audience is Audience.ADMINS
     person = visit.person
-    await visit.store.write(audit.record, "refused", person.id, name=person.name, detail=f"console {route.path}")
+    await visit.store.write(audit.record, "refused", person.account.key, detail=f"console {route.path}")
     raise Problem(403, "This page is for admins", "/whoami in a chat shows your roles.")
 
 

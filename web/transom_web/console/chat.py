@@ -164,7 +164,7 @@ def _as_a_command(tx: Tx, visit: Visit) -> Call | None:
         return None
     event = visit.adapters[WEB].event(visit.person, address.thread, "!context", "")
     settings = Settings(visit.config, Group(), event, here, chat or here)
-    return Call(settings, Inbound(event, settings.options(visit.person), admin=False).sent_by(visit.person))
+    return Call(settings, Inbound(event, settings.options(visit.person)).sent_by(visit.person))
 
 
 ROUTES = (

@@ -13,7 +13,7 @@ from transom.identity.people import WEB, Person
 from transom.knowledge.reports import Search, SkippedPage
 from transom.turns.options import Options
 from transom.turns.records import Conversation, Inbound
-from transom_web.console.oversight import PAGE, field, named_person, oversees
+from transom_web.console.oversight import PAGE, field, named_account, oversees
 from transom_web.console.rendering import render
 from transom_web.routing import Problem, Route, Visit
 
@@ -37,7 +37,7 @@ async def search(visit: Visit) -> web.Response:
     if words and not person.blocked:
         if person.id != visit.person.id:
             me = visit.person
-            await visit.store.write(audit.record, "search", me.id, name=me.name, subject=person.id)
+            await visit.store.write(audit.record, "search", me.account.key, subject=person.account.key)
         found = (await _ask(visit, "passages", Search(words, person))).passages
         if found is None:
             raise _failed()
@@ -45,18 +45,29 @@ async def search(visit: Visit) -> web.Response:
 
 
 async def _imagined_person(visit: Visit) -> Person:
-    id = named_person(visit) or visit.person.id
-    if not oversees(visit, id):
+    account = named_account(visit) or visit.person.account
+    if not oversees(visit, account):
         raise Problem(403, "That person is on another platform", "Ask an admin of theirs to search as them.")
-    return await visit.store.read(identify, visit.config, id)
+    return await visit.store.read(identify, visit.config, account)
 
 
 async def _ask(visit: Visit, task: Literal["index", "passages"], argument: object) -> QueryResult:
     """The visitor asks as in a DM, so the worker closes to them what it would close there."""
     me = visit.person
     event = visit.adapters[WEB].event(me, conversation="", id="", text="")
-    inbound = Inbound(event, Options(visit.config.default_profile), admin=True).sent_by(me)
-    dm = Conversation(0, event.address, me.id, True, session=0, settings={}, joined=True, stale=False, calibrations={})
+    inbound = Inbound(event, Options(visit.config.default_profile)).sent_by(me)
+    dm = Conversation(
+        0,
+        event.address,
+        me.dm.name,
+        True,
+        session=0,
+        settings={},
+        joined=True,
+        stale=False,
+        calibrations={},
+        owner=me.id,
+    )
     try:
         return await visit.process.broker.ask(WorkerQuery(task, dm, inbound, encode(argument)), WORKER_SECONDS)
     except RetryLater:

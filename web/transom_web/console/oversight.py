@@ -7,8 +7,7 @@ from typing import Generic, TypeVar
 
 from transom.config.keys import PLATFORMS
 from transom.config.platforms import Platform
-from transom.events import person_id, split_person_id
-from transom.identity.people import TERMINAL
+from transom.identity.people import TERMINAL, Account
 from transom.text import storable
 from transom_web.routing import Problem, Visit
 
@@ -22,12 +21,12 @@ _ACCOUNT = re.compile(r"([a-z]{1,20}):([\w.-]{1,100})", re.ASCII | re.IGNORECASE
 
 def own_platform(visit: Visit) -> str | None:
     """An admin has a say over the people of their own platform. None for the terminal's owner, who has one on all."""
-    platform, _ = split_person_id(visit.person.id)
+    platform = visit.person.account.platform
     return None if platform == TERMINAL else platform
 
 
-def oversees(visit: Visit, person: str) -> bool:
-    return visit.is_admin and own_platform(visit) in (None, split_person_id(person)[0])
+def oversees(visit: Visit, account: Account) -> bool:
+    return visit.is_admin and own_platform(visit) in (None, account.platform)
 
 
 def field(visit: Visit, name: str) -> str:
@@ -35,8 +34,8 @@ def field(visit: Visit, name: str) -> str:
     return storable(visit.request.query.get(name, ""))[:_MAX_FIELD_CHARS].strip()
 
 
-def named_person(visit: Visit) -> str | None:
-    """The id of whoever the query's `person` names."""
+def named_account(visit: Visit) -> Account | None:
+    """The account that the query's `person` names."""
     if not (written := field(visit, "person")):
         return None
     if not (match := _ACCOUNT.fullmatch(written)):
@@ -44,7 +43,7 @@ def named_person(visit: Visit) -> str | None:
             400, "That names nobody", "Write a platform and a user id, such as slack:U0123. People lists them."
         )
     platform = match[1].lower()
-    return person_id(platform, PLATFORMS.get(platform, Platform).normalize_id(match[2]))
+    return Account(platform, PLATFORMS.get(platform, Platform).normalize_id(match[2]))
 
 
 @dataclass(frozen=True, slots=True)

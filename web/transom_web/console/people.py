@@ -8,9 +8,9 @@ from transom.config import Config
 from transom.config.keys import PLATFORMS
 from transom.config.schema import Limits
 from transom.db.store import Tx
-from transom.identity import audit, names, pairings
-from transom.identity.access import identify, rules_of
-from transom.identity.people import ADMIN, Person
+from transom.identity import accounts, audit, pairings
+from transom.identity.access import rules_of, with_rights
+from transom.identity.people import ADMIN, NO_ACCOUNT, UNKNOWN, Person
 from transom.text import storable
 from transom_web.console.oversight import PAGE, field, own_platform, paged
 from transom_web.console.rendering import redirect, render
@@ -44,8 +44,7 @@ async def listing(visit: Visit) -> web.Response:
 
 
 def _people(tx: Tx, config: Config, platform: str | None, containing: str, start: int) -> list[Person]:
-    found = names.page(tx, platform, containing, start, PAGE + 1)
-    return [identify(tx, config, id, name) for id, name in found.items()]
+    return [with_rights(tx, config, known) for known in accounts.page(tx, platform, containing, start, PAGE + 1)]
 
 
 def _roles(tx: Tx, config: Config, platform: str | None) -> list[Role]:
@@ -56,7 +55,7 @@ def _roles(tx: Tx, config: Config, platform: str | None) -> list[Role]:
     roles = []
     for name in sorted(config.role_names):
         listed = [entry for entry in members.get(name, ()) if platform in (None, entry.partition(":")[0])]
-        roles.append(Role(name, listed, config.limits_for(Person("", "", frozenset({name})))))
+        roles.append(Role(name, listed, config.limits_for(Person(UNKNOWN, NO_ACCOUNT, "", frozenset({name})))))
     return roles
 
 
@@ -78,7 +77,7 @@ def _decide(tx: Tx, visit: Visit, code: str, *, is_approved: bool) -> bool:
     found = (pairings.approve if is_approved else pairings.deny)(tx, code, own_platform(visit))
     if found:
         action: audit.Action = "pairing.approved" if is_approved else "pairing.denied"
-        audit.record(tx, action, visit.person.id, name=visit.person.name, subject=found.person)
+        audit.record(tx, action, visit.person.account.key, subject=found.account.key)
     return found is not None
 
 

@@ -22,7 +22,7 @@ class Transcript:
     conversation: Conversation
     viewer: Viewer
     redactor: Redactor
-    only: str | None = None
+    only: int | None = None
     """The one person whose turns may be read, when that is not all of them."""
     is_audited: bool = False
     """It is allowed only because the reader is an admin."""
@@ -62,7 +62,7 @@ def _reading(tx: Tx, visit: Visit, id: int) -> Transcript | None:
     viewer = visit.config.context.rag.viewer_outside(visit.person, here.room)
     whole = Transcript(here, viewer, origins.redactor(tx, viewer))
     if here.direct:
-        return whole if here.scope == person else None
+        return whole if here.owner == person else None
     if visit.is_admin:
         return replace(whole, is_audited=True)
     return replace(whole, only=person) if browsing.has_turn_of(tx, id, person) else None
@@ -71,4 +71,4 @@ def _reading(tx: Tx, visit: Visit, id: int) -> Transcript | None:
 async def record(visit: Visit, action: audit.Action, *, place: str = "", detail: str = "") -> None:
     """Before anything is shown, so that what cannot be recorded is not read."""
     person = visit.person
-    await visit.store.write(audit.record, action, person.id, name=person.name, place=place, detail=detail)
+    await visit.store.write(audit.record, action, person.account.key, place=place, detail=detail)

@@ -7,7 +7,7 @@ from aiohttp import web
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
-from transom.events import split_person_id
+from transom.identity.people import label
 from transom.tasks import in_slow_thread
 from transom.text import digest, excerpt, storable, when
 from transom.traces.views.layout import percent
@@ -63,12 +63,6 @@ def _dollars(amount: float) -> str:
     return f"${amount:,.{4 if 0 < amount < 1 else 2}f}"
 
 
-def _account(person: str) -> str:
-    """As the config and the command line spell it."""
-    platform, user = split_person_id(person)
-    return f"{platform}:{user}" if user else person
-
-
 _TEMPLATES = Environment(
     loader=PackageLoader(__package__),
     autoescape=True,
@@ -83,6 +77,6 @@ _TEMPLATES.filters |= {
     "when": _when,
     "number": "{:,}".format,
     "dollars": _dollars,
-    "account": _account,
+    "account": label,
     "excerpt": excerpt,
 }

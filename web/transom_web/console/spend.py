@@ -3,7 +3,7 @@
 import asyncio
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date, timedelta
 from functools import partial
 
@@ -14,10 +14,9 @@ from transom.billing.charges import Dimension, Subtotal
 from transom.billing.spend import Spend, today
 from transom.config import Config
 from transom.db.store import Tx
-from transom.identity import names
-from transom.identity.access import identify
-from transom.identity.people import Person
-from transom_web.console.oversight import PAGE, field, named_person, oversees, paged
+from transom.identity.access import identify, identify_by_id
+from transom.identity.people import Account
+from transom_web.console.oversight import PAGE, field, named_account, oversees, paged
 from transom_web.console.rendering import render
 from transom_web.routing import Audience, Problem, Route, Visit
 
@@ -79,10 +78,12 @@ class Day:
 
 
 async def show(visit: Visit) -> web.Response:
-    whose, days, start = _whose(visit), _days(field(visit, "period")), visit.number("after") or 0
+    named = _whose(visit)
+    whose = await visit.store.read(identify, visit.config, named) if named else None
+    days, start = _days(field(visit, "period")), visit.number("after") or 0
     dimensions = [each for each in _DIMENSIONS if not (whose and each in ("person", "role"))]
     by = next((each for each in dimensions if each == field(visit, "by")), dimensions[0])
-    wanted = charges.Filter(whose, days[0], days[-1])
+    wanted = charges.Filter(whose.id if whose else None, days[0], days[-1])
 
     by_day, lines = await asyncio.gather(
         visit.store.read(_lines, visit.config, "day", wanted),
@@ -96,11 +97,11 @@ async def show(visit: Visit) -> web.Response:
     return render(
         visit,
         "spend.html",
-        person=await visit.store.read(_person, visit.config, whose) if whose else None,
-        shows_rights=whose == visit.person.id or oversees(visit, whose or ""),
+        person=whose,
+        shows_rights=named and (named == visit.person.account or oversees(visit, named)),
         periods=PERIODS,
         total=total,
-        today=await visit.store.read(charges.total, charges.Filter(whose, today(), today())),
+        today=await visit.store.read(charges.total, replace(wanted, first_day=today(), last_day=today())),
         series=series,
         unit=unit,
         chart=column_chart([getattr(day.spend, unit) for day in series]),
@@ -112,14 +113,14 @@ async def show(visit: Visit) -> web.Response:
     )
 
 
-def _whose(visit: Visit) -> str | None:
+def _whose(visit: Visit) -> Account | None:
     """None for everyone's."""
-    named = named_person(visit)
+    named = named_account(visit)
     if visit.is_admin:
         return named
-    if named not in (None, visit.person.id):
+    if named not in (None, visit.person.account):
         raise Problem(403, "That is someone else's spend", "Only admins see other people's. Spend shows your own.")
-    return visit.person.id
+    return visit.person.account
 
 
 def _days(period: str) -> range:
@@ -138,11 +139,7 @@ def _date(day: int) -> date:
 def _lines(
     tx: Tx, config: Config, by: Dimension, wanted: charges.Filter, *, limit: int | None = None, offset: int = 0
 ) -> list[Subtotal]:
-    return charges.breakdown(tx, [by], wanted, partial(identify, tx, config), limit=limit, offset=offset)
-
-
-def _person(tx: Tx, config: Config, id: str) -> Person:
-    return identify(tx, config, id, names.of(tx, [id]).get(id, ""))
+    return charges.breakdown(tx, [by], wanted, partial(identify_by_id, tx, config), limit=limit, offset=offset)
 
 
 ROUTES = (Route("GET", "/spend", show, Audience.SIGNED_IN, menu="Spend"),)

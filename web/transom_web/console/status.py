@@ -5,13 +5,13 @@ from typing import get_args
 
 from aiohttp import web
 
-from transom.identity import audit, names
+from transom.identity import accounts, audit
 from transom.logs import redact
 from transom.traces import answers
 from transom.traces.reading import may_read
 from transom.turns import stats
 from transom.turns.stats import QueueStats
-from transom_web.console.oversight import PAGE, field, named_person, own_platform, paged
+from transom_web.console.oversight import PAGE, field, named_account, own_platform, paged
 from transom_web.console.rendering import render
 from transom_web.routing import Route, Visit
 
@@ -61,13 +61,14 @@ async def feedback(visit: Visit) -> web.Response:
         visit,
         "feedback.html",
         marks=paged(marks),
-        names=await visit.store.read(names.of, {mark.person for mark in marks}),
+        people=await visit.store.read(accounts.of_people, {mark.person for mark in marks}),
         readable={mark.id for mark in marks if may_read(visit.person, mark.answer)},
     )
 
 
 async def audit_log(visit: Visit) -> web.Response:
-    wanted = audit.Filter(named_person(visit), field(visit, "action"), platform=own_platform(visit))
+    named = named_account(visit)
+    wanted = audit.Filter(named.key if named else None, field(visit, "action"), platform=own_platform(visit))
     after = visit.number("after") or 0
     entries = await visit.store.read(audit.page, wanted, after=after, limit=AUDIT_PAGE + 1, newest_first=True)
     kinds = sorted({action.partition(".")[0] for action in get_args(audit.Action)})
@@ -76,7 +77,7 @@ async def audit_log(visit: Visit) -> web.Response:
         "audit.html",
         wanted=wanted,
         entries=paged(entries, AUDIT_PAGE),
-        names=await visit.store.read(names.of, {entry.subject for entry in entries}),
+        names=await visit.store.read(accounts.names, {entry.subject for entry in entries}),
         actions={"": "Any action"} | {kind: kind for kind in kinds},
     )
 

@@ -10,8 +10,7 @@ from itertools import count
 from transom.config import Config
 from transom.conversations.messages import Stored, Summary, View
 from transom.db.store import Store
-from transom.events import split_person_id
-from transom.identity.people import TERMINAL
+from transom.identity.people import ADMIN, TERMINAL
 from transom.knowledge import origins
 from transom.traces.ledger import Calibration
 from transom.traces.omissions import Omission, marked
@@ -54,11 +53,13 @@ class Requester:
         options, event = inbound.options, inbound.event
         viewer = config.context.rag.viewer(inbound.person, conversation.room)
         view = replace(config.view(conversation.id, session, options.profile), viewer=viewer)
-        who = (conversation.scope, event.person, inbound.admin, conversation.direct)
+        who = (conversation.scope, inbound.asker, ADMIN in inbound.roles, conversation.direct)
         caller = Caller(
             view, *who, options.profile, options.timezone, turn, roles=inbound.roles, group=conversation.room.group
         )
-        caller = replace(caller, channel_memory=inbound.channel_memory, name=event.sender.name)
+        caller = replace(
+            caller, channel_memory=inbound.channel_memory, name=event.sender.name, account=inbound.person.account
+        )
         return cls(conversation, inbound, caller, time.time())
 
     def without(self, collections: frozenset[str]) -> "Requester":
@@ -220,7 +221,7 @@ def _unnamed(system: System, tools: Container[str]) -> System:
 def _name(inbound: Inbound) -> list[Part]:
     """A group's messages carry their writers' names. A DM's comes late, to keep the system prompt the same for all."""
     event = inbound.event
-    if not event.direct or inbound.purpose == "heartbeat" or split_person_id(event.person)[0] == TERMINAL:
+    if not event.direct or inbound.purpose == "heartbeat" or inbound.person.account.platform == TERMINAL:
         return []
     return [part("framing", "The user's name", f"The user's name: {framing.name(event.sender.name)}")]
 

@@ -137,7 +137,7 @@ class Compressor:
 
     def _check_rights(self, tx: Tx, caller: Caller, model: Model, provenance: Provenance) -> None:
         """A summary can outlast its turn by minutes, so each piece goes by the caller's rights of that moment."""
-        person, profile = identify(tx, self._config, caller.person), self._config.profile_resource(model.profile.name)
+        person, profile = identify(tx, self._config, caller.account), self._config.profile_resource(model.profile.name)
         viewer = self._config.context.rag.viewer(person, caller.room).without(caller.view.viewer.closed)
         lost_profile = caller.may_use(profile) and not may_use(person, caller.room, profile)
         if lost_profile or origins.redactor_for(tx, viewer, [provenance]).hides(provenance):

@@ -11,7 +11,8 @@ from transom.config import Config
 from transom.conversations import conversations, transcript
 from transom.conversations.messages import Message, Stored, View
 from transom.db.store import Store
-from transom.events import GAP, Remark, split_person_id
+from transom.events import GAP, Remark
+from transom.identity import accounts
 from transom.knowledge import channels, origins
 from transom.knowledge.provenance import NOTHING, Provenance
 from transom.knowledge.sources import Source
@@ -135,13 +136,14 @@ class Lookups:
         )
         answers = [each.message for each in found.values() if each.speaker == channels.ASSISTANT]
         traced = await self._of_posts(query, answers, bots=answers)
+        writers = await self._store.read(accounts.of_people, {each.person for each in found.values()}) if found else {}
         parts = []
         for id, each in found.items():
             source = query.numbering.add(as_source(channel, id, each, query.timezone))
             (line,) = render([as_stored(id, each)], query.timezone)
             numbered = part("channel", f"{source.title} ({id})", f"[{source.number}] {line}", about=each.text)
             numbered = replace(numbered, provenance=traced.get(each.message, NOTHING))
-            _, author = split_person_id(each.person)
+            author = writers[each.person].account.user if each.person in writers else ""
             parts.append(replace(numbered, source=source, holds_outside_text=each.outside, author=author))
         unread = (
             [missing("History left out", replace(CATCHING_UP, tell="sometimes", topic="chat"))]

@@ -1,7 +1,6 @@
 """The index as an admin may see it. Being an admin opens no collection."""
 
 from transom.config.schema import Rag
-from transom.identity.people import Scope
 from transom.knowledge.reports import CollectionStatus, IndexStatus, Search, SearchResult, Size, SkippedPage
 from transom.logs import redact
 from transom_workers.knowledge.engines import Engines
@@ -28,7 +27,7 @@ async def status(engines: Engines, rag: Rag, closed: frozenset[str], page: Skipp
 
 async def search(engines: Engines, rag: Rag, closed: frozenset[str], wanted: Search) -> SearchResult:
     """Only what both the asker, to whom `closed` is closed, and the other person may read."""
-    theirs = rag.closed_to(wanted.person, Scope(wanted.person.id, direct=True))
+    theirs = rag.closed_to(wanted.person, wanted.person.dm)
     found = await engines.index.search(wanted.words, closed=closed | theirs)
     passages = tuple(hit.source for hit in found.hits)
     holders = {hit.path: hit.collections for hit in found.hits}

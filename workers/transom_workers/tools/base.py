@@ -11,7 +11,7 @@ from typing import Any, Literal, NoReturn
 from transom.adapter import File
 from transom.conversations.messages import View
 from transom.errors import Refused
-from transom.identity.people import OWNER_FILES, Person, Resource, Scope, built_in_roles, may_use
+from transom.identity.people import ADMIN, MEMBER, NO_ACCOUNT, OWNER_FILES, Account, Person, Resource, Scope, may_use
 from transom.knowledge.provenance import NOTHING, Document, Provenance
 from transom.knowledge.sources import Source
 from transom.text import excerpt
@@ -26,7 +26,7 @@ class Caller:
 
     view: View
     scope: str
-    person: str
+    person: int
     admin: bool
     direct: bool
     profile: str
@@ -42,10 +42,12 @@ class Caller:
     """It is switched on in their group."""
     name: str = ""
     """The person's display name."""
+    account: Account = NO_ACCOUNT
 
     @property
     def identity(self) -> Person:
-        return Person(self.person, self.name, built_in_roles(self.admin) if self.roles is None else self.roles)
+        built_in = frozenset({ADMIN, MEMBER} if self.admin else {MEMBER})
+        return Person(self.person, self.account, self.name, built_in if self.roles is None else self.roles)
 
     @property
     def room(self) -> Scope:

@@ -149,7 +149,7 @@ def _title(thread: str, opening: Said | None) -> str:
     return "## A thread" if thread else "## In the channel"
 
 
-def _start(tx: Tx, channel: Channel, person: str, hours: float | None, after: int) -> tuple[float, int]:
+def _start(tx: Tx, channel: Channel, person: int, hours: float | None, after: int) -> tuple[float, int]:
     now = time.time()
     if after:
         if not (known := channels.by_ids(tx, channel, [after])):

@@ -107,7 +107,7 @@ class FileTools:
         """A long file is read a page at a time, so its text is kept for a while."""
         key = (caller.scope, reader, path, await in_slow_thread(lambda: sha256(data).digest()))
         if (text := self._long_texts.get(key)) is None:
-            text = await isolated(caller.person, path, partial(reader, path, data))
+            text = await isolated(str(caller.person), path, partial(reader, path, data))
             if self._page_chars < len(text.text) <= self._long_texts.maxsize:
                 self._long_texts[key] = text
                 asyncio.get_running_loop().call_later(_KEEP_SECONDS, self._long_texts.pop, key, None)

@@ -72,7 +72,7 @@ def _cancel(tx: Tx, caller: Caller, number: int | None) -> Output:
         return Output(f"Nothing is cancelled yet.\n{listing}")
     if (reminder := found.get(number)) is None:
         return Output.error(f"There is no reminder #{number} here, so nothing is cancelled.\n{listing}")
-    if reminder.inbound.event.person != caller.person and not caller.may_use(FOR_ADMINS):
+    if reminder.inbound.asker != caller.person and not caller.may_use(FOR_ADMINS):
         return Output.error("Only whoever set that reminder, or an admin, can cancel it.")
     if not reminders.advance(tx, reminder, None):
         return Output.error("That reminder fired just now, and is not cancelled. Try again.")
@@ -81,7 +81,7 @@ def _cancel(tx: Tx, caller: Caller, number: int | None) -> Output:
 
 def _describe(reminder: reminders.Reminder, caller: Caller) -> str:
     event = reminder.inbound.event
-    whose = "" if event.person == caller.person else " (someone else's)"
+    whose = "" if reminder.inbound.asker == caller.person else " (someone else's)"
     return f"#{reminder.id}{whose} {reminder.describe(caller.timezone)}: {excerpt(event.text, 120)}"
 
 
@@ -116,5 +116,5 @@ def _add(tx: Tx, caller: Caller, text: str, cron: str, due: float) -> int:
         raise Refused("A reminder could not be delivered to a program. The user can set one in a chat.")
     event = replace(asked.event, text=text, attachments=(), payload="", reply_token="", verbatim=())
     event = replace(event, quoted=None, also_quoted=(), forwarded=False, forwarded_from="", forwarded_user="")
-    inbound = Inbound(event, asked.options, asked.admin, "reminder", asked.instructions)
+    inbound = Inbound(event, asked.options, "reminder", asked.instructions).sent_by(asked.person)
     return reminders.add(tx, caller.view.conversation, inbound, cron, due)

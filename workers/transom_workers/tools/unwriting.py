@@ -29,7 +29,7 @@ class Change:
         return [line for line in self.before.splitlines() if line.strip() and line not in left]
 
 
-def unwrite(workspace: Workspace, person: str, writes: Sequence[Write], *, dry_run: bool = False) -> list[Change]:
+def unwrite(workspace: Workspace, person: int, writes: Sequence[Write], *, dry_run: bool = False) -> list[Change]:
     """`writes` are everyone's, since what others added to the same files stays. A second run changes nothing more."""
     changes = []
     for (scope, parts), history in _by_file(workspace, writes).items():
@@ -60,7 +60,7 @@ def _after_scope(workspace: Workspace, write: Write) -> Parts:
     return tuple(inside.split("/")) if inside else (write.path.rpartition("/")[2],)
 
 
-def _change(folder: Folder, parts: Parts, person: str, history: Sequence[Write]) -> Change | None:
+def _change(folder: Folder, parts: Parts, person: int, history: Sequence[Write]) -> Change | None:
     try:
         before = decode_text(folder.read(parts))
     except Missing:
@@ -71,7 +71,7 @@ def _change(folder: Folder, parts: Parts, person: str, history: Sequence[Write])
     return Change(folder, parts, before, after) if after != before else None
 
 
-def _without(text: str, person: str, history: Sequence[Write]) -> str:
+def _without(text: str, person: int, history: Sequence[Write]) -> str:
     """Their edits are reversed where that is still possible, and then the lines that they first wrote are taken out."""
     theirs = [write for write in history if write.person == person]
     for edit in reversed(theirs):

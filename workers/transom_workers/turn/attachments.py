@@ -9,8 +9,9 @@ from transom.conversations import blobs, payloads, transcript
 from transom.conversations.messages import Attached, View
 from transom.db.store import Store, Tx
 from transom.errors import Refused, TransomError
-from transom.events import Event, split_person_id
-from transom.identity.people import HOOK
+from transom.events import Event
+from transom.identity import accounts
+from transom.identity.people import HOOK, Account
 from transom.tasks import in_slow_thread
 from transom.text import digest
 from transom.traces import answers
@@ -53,7 +54,7 @@ def as_text(name: str, text: str, *omissions: Omission) -> Attached:
 
 
 async def read_uploads(
-    uploads: list[Upload], files: dict[str, File], models: Models, model: Model, person: str
+    uploads: list[Upload], files: dict[str, File], models: Models, model: Model, person: int
 ) -> ReadFiles:
     """Together they get half of the window. Whatever cannot be used is named, to the model and to the user."""
     read, room = ReadFiles(), model.usable // 2 // len(uploads)
@@ -68,7 +69,7 @@ async def read_uploads(
     return read
 
 
-async def _read(upload: Upload, file: File | None, models: Models, model: Model, room: int, person: str) -> ReadFiles:
+async def _read(upload: Upload, file: File | None, models: Models, model: Model, room: int, person: int) -> ReadFiles:
     read = ReadFiles(source=upload.blob)
     try:
         if file is None:
@@ -82,7 +83,7 @@ async def _read(upload: Upload, file: File | None, models: Models, model: Model,
             raise Refused("I cannot watch video. Send a still, or describe it.")
         else:
             opening = partial(open_document, file.name, file.data, room, vision=model.vision)
-            _keep(file.name, await isolated(person, file.name, opening), model, read)
+            _keep(file.name, await isolated(str(person), file.name, opening), model, read)
     except TransomError as error:
         read.attached.append(as_text(upload.name, "", Omission(f"I could not use {upload.name}. {error}")))
     return read
@@ -112,8 +113,8 @@ def _keep(name: str, opening: Opening, model: Model, read: ReadFiles) -> None:
         read.show(f"{name}{_PAGE}{number}", picture)
 
 
-async def _see(file: File, person: str, read: ReadFiles) -> None:
-    picture = await isolated(person, file.name, partial(images.prepare, file.data))
+async def _see(file: File, person: int, read: ReadFiles) -> None:
+    picture = await isolated(str(person), file.name, partial(images.prepare, file.data))
     read.show(file.name, picture, is_source=picture.data == file.data)
 
 
@@ -168,7 +169,7 @@ def payloads_behind(tx: Tx, turn: Turn, view: View, message_ids: list[str]) -> l
     found: list[Attached] = []
     for id in message_ids:
         answer = answers.posted_as(tx, turn.conversation.address, id)
-        if answer is None or split_person_id(answer.person)[0] != HOOK:
+        if answer is None or Account.from_key(accounts.key_of(tx, answer.person)).platform != HOOK:
             continue
         there = replace(view, conversation=answer.conversation.id, session=answer.session)
         has_same_readers = answer.conversation.scope == turn.conversation.scope

@@ -100,7 +100,7 @@ class Ending:
         def write(tx: Tx) -> None:
             number = approvals.request(tx, turn.conversation.id, turn.id, needed.key, needed.seconds)
             buttons = (Button("Approve", f"/approve {number}"), Button("Deny", f"/deny {number}"))
-            outbox.add(tx, turn.conversation.id, reply_to(turn.lead.event, text, buttons=buttons), turn.id)
+            outbox.add(tx, turn.conversation.id, reply_to(turn.lead, text, buttons=buttons), turn.id)
             claims.park(tx, turn)
 
         await self.journal.write(write)
@@ -219,7 +219,7 @@ class Ending:
                 transcript.drop_results(tx, transcript.of_turn(tx, self.journal.caller.view, turn.id), channels.TOOL)
             if turn.lead.event.program and turn.lead.event.program.history:
                 transcript.drop_brought_history(tx, turn.conversation.id)
-            said = reply_to(turn.messages[-1].event, reply(tx), buttons=buttons)
+            said = reply_to(turn.messages[-1], reply(tx), buttons=buttons)
             said = replace(said, mention=wording.mentioned(turn.lead), retryable=retryable)
             if said.result and result:  # A program is waiting, and gets more than the reply's text.
                 said = replace(said, result=result)

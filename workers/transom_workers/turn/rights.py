@@ -6,8 +6,7 @@ from dataclasses import replace
 from transom.config import Config
 from transom.db.store import Store, Tx
 from transom.errors import Forbidden
-from transom.events import split_person_id
-from transom.identity.access import identify, may_talk, rules_of
+from transom.identity.access import identify, identify_by_id, may_talk, rules_of
 from transom.identity.people import HOOK, TERMINAL, may_use
 from transom.identity.redactor import Redactor
 from transom.knowledge import origins
@@ -60,12 +59,13 @@ def requester_of(config: Config, turn: Turn, session: int) -> Requester:
 
 def with_present_rights(tx: Tx, config: Config, turn: Turn) -> Turn:
     lead = turn.lead
-    platform, _ = split_person_id(lead.event.person)
+    account = lead.person.account
+    platform = account.platform
     rules = rules_of(tx, config, platform)
     if rules is None and platform not in (TERMINAL, HOOK):
         # No gateway has run since the upgrade, so what it stored still holds.
         return turn
-    person = identify(tx, config, lead.event.person)
+    person = identify(tx, config, account)
     # A heartbeat's profile is the operator's choice, and not that of whoever reads its reports.
     profile = config.profile_resource(lead.options.profile)
     has_profile = lead.purpose == "heartbeat" or may_use(person, turn.conversation.room, profile)
@@ -77,6 +77,6 @@ def with_present_rights(tx: Tx, config: Config, turn: Turn) -> Turn:
     messages = tuple(each.sent_by(person) for each in turn.messages)
     turn = replace(turn, messages=messages, refusal=_UNVERIFIED if refusal and person.unverified else refusal)
     if platform == HOOK and turn.conversation.direct:
-        reader = identify(tx, config, turn.conversation.scope)
+        reader = identify_by_id(tx, config, turn.conversation.owner)
         return replace(turn, closed=config.context.rag.closed_to(reader, turn.conversation.room))
     return turn

@@ -67,7 +67,7 @@ class DraftStream:
         comes_whole = turn.lead.event.reply_token or wording.mentioned(turn.lead)
         said = [] if comes_whole else [*self._journal.unposted, self._text]
         text = "\n\n".join(filter(None, said))[:MAX_DRAFT_CHARS]
-        target = reply_to(event, "").reply_to
+        target = reply_to(turn.messages[-1], "").reply_to
         asker = "" if event.account else event.sender.id  # The platform does not know a hook.
         return Draft(turn.conversation.destination, turn.id, text, target, asker, self._activity(), slow)
 

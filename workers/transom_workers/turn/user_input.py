@@ -8,7 +8,9 @@ from transom.conversations import blobs, transcript
 from transom.conversations.messages import Attached, Message, Stored
 from transom.db.store import Store, Tx
 from transom.errors import Refused
-from transom.events import Event, Remark, person_id
+from transom.events import Event, Remark
+from transom.identity import accounts
+from transom.identity.people import Account
 from transom.programs import Earlier
 from transom.traces.omissions import Omission
 from transom.turns import claims, questions
@@ -121,7 +123,11 @@ class UserInput:
                 claims.absorb(tx, self._turn, absorbed)
             for each in read.attached:
                 if file := read.blobs.get(id := each.blob or each.whole):
-                    owner = person_id(here.address.platform, each.user) if each.user else self._caller.person
+                    owner = (
+                        accounts.register(tx, Account(here.address.platform, each.user)).person
+                        if each.user
+                        else self._caller.person
+                    )
                     blobs.put(tx, here.id, owner, file, id)
 
         outside = words.holds_outside_text or bool(own_files)

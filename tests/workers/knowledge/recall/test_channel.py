@@ -19,13 +19,13 @@ DAY = 86_400
 
 
 def said(id, text, days_ago, thread=""):
-    return Said(TOP.chat, thread, id, "slack-user-U1", "Ann", text, time.time() - days_ago * DAY)
+    return Said(TOP.chat, thread, id, 0, "Ann", text, time.time() - days_ago * DAY)
 
 
 async def filled(store, messages, embedder=None):
     config = Config.model_validate({"home": "/", "database_url": "sqlite:///unused"})
     channel = await store.write(channels.switch_on, "scope", TOP, ("C1",), 30)
-    await store.write(channels.fill, channel, messages, ())
+    await store.write(channels.fill, channel, [(said, "U1") for said in messages], ())
     recall = ChannelRecall(config, store, Recall(config, store, embedder))
     await recall.index()
     return channel, recall

@@ -1,23 +1,25 @@
 from transom.billing import charges
 from transom.billing.spend import Spend
-from transom.identity import audit, names
-from transom.identity.people import Person, Scope
+from transom.identity import accounts, audit
+from transom.identity.people import Account, Person
 
 PEOPLE = {"slack-user-U1": "bo", "slack-user-U2": "Ada 100%", "slack-user-U3": "Cy", "telegram-user-1": "Ann"}
 
 
 async def test_people_are_listed_by_name_and_platform(store):
     for id, name in PEOPLE.items():
-        await store.write(charges.record, Person(id, name, frozenset()), Scope(id, direct=True), "main", Spend(1))
+        known = await store.write(accounts.register, Account.from_key(id), name)
+        person = Person(known.person, known.account, name, frozenset())
+        await store.write(charges.record, person, person.dm, "main", Spend(1))
         await store.write(audit.record, "exec", id)
 
     async def listed(platform=None, containing="", offset=0):
-        return list((await store.read(names.page, platform, containing, offset, 2)).values())
+        return [each.name for each in await store.read(accounts.page, platform, containing, offset, 2)]
 
     assert [await listed(), await listed(offset=2)] == [["Ada 100%", "Ann"], ["bo", "Cy"]]
     assert await listed("slack") == ["Ada 100%", "bo"]
     assert [await listed(containing=each) for each in ("%", "cY", "u1")] == [["Ada 100%"], ["Cy"], ["bo"]]
-    assert await store.read(names.of, ["telegram-user-1", "operator"]) == {"telegram-user-1": "Ann"}
+    assert await store.read(accounts.names, ["telegram-user-1", "operator"]) == {"telegram-user-1": "Ann"}
     assert [each.name for each in await store.read(audit.page, audit.Filter(platform="telegram"))] == ["Ann"]
     by_person = await store.read(charges.breakdown, ["person"], charges.Filter(), None)
     assert {each.keys["person"]: each.name for each in by_person} == PEOPLE
