@@ -6,11 +6,12 @@ where a branch ends depends on content and not on position, and a change anywher
 Nothing counts references. A row has the last day on which a request used it, and is pruned after that day's requests.
 """
 
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cache
 from hashlib import blake2b
 
-from sqlalchemy import Select, bindparam, delete, literal_column, select, update
+from sqlalchemy import Executable, Select, bindparam, delete, literal_column, select, update
 
 from transom.db.sql import merge
 from transom.db.store import Tx
@@ -26,7 +27,7 @@ _CURRENT = select(_p.digest).where(*_WANTED, _p.day >= bindparam("day"))
 _ROWS = select(_p.digest, _p.branch, _p.body).where(*_WANTED)
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@dataclass(slots=True, eq=False)
 class Node:
     digest: str
     body: str
@@ -34,6 +35,8 @@ class Node:
     children: Sequence["Node"] = ()
     quotes: Sequence[str] = ()
     """Names for the chat's messages that a leaf's text holds, by which `blank` finds it."""
+    was_put: bool = False
+    """It is probably stored. That decides only what is looked up at once, and never what is written."""
 
 
 def leaf(text: str, quotes: Sequence[str] = ()) -> Node:
@@ -86,17 +89,33 @@ def _digest(text: str, kind: bytes) -> str:
 
 def put(tx: Tx, conversation: int, roots: Sequence[Node], day: int) -> None:
     """Write what is not yet there for this day. Under a branch that is, everything is."""
+    is_current: dict[str, bool] = {}
     new: dict[str, Node] = {}
     level = list(roots)
     while level:
-        current: set[str] = set()
-        for digests in _in_batches([node.digest for node in level]):
-            current.update(tx.scalars(_CURRENT, {"conversation": conversation, "digests": digests, "day": day}))
-        missing = {node.digest: node for node in level if node.digest not in current}
+        unknown = [node.digest for node in _down_to_stored(node for node in level if node.digest not in is_current)]
+        for digests in _in_batches(unknown):
+            current = set(tx.scalars(_CURRENT, {"conversation": conversation, "digests": digests, "day": day}))
+            is_current |= {digest: digest in current for digest in digests}
+        missing = {node.digest: node for node in level if not is_current[node.digest]}
         new |= missing
         level = [child for node in missing.values() for child in node.children]
     if new:
-        tx.execute(merge(tx.dialect.name, REQUEST_PARTS), [_row(conversation, day, n) for n in new.values()])
+        tx.execute(_put_rows(tx.dialect.name), [_row(conversation, day, node) for node in new.values()])
+
+
+def _down_to_stored(nodes: Iterable[Node]) -> Iterator[Node]:
+    for node in nodes:
+        yield node
+        if not node.was_put:
+            node.was_put = True
+            yield from _down_to_stored(node.children)
+
+
+@cache
+def _put_rows(dialect: str) -> Executable:
+    """With RETURNING, SQLAlchemy sends all the rows as one statement."""
+    return merge(dialect, REQUEST_PARTS).returning(_p.day)
 
 
 def _row(conversation: int, day: int, node: Node) -> dict[str, object]:
