@@ -15,7 +15,7 @@ from sqlalchemy import insert, text
 from benchmarks.speed.prose import prose
 from tests.support.servers import Postgres, free_port
 from transom.billing.spend import Spend
-from transom.billing.tables import CHARGES
+from transom.billing.tables import MODEL_CALLS
 from transom.broker.local import LocalBroker
 from transom.config import Config
 from transom.conversations.messages import Message
@@ -85,11 +85,11 @@ def seed_records(tx: Tx, first: int, last: int, now: float) -> None:
         account = Account("telegram", str(id % SPENDERS))
         person, at = accounts.register(tx, account, f"Person {id % SPENDERS}").person, now - 60 * id
         key = {"day": int(at // 86_400), "person": person, "group": f"telegram:{id % PEOPLE}", "profile": "main"}
-        charges.append({**key, "role": "member", **asdict(Spend(2, 9000, 400, usd=id % 97 / 1000))})
+        charges.append({**key, "role": "member", "rolled_up": True, **asdict(Spend(2, 9000, 400, usd=id % 97 / 1000))})
         entries.append({"at": at, "actor": account.key, "action": "exec", "subject": "", "place": "", "detail": ""})
         turn = {"id": id, "conversation": id, "session": 1, "person": person, "at": at}
         turns.append({**turn, "state": "done" if id % 10 else "failed"})
-    tx.execute(insert(CHARGES), charges)
+    tx.execute(insert(MODEL_CALLS), charges)
     tx.execute(insert(AUDIT), entries)
     tx.execute(insert(TURNS), turns)
 

@@ -9,15 +9,13 @@ import pytest
 from sqlalchemy import update
 from sqlalchemy.exc import DBAPIError
 
-from tests.core.db.rows import everything, put
+from tests.core.db.rows import put
 from tests.emulators.provider import Call, Say
 from tests.release import home
 from tests.support.bot import ADMIN, OTHER, STRANGER, USER, profile, write_config
-from tests.support.rows import id_of_person
 from tests.support.waiting import until
 from tests.workers.tools import mcp_server
 from transom.billing import spend
-from transom.db.store import Store
 from transom.identity import accounts, audit
 from transom.identity.people import Account
 from transom.identity.tables import AUDIT
@@ -127,17 +125,14 @@ async def test_the_bill_adds_up_every_way_and_after_an_erasure(bot, provider, tr
     assert re.search(r"Spend today +3 calls", (await transom("status")).out)
 
 
-async def test_what_the_first_release_spent_is_billed_to_present_roles(transom, tmp_path, database_url):
+async def test_what_the_first_release_spent_is_billed_to_no_role_or_profile(transom, tmp_path, database_url):
     home.restore(database_url, tmp_path / "workspace")
     write_config(tmp_path / "transom.toml", {"database_url": database_url, "roles": ROLES})
-    bill = await rows(transom, "spend", "--by", "role,profile")
-    store = Store(database_url)
-    usage, person = (await store.read(everything))["usage"], await id_of_person(store, f"telegram-user-{USER}")
-    await store.aclose()
-    assert sum(row["usd"] for row in bill) == pytest.approx(sum(row["usd"] for row in usage))
-    [team] = [row for row in bill if row["role"] == "finance+legal"]
-    assert team["calls"] == sum(row["calls"] for row in usage if row["person"] == person)
-    assert team["profile"] == "(unknown)"
+    with home.connected(database_url) as database:
+        calls, usd = database.execute("SELECT sum(calls), sum(usd) FROM usage").fetchone()
+    [line] = await rows(transom, "spend", "--by", "role,profile")
+    assert (line["calls"], line["usd"]) == (calls, pytest.approx(usd))
+    assert line["role"] == line["profile"] == "(unknown)"
 
 
 @pytest.fixture
@@ -154,7 +149,7 @@ async def test_a_period_includes_both_its_ends(transom, configured):
     def fill(tx):
         for day in (first - timedelta(days=1), first, last, this_month):
             number = (day - date(1970, 1, 1)).days
-            put(tx, "charges", day=number)
+            put(tx, "model_calls", day=number)
             put(tx, "audit", at=number * 86_400 + 86_399.5)
 
     await configured.write(fill)
@@ -171,7 +166,7 @@ async def test_no_csv_cell_can_become_a_formula(transom, configured):
         for number, name in enumerate([*names, "Zoë;=1"]):
             known = accounts.register(tx, Account("slack", f"U{number}"), name)
             audit.record(tx, "exec", known.account.key)
-            put(tx, "charges", person=known.person)
+            put(tx, "model_calls", person=known.person)
 
     await configured.write(fill)
     for command in ("audit", "spend"):
@@ -205,7 +200,7 @@ async def test_admins_are_told_once_at_four_fifths_of_the_daily_total(bot, provi
     def warnings():
         return [text for text in bot.texts(bot.chat.dm(ADMIN)) if "of the daily limit of $100" in text]
 
-    await bot.store.write(put, "charges", day=spend.today(), usd=79.9)
+    await bot.store.write(put, "model_calls", day=spend.today(), usd=79.9)
     await bot.ask("hello")
     [warning] = await until(warnings)
     assert "79.90" not in warning

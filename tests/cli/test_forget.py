@@ -63,7 +63,14 @@ async def test_no_trace_of_a_person_is_left_and_others_keep_theirs(bot, transom,
     assert await store.read(tables_holding, MARKER) >= {"messages", "pins", "overheard", "reminders", "blobs", *derived}
     assert await store.read(tables_holding, str(THEM)) >= {"pairings", "accounts", "scopes", "inbox", "conversations"}
     person = await id_of_person(store, PERSON)
-    assert await store.read(tables_referring_to, person) >= {"accounts", "messages", "pins", "usage", "inbox", "turns"}
+    assert await store.read(tables_referring_to, person) >= {
+        "accounts",
+        "messages",
+        "pins",
+        "model_calls",
+        "inbox",
+        "turns",
+    }
     assert MARKER in (folder / "MEMORY.md").read_text()
     marked = {row["id"]: row for row in (await store.read(everything))["messages"] if MARKER in row["body"]}
     quoted_and_recalled = [json.loads(row["body"])["role"] for row in marked.values() if row["person"] != person]

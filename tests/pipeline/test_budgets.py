@@ -1,20 +1,14 @@
 import asyncio
 import json
-import threading
-import time
 
 import pytest
 
+from tests.core.db.rows import everything
 from tests.emulators.provider import Call, Fail, Hang, Rules, Say
 from tests.support.bot import ADMIN, OTHER, USER, profile
 from tests.support.waiting import until
-from transom.billing import spend
+from transom.billing import reservations, spend
 from transom.config.schema import Profile
-from transom.conversations import conversations
-from transom.conversations.messages import View
-from transom.events import Address
-from transom.identity.people import Account, Person
-from transom_workers.budget import Bill, _Reservation
 from transom_workers.models import traits
 from transom_workers.models.records import Usage
 from transom_workers.models.routes import Route
@@ -127,25 +121,29 @@ async def test_what_tools_did_stays_in_the_history_when_the_budget_runs_out(bot,
     assert [role for role, _ in await bot.history()] == ["user", "assistant", "tool"]
 
 
-@pytest.mark.parametrize("database_url", ["postgresql"], indirect=True)
-async def test_a_late_bill_and_its_conversations_next_turn_do_not_deadlock(store):
-    here = await store.write(conversations.enter, Address("telegram", "1"), "someone", True)
-    await store.write(spend.drawn, spend.today(), spend.EVERYONE)
-    locked = threading.Event()
+async def test_a_reservation_holds_through_a_long_call_and_lapses_without_its_worker(bot, provider, database_url):
+    await bot.start(database_url=database_url, limits={"daily_tokens_per_user": 2000}, workers={"lease_seconds": 3})
+    provider.script(Hang())
+    await bot.say("one")
+    await until(lambda: provider.served)
+    [held] = (await bot.store.read(everything))["reservations"]
 
-    def commit_once_the_bill_waits(tx):
-        conversations.lock(tx, here.id)
-        locked.set()
-        while not tx.exec_driver_sql("SELECT 1 FROM pg_locks WHERE NOT granted").first():
-            time.sleep(0.01)
-        spend.draw(tx, spend.today(), "someone", 1, 0)
+    async def renewed():
+        return (await bot.store.read(everything))["reservations"][0]["until"] > held["until"]
 
-    turn = asyncio.create_task(store.write(commit_once_the_bill_waits))
-    await until(locked.is_set)
-    someone, held = Person(1, Account.from_key("someone"), "", frozenset()), _Reservation(spend.today(), 1, 1, 0, ())
-    bill = Bill(View(here.id, 1), someone, here.room, "main", spend.Spend(calls=1), held)
-    await asyncio.gather(turn, store.write(bill.settle_alone))
-    assert (await store.read(spend.total)).calls == 1
+    await until(renewed)
+    assert "daily limit" in await bot.ask("two", USER, bot.chat.group(1))
+
+    await bot.ask("hello", OTHER)
+    other = (await bot.store.read(everything))["model_calls"][0]["person"]
+    await bot.store.write(reservations.add, other, "", 0, 2000, 0, 2)
+    assert (await bot.store.read(reservations.drawn_by_person, other, 2))[0] > 2000
+
+    async def lapsed():
+        drawn, _ = await bot.store.read(reservations.drawn_by_person, other, 2)
+        return drawn == (await bot.store.read(spend.total)).tokens
+
+    await until(lapsed)
 
 
 async def test_reasoning_that_never_reaches_an_answer_is_paid_for(bot, provider):

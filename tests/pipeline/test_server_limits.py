@@ -12,7 +12,7 @@ from tests.emulators.provider import Fail, Rules, Say
 from tests.support.bot import OTHER, profile
 from tests.support.waiting import until
 from transom.adapter import File
-from transom.billing import model_limits
+from transom.billing import model_limits, spend
 from transom.billing.model_limits import ModelLimit
 from transom.broker.local import LocalBroker
 from transom_workers.models.limits import SharedLimits
@@ -50,6 +50,17 @@ async def test_a_limit_is_found_once_and_outlasts_a_restart(bot, provider, rules
     await bot.start()
     await chat(bot, text, 6, user=OTHER)
     assert len(provider.refused) == refusals
+
+
+async def test_the_filler_that_a_server_accepts_is_billed_to_the_bot(bot, provider):
+    provider.models["main-model"] = Rules(window=4096, too_long="Nope.")
+    provider.respond = lambda _: Say("Noted.")
+    await bot.start()
+    await chat(bot, FILLER, 6)
+    fillers = [each for each in provider.requests if "Reply with the word OK" in each.last_user]
+    billed = await bot.store.read(spend.total, spend.Filter(spend.THE_BOT))
+    assert billed.calls == billed.estimated == len(fillers) > 2
+    assert billed.prompt == pytest.approx(sum(each.prompt_tokens for each in fillers), rel=0.02)
 
 
 async def test_a_worker_that_is_running_takes_up_what_another_found(store):

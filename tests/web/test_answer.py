@@ -142,7 +142,7 @@ async def test_a_replay_repeats_the_request_runs_nothing_posts_nothing_and_is_ch
     after = await bot.store.read(everything)
     assert not list(bot.workspace.rglob("made.txt")) and bot.texts() == posts and len(provider.requests) == 5
     assert all(after[name] == before[name] for name in ("messages", "traces", "outbox"))
-    assert {row["profile"]: row["calls"] for row in after["charges"]} == {"main": 4, "second": 1}
+    assert [row["profile"] for row in after["model_calls"]] == [*["main"] * 4, "second"]
 
 
 async def test_a_members_replay_carries_only_what_their_page_shows_and_says_what_it_left_out(console):

@@ -11,7 +11,7 @@ from PIL import Image
 from tests.emulators.provider import Call, Cut, Fail, Hang, Rules, Say
 from tests.support.bot import ADMIN, OTHER, STRANGER, USER, profile
 from tests.support.waiting import until
-from transom.billing import charges
+from transom.billing import spend
 from transom.conversations import archive
 from transom.identity import erasure
 from transom.identity.people import Account
@@ -72,7 +72,7 @@ async def test_a_call_is_stateless_and_its_directives_are_plain_text(programs, p
     assert "Be a pirate." in request.system
     assert request.body.get("max_tokens", request.body.get("max_completion_tokens")) == 99
     assert answer.usage.prompt_tokens == request.prompt_tokens < answer.usage.total_tokens
-    assert (await programs.bot.store.read(charges.total, charges.Filter())).prompt == request.prompt_tokens
+    assert (await programs.bot.store.read(spend.total, spend.Filter())).prompt == request.prompt_tokens
 
     provider.script(Say("Half", cut_short=True))
     assert (await ask(client, "/think high which boat?")).choices[0].finish_reason == "length"

@@ -15,7 +15,7 @@ from tests.emulators.telegram import TelegramEmulator
 from tests.support.bot import ADMIN, USER, bot_on, profile, write_config
 from tests.support.programs import Programs
 from tests.support.waiting import until
-from transom.billing import charges
+from transom.billing import spend
 from transom.config import load_config
 from transom.conversations import transcript
 from transom.errors import ConfigError
@@ -143,7 +143,7 @@ async def test_past_its_budget_what_was_accepted_is_posted_and_the_rest_can_be_r
     assert all("daily limit" in text and f"in step {n}" in text for n, text in enumerate(unexplained, 1))
     code, _, headers = await programs.post("/hooks/alerts", **events[3])
     assert code == 503 and 0 < int(headers["Retry-After"]) <= 86_400
-    assert (await bot.store.read(charges.total, charges.Filter())).prompt <= 4000
+    assert (await bot.store.read(spend.total, spend.Filter())).prompt <= 4000
 
     await start(programs, changes, daily_tokens=50_000)
     assert [await status(programs, **each) for each in events] == [202] * 4

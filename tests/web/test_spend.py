@@ -3,11 +3,11 @@ from datetime import date
 import pytest
 
 from tests.support.bot import ADMIN, OTHER, USER
-from transom.billing import charges
+from transom.billing import spend
 from transom.billing.spend import Spend
 from transom.identity import accounts
 from transom.identity.people import Account, Person, Scope
-from transom_web.console import spend
+from transom_web.console import spend as page
 from transom_web.console.spend import column_chart
 
 TODAY = (date(2028, 3, 10) - date(1970, 1, 1)).days
@@ -15,13 +15,13 @@ TODAY = (date(2028, 3, 10) - date(1970, 1, 1)).days
 
 async def test_an_admin_sees_everyones_spend_and_a_member_their_own(console, monkeypatch):
     bot = (await console.start(limits={"daily_tokens_per_user": 9000})).bot
-    monkeypatch.setattr(spend, "today", lambda: TODAY)
+    monkeypatch.setattr(page, "today", lambda: TODAY)
 
     async def charge(id, name, usd, days_ago=0, group="", profile="main"):
-        monkeypatch.setattr(charges, "today", lambda: TODAY - days_ago)
+        monkeypatch.setattr(spend, "today", lambda: TODAY - days_ago)
         known = await bot.store.write(accounts.register, Account.from_key(id), name)
         person, room = Person(known.person, known.account, name, frozenset({"member"})), Scope(id, not group, group)
-        await bot.store.write(charges.record, person, room, profile, Spend(1, 90, 10, usd=usd))
+        await bot.store.write(spend.record, None, person, room, profile, Spend(1, 90, 10, usd=usd))
 
     await charge(f"telegram-user-{USER}", "Ada", 2)
     await charge(f"telegram-user-{USER}", "Ada", 4, days_ago=10, group="telegram:-100", profile="deep")

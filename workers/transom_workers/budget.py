@@ -3,19 +3,22 @@
 import asyncio
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import partial
 from math import inf
 
 from transom import metrics
-from transom.billing import charges, spend
-from transom.billing.spend import EVERYONE, Spend
+from transom.billing import reservations, spend
+from transom.billing.spend import Spend
 from transom.config.schema import Config, Limits
 from transom.conversations import conversations
 from transom.conversations.messages import Message, View
-from transom.db.store import Store, Tx
+from transom.db.store import Store, StoreUnavailable, Tx
 from transom.errors import Forbidden, Refused
+from transom.identity import audit
 from transom.identity.access import rules_of
-from transom.identity.people import Person, Scope
+from transom.identity.people import NO_ACCOUNT, Person, Scope
 from transom.tasks import Tasks
 from transom_workers import tokens
 from transom_workers.models import Models
@@ -24,6 +27,11 @@ from transom_workers.models.records import Answer, Exhausted, Model, NoAnswer, P
 _SHORTEST_ANSWER = 64
 _MISCOUNT = 1.15
 """A provider may count this much more of a prompt than we expect."""
+_THE_BOT = Person(spend.THE_BOT, NO_ACCOUNT, "", frozenset({audit.SYSTEM}))
+_NOWHERE = Scope("", direct=True)
+
+_Group = tuple[str, str]
+"""A platform, and an id there."""
 
 
 class OverBudget(Forbidden):
@@ -32,16 +40,6 @@ class OverBudget(Forbidden):
 
 def seconds_until_reset() -> int:
     return int((spend.today() + 1) * 86_400 - time.time())
-
-
-@dataclass(frozen=True, slots=True)
-class _Reservation:
-    day: int
-    output: int
-    tokens: int
-    usd: float
-    groups: tuple[str, ...] = ()
-    """The groups whose budgets it was drawn from."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,7 +53,7 @@ class Permit:
     prompt: Prompt
     """Near a limit, it asks for a shorter answer."""
     size: int
-    reservation: _Reservation | None
+    reservation: int | None
 
 
 @dataclass(frozen=True, slots=True)
@@ -65,27 +63,15 @@ class Bill:
     room: Scope
     profile: str
     spend: Spend
-    reservation: _Reservation | None
+    reservation: int | None
 
     def settle(self, tx: Tx) -> None:
-        """A worker that dies before this leaves the whole reservation spent, which errs on the safe side."""
-        if held := self.reservation:
-            spend.draw(
-                tx,
-                held.day,
-                self.person.account.key,
-                self.spend.tokens - held.tokens,
-                self.spend.usd - held.usd,
-                held.groups,
-            )
+        if self.reservation:
+            reservations.release(tx, self.reservation)
         if self.spend.calls:
-            spend.record(tx, self.view, self.person.id, self.spend)
-            charges.record(tx, self.person, self.room, self.profile, self.spend)
+            spend.record(tx, self.view, self.person, self.room, self.profile, self.spend)
 
-    def settle_alone(self, tx: Tx) -> None:
-        """Outside a turn's writes. Those lock the conversation and then the budgets, so this must as well."""
-        conversations.lock(tx, self.view.conversation)
-        self.settle(tx)
+    settle_alone = settle
 
 
 class Budget:
@@ -94,6 +80,9 @@ class Budget:
         self._store = store
         self._models = models
         self._tasks = Tasks()
+        self._held: set[int] = set()
+        """The reservations of the calls under way."""
+        self._renewing: asyncio.Task[None] | None = None
 
     async def reserve(self, view: View, person: Person, room: Scope, model: Model, prompt: Prompt, size: int) -> Permit:
         """`size` is the prompt's expected tokens."""
@@ -104,13 +93,10 @@ class Budget:
                 f"This group has a dollar limit, but the price of {model.name} is not known. "
                 "An admin can state input_usd_per_million and output_usd_per_million in its profile."
             )
-        if not (limits.daily_tokens_per_user or limits.daily_usd_per_user or limits.daily_usd or groups):
-            return Permit(view, person, room, model, prompt, size, None)
-        expected = int(size * _MISCOUNT)
-        held = await self._store.write(
-            self._reserve, person.account.key, limits, groups, model, expected, prompt.max_output
-        )
-        return Permit(view, person, room, model, replace(prompt, max_output=held.output), size, held)
+        permit = Permit(view, person, room, model, prompt, size, None)
+        if limits.daily_tokens_per_user or limits.daily_usd_per_user or limits.daily_usd or groups:
+            return await self._store.write(self._reserve, permit, limits, groups)
+        return permit
 
     async def call(self, permit: Permit, on_text: Callable[[str], None] | None = None) -> tuple[Answer, Bill]:
         """The caller settles the bill, with whatever else it stores."""
@@ -125,9 +111,11 @@ class Budget:
             if on_text:
                 on_text(text)
 
+        if permit.reservation:
+            self._hold(permit.reservation)
         try:
             with metrics.stage.labels("model").time():
-                answer = await self._models.complete(model, permit.prompt, watch)
+                answer = await self._models.complete(model, permit.prompt, watch, partial(self._charge_probe, model))
             usage = answer.usage or Usage(size, await _output_tokens(answer.message))
         except BaseException as error:
             # A call that was stopped, broke off or ended with no answer is charged for, as far as it got.
@@ -135,31 +123,57 @@ class Budget:
             if written or isinstance(error, asyncio.CancelledError | NoAnswer):
                 output = permit.prompt.max_output if isinstance(error, Exhausted) else tokens.count(written)
                 used = _spend(model, Usage(size, output), estimated=True)
-                self._tasks.start(self._store.write(bill(used).settle_alone))
+                self._tasks.start(self._store.write(bill(used).settle))
             elif permit.reservation:
-                self._tasks.start(self._store.write(bill(Spend()).settle_alone))
+                self._tasks.start(self._store.write(bill(Spend()).settle))
             raise
+        finally:
+            self._held.discard(permit.reservation)
         return answer, bill(_spend(model, usage, estimated=answer.usage is None))
 
     async def aclose(self) -> None:
+        if self._renewing:
+            self._renewing.cancel()
         await self._tasks.wait(5)
 
-    def _group_limits(self, tx: Tx, conversation: int) -> dict[str, float]:
-        """By `platform:id`. A channel's limit and its server's both hold."""
+    def _hold(self, reservation: int) -> None:
+        self._held.add(reservation)
+        if not self._renewing or self._renewing.done():
+            self._renewing = asyncio.create_task(self._renew())
+
+    async def _renew(self) -> None:
+        while self._held:
+            await asyncio.sleep(self._seconds / 4)
+            with suppress(StoreUnavailable):
+                if self._held:
+                    await self._store.write_urgently(reservations.renew, tuple(self._held), self._seconds)
+
+    @property
+    def _seconds(self) -> float:
+        """How long a reservation lasts. It lapses before the turn's lease, so whoever takes over can spend it."""
+        return self._config.workers.lease_seconds * 2 / 3
+
+    def _charge_probe(self, model: Model, usage: Usage) -> None:
+        """What was sent to learn about a server is nobody's question, so the bot itself pays."""
+        used = _spend(model, usage, estimated=True)
+        self._tasks.start(self._store.write(spend.record, None, _THE_BOT, _NOWHERE, model.profile.name, used))
+
+    def _group_limits(self, tx: Tx, conversation: int) -> dict[_Group, float]:
+        """A channel's limit and its server's both hold."""
         here = conversations.get(tx, conversation)
         rules = rules_of(tx, self._config, here.address.platform)
         tables = {id: rules.groups.get(id) for id in (here.address.chat, *here.groups)} if rules else {}
-        return {
-            f"{here.address.platform}:{id}": each.daily_usd for id, each in tables.items() if each and each.daily_usd
-        }
+        return {(here.address.platform, id): each.daily_usd for id, each in tables.items() if each and each.daily_usd}
 
-    def _reserve(
-        self, tx: Tx, person: str, limits: Limits, groups: dict[str, float], model: Model, prompt: int, output: int
-    ) -> _Reservation:
+    def _reserve(self, tx: Tx, wanted: Permit, limits: Limits, groups: dict[_Group, float]) -> Permit:
         """Near a limit, the answer is allowed only what is left."""
-        day, prices = spend.today(), model.prices and model.prices.for_prompt(prompt)
-        _, everyones_usd = spend.drawn(tx, day, EVERYONE)
-        own_tokens, own_usd = spend.drawn(tx, day, person)
+        person, seconds = wanted.person.id, self._seconds
+        prompt, output = int(wanted.size * _MISCOUNT), wanted.prompt.max_output
+        prices = wanted.model.prices and wanted.model.prices.for_prompt(prompt)
+        reservations.lock(tx)
+        is_personal = limits.daily_tokens_per_user or limits.daily_usd_per_user
+        own_tokens, own_usd = reservations.drawn_by_person(tx, person, seconds) if is_personal else (0, 0)
+        everyones_usd = reservations.drawn_by_everyone(tx, seconds) if limits.daily_usd else 0
         prompt_usd = prompt * max(prices.input, prices.cache_write) if prices else 0
         output_price = prices.output if prices else 0
 
@@ -178,16 +192,17 @@ class Budget:
         }
         for group, limit in groups.items():
             name = f"this group's daily limit of ${limit:g}"
-            allowances[name] = min(affordable(limit, spend.drawn(tx, day, group)[1]), allowances.get(name, inf))
+            drawn = reservations.drawn_by_group(tx, *group, seconds)
+            allowances[name] = min(affordable(limit, drawn), allowances.get(name, inf))
         tightest = min(allowances, key=allowances.__getitem__)
         if allowances[tightest] < min(_SHORTEST_ANSWER, output):
             hours, minutes = divmod(seconds_until_reset() // 60 + 1, 60)
             refusal = f"That would go over {tightest}. It resets at 00:00 UTC, in {hours} h {minutes} min."
             raise OverBudget(refusal, tightest.replace("your ", "their "))
         output = int(min(output, allowances[tightest]))
-        reservation = _Reservation(day, output, prompt + output, prompt_usd + output * output_price, tuple(groups))
-        spend.draw(tx, day, person, reservation.tokens, reservation.usd, reservation.groups)
-        return reservation
+        most = (prompt + output, prompt_usd + output * output_price)
+        reservation = reservations.add(tx, person, wanted.room.group, wanted.view.conversation, *most, seconds)
+        return replace(wanted, prompt=replace(wanted.prompt, max_output=output), reservation=reservation)
 
 
 async def _output_tokens(message: Message) -> int:

@@ -66,7 +66,7 @@ class Replayer:
     async def _send(self, request: Request, view: View, person: Person, room: Scope) -> Step:
         permit = await self._budget.reserve(view, person, room, request.model, request.prompt(), request.estimate)
         answer, bill = await self._budget.call(permit)
-        await self._store.write(bill.settle_alone)
+        await self._store.write(bill.settle)
         return Step(request, answer, bill)
 
     def _read(self, tx: Tx, person: Person, turn: int) -> reading.Reading:

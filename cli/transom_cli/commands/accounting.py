@@ -9,17 +9,14 @@ import sys
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass
 from datetime import UTC, date, datetime, timedelta
-from functools import partial
 from typing import Literal, cast, get_args
 
-from transom.billing import charges
-from transom.billing.charges import Dimension, Subtotal
-from transom.billing.spend import Spend
+from transom.billing import spend
+from transom.billing.spend import Dimension, Spend, Subtotal
 from transom.config import Config
 from transom.db.store import Tx
 from transom.errors import Refused
 from transom.identity import accounts, audit
-from transom.identity.access import identify_by_id
 from transom.identity.people import HOOK, OVER_HTTP, Account, label
 from transom_cli import wiring
 from transom_cli.commands.people import required_person
@@ -98,9 +95,9 @@ async def show_spend(config: Config, person: str | None, by: Sequence[str], peri
     dimensions, key = _dimensions(by), _key(person)
 
     def read(tx: Tx) -> list[Subtotal]:
-        whose = charges.ERASED if key == charges.ERASED_KEY else key and accounts.find(tx, Account.from_key(key)).person
-        wanted = charges.Filter(whose or None, period.first, period.last)
-        return charges.breakdown(tx, dimensions, wanted, partial(identify_by_id, tx, config))
+        whose = key and (spend.OTHER_PAYERS.get(key) or accounts.find(tx, Account.from_key(key)).person)
+        wanted = spend.Filter(whose or None, period.first, period.last)
+        return spend.breakdown(tx, dimensions, wanted)
 
     async with wiring.open_store(config) as store:
         lines = await store.read(read)
@@ -147,7 +144,7 @@ def _figures(spend: Spend) -> Row:
 
 def _key(person: str | None) -> str | None:
     """Whatever the output shows for someone can be given back to `--person`."""
-    if person is None or person in (audit.OPERATOR, audit.SYSTEM, charges.ERASED_KEY):
+    if person is None or person in (audit.OPERATOR, audit.SYSTEM, *spend.OTHER_PAYERS):
         return person
     platform, _, user = person.partition(":")
     return (Account(platform, user) if user and platform in (*OVER_HTTP, HOOK) else required_person(person)).key

@@ -2,7 +2,7 @@
 
 from dataclasses import asdict
 
-from transom.billing import charges, spend
+from transom.billing import spend
 from transom.billing.spend import Spend
 from transom.config import Config
 from transom.turns import stats
@@ -17,8 +17,8 @@ async def show(config: Config) -> None:
     async with wiring.open_store(config) as store:
         now = await store.read(stats.queue)
         failed, newest = await store.read(stats.failures, _FAILURES_SHOWN)
-        periods = [charges.Filter(first_day=spend.today() - days + 1) for days in (1, 30)]
-        today, month = [await store.read(charges.total, period) for period in periods]
+        periods = [spend.Filter(first_day=spend.days_back(days)) for days in (1, 30)]
+        today, month = [await store.read(spend.total, period) for period in periods]
     gateways = [f"{place} on {lease.holder}" for place, lease in now.gateways.items()]
     workers = [f"{name} ({lease.note} turns)" for name, lease in now.workers.items()]
     sections = {

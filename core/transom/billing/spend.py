@@ -1,21 +1,27 @@
-"""What model calls have used, and the daily budgets that they draw on. A day is a UTC day, counted from 1970."""
+"""Model calls. Each is written once, and every figure of spend is a sum of them. A day is a UTC day, from 1970."""
 
 import time
+from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import astuple, dataclass, fields
+from dataclasses import asdict, dataclass, fields
+from typing import Any, Literal, get_args
 
-from sqlalchemy import func, select, update
+from sqlalchemy import ColumnElement, case, delete, func, insert, null, select, update
 
-from transom.billing.tables import BUDGETS, USAGE
+from transom.billing.tables import MODEL_CALLS, NOT_ROLLED_UP
 from transom.conversations import conversations
 from transom.conversations.messages import View
-from transom.db.sql import merge, upsert
 from transom.db.store import Tx
+from transom.identity import accounts, audit
+from transom.identity.people import ADMIN, GUEST, MEMBER, NOBODY, Person, Scope
+from transom.identity.tables import ACCOUNTS
 from transom.turns.records import Conversation
 
-EVERYONE = ""
+Dimension = Literal["person", "group", "profile", "role", "day"]
 
-_u, _b = USAGE.c, BUDGETS.c
+ERASED, THE_BOT = -2, -3
+"""In place of a person's id: the payers of an erased person's calls, and of those that nobody asked for."""
+OTHER_PAYERS = {"(erased)": ERASED, audit.SYSTEM: THE_BOT}
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,51 +41,126 @@ class Spend:
         return self.prompt + self.output
 
     def __add__(self, other: "Spend") -> "Spend":
-        return Spend(*(a + b for a, b in zip(astuple(self), astuple(other), strict=True)))
+        return Spend(*(getattr(self, name) + getattr(other, name) for name in _FIGURES))
 
 
+@dataclass(frozen=True, slots=True)
+class Filter:
+    person: int | None = None
+    first_day: int | None = None
+    last_day: int | None = None
+    view: View | None = None
+    """One session of one conversation."""
+    with_threads: Conversation | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Subtotal:
+    keys: dict[Dimension, Any]
+    """A person is an `Account.key`. A DM's group is empty, and so are a profile and a role that were not recorded."""
+    name: str
+    """The person's display name, if the bill is by person."""
+    spend: Spend
+
+
+EVERYTHING = Filter()
+
+_c = MODEL_CALLS.c
 _FIGURES = [field.name for field in fields(Spend)]
+_KEYS = (*get_args(Dimension), "conversation", "session")
+_ADD = insert(MODEL_CALLS).inline()
 
 
 def today() -> int:
     return int(time.time() // 86_400)
 
 
-def record(tx: Tx, view: View, person: int, spend: Spend) -> None:
-    key = {"conversation": view.conversation, "session": view.session, "day": today(), "person": person}
-    figures = {name: getattr(spend, name) for name in _FIGURES}
-    tx.execute(merge(tx.dialect.name, USAGE, add=True), key | figures)
+def days_back(days: int) -> int:
+    """The first of the last so many days, today included."""
+    return today() - days + 1
 
 
-def total(
-    tx: Tx,
-    *,
-    conversation: int | None = None,
-    session: int | None = None,
-    person: int | None = None,
-    days: int = 0,
-    with_threads: Conversation | None = None,
-) -> Spend:
-    """The sum of what matches; over the last `days` days, today included, if that is given."""
-    filters = {"conversation": conversation, "session": session, "person": person}
-    query = select(*(func.coalesce(func.sum(_u[name]), 0) for name in _FIGURES))
-    query = query.where(*(_u[name] == value for name, value in filters.items() if value is not None))
-    if with_threads:
-        query = query.where(_u.conversation.in_(conversations.with_threads(with_threads)))
-    row = tx.execute(query.where(_u.day > today() - days) if days else query).one()
-    calls, prompt, output, cached, usd, estimated, unpriced = row
+def record(tx: Tx, view: View | None, person: Person, room: Scope, profile: str, spend: Spend) -> None:
+    """Append a call. One that served no conversation has no `view`."""
+    payer = {"day": today(), "person": person.id, "group": room.group, "profile": profile, "role": _team(person)}
+    place = {"conversation": view.conversation, "session": view.session} if view else {}
+    tx.execute(_ADD, payer | place | {name: getattr(spend, name) for name in _FIGURES})
+
+
+def total(tx: Tx, wanted: Filter = EVERYTHING) -> Spend:
+    return _spend(tx.execute(select(*_sums()).where(*_matching(wanted))).one())
+
+
+def breakdown(
+    tx: Tx, by: Sequence[Dimension], wanted: Filter, *, limit: int | None = None, offset: int = 0
+) -> list[Subtotal]:
+    """Subtotals, with the costliest first, and within each day if that is asked for."""
+    keys, days = [_c[dimension] for dimension in by], [_c.day] if "day" in by else []
+    name = accounts.beside(_c.person, ACCOUNTS.c.name) if "person" in by else null()
+    shown = [_payer() if key is _c.person else key for key in keys]
+    query = select(name, *shown, *_sums()).where(*_matching(wanted)).group_by(*keys)
+    query = query.order_by(*days, func.sum(_c.usd).desc(), func.sum(_c.prompt + _c.output).desc(), *shown)
+    return [
+        Subtotal(dict(zip(by, values[: len(by)], strict=True)), name or "", _spend(values[len(by) :]))
+        for name, *values in tx.execute(query.limit(limit).offset(offset))
+    ]
+
+
+def roll_up(tx: Tx, before_day: int, batch: int) -> bool:
+    """Replace a batch of earlier days' calls by their sums, and return whether there may be more."""
+    oldest = select(_c.id).where(NOT_ROLLED_UP, _c.day < before_day).order_by(_c.day, _c.group, _c.person).limit(batch)
+    ids = tx.scalars(oldest.with_for_update(skip_locked=True)).all()
+    if not ids:
+        return False
+    sums: defaultdict[tuple[Any, ...], Spend] = defaultdict(Spend)
+    taken = delete(MODEL_CALLS).where(_c.id.in_(ids)).returning(*(_c[name] for name in (*_KEYS, *_FIGURES)))
+    for row in tx.execute(taken):
+        sums[row[: len(_KEYS)]] += Spend(*row[len(_KEYS) :])
+    rows = [dict(zip(_KEYS, key, strict=True), rolled_up=True, **asdict(spend)) for key, spend in sums.items()]
+    tx.execute(_ADD, rows)
+    return len(ids) == batch
+
+
+def anonymise(tx: Tx, person: int) -> set[int]:
+    """Charge what a person spent to `ERASED`, and return the groups' conversations in which they spent it.
+
+    Every total stays as it was, a group's too, so no budget is refilled.
+    """
+    change = update(MODEL_CALLS).filter_by(person=person)
+    change = change.values(person=ERASED, conversation=case((_c.group != "", _c.conversation)))
+    return {id for id in tx.scalars(change.returning(_c.conversation)) if id}
+
+
+def _team(person: Person) -> str:
+    """The configured roles, as `finance` or `finance+legal`, or else the built-in one. So no call counts twice."""
+    configured = sorted(person.roles - {ADMIN, MEMBER, GUEST})
+    return "+".join(configured) or next((role for role in (ADMIN, GUEST) if role in person.roles), MEMBER)
+
+
+def _payer() -> ColumnElement[str]:
+    """Someone whose account has gone, as when they were erased during their call, is shown as erased."""
+    key = func.coalesce(func.nullif(accounts.beside(_c.person, accounts.KEY), ""), "(erased)")
+    return case((_c.person == NOBODY, ""), (_c.person == THE_BOT, audit.SYSTEM), else_=key)
+
+
+def _matching(wanted: Filter) -> list[ColumnElement[bool]]:
+    conditions = [_c.person == wanted.person] if wanted.person else []
+    if wanted.first_day is not None:
+        conditions.append(_c.day >= wanted.first_day)
+    if wanted.last_day is not None:
+        conditions.append(_c.day <= wanted.last_day)
+    if wanted.view:
+        conditions += [_c.conversation == wanted.view.conversation, _c.session == wanted.view.session]
+    if wanted.with_threads:
+        conditions.append(_c.conversation.in_(conversations.with_threads(wanted.with_threads)))
+    return conditions
+
+
+def _sums() -> list[ColumnElement[Any]]:
+    return [func.coalesce(func.sum(_c[figure]), 0) for figure in _FIGURES]
+
+
+def _spend(sums: Sequence[Any]) -> Spend:
+    """PostgreSQL sums whole numbers into decimals."""
+    calls, prompt, output, cached, usd, estimated, unpriced = sums
     return Spend(int(calls), int(prompt), int(output), int(cached), float(usd), int(estimated), int(unpriced))
-
-
-def drawn(tx: Tx, day: int, person: str) -> tuple[int, float]:
-    """The tokens and dollars spent or reserved from a budget, which stays locked until the transaction ends."""
-    tx.execute(upsert(tx, BUDGETS).values(day=day, person=person).on_conflict_do_nothing())
-    tokens, usd = tx.execute(select(_b.tokens, _b.usd).filter_by(day=day, person=person).with_for_update()).one()
-    return tokens, usd
-
-
-def draw(tx: Tx, day: int, person: str, tokens: int, usd: float, groups: Sequence[str] = ()) -> None:
-    """Add to a person's budget, everyone's and the groups'. Negative amounts give back what was not used."""
-    for whose in (EVERYONE, person, *groups):
-        change = update(BUDGETS).filter_by(day=day, person=whose)
-        tx.execute(change.values(tokens=_b.tokens + tokens, usd=_b.usd + usd))

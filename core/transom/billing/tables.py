@@ -1,50 +1,47 @@
-"""The tables of spend and budgets."""
+"""The tables of model calls, and of what limits them."""
 
-from typing import Any
+from sqlalchemy import Boolean, Column, Double, Index, Integer, Table, Text, text
 
-from sqlalchemy import (
-    Column,
-    Double,
-    Index,
-    Integer,
-    Table,
-    Text,
+from transom.db.schema import Id, column, metadata, numbered, person_column
+
+NOT_ROLLED_UP = text("NOT rolled_up")
+"""Spelled as in the index, since SQLite uses a partial index only for the very same condition."""
+
+MODEL_CALLS = numbered(
+    "model_calls",
+    column("day", Integer),
+    person_column(),
+    column("group", Text),
+    column("profile", Text),
+    column("role", Text),
+    Column("conversation", Id),  # No foreign key: the bill outlasts a conversation.
+    Column("session", Integer),
+    column("rolled_up", Boolean, False),  # The row is the sum of a past day's calls that were alike in all the above.
+    column("calls", Integer),
+    column("prompt", Id),
+    column("output", Id),
+    column("cached", Id),
+    column("usd", Double),
+    column("estimated", Integer),
+    column("unpriced", Integer),
+    Index("model_calls_day", "day", "person"),
+    Index("model_calls_conversation", "conversation", "session"),
+    Index(
+        "model_calls_recent",
+        *("day", "group", "person", "usd", "rolled_up"),
+        sqlite_where=NOT_ROLLED_UP,
+        postgresql_where=NOT_ROLLED_UP,
+    ),
 )
 
-from transom.db.schema import Id, column, conversation_column, metadata, person_column
-
-
-def _spend() -> list[Column[Any]]:
-    """A column for each field of `Spend`."""
-    return [
-        column("calls", Integer),
-        column("prompt", Id),
-        column("output", Id),
-        column("cached", Id),
-        column("usd", Double),
-        column("estimated", Integer),
-        column("unpriced", Integer),
-    ]
-
-
-USAGE = Table(
-    "usage",
-    metadata,
-    conversation_column(key=True),
-    Column("session", Integer, primary_key=True),
-    Column("day", Integer, primary_key=True),
-    person_column(key=True),
-    *_spend(),
-    Index("usage_day", "day"),
-)
-
-BUDGETS = Table(
-    "budgets",
-    metadata,
-    Column("day", Integer, primary_key=True),
-    Column("person", Text, primary_key=True),
-    column("tokens", Id, 0),
-    column("usd", Double, 0),
+RESERVATIONS = numbered(
+    "reservations",
+    person_column(),
+    column("group", Text),
+    column("conversation", Id),
+    column("tokens", Id),
+    column("usd", Double),
+    column("until", Double),
 )
 
 MODEL_LIMITS = Table(
@@ -55,15 +52,4 @@ MODEL_LIMITS = Table(
     Column("max_bytes", Integer),
     column("source", Text),
     column("until", Double),
-)
-
-CHARGES = Table(
-    "charges",
-    metadata,
-    Column("day", Integer, primary_key=True),
-    person_column(key=True),
-    Column("group", Text, primary_key=True),
-    Column("profile", Text, primary_key=True),
-    Column("role", Text, primary_key=True),
-    *_spend(),
 )

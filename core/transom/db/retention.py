@@ -2,7 +2,8 @@
 
 from sqlalchemy import ColumnElement, Table, delete, exists, select, tuple_, update
 
-from transom.billing.tables import BUDGETS, CHARGES, MODEL_LIMITS, USAGE
+from transom.billing import spend
+from transom.billing.tables import MODEL_CALLS, MODEL_LIMITS, RESERVATIONS
 from transom.config import Config
 from transom.conversations.archive import HEARTBEAT_SESSION
 from transom.conversations.tables import BLOBS, CONVERSATIONS, MARKS, MESSAGES, OVERHEARD, PINS, POSTS, RETRACTIONS
@@ -40,11 +41,10 @@ def prune(tx: Tx, config: Config, now: float) -> bool:
         REQUEST_PARTS: REQUEST_PARTS.c.day < int(traces // _DAY),
         OVERHEARD: OVERHEARD.c.at < now - keep.ledger_days * _DAY,
         BLOBS: BLOBS.c.at < now - keep.attachment_days * _DAY,
-        USAGE: USAGE.c.day < today - USAGE_DAYS,
-        CHARGES: CHARGES.c.day < today - USAGE_DAYS,
+        MODEL_CALLS: MODEL_CALLS.c.day < today - USAGE_DAYS,
         AUDIT: AUDIT.c.at < now - keep.audit_days * _DAY,
         PROCESSES: PROCESSES.c.until < now - _DAY,
-        BUDGETS: BUDGETS.c.day < today - 1,
+        RESERVATIONS: RESERVATIONS.c.until < now - _DAY,
         LEASES: LEASES.c.until < now - _DAY,
         COOLDOWNS: COOLDOWNS.c.until < now - 30 * _DAY,  # A count of failures outlasts a rare heartbeat.
         MODEL_LIMITS: MODEL_LIMITS.c.until < now,
@@ -65,6 +65,7 @@ def prune(tx: Tx, config: Config, now: float) -> bool:
             _archive_finished(tx, queue),
             _delete_traces(tx, traces),
             channels.prune(tx, now),
+            spend.roll_up(tx, today - 1, BATCH),  # A worker whose clock is behind may still draw on yesterday.
             *(_delete(tx, table, where) for table, where in expired.items()),
             _delete_unmentioned(tx),
         ]
@@ -119,7 +120,7 @@ def _of_closed_sessions(since: float) -> ColumnElement[bool]:
 
 def _empty_since(time: float, heartbeat: str | None) -> ColumnElement[bool]:
     """A stranger's DM, or a thread that was only overheard. A chat that was heard keeps its place to catch up from."""
-    holders = (MESSAGES, OUTBOX, REMINDERS, PINS, OVERHEARD, USAGE)
+    holders = (MESSAGES, OUTBOX, REMINDERS, PINS, OVERHEARD, MODEL_CALLS)
     empty = (_c.active_at < time) & ~_c.joined & (_c.settings == "{}") & ((_c.last_message == "") | (_c.thread != ""))
     for table in (INBOX, POSTS, *holders):
         empty &= ~exists().where(table.c.conversation == _c.id)

@@ -10,8 +10,8 @@ from dataclasses import dataclass, field, replace
 
 from sqlalchemy import ColumnElement, Select, Table, delete, func, select, update
 
-from transom.billing import charges
-from transom.billing.tables import BUDGETS, CHARGES, USAGE
+from transom.billing import spend
+from transom.billing.tables import MODEL_CALLS, RESERVATIONS
 from transom.conversations import conversations
 from transom.conversations.messages import Attached, Message
 from transom.conversations.tables import BLOBS, CONVERSATIONS, MESSAGES, OVERHEARD, PINS, RETRACTIONS, SUMMARIES
@@ -51,10 +51,10 @@ _OWNED = (
     BLOBS,
     INBOX,
     OUTBOX,
-    USAGE,
 )
 _PERSONAL = (
     FEEDBACK,
+    RESERVATIONS,
     CONSOLE_SESSIONS,
     API_KEYS,
 )
@@ -89,7 +89,7 @@ def _holdings(tx: Tx, who: Known) -> Holdings:
     return Holdings(
         count(MESSAGES, _m.conversation.in_(select(_c.id).where(_is_their_dm(who)))),
         count(MESSAGES, _m.person == who.person, _m.conversation.in_(_groups(who))),
-        sum(count(table, table.c.person == who.person) for table in (*_OWNED, *_PERSONAL, CHARGES, ACCOUNTS))
+        sum(count(table, table.c.person == who.person) for table in (*_OWNED, *_PERSONAL, MODEL_CALLS, ACCOUNTS))
         + count(OVERHEARD, _h.person == who.person)
         + count(CONVERSATIONS, _is_their_dm(who))
         + count(CHANNEL_MESSAGES, _said.person == who.person)
@@ -295,10 +295,9 @@ def _erase_records(tx: Tx, who: Known, erased: Erased) -> set[int]:
     touched = _erase_overheard(tx, who, erased)
     for table in _OWNED:
         touched.update(tx.scalars(delete(table).filter_by(person=who.person).returning(table.c.conversation)))
-    charges.anonymise(tx, who.person)
+    touched |= spend.anonymise(tx, who.person)
     for table in _PERSONAL:
         tx.execute(delete(table).filter_by(person=who.person))
-    tx.execute(delete(BUDGETS).filter_by(person=who.account.key))
     tx.execute(delete(PAIRINGS).where(_is_their_pairing(who)))
 
     for id, text in tx.execute(select(_c.id, _c.settings).where(_c.id.in_(_groups(who)))).all():

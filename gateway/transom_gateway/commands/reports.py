@@ -105,7 +105,7 @@ async def status(store: Store, broker: Broker, call: Call) -> Response:
             ledger,
             problem,
             transcript.compactions(tx, call.view),
-            spend.total(tx, conversation=here.id, session=here.session),
+            spend.total(tx, spend.Filter(view=call.view)),
             inbox.depth(tx, here.id),
             cooldowns.running(tx, "profile"),
             Access(call.config, here.address.platform).remember_days_at(call.event),
@@ -122,9 +122,9 @@ def usage(tx: Tx, call: Call) -> Response:
     person, room = (call.inbound.asker, None) if here.direct else (None, here)
     where = "" if here.direct or here.address.thread else ", with threads"
     periods = {
-        "This conversation": spend.total(tx, conversation=here.id, session=here.session),
-        f"Today (UTC){where}": spend.total(tx, person=person, with_threads=room, days=1),
-        f"30 days{where}": spend.total(tx, person=person, with_threads=room, days=30),
+        "This conversation": spend.total(tx, spend.Filter(view=call.view)),
+        f"Today (UTC){where}": spend.total(tx, spend.Filter(person, spend.days_back(1), with_threads=room)),
+        f"30 days{where}": spend.total(tx, spend.Filter(person, spend.days_back(30), with_threads=room)),
     }
     return Response(usage_text(periods, call.config.limits_for(call.inbound.person)))
 

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from functools import partial
 
 from transom.adapter import Adapter, Button, OpensDirect
-from transom.billing import charges, spend
+from transom.billing import spend
 from transom.config.schema import Limits
 from transom.conversations import conversations, marks
 from transom.db.store import Store, StoreUnavailable, Tx
@@ -51,7 +51,7 @@ class AdminNotices:
         warning = f"spend:{day}:{limit}"
         if limit is None or warning == self._warned_of:
             return
-        spent = await self._store.read(charges.total, charges.Filter(first_day=day, last_day=day))
+        spent = await self._store.read(spend.total, spend.Filter(first_day=day, last_day=day))
         if spent.usd >= limit * WARNING_SHARE:
             await self._tell_admins(partial(_post_warning, warning, spent.usd, limit))
             self._warned_of = warning

@@ -45,9 +45,15 @@ def one_of_each(tx, at):
     put(tx, "approvals", conversation=here, turn=turn)
     put(tx, "turn_posts", conversation=here, turn=turn)
     put(tx, "passages", message=put(tx, "messages", conversation=here, session=1 if at < NOW else 2, at=at))
-    put(tx, "usage", conversation=here, day=day)
-    put(tx, "budgets", day=day)
-    put(tx, "charges", day=day, person=accounts.register(tx, Account("slack", "U1")).person)
+    put(tx, "reservations", until=at)
+    put(
+        tx,
+        "model_calls",
+        conversation=here,
+        rolled_up=True,
+        day=day,
+        person=accounts.register(tx, Account("slack", "U1")).person,
+    )
     put(tx, "audit", at=at, actor=accounts.register(tx, Account("slack", "U2")).account.key)
     put(tx, "processes", until=at)
     put(tx, "console_sessions", expires_at=at + 60)

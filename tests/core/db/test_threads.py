@@ -2,6 +2,7 @@ from transom.billing import spend
 from transom.conversations import conversations, transcript
 from transom.conversations.messages import View
 from transom.events import Address
+from transom.identity.people import NO_ACCOUNT, Person
 
 
 async def test_a_channel_covers_its_public_threads_and_no_others(store):
@@ -10,12 +11,12 @@ async def test_a_channel_covers_its_public_threads_and_no_others(store):
         here = conversations.enter(tx, Address("discord", chat, thread), scope, False, private=private)
         view = View(here.id, here.session)
         transcript.pin(tx, view, thread, profile="main", person=1)
-        spend.record(tx, view, 1, spend.Spend(calls=1))
+        spend.record(tx, view, Person(1, NO_ACCOUNT, "", frozenset()), here.room, "main", spend.Spend(calls=1))
         return here
 
     def seen_from(tx, here):
         pins = transcript.pins_in_threads(tx, here, View(here.id, here.session))
-        return [pin.text for pin in pins], spend.total(tx, with_threads=here).calls
+        return [pin.text for pin in pins], spend.total(tx, spend.Filter(with_threads=here)).calls
 
     channel, public = await store.write(room, ""), await store.write(room, "public")
     await store.write(room, "secret", "C1", True)

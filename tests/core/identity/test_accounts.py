@@ -1,4 +1,4 @@
-from transom.billing import charges
+from transom.billing import spend
 from transom.billing.spend import Spend
 from transom.identity import accounts, audit
 from transom.identity.people import Account, Person
@@ -10,7 +10,7 @@ async def test_people_are_listed_by_name_and_platform(store):
     for id, name in PEOPLE.items():
         known = await store.write(accounts.register, Account.from_key(id), name)
         person = Person(known.person, known.account, name, frozenset())
-        await store.write(charges.record, person, person.dm, "main", Spend(1))
+        await store.write(spend.record, None, person, person.dm, "main", Spend(1))
         await store.write(audit.record, "exec", id)
 
     async def listed(platform=None, containing="", offset=0):
@@ -21,6 +21,6 @@ async def test_people_are_listed_by_name_and_platform(store):
     assert [await listed(containing=each) for each in ("%", "cY", "u1")] == [["Ada 100%"], ["Cy"], ["bo"]]
     assert await store.read(accounts.names, ["telegram-user-1", "operator"]) == {"telegram-user-1": "Ann"}
     assert [each.name for each in await store.read(audit.page, audit.Filter(platform="telegram"))] == ["Ann"]
-    by_person = await store.read(charges.breakdown, ["person"], charges.Filter(), None)
+    by_person = await store.read(spend.breakdown, ["person"], spend.Filter())
     assert {each.keys["person"]: each.name for each in by_person} == PEOPLE
-    assert [each.name for each in await store.read(charges.breakdown, ["profile"], charges.Filter(), None)] == [""]
+    assert [each.name for each in await store.read(spend.breakdown, ["profile"], spend.Filter())] == [""]

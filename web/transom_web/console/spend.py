@@ -5,16 +5,12 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import date, timedelta
-from functools import partial
 
 from aiohttp import web
 
-from transom.billing import charges
-from transom.billing.charges import Dimension, Subtotal
-from transom.billing.spend import Spend, today
-from transom.config import Config
-from transom.db.store import Tx
-from transom.identity.access import identify, identify_by_id
+from transom.billing import spend
+from transom.billing.spend import Dimension, Spend, today
+from transom.identity.access import identify
 from transom.identity.people import Account
 from transom_web.console.oversight import PAGE, field, named_account, oversees, paged
 from transom_web.console.rendering import render
@@ -83,11 +79,11 @@ async def show(visit: Visit) -> web.Response:
     days, start = _days(field(visit, "period")), visit.number("after") or 0
     dimensions = [each for each in _DIMENSIONS if not (whose and each in ("person", "role"))]
     by = next((each for each in dimensions if each == field(visit, "by")), dimensions[0])
-    wanted = charges.Filter(whose.id if whose else None, days[0], days[-1])
+    wanted = spend.Filter(whose.id if whose else None, days[0], days[-1])
 
     by_day, lines = await asyncio.gather(
-        visit.store.read(_lines, visit.config, "day", wanted),
-        visit.store.read(_lines, visit.config, by, wanted, limit=PAGE + 1, offset=start),
+        visit.store.read(spend.breakdown, ["day"], wanted),
+        visit.store.read(spend.breakdown, [by], wanted, limit=PAGE + 1, offset=start),
     )
     daily = {line.keys["day"]: line.spend for line in by_day}
     series = [Day(_date(day), daily.get(day, Spend())) for day in days]
@@ -101,7 +97,7 @@ async def show(visit: Visit) -> web.Response:
         shows_rights=named and (named == visit.person.account or oversees(visit, named)),
         periods=PERIODS,
         total=total,
-        today=await visit.store.read(charges.total, replace(wanted, first_day=today(), last_day=today())),
+        today=await visit.store.read(spend.total, replace(wanted, first_day=today(), last_day=today())),
         series=series,
         unit=unit,
         chart=column_chart([getattr(day.spend, unit) for day in series]),
@@ -134,12 +130,6 @@ def _days(period: str) -> range:
 
 def _date(day: int) -> date:
     return _EPOCH + timedelta(days=day)
-
-
-def _lines(
-    tx: Tx, config: Config, by: Dimension, wanted: charges.Filter, *, limit: int | None = None, offset: int = 0
-) -> list[Subtotal]:
-    return charges.breakdown(tx, [by], wanted, partial(identify_by_id, tx, config), limit=limit, offset=offset)
 
 
 ROUTES = (Route("GET", "/spend", show, Audience.SIGNED_IN, menu="Spend"),)

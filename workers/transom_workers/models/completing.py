@@ -37,6 +37,7 @@ _SPEAKS_OF_SIZE = re.compile(r"token|byte|length|too (long|large|big|m)|size|lim
 _MISCOUNT = 1.5
 """A server may count this much more of a prompt than we do."""
 _MEASURED = "measured after the server refused a request"
+_TOOL_PROBE_TOKENS = 60
 _TOOL_PROBE = Prompt(
     "",
     (Message("user", "Reply with the word OK."),),
@@ -51,6 +52,7 @@ class Attempt:
     known: KnownModel
     on_text: Callable[[str], None] | None
     on_progress: Callable[[], None]
+    on_probe: Callable[[Usage], None]
 
     async def complete(self, model: Model, prompt: Prompt) -> Answer:
         await self.known.ask_server(load_seconds=model.profile.timeout_seconds)
@@ -129,7 +131,7 @@ class Attempt:
         return is_near or _limits(current) != _limits(model)
 
     async def _measure(self, model: Model, prompt: Prompt) -> None:
-        gauge, known = Gauge(self.backend, model, self.on_progress), self.known
+        gauge, known = Gauge(self.backend, model, self.on_progress, self.on_probe), self.known
         if not await gauge.takes():
             return
         if max_bytes := await gauge.byte_limit(wire.size(wire.body(model, prompt))):
@@ -147,9 +149,10 @@ class Attempt:
     async def _refuses_any_tool(self, model: Model) -> bool:
         """An error may speak of tools and mean only this request's, so the plainest request there is decides."""
         try:
-            await replace(self, on_text=None)._send(model, _TOOL_PROBE)
+            answer = await replace(self, on_text=None)._send(model, _TOOL_PROBE)
         except Failure as failure:
             return failure.kind == "no_tools"
+        self.on_probe(answer.usage or Usage(_TOOL_PROBE_TOKENS, _TOOL_PROBE.max_output))
         return False
 
     async def _check_window(self, prompt: Prompt, usage: Usage) -> None:

@@ -17,7 +17,7 @@ from transom.tasks import race
 from transom_workers.models.backends.protocol import PADDING, ChatBackend, KeepAlive
 from transom_workers.models.failures import Failure
 from transom_workers.models.formats import wire
-from transom_workers.models.records import Model, Prompt
+from transom_workers.models.records import Model, Prompt, Usage
 
 KEPT_SECONDS = 86_400
 """Nothing says when a limit is raised, so each is found afresh after this long."""
@@ -73,6 +73,7 @@ class SharedLimits(Limits):
 LEAST_TOKENS = 1024
 """No conversation could be held in less."""
 BYTES_PER_TOKEN = 4
+_FRAMING_TOKENS = 12
 _PRECISION = 1.12
 _WORDS = ("time", "year", "work", "life", "hand", "part", "place", "week", "case", "point", "house", "water", "road")
 """Each is one token to any tokenizer, so our count of filler is also the server's."""
@@ -85,6 +86,8 @@ class Gauge:
     backend: ChatBackend
     model: Model
     on_progress: Callable[[], None]
+    on_accepted: Callable[[Usage], None]
+    """It gets an estimate, since the answer is dropped at its first token, before the server has counted."""
 
     async def takes(self, tokens: int = 0, padding: int = 0) -> bool:
         filler = " ".join(random.Random(tokens).choices(_WORDS, k=tokens))
@@ -102,6 +105,7 @@ class Gauge:
             return False
         finally:
             self.on_progress()
+        self.on_accepted(Usage(tokens + _FRAMING_TOKENS, 1))
         return True
 
     async def byte_limit(self, suspected: int) -> int | None:

@@ -18,7 +18,7 @@ from transom_workers.models.completing import Attempt, with_retries
 from transom_workers.models.failures import Failure
 from transom_workers.models.formats import wire
 from transom_workers.models.limits import Limits
-from transom_workers.models.records import Answer, Exhausted, Model, Overflow, Prompt
+from transom_workers.models.records import Answer, Exhausted, Model, Overflow, Prompt, Usage
 from transom_workers.models.registry import KnownModel, Registry
 from transom_workers.models.routes import BUILTIN
 from transom_workers.models.servers import QUESTION_SECONDS, discover
@@ -108,12 +108,23 @@ class Models:
             known.dialect.model(model), known.dialect.prompt(known.with_sampling(prompt)), image_data=False
         )
 
-    async def complete(self, model: Model, prompt: Prompt, on_text: Callable[[str], None] | None = None) -> Answer:
-        """`on_text` gets all the visible text so far, and starts again when an attempt fails."""
+    async def complete(
+        self,
+        model: Model,
+        prompt: Prompt,
+        on_text: Callable[[str], None] | None = None,
+        on_probe: Callable[[Usage], None] = lambda _: None,
+    ) -> Answer:
+        """`on_text` gets all the visible text so far, and starts again when an attempt fails.
+
+        After a refusal, requests may be sent to find its cause. `on_probe` gets the cost of each that is accepted.
+        """
         known = self._known(model)
 
         async def attempt(on_progress: Callable[[], None]) -> Answer:
-            return await Attempt(self._backends.chat(model), known, on_text, on_progress).complete(model, prompt)
+            return await Attempt(self._backends.chat(model), known, on_text, on_progress, on_probe).complete(
+                model, prompt
+            )
 
         try:
             return await with_retries(model, attempt)
