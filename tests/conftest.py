@@ -43,6 +43,12 @@ def _sealed(monkeypatch, tmp_path, closed_url):
     monkeypatch.setenv("OPENROUTER_API_BASE", closed_url)
 
 
+@pytest.fixture(autouse=True)
+def _quick_sweeps(monkeypatch):
+    """Many tests put rows in the store, of which nothing tells the bot. `test_idle.py` does without sweeps."""
+    monkeypatch.setattr("transom.tasks.SWEEP_SECONDS", 0.5)
+
+
 def _started(kind):
     try:
         return kind()

@@ -19,6 +19,7 @@ from transom.broker.local import LocalBroker
 from transom.config import Config
 from transom.config.keys import PLATFORMS
 from transom.conversations import conversations
+from transom.db.heartbeat import Heartbeat
 from transom.db.store import Store
 from transom.errors import ConfigError, Refused
 from transom.events import Address
@@ -133,19 +134,23 @@ async def run(
         if greet:
             await greet(config, store)
         jobs: list[Job] = [Reloader(process).run(hangup or asyncio.Event())]
+        heartbeat = Heartbeat(store, config.workers.lease_seconds)
         if gateway:
             from transom_gateway.gateway import Gateway, run_gateways
 
             holder = stack.enter_context(wiring.take_seat(config.home, "gateway")).holder
             adapters, rates = [*wiring.adapters(config), *over_http], process.rates
-            process.gateways = [Gateway(config, store, broker, each, holder=holder, rates=rates) for each in adapters]
+            process.gateways = [
+                Gateway(config, store, broker, each, holder=holder, rates=rates, heartbeat=heartbeat)
+                for each in adapters
+            ]
             jobs.append(run_gateways(process.gateways))
         if worker:
             from transom_workers.wiring import Assistant
             from transom_workers.worker import Worker
 
             reach = (*PLATFORMS, *OVER_HTTP) if config.redis_url else (*config.platforms, *config.http.platforms)
-            process.worker = Worker(config, store, broker, Assistant(config, store, broker, log.info), reach)
+            process.worker = Worker(config, store, broker, Assistant(config, store, broker, log.info), reach, heartbeat)
             jobs += [process.worker.run(stopping), _settle_memory(process.worker)]
         else:
             jobs.append(stopping.wait())

@@ -11,21 +11,21 @@ import time
 from contextlib import suppress
 from secrets import token_hex
 
-from transom import logs
+from transom import logs, tasks
 from transom.config import Config, Role, load_config, reloading
 from transom.db import processes
 from transom.db.processes import Process, ReloadReport
 from transom.db.store import Tx
 from transom.errors import RetryLater, TransomError
 from transom.identity import audit
-from transom.tasks import every, race
+from transom.tasks import Chore, every, race
 from transom_cli import wiring
 from transom_cli.console import say
 from transom_cli.wiring import ProcessState
 
 log = logging.getLogger(__name__)
 
-_POLL_SECONDS = 0.5
+_RETRY_SECONDS = 0.5
 _ANSWER_POLL_SECONDS = 0.1
 
 
@@ -35,6 +35,8 @@ class Reloader:
         self._store = process.store
         self._name = f"{socket.gethostname()}-{os.getpid()}-{token_hex(2)}"
         self._role: Role = "all" if process.receives and process.works else "worker" if process.works else "gateway"
+        self._request = self._taken_up = 0
+        """The numbers of the latest request to reload, and of the last that was carried out."""
         self._unanswered: tuple[int, ReloadReport] | None = None
 
     async def run(self, hangup: asyncio.Event) -> None:
@@ -42,17 +44,25 @@ class Reloader:
         lifetime = self._process.config.workers.lease_seconds
         kind = "serve" if self._role == "all" else self._role
 
-        async def check_in() -> None:
-            await self._store.write_urgently(processes.check_in, self._name, kind, lifetime)
+        async def check_in() -> int | None:
+            return await self._store.write_urgently(processes.check_in, self._name, kind, lifetime)
+
+        async def keep_in_touch() -> float:
+            if (request := await check_in()) is not None:
+                self._request = request
+                answering.wake()
+            return min(lifetime / 2, tasks.SWEEP_SECONDS)
 
         async def pass_on() -> None:
             await hangup.wait()
             await check_in()
             await self._store.write(processes.ask_to_reload)
             hangup.clear()
+            checking_in.wake()
 
+        checking_in, answering = Chore(keep_in_touch), Chore(self._answer)
         try:
-            await race(every(lifetime / 4, check_in), every(_POLL_SECONDS, pass_on), every(_POLL_SECONDS, self._answer))
+            await race(checking_in.run(), answering.run(), every(_RETRY_SECONDS, pass_on))
         finally:
             with suppress(RetryLater):
                 await self._store.write_urgently(processes.check_out, self._name)
@@ -60,8 +70,9 @@ class Reloader:
     async def _answer(self) -> None:
         """If the database is away when the report is due, the same report is offered again."""
         if self._unanswered is None:
-            if (request := await self._store.read(processes.open_request, self._name)) is None:
+            if (request := self._request) == self._taken_up:
                 return
+            self._taken_up = request
             report = await self._reload()
             log.log(logging.ERROR if report.error else logging.INFO, "Reload: %s", describe(report))
             self._unanswered = request, report
@@ -83,6 +94,8 @@ class Reloader:
             log.exception("The config could not be reloaded.")
             return ReloadReport(error="Reading it failed. This process's log has the cause.")
         changes = reloading.update(config, wanted)
+        for gateway in self._process.gateways:
+            gateway.reloaded()
         return ReloadReport(changes.applied, changes.need_restart)
 
     def _record(self, tx: Tx, request: int, report: ReloadReport) -> None:

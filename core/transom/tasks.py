@@ -17,6 +17,11 @@ Job = Coroutine[Any, Any, object]
 T = TypeVar("T")
 Arguments = TypeVarTuple("Arguments")
 
+SWEEP_SECONDS = 5.0
+"""How often an idle process looks for work that nothing woke it for."""
+BUSY_SWEEP_SECONDS = 1.0
+"""How often it looks while there is work about."""
+
 _slow_threads = ThreadPoolExecutor(4, "slow")
 
 
@@ -83,6 +88,51 @@ async def every(seconds: float, chore: Callable[[], Awaitable[object]]) -> NoRet
                 log.exception("A chore failed. Trying again.")
             failing = True
         await asyncio.sleep(seconds)
+
+
+class Chore:
+    """Work that sleeps until it is woken. It may return the seconds after which it wants to run again.
+
+    It runs once at the start. As with `every`, it is tried again after an outage or a fault.
+    """
+
+    def __init__(self, work: Callable[[], Awaitable[float | None]]) -> None:
+        self._work = work
+        self._due = asyncio.Event()
+        self._timer: asyncio.TimerHandle | None = None
+
+    def wake(self, seconds: float = 0) -> None:
+        """Have it run within this time."""
+        loop = asyncio.get_running_loop()
+        if self._timer is None or loop.time() + seconds < self._timer.when():
+            self._stop_timer()
+            self._timer = loop.call_later(seconds, self._ring)
+
+    async def run(self) -> NoReturn:
+        self._due.set()
+        try:
+            await every(0, self._when_due)
+        finally:
+            self._stop_timer()
+
+    async def _when_due(self) -> None:
+        await self._due.wait()
+        self._due.clear()
+        again: float | None = BUSY_SWEEP_SECONDS
+        try:
+            again = await self._work()
+        finally:
+            if again is not None:
+                self.wake(again)
+
+    def _ring(self) -> None:
+        self._timer = None
+        self._due.set()
+
+    def _stop_timer(self) -> None:
+        if self._timer:
+            self._timer.cancel()
+        self._timer = None
 
 
 @contextmanager

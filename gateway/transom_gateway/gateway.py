@@ -12,6 +12,7 @@ from transom.broker import Broker, Draft, Ready, Stop
 from transom.config import Config
 from transom.conversations import conversations
 from transom.db import clock
+from transom.db.heartbeat import Heartbeat
 from transom.db.store import Store, Tx
 from transom.errors import ConfigError, RetryLater
 from transom.events import Address, Event
@@ -50,6 +51,7 @@ class Gateway:
         holder: str,
         place: str = "",
         rates: Rates | None = None,
+        heartbeat: Heartbeat | None = None,
     ) -> None:
         """`holder` names this process. `place` narrows the gateway to one chat, as `platform:chat`."""
         self.name = adapter.name
@@ -65,6 +67,7 @@ class Gateway:
         self._intake = Intake(config, store, self._access, self._recheck.is_owed)
         self._directory = Directory(store, adapter, self._access)
         self._leadership = Leadership(store, self._place, holder, config.workers.lease_seconds)
+        self._heartbeat = heartbeat or Heartbeat(store, config.workers.lease_seconds)
         self._clock = clock.ClockWatch(store, lambda tx: clock.cut_for_gateway(tx, config, self._place))
         pacer = Pacer(adapter.pace if self._access.rules.rate_limit else Pace())
         self._connected = asyncio.Event()
@@ -86,7 +89,7 @@ class Gateway:
         """Serve whenever this gateway leads. Ends when the adapter's input does, or raises its `ConfigError`."""
         with suppress(RetryLater):  # Before the worker of this same process can take any of them up.
             await self._recheck.hold_unanswered()
-        await race(self._serve(), every(clock.WATCH_SECONDS, self._clock.check))
+        await race(self._serve(), self._clock.run(self._heartbeat))
 
     async def _serve(self) -> None:
         while True:
@@ -98,7 +101,7 @@ class Gateway:
             try:
                 await race(
                     asyncio.wait([receiving]),
-                    self._leadership.keep(),
+                    self._leadership.keep(self._heartbeat),
                     self._broker.listen(Ready, self._on_ready),
                     self._broker.listen(Draft, self._on_draft),
                     self._jobs.run(),
@@ -144,6 +147,9 @@ class Gateway:
                 self._jobs.disconnected()
                 self.problem = self.problem or "disconnected"
             await asyncio.sleep(wait)
+
+    def reloaded(self) -> None:
+        self._jobs.reloaded()
 
     def publish_rules(self, tx: Tx) -> None:
         """After a reload. A standby does so when it takes over."""
@@ -255,6 +261,7 @@ class Gateway:
             self._delivery.typing(to, event.id)
         if result.outcome != "queued" or not result.enqueue:
             self._delivery.ready(to)
+            self._jobs.stir()
         turn_id.reset(token)
 
     async def latest(self) -> Mapping[Address, str]:
@@ -271,10 +278,12 @@ class Gateway:
     def _on_ready(self, signal: Ready) -> None:
         if signal.to.address.is_in(self._place):
             self._delivery.ready(signal.to)
+            self._jobs.stir()
 
     def _on_draft(self, draft: Draft) -> None:
         if draft.to.address.is_in(self._place):
             self._delivery.draft(draft)
+            self._jobs.stir()
 
 
 async def run_gateways(gateways: Sequence[Gateway]) -> None:

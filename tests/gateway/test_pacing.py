@@ -73,7 +73,8 @@ async def test_a_429_closes_its_chat_to_every_kind_of_call_even_with_pacing_off(
     pacer = Pacer(Pace())
     pacer.close(topic(1), 5)
     pacer.close(topic(2), 1)
-    pacer.forget_idle()
+    pacer._forget_at = 0  # The next new chat has it forget the idle ones.
+    assert pacer.allows_typing(dm(2))
     assert (pacer.draft_delay(topic(3)), pacer.allows_typing(topic(3))) == (5, False)
     assert await clock.times(pacer, [topic(3), dm(1)]) == [5, 0]
 

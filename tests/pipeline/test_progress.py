@@ -13,7 +13,6 @@ from tests.support.bot import ADMIN, OTHER, USER, bot_on
 from tests.support.waiting import until
 from transom.turns import turn_posts
 from transom_gateway.access import Access
-from transom_gateway.jobs import jobs
 from transom_gateway.jobs.scheduling import Scheduler
 from transom_workers.turn import streaming
 
@@ -27,7 +26,8 @@ ALL = on(TelegramEmulator, DiscordEmulator, SlackEmulator)
 
 @pytest.fixture
 async def bot(request, tmp_path, provider, monkeypatch):
-    monkeypatch.setattr(jobs, "_SWEEP_SECONDS", 0.1)
+    monkeypatch.setattr("transom.tasks.SWEEP_SECONDS", 0.1)
+    monkeypatch.setattr("transom.tasks.BUSY_SWEEP_SECONDS", 0.1)
     async with bot_on(tmp_path, request.param, provider) as made:
         yield await made.start()
 

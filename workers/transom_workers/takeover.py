@@ -9,12 +9,13 @@ import logging
 
 from transom.broker import Broker
 from transom.db import leases
+from transom.db.heartbeat import RENEWALS_PER_LEASE
 from transom.db.store import Store, Tx
+from transom.tasks import BUSY_SWEEP_SECONDS
 from transom.turns import claims
 
 log = logging.getLogger(__name__)
 
-RENEWALS_PER_LEASE = 4
 _RENEWALS_OF_SILENCE = 1.5
 
 
@@ -22,11 +23,15 @@ class Takeover:
     def __init__(self, store: Store, broker: Broker, lease_seconds: float) -> None:
         self._store = store
         self._broker = broker
-        self._seconds_left = lease_seconds * (1 - _RENEWALS_OF_SILENCE / RENEWALS_PER_LEASE)
+        self._silence = lease_seconds * _RENEWALS_OF_SILENCE / RENEWALS_PER_LEASE
+        self._seconds_left = lease_seconds - self._silence
         self._disconnected: set[str] = set()
 
-    async def check(self) -> None:
-        """A worker must be disconnected at two checks in a row, so that it has had time to reconnect."""
+    async def check(self) -> float:
+        """A worker must be disconnected at two checks in a row, so that it has had time to reconnect.
+
+        Return the seconds until the next check. A worker that dies now may not count as silent before then.
+        """
         before, self._disconnected = self._disconnected, set()
         self._disconnected = await self._broker.disconnected_workers()
         for worker in before & self._disconnected:
@@ -34,6 +39,7 @@ class Takeover:
                 log.warning("Worker %s is gone, so its %d turns are queued again.", worker, len(conversations))
             for conversation in conversations:
                 await self._broker.enqueue(conversation)
+        return BUSY_SWEEP_SECONDS if self._disconnected else self._silence
 
     def _free_if_silent(self, tx: Tx, worker: str) -> list[int]:
         is_silent = leases.release_if_ending(tx, leases.WORKER + worker, self._seconds_left)

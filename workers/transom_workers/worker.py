@@ -11,17 +11,19 @@ from dataclasses import dataclass
 from secrets import token_hex
 from typing import Literal
 
-from transom import metrics
+from transom import metrics, tasks
 from transom.broker import Broker, Ready, Stop, TurnJob
 from transom.config import Config
 from transom.db import clock, leases, retention
+from transom.db.heartbeat import RENEWALS_PER_LEASE, Heartbeat
+from transom.db.leases import Lease
 from transom.db.store import Store, StoreUnavailable, Tx
 from transom.errors import Refused, RetryLater
 from transom.logs import turn_id
-from transom.tasks import Tasks, every, race
-from transom.turns import claims, outbox, turns
+from transom.tasks import Chore, Tasks, every, race
+from transom.turns import backlog, claims, outbox, turns
 from transom.turns.records import Turn, reply_to
-from transom_workers.takeover import RENEWALS_PER_LEASE, Takeover
+from transom_workers.takeover import Takeover
 from transom_workers.turn.ending import Broken
 from transom_workers.turn.rights import RightLost, with_present_rights
 from transom_workers.turn.runner import TurnRunner
@@ -29,7 +31,7 @@ from transom_workers.wiring import Assistant
 
 log = logging.getLogger(__name__)
 
-_SWEEP_SECONDS = 1
+_RETRY_SECONDS = 0.5
 _PRUNE_SECONDS = 3600
 _MCP_PATIENCE_SECONDS = 10
 _SET_ASIDE = (
@@ -52,7 +54,13 @@ class _Running:
 
 class Worker:
     def __init__(
-        self, config: Config, store: Store, broker: Broker, assistant: Assistant, reach: Sequence[str]
+        self,
+        config: Config,
+        store: Store,
+        broker: Broker,
+        assistant: Assistant,
+        reach: Sequence[str],
+        heartbeat: Heartbeat | None = None,
     ) -> None:
         """`reach` names the platforms, or single chats, whose dropped turns this worker looks for."""
         self.name = f"{socket.gethostname()}-{os.getpid()}-{token_hex(2)}"
@@ -67,6 +75,8 @@ class Worker:
         self._last_chance = asyncio.Lock()
         self._unattended: set[int] | None = None
         self._leaving = False
+        self._heartbeat = heartbeat or Heartbeat(store, config.workers.lease_seconds)
+        self._sweeping = Chore(self._sweep)
         self._clock = clock.ClockWatch(store, lambda tx: clock.cut_for_workers(tx, config))
 
     async def run(self, stopping: asyncio.Event) -> None:
@@ -81,7 +91,8 @@ class Worker:
                 self._broker.attend(self.name, lambda: bool(self._running)),
                 self._broker.listen(Stop, self._on_stop),
                 every(self._settings.lease_seconds / RENEWALS_PER_LEASE, self._renew),
-                every(clock.WATCH_SECONDS, self._clock.check),
+                self._stay_listed(),
+                self._clock.run(self._heartbeat),
                 every(_PRUNE_SECONDS, self._prune),
             )
         finally:
@@ -105,8 +116,7 @@ class Worker:
         self.started.set()
         log.info("Worker %s takes up to %d turns at once.", self.name, self._settings.concurrency)
         takeover = Takeover(self._store, self._broker, self._settings.lease_seconds)
-        sweeps = every(_SWEEP_SECONDS, self._sweep), every(_SWEEP_SECONDS, takeover.check)
-        await race(self._take_turns(), *sweeps, stopping.wait())
+        await race(self._take_turns(), self._sweeping.run(), Chore(takeover.check).run(), stopping.wait())
         await self._turns.wait(self._settings.drain_seconds)
 
     async def _take_turns(self) -> None:
@@ -190,7 +200,7 @@ class Worker:
                 break
             except StoreUnavailable:
                 let_go = claims.hand_over
-                await asyncio.sleep(_SWEEP_SECONDS / 2)
+                await asyncio.sleep(_RETRY_SECONDS)
         await self._broker.enqueue(turn.conversation.id)
 
     async def _perform(self, turn: Turn, run: TurnRunner) -> None:
@@ -212,15 +222,21 @@ class Worker:
         if any(conversation == signal.conversation for conversation, _ in self._running):
             self._turns.start(self._renew())
 
+    async def _stay_listed(self) -> None:
+        """Hold the lease by which `transom status` and other workers know that this one is alive."""
+        name, slots = leases.WORKER + self.name, self._settings.concurrency
+        with suppress(RetryLater):
+            await self._store.write_urgently(leases.hold, name, self.name, self._settings.lease_seconds, f"0/{slots}")
+        with self._heartbeat.renewing(name, lambda: Lease(self.name, f"{len(self._running)}/{slots}")):
+            await every(0, self._heartbeat.next)
+
     async def _renew(self) -> None:
-        """Keep the leases, and learn which turns have been stopped or taken over."""
-        running = list(self._running.values())
+        """Keep the turns' leases, and learn which have been stopped or taken over."""
+        if not (running := list(self._running.values())):
+            return
         held, seconds = [each.turn for each in running], self._settings.lease_seconds
 
         def renew(tx: Tx) -> tuple[set[tuple[int, int]], set[int]]:
-            leases.hold(tx, leases.WORKER + self.name, self.name, seconds, f"{len(held)}/{self._settings.concurrency}")
-            if not held:
-                return set(), set()
             return claims.renew(tx, held, seconds), turns.stopped(tx, [turn.id for turn in held])
 
         lost, stopped = await self._store.write_urgently(renew)
@@ -230,8 +246,12 @@ class Worker:
             elif each.turn.id in stopped and not each.turn.stopped:
                 each.interrupt("stop")
 
-    async def _sweep(self) -> None:
+    async def _sweep(self) -> float:
         """Queue again whatever a dead worker or an emptied broker has dropped."""
+        if not await self._store.read(backlog.any_for_workers, self._reach):
+            self._unattended = set()
+            # A turn that begins now has a whole lease, so the next sweep is in time to see that run out.
+            return min(tasks.SWEEP_SECONDS, self._settings.lease_seconds)
         found = await self._store.read(claims.unattended, self._reach)
         # One that was not there a moment ago is most likely on its way through the queue right now.
         overdue = [each for each in found if self._unattended is None or each in self._unattended]
@@ -241,6 +261,7 @@ class Worker:
             for conversation in overdue:
                 if conversation not in known:
                     await self._broker.enqueue(conversation)
+        return tasks.BUSY_SWEEP_SECONDS
 
     async def _prune(self) -> None:
         while await self._store.write(retention.prune, self._config, time.time()):

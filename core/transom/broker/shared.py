@@ -24,9 +24,12 @@ from transom.tasks import Tasks, every, race
 T = TypeVar("T")
 
 _QUERIES = "transom:queries"
-_BLOCK_SECONDS = 1
+_BLOCK_SECONDS = 2
+"""For one wait on an empty queue. It has to end before the server counts as silent."""
 _RETRY_SECONDS = 0.5
+_SHOW_ALIVE_SECONDS = 4
 _SILENCE_SECONDS = 3
+_QUIET_SPELLS = 3
 _CALL_SECONDS = 2 * _SILENCE_SECONDS + 1
 """For a call, its one retry, and its wait behind other calls."""
 _OPTIONS: dict[str, Any] = {
@@ -107,7 +110,7 @@ class RedisBroker(Broker):
         self._worker.name = name
         try:
             await race(
-                every(2, lambda: self._in_thread(lambda: self._worker.show_alive(busy()))),
+                every(_SHOW_ALIVE_SECONDS, lambda: self._in_thread(lambda: self._worker.show_alive(busy()))),
                 self._subscribe(self._presence(name), lambda _: None),
             )
         finally:
@@ -201,7 +204,7 @@ class RedisBroker(Broker):
 
 async def _next_message(channel: redis.asyncio.client.PubSub) -> dict[str, Any]:
     """A quiet channel and a hung connection look alike, until a ping goes unanswered."""
-    message: dict[str, Any] | None = await channel.get_message(timeout=_SILENCE_SECONDS)
+    message: dict[str, Any] | None = await channel.get_message(timeout=_QUIET_SPELLS * _SILENCE_SECONDS)
     if message is None:
         await channel.ping()
         message = await channel.get_message(timeout=_SILENCE_SECONDS)

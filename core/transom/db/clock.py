@@ -8,23 +8,23 @@ Marks, claims on embeddings, reservations and model limits are not here. Their r
 """
 
 import math
-import time
 from collections.abc import Callable
 
-from sqlalchemy import Column, ColumnElement, select, update
+from sqlalchemy import Column, ColumnElement, update
 
 from transom.config import Config
 from transom.conversations.tables import CONVERSATIONS
 from transom.db import cooldowns, leases
+from transom.db.heartbeat import Beat, Heartbeat
 from transom.db.schema import COOLDOWNS, LEASES, PROCESSES
 from transom.db.sql import NOW
 from transom.db.store import Store, Tx
 from transom.identity import memberships, pairings, sessions
 from transom.identity.people import WEB
 from transom.identity.tables import ACCOUNTS, CONSOLE_SESSIONS, PAIRINGS
+from transom.tasks import every
 from transom.turns.tables import APPROVALS, INBOX
 
-WATCH_SECONDS = 4
 _TOLERANCE_SECONDS = 0.5
 
 _lease, _cooldown, _session = LEASES.c, COOLDOWNS.c, CONSOLE_SESSIONS.c
@@ -37,13 +37,16 @@ class ClockWatch:
         self._lead = math.inf
         """How far the database's clock was ahead of our monotonic one, at least. At a start it may have gone back."""
 
-    async def check(self) -> None:
-        asked = time.monotonic()
-        now = await self._store.read(_now)
-        answered = time.monotonic()
-        if now - asked < self._lead - _TOLERANCE_SECONDS:
+    async def run(self, heartbeat: Heartbeat) -> None:
+        async def at_next_beat() -> None:
+            await self.check(await heartbeat.next())
+
+        await every(0, at_next_beat)
+
+    async def check(self, beat: Beat) -> None:
+        if beat.now - beat.asked < self._lead - _TOLERANCE_SECONDS:
             await self._store.write_urgently(self._cut_deadlines)
-        self._lead = now - answered
+        self._lead = beat.now - beat.answered
 
 
 def cut_for_workers(tx: Tx, config: Config) -> None:
@@ -72,7 +75,3 @@ def cut_for_gateway(tx: Tx, config: Config, place: str) -> None:
 def _cut(tx: Tx, deadline: Column[float], seconds: float, *only: ColumnElement[bool]) -> None:
     is_too_long = deadline > NOW + seconds + _TOLERANCE_SECONDS
     tx.execute(update(deadline.table).where(is_too_long, *only).values({deadline: NOW + seconds}))
-
-
-def _now(tx: Tx) -> float:
-    return tx.execute(select(NOW)).scalar_one()

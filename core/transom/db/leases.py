@@ -1,9 +1,10 @@
 """Locks that run out: the active gateway of each platform, live workers, and summaries under way."""
 
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from functools import cache
 
-from sqlalchemy import Executable, delete, select
+from sqlalchemy import Executable, bindparam, delete, select
 
 from transom.db.schema import LEASES
 from transom.db.sql import IN_SECONDS, NOW, insert_into
@@ -17,21 +18,35 @@ _l = LEASES.c
 @dataclass(frozen=True, slots=True)
 class Lease:
     holder: str
-    note: str
+    note: str = ""
 
 
 def hold(tx: Tx, name: str, holder: str, seconds: float, note: str = "") -> bool:
     """Take or renew a lease. False while someone else has it."""
-    lease = {"name": name, "holder": holder, "note": note, "seconds": seconds}
-    return tx.execute(_hold(tx.dialect.name), lease).first() is not None
+    return bool(_hold(tx, {name: Lease(holder, note)}, seconds))
+
+
+def hold_all(tx: Tx, wanted: Mapping[str, Lease], seconds: float) -> tuple[float, Collection[str]]:
+    """Take or renew these leases. Return the time on the database's clock, and the names of those that are held."""
+    held = _hold(tx, wanted, seconds) if wanted else {}
+    return max(held.values()) - seconds if held else tx.execute(select(NOW)).scalar_one(), held.keys()
+
+
+def _hold(tx: Tx, wanted: Mapping[str, Lease], seconds: float) -> dict[str, float]:
+    """The rows are locked in the order of their names, so that two processes cannot deadlock."""
+    values: dict[str, object] = {"seconds": seconds}
+    for row, name in enumerate(sorted(wanted)):
+        values |= {f"name{row}": name, f"holder{row}": wanted[name].holder, f"note{row}": wanted[name].note}
+    return {name: until for name, until in tx.execute(_upsert(tx.dialect.name, len(wanted)), values)}  # noqa: C416
 
 
 @cache
-def _hold(dialect: str) -> Executable:
-    new = insert_into(dialect, LEASES).values(until=IN_SECONDS)
+def _upsert(dialect: str, count: int) -> Executable:
+    rows = [{key: bindparam(f"{key}{row}") for key in ("name", "holder", "note")} for row in range(count)]
+    new = insert_into(dialect, LEASES).values([{**row, "until": IN_SECONDS} for row in rows])
     values = {name: new.excluded[name] for name in ("holder", "note", "until")}
     is_free = (_l.holder == new.excluded.holder) | (_l.until < NOW)
-    return new.on_conflict_do_update(index_elements=[_l.name], set_=values, where=is_free).returning(_l.name)
+    return new.on_conflict_do_update(index_elements=[_l.name], set_=values, where=is_free).returning(_l.name, _l.until)
 
 
 def holder(tx: Tx, name: str) -> str | None:

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cache
 
-from sqlalchemy import Executable, bindparam, delete, select, update
+from sqlalchemy import Executable, delete, select, update
 
 from transom.db.codec import decode, encode
 from transom.db.schema import PROCESSES
@@ -12,7 +12,6 @@ from transom.db.sql import IN_SECONDS, NOW, insert_into
 from transom.db.store import Tx
 
 _p = PROCESSES.c
-_OPEN_REQUEST = select(_p.asked).where(_p.name == bindparam("name"), _p.asked > _p.answered)
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,15 +32,17 @@ class Process:
     """None until it has answered the request."""
 
 
-def check_in(tx: Tx, name: str, kind: str, seconds: float) -> None:
-    """The process counts as running for this long."""
-    tx.execute(_check_in(tx.dialect.name), {"name": name, "kind": kind, "seconds": seconds})
+def check_in(tx: Tx, name: str, kind: str, seconds: float) -> int | None:
+    """The process counts as running for this long. Return the number of a request that it has yet to answer."""
+    row = tx.execute(_check_in(tx.dialect.name), {"name": name, "kind": kind, "seconds": seconds}).one()
+    return row.asked if row.asked > row.answered else None
 
 
 @cache
 def _check_in(dialect: str) -> Executable:
     row = insert_into(dialect, PROCESSES).values(until=IN_SECONDS)
-    return row.on_conflict_do_update(index_elements=[_p.name], set_={"until": row.excluded.until})
+    renewed = row.on_conflict_do_update(index_elements=[_p.name], set_={"until": row.excluded.until})
+    return renewed.returning(_p.asked, _p.answered)
 
 
 def check_out(tx: Tx, name: str) -> None:
@@ -53,12 +54,6 @@ def ask_to_reload(tx: Tx) -> dict[str, int]:
     tx.execute(select(_p.name).order_by(_p.name).with_for_update())
     asked = update(PROCESSES).values(asked=_p.asked + 1).returning(_p.name, _p.asked, _p.until > NOW)
     return {name: number for name, number, is_running in tx.execute(asked) if is_running}
-
-
-def open_request(tx: Tx, name: str) -> int | None:
-    """The number of the latest request to this process, unless it has been answered."""
-    number: int | None = tx.scalar(_OPEN_REQUEST, {"name": name})
-    return number
 
 
 def answer(tx: Tx, name: str, request: int, report: ReloadReport) -> None:

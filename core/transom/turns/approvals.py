@@ -31,9 +31,8 @@ _WAITING = (
     .join(TURNS, _t.id == _a.turn)
     .where(_a.state == "pending", _t.state == "parked")
 )
-_OVERDUE = _WAITING.join(CONVERSATIONS, CONVERSATIONS.c.id == _a.conversation).where(
-    _a.expires_at <= NOW, conversations.WITHIN_REACH
-)
+WITHIN_REACH = _WAITING.join(CONVERSATIONS, CONVERSATIONS.c.id == _a.conversation).where(conversations.WITHIN_REACH)
+_OVERDUE = WITHIN_REACH.where(_a.expires_at <= NOW)
 
 
 @dataclass(frozen=True, slots=True)

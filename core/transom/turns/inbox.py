@@ -60,7 +60,7 @@ _SEEN = select(_i.id).where(
 )
 _BACKLOG = select(func.count()).where(UNANSWERED)
 _ADD = insert(INBOX).returning(_i.id)
-_UNFINISHED = (
+UNFINISHED = (
     select(_i.id, _i.conversation, _i.batch)
     .join(CONVERSATIONS)
     .where(in_state("preparing", "command"), conversations.WITHIN_REACH)
@@ -207,7 +207,7 @@ def _fail(tx: Tx, conversation: int, rows: ColumnElement[bool], turn: int, cause
 
 
 def unfinished(tx: Tx, reach: Iterable[str]) -> list[Unfinished]:
-    return [Unfinished(*row) for row in tx.execute(_UNFINISHED, {"reach": list(reach)})]
+    return [Unfinished(*row) for row in tx.execute(UNFINISHED, {"reach": list(reach)})]
 
 
 def preparing(tx: Tx, conversation: int) -> list[Preparing]:

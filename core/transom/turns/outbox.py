@@ -19,7 +19,7 @@ _DAMAGED = "⚠️ My answer was damaged in the database before I could post it.
 
 _o, _c = OUTBOX.c, CONVERSATIONS.c
 _NEXT = select(OUTBOX).where(_o.conversation == bindparam("conversation")).order_by(_o.id).limit(1)
-_UNDELIVERED = select(_c.id, _c.platform, _c.chat, _c.thread, _c.direct).where(
+UNDELIVERED = select(_c.id, _c.platform, _c.chat, _c.thread, _c.direct).where(
     _c.id.in_(select(_o.conversation)), conversations.WITHIN_REACH
 )
 _ADD = insert(OUTBOX)
@@ -85,5 +85,5 @@ def remove(tx: Tx, id: int) -> None:
 
 
 def undelivered(tx: Tx, reach: Iterable[str]) -> list[Destination]:
-    rows = tx.execute(_UNDELIVERED, {"reach": list(reach)})
+    rows = tx.execute(UNDELIVERED, {"reach": list(reach)})
     return [Destination(id, Address(*address), direct) for id, *address, direct in rows]

@@ -23,7 +23,7 @@ IS_REPLY = _p.kind.in_(("text", "file"))
 
 _TURN_RUNS = exists().where(_t.id == _p.turn, _t.state == "running").correlate(TURN_POSTS)
 _SPENT = (_p.buttons == "spent") | ((_p.kind == "progress") & ~_TURN_RUNS)
-_TO_CLEAR = (
+TO_CLEAR = (
     select(_c.id, _c.platform, _c.chat, _c.thread, _c.direct, _p.message, _p.kind)
     .join_from(TURN_POSTS, CONVERSATIONS)
     .where(HAS_BUTTONS, _SPENT, conversations.WITHIN_REACH)
@@ -113,7 +113,7 @@ def spend_buttons(tx: Tx, conversation: int) -> None:
 def spent(tx: Tx, reach: Iterable[str]) -> list[Spent]:
     return [
         Spent(Destination(id, Address(*address), direct), message, kind)
-        for id, *address, direct, message, kind in tx.execute(_TO_CLEAR, {"reach": list(reach)})
+        for id, *address, direct, message, kind in tx.execute(TO_CLEAR, {"reach": list(reach)})
     ]
 
 

@@ -41,7 +41,6 @@ class _DeliveryState:
 class Delivery:
     def __init__(self, adapter: Adapter, store: Store, pacer: Pacer, poster: Poster) -> None:
         self._store = store
-        self._pacer = pacer
         self._poster = poster
         self._indicators = Indicators(adapter, store, pacer)
         self._active: dict[int, _DeliveryState] = {}
@@ -64,7 +63,6 @@ class Delivery:
         """Deliver what a crash or a lost signal left in the outbox."""
         for to in await self._store.read(outbox.undelivered, [place]):
             self.ready(to)
-        self._pacer.forget_idle()
 
     async def remove_spent(self, place: str) -> None:
         await self._poster.leading()

@@ -7,6 +7,8 @@ from dataclasses import dataclass
 from transom.adapter import Pace
 from transom.turns.records import Destination
 
+_FORGET_SECONDS = 60
+
 
 @dataclass(slots=True)
 class Bucket:
@@ -36,9 +38,11 @@ class Pacer:
         self._streams = Bucket(pace.streams, pace.burst)
         self._typing = Bucket(pace.overall, pace.burst * 10)
         self._in_order = asyncio.Lock()
+        self._forget_at = 0.0
 
     def _chat(self, to: Destination) -> Bucket:
         if (bucket := self._chats.get(to.address.chat)) is None:
+            self._forget_idle()
             interval = self._pace.direct if to.direct else self._pace.group
             bucket = self._chats[to.address.chat] = Bucket(interval, self._pace.burst)
         return bucket
@@ -93,8 +97,10 @@ class Pacer:
         """Make no call to this chat for a while that an answer can do without. Such calls have limits of their own."""
         self._chat(to).no_indicators_until = time.monotonic() + seconds
 
-    def forget_idle(self) -> None:
-        now = time.monotonic()
+    def _forget_idle(self) -> None:
+        if (now := time.monotonic()) < self._forget_at:
+            return
+        self._forget_at = now + _FORGET_SECONDS
         self._chats = {
             chat: b for chat, b in self._chats.items() if max(b.full_at, b.closed_until, b.no_indicators_until) > now
         }

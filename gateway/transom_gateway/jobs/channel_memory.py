@@ -9,7 +9,7 @@ from functools import partial
 
 from transom.adapter import Bookmark, PastMessage
 from transom.db.store import Store, Tx
-from transom.errors import ConfigError, Refused, RetryLater
+from transom.errors import ConfigError, Refused
 from transom.events import Address, Event, Sender
 from transom.identity.people import NOBODY
 from transom.knowledge import channels
@@ -40,7 +40,11 @@ class ChannelMemory:
         self._directory = directory
         self._not_before: dict[int, float] = {}
         """By channel, for those whose history was refused. The bot may yet be invited, or given the right."""
-        self._check_at = 0.0
+
+    @property
+    def is_on(self) -> bool:
+        """Whether the config has any group of this platform remembered."""
+        return any(self._days(group, ()) for group in ("", *self._access.rules.groups))
 
     async def follow_config(self) -> None:
         """A channel that is switched off loses its messages now, and does not wait for a worker's pruning."""
@@ -63,22 +67,14 @@ class ChannelMemory:
             for channel, bookmarks in due.items():
                 await self._read_page(self._history, channel, bookmarks)
 
-    def check_soon(self) -> None:
-        """The platform has not been listened to, and will not tell of what was deleted or edited meanwhile."""
-        self._check_at = 0
-
-    async def check(self) -> None:
+    async def check(self) -> float | None:
         """Compare all that is remembered with the platform's history: after each time away, and once a day."""
-        if self._history is None or time.monotonic() < self._check_at:
-            return
-        self._check_at = time.monotonic() + _CHECK_SECONDS
-        try:
-            for channel in await self._store.read(channels.switched_on, self._platform):
-                for thread in await self._store.read(channels.threads, channel):
-                    await self._check_thread(self._history, channel, thread)
-        except RetryLater:
-            self.check_soon()
-            raise
+        if self._history is None:
+            return None
+        for channel in await self._store.read(channels.switched_on, self._platform):
+            for thread in await self._store.read(channels.threads, channel):
+                await self._check_thread(self._history, channel, thread)
+        return _CHECK_SECONDS
 
     async def _check_thread(self, history: History, channel: Channel, thread: str) -> None:
         address, before = Address(self._platform, channel.chat, thread), (math.inf, 0)

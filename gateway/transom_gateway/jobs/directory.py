@@ -30,13 +30,13 @@ class Directory:
         self._log_lines = PerMinute(1)
 
     @property
-    def _is_needed(self) -> bool:
-        return bool(self._access.wanted_groups or self._access.rules.has_guests)
+    def is_needed(self) -> bool:
+        return bool(self._source and (self._access.wanted_groups or self._access.rules.has_guests))
 
     async def refresh(self, user: str, *, is_waiting: bool = False) -> None:
         """Look someone up, unless that was done lately. For one who `is_waiting`, a recent failure does not count."""
         wanted = self._access.wanted_groups
-        if self._source is None or not self._is_needed:
+        if self._source is None or not self.is_needed:
             return
         account = Account(self._platform, user)
         async with self._locks.setdefault(user, asyncio.Lock()):
@@ -62,13 +62,17 @@ class Directory:
         async with self._locks.setdefault(user, asyncio.Lock()):
             await self._store.write(memberships.put, Account(self._platform, user), DEACTIVATED, FRESH_SECONDS)
 
-    async def refresh_one(self) -> None:
-        """Rights are also used where no message passes the gateway, so every record is renewed in its turn."""
-        if self._source is None or not self._is_needed:
-            return
+    async def refresh_one(self) -> bool:
+        """Rights are also used where no message passes the gateway, so every record is renewed in its turn.
+
+        Return whether one was due.
+        """
+        if not self.is_needed:
+            return False
         of_anyone = self._access.goes_by_membership
         if user := await self._store.read(memberships.most_overdue, self._platform, of_anyone=of_anyone):
             await self.refresh(user)
+        return bool(user)
 
     async def _ask(self, source: KnowsMembers, user: str, wanted: frozenset[str]) -> Membership | None:
         try:

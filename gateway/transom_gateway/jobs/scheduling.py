@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import math
 from collections import defaultdict
 from dataclasses import replace
 from datetime import datetime
@@ -56,17 +57,21 @@ class Scheduler:
         for approval in await self._store.read(approvals.overdue, [self._place]):
             await self._store.write(approvals.decide, approval, "expired")
             woken.append(approval.conversation)
-        heartbeat = self._config.heartbeat
-        beat = int(now // (heartbeat.interval_minutes * 60))
-        if self._heartbeat_to and beat > self._beaten:
-            local = datetime.fromtimestamp(now, ZoneInfo(self._config.agents.defaults.timezone)).time()
-            if is_active(heartbeat.active_hours, local):
-                await self._look_up_reader(self._heartbeat_to)
-                queued = await self._store.write(self._beat, self._heartbeat_to, beat, now)
-                if queued is not None:
-                    woken += queued
-                    self._beaten = beat
+        if self._heartbeat_to and self.seconds_to_heartbeat(now) == 0:
+            await self._look_up_reader(self._heartbeat_to)
+            beat = int(now // (self._config.heartbeat.interval_minutes * 60))
+            if (queued := await self._store.write(self._beat, self._heartbeat_to, beat, now)) is not None:
+                woken += queued
+                self._beaten = beat
         return woken
+
+    def seconds_to_heartbeat(self, now: float) -> float:
+        """0 if one is due. Infinity where there is none, and outside its hours."""
+        heartbeat = self._config.heartbeat
+        local = datetime.fromtimestamp(now, ZoneInfo(self._config.agents.defaults.timezone)).time()
+        if not (self._heartbeat_to and is_active(heartbeat.active_hours, local)):
+            return math.inf
+        return max((self._beaten + 1) * heartbeat.interval_minutes * 60 - now, 0)
 
     async def _fire_batch(self, now: float) -> list[int]:
         self.is_behind = False

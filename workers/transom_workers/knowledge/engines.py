@@ -8,6 +8,7 @@ import logging
 from functools import cached_property
 from typing import TYPE_CHECKING
 
+from transom import tasks
 from transom.config import Config
 from transom.db.store import Store
 from transom.knowledge import channels
@@ -20,6 +21,8 @@ if TYPE_CHECKING:
     from transom_workers.knowledge.search.embedder import Embedder
 
 log = logging.getLogger(__name__)
+
+_CHANNELS_OFF_SWEEPS = 6
 
 
 class Engines:
@@ -61,9 +64,12 @@ class Engines:
             log.exception("The index has stopped following its files until the next start.")
         await asyncio.Future()
 
-    async def index_channels(self) -> None:
-        if await self._store.read(channels.any_switched_on):
-            await self.channel_recall.index()
+    async def index_channels(self) -> float:
+        """Return the seconds until the next time. Only the database shows where a gateway's config has them on."""
+        if not await self._store.read(channels.any_switched_on):
+            return _CHANNELS_OFF_SWEEPS * tasks.SWEEP_SECONDS
+        await self.channel_recall.index()
+        return tasks.SWEEP_SECONDS
 
     async def aclose(self) -> None:
         if "recall" in vars(self):
