@@ -153,6 +153,7 @@ async def run(
             process.worker = Worker(config, store, broker, Assistant(config, store, broker, log.info), reach, heartbeat)
             jobs += [process.worker.run(stopping), _settle_memory(process.worker)]
         else:
+            gc.freeze()  # The SDKs' objects never die either.
             jobs.append(stopping.wait())
         await race(*jobs)
 

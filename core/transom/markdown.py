@@ -1,11 +1,18 @@
 """Putting other people's text into Markdown so that it stays text."""
 
 import re
+from collections.abc import Callable
 from itertools import islice
+from typing import TypeVar
 
 from markdown_it import rules_block
 from markdown_it.rules_block import StateBlock
 
+from transom.tasks import in_slow_thread
+
+T = TypeVar("T")
+
+_QUICK_CHARS = 2000
 _MARKUP = re.compile(
     r"""[\\`*_~\[\]<>|&]
     | (?<![^\r\n]) [#+=:-]        # These mean something only where a line starts,
@@ -14,6 +21,11 @@ _MARKUP = re.compile(
     re.VERBOSE,
 )
 _INDENT = re.compile(r"(?<![^\r\n])[ \t]++(?=\S)")
+
+
+async def rendered(render: Callable[[str], T], markdown: str) -> T:
+    """A long text goes to a thread, so that it holds up no other chat. For a short one the trip would cost more."""
+    return render(markdown) if len(markdown) < _QUICK_CHARS else await in_slow_thread(render, markdown)
 
 
 def escape(text: str) -> str:

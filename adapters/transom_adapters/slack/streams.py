@@ -10,7 +10,8 @@ from cachetools import LRUCache
 from transom.adapter import Stream
 from transom.errors import Refused, RetryLater, TransomError
 from transom.events import Address
-from transom.tasks import Tasks, in_slow_thread
+from transom.markdown import rendered
+from transom.tasks import Tasks
 from transom_adapters.lanes import persist
 from transom_adapters.markup.slack import slack_chunks
 from transom_adapters.markup.slack_markdown import settled
@@ -41,7 +42,7 @@ class Streams:
     async def extend(self, to: Address, message_id: str, stream: Stream, team: str) -> str:
         if not (stream.asker or is_direct(to.chat)):
             raise Refused("In a channel, Slack streams only an answer to someone.")
-        chunks = await in_slow_thread(slack_chunks, stream.markdown[:_MOST_CHARACTERS])
+        chunks = await rendered(slack_chunks, stream.markdown[:_MOST_CHARACTERS])
         if len(chunks) > 1:
             raise Refused("The answer has outgrown one message.")
         text = settled(chunks[0].markdown) if chunks else ""

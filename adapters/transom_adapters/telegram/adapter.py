@@ -20,7 +20,7 @@ from transom.adapter import Button, Chunk, File, Host, MenuItem, Pace, Post, Str
 from transom.config.schema import Telegram
 from transom.errors import ConfigError, Refused, RetryLater, TransomError
 from transom.events import Address, Attachment, Event, Remark, Sender
-from transom.tasks import in_slow_thread
+from transom.markdown import rendered
 from transom_adapters.connections import check_size
 from transom_adapters.lanes import persist
 from transom_adapters.markup import for_telegram
@@ -42,7 +42,7 @@ os.environ.setdefault("PTB_TIMEDELTA", "true")
 T = TypeVar("T")
 
 _POLL_SECONDS = 25
-_NO_PREVIEW = telegram.LinkPreviewOptions(is_disabled=True)
+_NO_PREVIEW = {"is_disabled": True}
 _COMMAND_NAME = re.compile(r"[a-z0-9_]{1,32}")
 _BUTTONS_IN_ROW = 3
 
@@ -52,6 +52,10 @@ class _Bot(telegram.Bot):
         """`get_updates` without the parsing, where one update that the SDK cannot read would block all the rest."""
         request = {"offset": offset, "timeout": _POLL_SECONDS, "allowed_updates": UPDATES}
         return cast("list[dict[str, Any]]", await self._post("getUpdates", request, read_timeout=_POLL_SECONDS + 10))
+
+    async def call(self, method: str, *, api_kwargs: Json | None = None, **parameters: object) -> Any:
+        """For the calls that every turn makes. Building the SDK's `Message` from an answer costs more than the call."""
+        return await self._post(method, parameters, api_kwargs=api_kwargs)
 
 
 class TelegramAdapter:
@@ -140,9 +144,11 @@ class TelegramAdapter:
 
     async def stream(self, to: Address, message_id: str, stream: Stream) -> str:
         """A draft is no message: it goes when the answer is sent. Of a long answer it shows the end."""
-        chunks = await in_slow_thread(for_telegram, stream.markdown)
+        chunks = await rendered(for_telegram, stream.markdown)
         draft_id = zlib.crc32(stream.key.encode()) // 2 or 1
-        show = partial(self._bot.send_message_draft, int(to.chat), draft_id, message_thread_id=_topic(to))
+        show = partial(
+            self._bot.call, "sendMessageDraft", chat_id=int(to.chat), draft_id=draft_id, message_thread_id=_topic(to)
+        )
         try:
             with self._translated():
                 await _formatted(show, chunks[-1] if chunks else Chunk("", ""))
@@ -160,7 +166,7 @@ class TelegramAdapter:
         if isinstance(content, File):
             raise Refused("Telegram cannot turn a text into a file. Send the file as a new message.")
         options: dict[str, Any] = {"reply_markup": _keyboard(post.buttons), "link_preview_options": _NO_PREVIEW}
-        change = partial(self._bot.edit_message_text, message_id=_number(message_id), **options)
+        change = partial(self._bot.call, "editMessageText", message_id=_number(message_id), **options)
         await self._change(to, lambda chat: _formatted(partial(change, chat_id=chat), content))
 
     async def remove_buttons(self, to: Address, message_id: str) -> None:
@@ -226,13 +232,13 @@ class TelegramAdapter:
         return telegram.ReplyParameters(int(target), allow_sending_without_reply=True) if target.isdecimal() else None
 
     async def _put(self, to: Address, content: Chunk | File, options: dict[str, Any]) -> str:
-        async def deliver(chat: str) -> telegram.Message:
+        async def deliver(chat: str) -> Any:
             if isinstance(content, File):
-                return await self._upload(chat, content, options)
-            send = partial(self._bot.send_message, chat, link_preview_options=_NO_PREVIEW, **options)
+                return (await self._upload(chat, content, options)).to_dict()
+            send = partial(self._bot.call, "sendMessage", chat_id=chat, link_preview_options=_NO_PREVIEW, **options)
             return await _formatted(send, content)
 
-        return inbound.message_id((await self._in_chat(to, deliver)).to_dict())
+        return inbound.message_id(await self._in_chat(to, deliver))
 
     async def _change(self, to: Address, call: Callable[[str], Awaitable[object]]) -> None:
         async def change(chat: str) -> None:

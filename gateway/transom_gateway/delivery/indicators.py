@@ -1,6 +1,6 @@
 """Indicators that an answer is coming: typing, a status, and on a slow turn a line of progress with a Stop button.
 
-They run beside the task that posts, and a 429 on one of them pauses only the signs, so no answer waits for them.
+They run beside the task that posts, and a 429 on one of them pauses only the indicators, so no answer waits for them.
 """
 
 import asyncio
@@ -24,6 +24,8 @@ from transom_gateway.delivery.pacing import Pacer
 
 log = logging.getLogger(__name__)
 
+MOMENT_SECONDS = 1.0
+"""An answer that begins within this time needs no indicator."""
 _RENEW_SECONDS = 4.5
 """Platforms show typing for about five seconds."""
 _STOP = Button("Stop", "/stop")
@@ -63,10 +65,16 @@ class Waiting:
 class Indicators:
     def __init__(self, adapter: Adapter, store: Store, pacer: Pacer) -> None:
         self._adapter = adapter
+        self._status = adapter if isinstance(adapter, ShowsStatus) else None
         self._store = store
         self._pacer = pacer
 
     async def keep_up(self, waiting: Waiting) -> None:
+        with suppress(TimeoutError):
+            async with asyncio.timeout(MOMENT_SECONDS):
+                while not waiting.over:
+                    waiting.changed.clear()
+                    await waiting.changed.wait()
         has_status, line = False, (0, "")
         while not waiting.over:
             waiting.changed.clear()
@@ -78,19 +86,19 @@ class Indicators:
                     line = wanted if await self._show_line(waiting.to, *wanted) else line
             await wait_for(waiting.changed, _RENEW_SECONDS)
         # A post clears the status, but one that was set just then, or with no post to follow, would stay.
-        if has_status and isinstance(self._adapter, ShowsStatus):
+        if has_status and self._status:
             with self._optional(waiting.to):
-                await self._adapter.status(waiting.to.address, "")
+                await self._status.status(waiting.to.address, "")
 
     async def _signal(self, waiting: Waiting, message_id: str) -> bool:
         """Set the status where there is one, and return True; or else show typing."""
-        to, adapter = waiting.to, self._adapter
+        to = waiting.to
         if self._pacer.allows_typing(to):
             with self._optional(to):
-                if isinstance(adapter, ShowsStatus) and await adapter.status(to.address, f"is {waiting.activity}…"):
+                if self._status and await self._status.status(to.address, f"is {waiting.activity}…"):
                     return True
                 if not waiting.over and time.monotonic() - waiting.text_at > _RENEW_SECONDS:
-                    await adapter.typing(to.address, message_id)
+                    await self._adapter.typing(to.address, message_id)
         return False
 
     async def _show_line(self, to: Destination, turn: int, activity: str) -> bool:

@@ -17,8 +17,8 @@ from transom.conversations import blobs
 from transom.db.store import Store, Tx
 from transom.errors import ConfigError, Refused, RetryLater
 from transom.knowledge import channels
-from transom.markdown import escape
-from transom.tasks import Backoff, in_slow_thread
+from transom.markdown import escape, rendered
+from transom.tasks import Backoff
 from transom.turns import outbox, turn_posts
 from transom.turns.outbox import Pending
 from transom.turns.records import Destination, Reply
@@ -34,7 +34,6 @@ _REST_LEFT_OUT = "⚠️ The rest is too long to post, and I cannot attach files
 _LONG_ANSWER = "answer.md"
 _MAX_PAUSE = 30
 _UPLOAD_TRIES = 4
-_QUICK_CHARS = 2000
 _RETRY = Button("Retry", "/retry")
 _IN_DOUBT = "⚠️ I was interrupted more than once while posting this. If part of the answer is missing, send /retry."
 _BROKEN = "⚠️ I could not post my answer. The gateway's log has the cause; /retry asks again."
@@ -67,6 +66,7 @@ class Poster:
     ) -> None:
         """`leading` returns only while this gateway is the one that may post."""
         self._adapter = adapter
+        self._streaming = adapter if isinstance(adapter, Streaming) else None
         self._store = store
         self._pacer = pacer
         self._expiry = expiry
@@ -177,9 +177,7 @@ class Poster:
         )
 
     async def _render(self, markdown: str) -> list[Chunk]:
-        if len(markdown) < _QUICK_CHARS:
-            return self._adapter.render(markdown)
-        return await in_slow_thread(self._adapter.render, markdown[:_MAX_RENDERED_CHARS])
+        return await rendered(self._adapter.render, markdown[:_MAX_RENDERED_CHARS])
 
     async def _parts(self, to: Destination, reply: Reply) -> Sequence[Chunk | File]:
         chunks: Sequence[Chunk | File] = await self._render(reply.text)
@@ -258,9 +256,9 @@ class Poster:
         to = draft.to
         if not self._store.writable:  # A draft that cannot be recorded is left behind if this process dies.
             return 1
-        if showing.native and isinstance(self._adapter, Streaming) and self._adapter.can_stream(to.address):
+        if showing.native and self._streaming and self._streaming.can_stream(to.address):
             with suppress(Refused, ConfigError):  # What it has shown by then is a draft like any other.
-                return await self._stream(self._adapter, draft, showing)
+                return await self._stream(self._streaming, draft, showing)
         showing.native = False
         return await self._edit_drafts(draft, showing)
 
