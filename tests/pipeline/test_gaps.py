@@ -160,7 +160,7 @@ async def test_a_gateway_that_steps_down_stores_the_changes_that_it_has_heard(bo
     taking, heard = asyncio.Event(), []
     deletion = Gateway.deleted
 
-    async def stuck(self, event):
+    async def stuck(self, events):
         taking.set()
         await asyncio.sleep(math.inf)
 
@@ -168,7 +168,7 @@ async def test_a_gateway_that_steps_down_stores_the_changes_that_it_has_heard(bo
         heard.append(message_id)
         await deletion(self, address, message_id)
 
-    monkeypatch.setattr(Gateway, "accept", stuck)
+    monkeypatch.setattr(Gateway, "accept_all", stuck)
     monkeypatch.setattr(Gateway, "deleted", noted)
     await bot.say("this holds up the chat")
     await taking.wait()
