@@ -128,7 +128,7 @@ def _html(raw: str) -> tuple[str, list[Entity]]:
             raise fault("Unclosed end tag @@")
         expected, start, url = opened.pop()
         if name and name != expected:
-            raise fault(f'Unmatched end tag signs, expected "</{expected}>", found "</{name}>"')
+            raise fault(f'Unmatched end tag @@, expected "</{expected}>", found "</{name}>"')
         if not (expected == "code" and opened and opened[-1][:2] == ("pre", start)):
             entities.append(Entity(_KINDS[expected], start, len(text), url))
     if opened:

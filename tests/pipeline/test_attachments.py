@@ -114,6 +114,7 @@ async def test_an_unusual_or_huge_image_is_converted(bot, provider):
 
 async def test_a_file_longer_than_the_window_is_cut_and_the_user_is_told(bot, provider):
     provider.models["main-model"] = Rules(window=32_768)
+    await bot.start(tools={"enabled": False})
     reply = await bot.ask("sum up", files=[File("log.txt", "text/plain", b"line of the log\n" * 50_000)])
     assert reply.startswith("re: sum up") and "of the 800,000 characters" in reply
 

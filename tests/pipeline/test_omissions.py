@@ -78,6 +78,7 @@ async def test_a_report_that_leaves_the_request_is_named(bot, provider, compress
     await bot.start(
         profiles=[profile(provider, context_window=32_000)],
         context={"compression": {"enabled": compression, "keep_recent": 2}},
+        tools={"enabled": False},
     )
     assert "⚠️" not in await bot.ask("read this", files=[File("q3.txt", "text/plain", REPORT.encode())])
     if compression:
@@ -87,7 +88,7 @@ async def test_a_report_that_leaves_the_request_is_named(bot, provider, compress
     else:
         for _ in range(2):
             await bot.ask("and this", files=[File("other.txt", "text/plain", REPORT.lower().encode())])
-    gone = "The full text of q3.txt"
+    gone = "The full text of attachments/q3.txt"
     for _ in range(2):
         assert gone in await bot.ask("what does q3 conclude?")
     assert gone in provider.requests[-1].text and gone in await left_out(bot)
@@ -96,7 +97,7 @@ async def test_a_report_that_leaves_the_request_is_named(bot, provider, compress
 
 
 async def test_a_file_that_was_read_in_part_stays_marked_on_later_turns(bot, provider):
-    await bot.start(profiles=[profile(provider, context_window=8000)])
+    await bot.start(profiles=[profile(provider, context_window=8000)], tools={"enabled": False})
     cut = f"of the {len(REPORT):,} characters of q3.txt were read"
     assert cut in await bot.ask("read this", files=[File("q3.txt", "text/plain", REPORT.encode())])
     assert cut in await bot.ask("what is on the last page?")

@@ -17,6 +17,7 @@ from transom_workers.context.compression import Compressor
 from transom_workers.context.extras import Lookups
 from transom_workers.context.history import Histories
 from transom_workers.context.trace import Packer
+from transom_workers.folding import Folding
 from transom_workers.knowledge.engines import Engines
 from transom_workers.models import Models
 from transom_workers.models.limits import SharedLimits
@@ -24,8 +25,10 @@ from transom_workers.queries import Queries
 from transom_workers.replaying import Replayer
 from transom_workers.tools import Caller, Toolbox
 from transom_workers.tools.channel import ChannelReader
-from transom_workers.tools.lookup import recall_tool, search_tool
+from transom_workers.tools.lookup import Search, recall_tool
+from transom_workers.tools.reading import Files
 from transom_workers.tools.schedule import cancel_reminder_tool, schedule_tool
+from transom_workers.tools.whole import WholeReader
 from transom_workers.turn.calling import Fallbacks, ModelCalls
 from transom_workers.turn.ending import Ending
 from transom_workers.turn.journal import Journal
@@ -55,13 +58,15 @@ class Assistant:
         lookups = Lookups(config, store, engines)
 
         indexed = engines.index if config.context.rag.active else None
-        tools = [*([search_tool(lookups.search)] if indexed else []), recall_tool(engines)]
-        tools += [schedule_tool(store), cancel_reminder_tool(store), ChannelReader(config, store, engines).tool]
-        self._toolbox = Toolbox(config, self._workspace, extra=tools, indexed=indexed, results=self._full_result)
         self._budget = Budget(config, store, self._models)
+        files, folding = Files(config, store, self._workspace, indexed), Folding(config, store, self._budget)
+        tools = [Search(config.context.rag, files, lookups.search).tool, WholeReader(files, self._models, folding).tool]
+        tools += [recall_tool(engines)]
+        tools += [schedule_tool(store), cancel_reminder_tool(store), ChannelReader(config, store, engines).tool]
+        self._toolbox = Toolbox(config, self._workspace, extra=tools, files=files, results=self._full_result)
         self._histories, self._packer = Histories(store), Packer()
         self._builder = Builder(config, store, self._workspace, self._toolbox, lookups)
-        self._compressor = Compressor(config, store, self._models, self._budget, engines)
+        self._compressor = Compressor(config, store, self._models, folding, engines)
         replayer = Replayer(config, store, self._models, self._budget)
         self._queries = Queries(config, self._models, self._builder, lookups, self._workspace, engines, replayer)
 
@@ -73,7 +78,7 @@ class Assistant:
         rights = Rights(config, store, journal)
         return TurnRunner(
             journal,
-            UserInput(config, store, models, self._workspace, journal),
+            UserInput(config, store, models, self._workspace, self._toolbox, journal),
             Requests(self._builder, self._compressor, rights, journal),
             Fallbacks(config, store, models, journal.caller),
             ModelCalls(config, self._budget, models, self._toolbox, self._packer, journal),

@@ -33,6 +33,7 @@ BUILT_IN_TOOLS = (
     "list",
     "read",
     "read_channel",
+    "read_whole",
     "recall",
     "remember",
     "schedule",

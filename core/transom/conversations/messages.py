@@ -16,6 +16,9 @@ Role = Literal["user", "assistant", "tool"]
 USE_TOOL = "use_tool"
 """The tool through which a model calls those that it was sent by name only."""
 
+ATTACHMENTS = "attachments/"
+"""Begins the path of each file that was sent in a conversation."""
+
 _LONG_FILE_TOKENS = 500
 _MOST_FILES = 5
 
@@ -60,6 +63,9 @@ class Attached:
     """What of the file is not here. Its `text` has their markers."""
     whole: str = ""
     """For a hook's payload, the blob that holds it as it came."""
+    path: str = ""
+    original: str = ""
+    """For a file that was sent, what tools call it, and the blob that holds it as it came."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -99,9 +105,9 @@ class Message:
 
 
 def long_files(messages: Iterable[Message], earlier: Iterable[str] = ()) -> tuple[str, ...]:
-    """The names of the last few attachments that no summary can stand in for, after those of `earlier` messages."""
-    files = (file for message in messages for file in message.attached if file.tokens >= _LONG_FILE_TOKENS)
-    names = [*earlier, *(file.name for file in files if file.text and file.name != "payload")]
+    """The paths or names of the last few attachments that no summary can stand in for, after the `earlier` ones."""
+    files = (file for message in messages for file in message.attached if file.text and file.name != "payload")
+    names = [*earlier, *(file.path or file.name for file in files if file.path or file.tokens >= _LONG_FILE_TOKENS)]
     return tuple(dict.fromkeys(reversed(names)))[:_MOST_FILES][::-1]
 
 

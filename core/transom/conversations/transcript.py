@@ -114,6 +114,13 @@ def question(tx: Tx, view: View, turn: int) -> Stored | None:
     return next(iter(_stored(tx, view, tx.execute(query, bound(view)))), None)
 
 
+def attachments(tx: Tx, view: View) -> dict[str, str]:
+    """The blob of each file that was sent in the view, by its path. Summarised messages count too."""
+    rows = tx.execute(_STORED.where(VISIBLE, _m.body.contains('"original":')).order_by(_m.id), bound(view))
+    found = (file for each in _stored(tx, view, rows) for file in each.message.attached)
+    return {file.path: file.original for file in found if file.original}
+
+
 def last_turn(tx: Tx, view: View, person: int) -> list[Stored]:
     """The view's newest turn, retracted or not, if it was this person's."""
     session = (_m.conversation == view.conversation, _m.session == view.session)

@@ -62,7 +62,7 @@ class Entry:
     """The first few words of a message or a chunk."""
     omissions: tuple[Omission, ...] = ()
     continues: str = ""
-    """For a tool's result, the `Omission.rest` that it supplies."""
+    """For a tool's result, each `Omission.rest` that it supplies, on a line of its own."""
 
 
 def omissions_of(entries: Iterable[Entry]) -> list[Omission]:
@@ -70,7 +70,8 @@ def omissions_of(entries: Iterable[Entry]) -> list[Omission]:
     found: list[Omission] = []
     for entry in entries:
         if entry.continues:
-            found = [each for each in found if each.rest != entry.continues]
+            supplied = {name for each in entry.continues.split("\n") for name in (each, each.rsplit("@", 1)[0])}
+            found = [each for each in found if each.rest not in supplied]
         found += entry.omissions
     return list(dict.fromkeys(found))
 

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 Tell = Literal["always", "sometimes", "never"]
-Topic = Literal["", "chat", "files", "memory"]
+Topic = Literal["", "chat", "files", "whole", "memory"]
 
 _CUT = " [The rest of this message is not kept.]"
 
@@ -25,7 +25,10 @@ class Omission:
     topic: Topic = ""
     """A question on this topic is always told of it."""
     rest: str = ""
-    """Names the reading that would supply what is missing. A later result that `continues` it makes up for this."""
+    """Names the reading that would supply what is missing. A later result that `continues` it makes up for this.
+
+    It is a source, perhaps with `@` and a place in it. Any reading of a source makes up for what names no place.
+    """
     how: str = ""
     """How the model can get the rest."""
 

@@ -4,12 +4,14 @@ import asyncio
 import json
 from contextlib import asynccontextmanager, suppress
 from dataclasses import replace
+from pathlib import Path
 
 from transom.config.schema import Config
 from transom.conversations.messages import ToolCall, View
 from transom.errors import Refused
 from transom.knowledge.provenance import Document
 from transom_workers.tools import Caller, Output, Toolbox
+from transom_workers.tools.reading import Files
 from transom_workers.workspace import Workspace
 
 ANN = Caller(View(1, 1), "ann", 1, admin=False, direct=True, profile="main", timezone="UTC")
@@ -25,6 +27,9 @@ class Index:
     def __init__(self, root):
         self.root = root
 
+    def suffixes(self):
+        return frozenset(Path(path).suffix for path in self.paths())
+
     def paths(self):
         return [path.relative_to(self.root).as_posix() for path in self.root.rglob("*") if not path.is_dir()]
 
@@ -33,6 +38,11 @@ class Index:
 
     def resolve(self, path):
         return self.root / path if path in self.paths() else None
+
+
+class NoAttachments(Files):
+    async def attachments(self, caller):
+        return {}
 
 
 class Rig:
@@ -54,9 +64,8 @@ class Rig:
         for name in ("transom.toml", ".env", "transom.db", "transom.db-wal", "USER.md"):
             (root / name).write_text(SECRET)
         self.results = {}
-        self.toolbox = Toolbox(
-            self.config, self.workspace, extra=extra, indexed=index and Index(index), results=self._result
-        )
+        files = NoAttachments(self.config, None, self.workspace, index and Index(index))
+        self.toolbox = Toolbox(self.config, self.workspace, extra=extra, files=files, results=self._result)
 
     async def _result(self, caller, id):
         return self.results.get((caller.scope, id))

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from tests.workers.tools.rig import ADMIN_IN_GROUP, ANN, BOB, OWNER, SECRET, Rig
 from transom.adapter import File
-from transom_workers.tools import files
+from transom_workers.tools import files, reading
 from transom_workers.tools.base import first_bytes, page
 
 
@@ -212,6 +212,7 @@ async def test_a_large_file_is_decoded_in_a_reader_once_for_each_version(rig, mo
         return isolated(owner, name, call)
 
     monkeypatch.setattr(files, "isolated", counted)
+    monkeypatch.setattr(reading, "isolated", counted)
     (rig.folder(ANN) / "long.txt").write_text("first\n" + "a line\n" * 20_000)
     for offset in (0, 20_000, 40_000):
         assert "a line" in await rig(ANN, "read", path="long.txt", offset=offset)

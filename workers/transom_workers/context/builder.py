@@ -92,7 +92,7 @@ class Builder:
             self._host,
             inbound.instructions,
         )
-        offer = self._toolbox.offer(caller)
+        offer = self._toolbox.offer(caller, history.attachments)
         system = build_system(
             model,
             where,

@@ -2,7 +2,6 @@
 
 import asyncio
 import logging
-from collections import deque
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -11,25 +10,22 @@ from secrets import token_hex
 from transom import metrics
 from transom.config import Config
 from transom.conversations import transcript
-from transom.conversations.messages import Message, Stored, View, long_files
+from transom.conversations.messages import Stored, View, long_files
 from transom.db import cooldowns, leases
-from transom.db.store import Store, StoreUnavailable, Tx
+from transom.db.store import Store, StoreUnavailable
 from transom.errors import Refused, RetryLater, TransomError
-from transom.identity.access import identify
-from transom.identity.people import may_use
-from transom.knowledge import origins
 from transom.knowledge.provenance import Provenance
 from transom.tasks import Tasks, every, in_slow_thread
 from transom.text import excerpt
 from transom.traces.omissions import Omission, marked
 from transom_workers import citations, tokens
-from transom_workers.budget import Budget
 from transom_workers.context.cut import compact_at
 from transom_workers.context.payloads import with_old_payloads_cut
-from transom_workers.framing import frame, said
+from transom_workers.folding import Fold, Folding
+from transom_workers.framing import said
 from transom_workers.knowledge.engines import Engines
 from transom_workers.models import Models
-from transom_workers.models.records import Model, Overflow, Prompt
+from transom_workers.models.records import Model
 from transom_workers.tools import Caller
 
 log = logging.getLogger(__name__)
@@ -41,7 +37,6 @@ Reply with the summary alone."""
 _MAX_SUMMARY_TOKENS = 2000
 _RESULT_TOKENS = 1000
 _RESULT_CUT = Omission("The rest of this result is left out.")
-_SMALLEST_PIECE = 200
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,11 +55,11 @@ class SummaryJob:
 
 
 class Compressor:
-    def __init__(self, config: Config, store: Store, models: Models, budget: Budget, engines: Engines) -> None:
+    def __init__(self, config: Config, store: Store, models: Models, folding: Folding, engines: Engines) -> None:
         self._config = config
         self._store = store
         self._models = models
-        self._budget = budget
+        self._folding = folding
         self._engines = engines
         self._tasks = Tasks()
         self.keep_recent = config.context.compression.keep_recent
@@ -135,14 +130,6 @@ class Compressor:
         if self._config.context.recall.enabled:
             self._tasks.start(self._engines.recall.prepare(job.view, through))
 
-    def _check_rights(self, tx: Tx, caller: Caller, model: Model, provenance: Provenance) -> None:
-        """A summary can outlast its turn by minutes, so each piece goes by the caller's rights of that moment."""
-        person, profile = identify(tx, self._config, caller.account), self._config.profile_resource(model.profile.name)
-        viewer = self._config.context.rag.viewer(person, caller.room).without(caller.view.viewer.closed)
-        lost_profile = caller.may_use(profile) and not may_use(person, caller.room, profile)
-        if lost_profile or origins.redactor_for(tx, viewer, [provenance]).hides(provenance):
-            raise Refused("Your rights changed while the summary was being written. Try again.")
-
     def _summariser(self, caller: Caller, profile: str) -> Model:
         context = self._config.context
         lender = context.compression.profile or profile
@@ -163,40 +150,13 @@ class Compressor:
         system = _INSTRUCTIONS.format(words=length // 2)
         if job.focus:
             system += f"\nPay most attention to: {tokens.head(job.focus, 200)}"
-        # A model may overshoot the length that it is asked for, and one that reasons needs room for that too.
-        output = min(model.max_output, model.window - model.usable, model.window if model.reasoning else length * 2)
-        lines = deque(await in_slow_thread(_lines, messages))
-        readable = int(model.usable * 0.85)  # The provider's tokenizer is not ours.
-        while lines:
-            await self._store.read(self._check_rights, job.caller, model, provenance)
-            # A summary from a model with a larger window may itself have to be read in pieces.
-            if tokens.count(summary) > readable // 2:
-                lines.appendleft((said("earlier summary", summary), tokens.count(summary) + 12))
-                summary = ""
-            room = readable - tokens.count(system) - tokens.count(summary) - 40
-            piece = await in_slow_thread(_take, lines, room)
-            text = "\n".join(line for line, _ in piece)
-            question = f"{frame('recap', summary)}\n\n<context>\n{text}\n</context>\n\nWrite the new summary."
-            size = tokens.count(system) + await in_slow_thread(tokens.count, question) + 12
-            prompt = Prompt(system, (Message("user", question),), output, effort="off", tokens=size)
-            permit = await self._budget.reserve(job.view, job.caller.identity, job.caller.room, model, prompt, size)
-            try:
-                answer, bill = await self._budget.call(permit)
-            except Overflow:
-                if (readable := min(readable, size) // 2) < length + _SMALLEST_PIECE * 2:
-                    raise
-                lines.extendleft(reversed(piece))
-                continue
-            await self._store.write(bill.settle_alone)
-            summary = answer.message.text.strip()
-            if answer.filtered:
-                raise Refused(f"{model.name} stopped its summary under its content policy. Try another model.")
-            if answer.cut_short or not 0 < tokens.count(summary) <= readable // 2:
-                raise Refused(f"The summary from {model.name} was empty or too long. Try again, or another model.")
+        fold = Fold(job.view, job.caller.identity, job.caller.room, model, system, length, model.usable, provenance)
+        async for so_far, _ in self._folding.read(fold, await in_slow_thread(_lines, messages), summary):
+            summary = so_far
         return summary
 
 
-def _lines(messages: Sequence[Stored]) -> list[tuple[str, int]]:
+def _lines(messages: Sequence[Stored]) -> list[str]:
     lines = []
     for stored in messages:
         message = stored.message
@@ -206,21 +166,5 @@ def _lines(messages: Sequence[Stored]) -> list[tuple[str, int]]:
             text = marked(start, [_RESULT_CUT])
         files = [f"[attached {file.name}] {file.text}" for file in message.attached]
         calls = [f"[called {call.name} {excerpt(call.arguments, 300)}]" for call in message.calls]
-        line = said(message.speaker or message.role, " ".join([*files, text, *calls]))
-        lines.append((line, tokens.count(line) + 1))
+        lines.append(said(message.speaker or message.role, " ".join([*files, text, *calls])))
     return lines
-
-
-def _take(lines: deque[tuple[str, int]], room: int) -> list[tuple[str, int]]:
-    """Remove and return the first lines that fit. One that is too long by itself is split."""
-    room, piece = max(room, _SMALLEST_PIECE), []
-    while lines and lines[0][1] <= room:
-        piece.append(lines.popleft())
-        room -= piece[-1][1]
-    if not piece:
-        line, size = lines.popleft()
-        start = tokens.head(line[: room * 12], room)
-        piece.append((start, tokens.count(start)))
-        if rest := line[len(start) :]:
-            lines.appendleft((rest, max(size - piece[0][1], 1)))
-    return piece

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
 from transom.conversations import transcript
-from transom.conversations.messages import Message, Stored, Summary, View
+from transom.conversations.messages import ATTACHMENTS, Message, Stored, Summary, View
 from transom.db.store import Store, Tx
 from transom.knowledge.provenance import NOTHING, Provenance
 from transom.traces.ledger import Entry, extra_bytes
@@ -72,6 +72,14 @@ class History:
     """False when more follows the summary than any request could hold, and the oldest were not read."""
     replaced_turn: int = 0
     """A turn that is being retried. It is still in the store, and must not be looked up."""
+
+    @property
+    def attachments(self) -> list[str]:
+        """The paths of the files, other than pictures, that a request made from it names."""
+        summarised = (name for name in (self.summary.files if self.summary else ()) if name.startswith(ATTACHMENTS))
+        files = (file for each in self.messages for file in each.message.attached)
+        return [*summarised, *(file.path for file in files if file.path and file.text)]
+
     memo: Memo = field(default_factory=Memo, compare=False)
 
     def plus(self, messages: Sequence[Stored]) -> "History":

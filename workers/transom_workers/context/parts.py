@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
-from transom.conversations.messages import Attached, Message, Stored
+from transom.conversations.messages import ATTACHMENTS, Attached, Message, Stored
 from transom.knowledge.provenance import NOTHING, Provenance
 from transom.knowledge.sources import Source
 from transom.text import excerpt
@@ -125,13 +125,16 @@ def say(history: Sequence[Stored], images: Mapping[str, bytes], running: int | N
             text, size = text + _UNANSWERED, size + tokens.count_recurring(_UNANSWERED)
         kind: Kind = "results" if message.role == "tool" else "history"
         entries = [Entry(kind, label, size, _digest(text), excerpt=excerpt(message.text))]
-        if stored.turn == running and (message.omissions or message.continues):
-            entries[0] = replace(entries[0], omissions=message.omissions, continues=message.continues)
+        if message.omissions or message.continues:
+            omissions = message.omissions if stored.turn == running else ()
+            entries[0] = replace(entries[0], omissions=omissions, continues=message.continues)
         if message.attached:
             is_new = stored.turn == running
             message = replace(message, attached=tuple(_hidden_if_surplus(file, to_hide) for file in message.attached))
             entries += [_attachment(f"{label} {file.name}", file, images, is_new) for file in message.attached]
-            text = "\n\n".join([*(enclosed(file.name, file.text) for file in message.attached if not file.blob), text])
+            text = "\n\n".join(
+                [*(enclosed(file.path or file.name, file.text) for file in message.attached if not file.blob), text]
+            )
         if message.thinking and stored.turn == running:
             entries.append(Entry("reasoning", label, replay.count(message.thinking)))
         elif message.thinking:
@@ -168,6 +171,8 @@ def _attachment(label: str, file: Attached, images: Mapping[str, bytes], is_new:
 def files_gone(names: Sequence[str], what_is_left: str) -> Omission:
     """For attachments that an earlier request held word for word."""
     text = f"The full text of {', '.join(map(name, names))} is no longer here, only {what_is_left}."
+    if reachable := [each for each in names if each.startswith(ATTACHMENTS)]:
+        return Omission(text, "Ask me to read it again.", "sometimes", "files", reachable[-1], "The file is kept.")
     return Omission(text, "For an answer from the whole, attach it again.", "sometimes", "files")
 
 

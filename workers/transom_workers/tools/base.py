@@ -20,6 +20,12 @@ from transom_workers.citations import Numbering
 from transom_workers.models.records import ToolSpec
 
 
+@dataclass(slots=True)
+class Progress:
+    text: str = ""
+    """How far a slow tool has got, for the line that the asker sees."""
+
+
 @dataclass(frozen=True, slots=True)
 class Caller:
     """Set from the stored turn. Nothing that a model writes can change it."""
@@ -43,6 +49,7 @@ class Caller:
     name: str = ""
     """The person's display name."""
     account: Account = NO_ACCOUNT
+    progress: Progress = field(default_factory=Progress, compare=False)
 
     @property
     def identity(self) -> Person:
@@ -109,6 +116,8 @@ class Tool:
     """Where it could do nothing it is not offered, and costs no tokens."""
     schema: Mapping[str, Any] | None = None
     """What arguments are checked against, where the model is shown a looser schema."""
+    offered: Callable[[frozenset[str]], ToolSpec | None] | None = None
+    """What the model is shown, given the suffixes of the files at hand. So a chat with none pays nothing for them."""
 
 
 def always(caller: Caller, arguments: Mapping[str, Any]) -> bool:
@@ -188,22 +197,23 @@ RESULT = "result:"
 _LAST_CHARACTER = re.compile(rb"[\xc0-\xff][\x80-\xbf]{0,3}\Z")
 
 
-def page(path: str, text: str, offset: int, max_chars: int) -> Output:
-    """At most `max_chars` characters of the text, from `offset` on."""
+def page(path: str, text: str, offset: int, max_chars: int, within: str = "") -> Output:
+    """At most `max_chars` characters of the text, from `offset` on. `within` names the part of the file that it is."""
     if offset and offset >= len(text):
         raise Refused(f"offset {offset} is past the end: there are {len(text)} characters.")
-    end = offset + max_chars
+    end, here = offset + max_chars, f"{path}@{within}{offset}"
     if end >= len(text):
-        return Output(text[offset:] or f"{path} is empty.", continues=f"{path}@{offset}")
+        return Output(text[offset:] or f"{path} is empty.", continues=here)
     end = text.rfind("\n", (offset + end) // 2, end) + 1 or end
-    return Output(text[offset:end], omissions=(cut_at(path, end, len(text)),), continues=f"{path}@{offset}")
+    return Output(text[offset:end], omissions=(cut_at(path, end, len(text), within),), continues=here)
 
 
-def cut_at(path: str, end: int, length: int) -> Omission:
+def cut_at(path: str, end: int, length: int, within: str = "") -> Omission:
     """For a text whose rest `read` can give."""
     name = "A tool's result" if path.startswith(RESULT) else path
-    text = f"{name} was read only up to character {end:,} of {length:,}."
-    return Omission(text, "Ask me to read on.", rest=f"{path}@{end}", how=f'To go on, read "{path}" with offset={end}.')
+    text = f"{name}{within and f', {within},'} was read only up to character {end:,} of {length:,}."
+    how = f'To go on, read "{path}"{within and f", {within},"} with offset={end}.'
+    return Omission(text, "Ask me to read on.", rest=f"{path}@{within}{end}", how=how)
 
 
 def first_bytes(data: bytes | bytearray, limit: int) -> bytes:

@@ -1,47 +1,31 @@
-"""The tools that work on files: read, write, edit, list, send_file and remember."""
+"""The tools that work on files: write, edit, list, send_file and remember."""
 
-import asyncio
 import mimetypes
-from collections.abc import Awaitable, Callable, Mapping
-from dataclasses import replace
+from collections.abc import Awaitable, Callable, Mapping, Sequence
 from functools import partial
-from hashlib import sha256
 from pathlib import PurePosixPath
 from typing import Any
 
-from cachetools import LRUCache
-
 from transom.adapter import File
 from transom.config.schema import Config
-from transom.conversations import payloads
+from transom.conversations.messages import ATTACHMENTS
 from transom.errors import Refused
-from transom.knowledge.provenance import Document
 from transom.tasks import in_slow_thread
 from transom.text import storable
 from transom_workers.isolation.pool import isolated
-from transom_workers.knowledge.documents.reader import MOST_CHARACTERS, read_source, read_text, read_visible_source
-from transom_workers.knowledge.documents.records import Text, about
-from transom_workers.tools.base import RESULT, STRING, Caller, Output, Tool, always, page, spec
-from transom_workers.tools.paths import IndexedFiles, Paths, Place
+from transom_workers.knowledge.documents.reader import read_source
+from transom_workers.tools.base import STRING, Caller, Output, Tool, always, spec
+from transom_workers.tools.paths import Place
+from transom_workers.tools.reading import Files
 from transom_workers.workspace import Workspace
 from transom_workers.workspace.folder import Missing
 from transom_workers.workspace.prompt_files import MEMORY, ROOT_FILES
 from transom_workers.workspace.skills import SKILLS
 
 Arguments = Mapping[str, Any]
-Results = Callable[[Caller, str], Awaitable[str | None]]
-"""The full text of an oversized result by its id, if it is this caller's to read."""
 
-_KEEP_SECONDS = 120
 _QUICKLY_DECODED_BYTES = 100_000
 
-_READ = spec(
-    "read",
-    "Read a file, a skill, or a cut result:ID. offset counts characters.",
-    "path",
-    offset={"type": "integer", "minimum": 0},
-    raw_html={"type": "boolean"},
-)
 _WRITE = spec("write", "Create or replace a file in this chat's folder.", "path", "content")
 _EDIT = spec("edit", "Replace text in a file. old must occur exactly once.", "path", "old", "new")
 _LIST = spec("list", "List a folder, by default this chat's.", path=STRING)
@@ -59,74 +43,23 @@ def _threaded(work: Callable[[Caller, Arguments], Output]) -> Callable[[Caller, 
 
 
 class FileTools:
-    def __init__(self, config: Config, workspace: Workspace, indexed: IndexedFiles | None, results: Results) -> None:
+    def __init__(self, config: Config, workspace: Workspace, files: Files) -> None:
         self._workspace = workspace
-        self._paths = Paths(config, workspace, indexed)
-        self._results = results
-        self._page_chars = config.tools.max_result_chars
+        self._files = files
+        self._paths = files.paths
         self._limits = config.limits
-        self._long_texts: LRUCache[object, Text] = LRUCache(2 * MOST_CHARACTERS, getsizeof=lambda each: len(each.text))
-
-    @property
-    def _max_bytes(self) -> int:
-        return int(self._limits.max_attachment_mb * 2**20)
 
     def tools(self) -> tuple[Tool, ...]:
         return (
-            Tool(_READ, self._read),
             Tool(_WRITE, _threaded(self._write), side_effects=True, harmless=self._is_ordinary),
             Tool(_EDIT, self._edit, side_effects=True, harmless=self._is_ordinary),
-            Tool(_LIST, _threaded(self._list)),
-            Tool(_SEND_FILE, _threaded(self._send_file), side_effects=True, harmless=always),
+            Tool(_LIST, self._list),
+            Tool(_SEND_FILE, self._send_file, side_effects=True, harmless=always),
             Tool(_REMEMBER, _threaded(self._remember), side_effects=True),
         )
 
     def _is_ordinary(self, caller: Caller, arguments: Arguments) -> bool:
         return not self._paths.enters_prompt(caller, arguments["path"])
-
-    async def _read(self, caller: Caller, arguments: Arguments) -> Output:
-        path = arguments["path"]
-        documents: tuple[Document, ...] = ()
-        if not path.startswith(RESULT):
-            data, documents = await asyncio.to_thread(self._bytes, caller, path)
-            reader: Callable[[str, bytes], Text] = read_text
-            if arguments.get("raw_html"):
-                indexed = await asyncio.to_thread(self._paths.indexed, caller, path)
-                reader = read_visible_source if indexed else read_source
-            read = await self._text(caller, reader, path, data)
-        elif (stored := await self._results(caller, path.removeprefix(RESULT).strip())) is not None:
-            read = Text(stored)
-        else:
-            raise Refused(f"{path} is not a result of this conversation, or it has expired.")
-        shown = page(path, read.text, int(arguments.get("offset", 0)), self._page_chars)
-        is_payload = path.removeprefix(RESULT).strip().startswith(payloads.PREFIX)
-        omissions = (*about(path, read.left_out), *shown.omissions)
-        return replace(shown, omissions=omissions, documents=documents, outside=is_payload)
-
-    async def _text(self, caller: Caller, reader: Callable[[str, bytes], Text], path: str, data: bytes) -> Text:
-        """A long file is read a page at a time, so its text is kept for a while."""
-        key = (caller.scope, reader, path, await in_slow_thread(lambda: sha256(data).digest()))
-        if (text := self._long_texts.get(key)) is None:
-            text = await isolated(str(caller.person), path, partial(reader, path, data))
-            if self._page_chars < len(text.text) <= self._long_texts.maxsize:
-                self._long_texts[key] = text
-                asyncio.get_running_loop().call_later(_KEEP_SECONDS, self._long_texts.pop, key, None)
-        return text
-
-    def _bytes(self, caller: Caller, path: str) -> tuple[bytes, tuple[Document, ...]]:
-        """A file's contents, and the document that it is if it is indexed."""
-        private = self._paths.private
-        try:
-            place = self._paths.to_read(caller, path)
-            if not place.parts:
-                raise Refused(f"{path or '.'} is a folder. `list` shows what is in it.")
-            return place.folder.read(place.parts, never=private, limit=self._max_bytes), place.documents
-        except Refused as error:
-            if indexed := self._paths.indexed(caller, path):
-                return indexed.folder.read(indexed.parts, never=private, limit=self._max_bytes), indexed.documents
-            if isinstance(error, Missing):
-                raise Missing(f"{path} does not exist. `list` shows what there is.") from None
-            raise
 
     def _save(self, place: Place, data: bytes) -> None:
         quota_mb = self._limits.max_scope_mb
@@ -151,11 +84,11 @@ class FileTools:
         data = await in_slow_thread(self._contents, place)
         decoded = {}
         if len(data) > _QUICKLY_DECODED_BYTES:
-            decoded[data] = (await self._text(caller, read_source, path, data)).text
+            decoded[data] = (await isolated(str(caller.person), path, partial(read_source, path, data))).text
         return await in_slow_thread(self._replace, place, arguments, decoded)
 
     def _contents(self, place: Place) -> bytes:
-        return place.folder.read(place.parts, never=self._paths.private, limit=self._max_bytes)
+        return place.folder.read(place.parts, never=self._paths.private, limit=self._files.max_bytes)
 
     def _replace(self, place: Place, arguments: Arguments, decoded: Mapping[bytes, str]) -> Output:
         path = arguments["path"]
@@ -175,8 +108,17 @@ class FileTools:
             self._save(place, (text.replace("\n", "\r\n") if b"\r\n" in data else text).encode())
         return Output(f"Edited {path}.")
 
-    def _list(self, caller: Caller, arguments: Arguments) -> Output:
+    async def _list(self, caller: Caller, arguments: Arguments) -> Output:
         path = arguments.get("path", ".")
+        if path.strip("./ ") not in ("", ATTACHMENTS.rstrip("/")) or not (
+            attached := await self._files.attachments(caller)
+        ):
+            return await in_slow_thread(self._listing, caller, path)
+        if path.strip("./ "):
+            return Output("\n".join(attached))
+        return await in_slow_thread(self._listing, caller, path, [f"{ATTACHMENTS} (sent in this chat, read-only)"])
+
+    def _listing(self, caller: Caller, path: str, also: Sequence[str] = ()) -> Output:
         indexed = self._paths.indexed_under(caller, path)
         try:
             lines = self._lines(caller, path)
@@ -186,7 +128,7 @@ class FileTools:
             lines = []
         lines += [f"{name} (indexed, read-only)" for name in sorted(indexed)]
         documents = tuple(each for place in indexed.values() for each in place.documents)
-        return Output("\n".join(lines) or f"{path} is empty.", documents=documents)
+        return Output("\n".join([*lines, *also]) or f"{path} is empty.", documents=documents)
 
     def _lines(self, caller: Caller, path: str) -> list[str]:
         parts, place = self._paths.parts(caller, path), self._paths.to_read(caller, path)
@@ -205,15 +147,15 @@ class FileTools:
             lines += [f"{name} (shared)" for name in (*names, f"{SKILLS}/")]
         return lines
 
-    def _send_file(self, caller: Caller, arguments: Arguments) -> Output:
-        path = arguments["path"]
-        data, documents = self._bytes(caller, path)
+    async def _send_file(self, caller: Caller, arguments: Arguments) -> Output:
+        opened = await self._files.open(caller, arguments["path"])
+        path, data = opened.path, opened.data
         if not data:
             raise Refused(f"{path} is empty, and chat platforms refuse empty files.")
         name = PurePosixPath(path.strip().replace("\\", "/")).name
         media_type, compression = mimetypes.guess_type(name)
         file = File(name, media_type if media_type and not compression else "application/octet-stream", data)
-        return Output(f"Posted {name} in the chat.", (file,), documents=documents)
+        return Output(f"Posted {name} in the chat.", (file,), documents=opened.documents)
 
     def _remember(self, caller: Caller, arguments: Arguments) -> Output:
         text = arguments["text"]

@@ -29,6 +29,9 @@ class IndexedFiles(Protocol):
     def document(self, path: str) -> Document | None:
         """The version that the index has of it."""
 
+    def suffixes(self) -> frozenset[str]:
+        """Of all its files."""
+
     def paths(self) -> Sequence[str]:
         """Every file, by the name that `resolve` takes."""
 

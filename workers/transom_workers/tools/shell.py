@@ -2,20 +2,24 @@
 
 import asyncio
 import os
+import re
 import shutil
 import signal
 from collections.abc import Mapping, Sequence
 from contextlib import closing, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
 from transom.config.schema import Config
+from transom.conversations.messages import ATTACHMENTS
 from transom.errors import Refused
 from transom.text import excerpt
 from transom.traces.omissions import Omission
 from transom_workers.tools.base import Caller, Output, Tool, first_bytes, spec, spelled_out
 from transom_workers.tools.paths import private_files
+from transom_workers.tools.reading import Files
 from transom_workers.workspace import Workspace
 from transom_workers.workspace.skills import SKILLS
 
@@ -40,8 +44,9 @@ class _Finished:
 
 
 class Shell:
-    def __init__(self, config: Config, workspace: Workspace) -> None:
+    def __init__(self, config: Config, workspace: Workspace, files: Files) -> None:
         self._config = config
+        self._files = files
         self._workspace = workspace
         self.refusal: str | None = None
         """Why no command can run, as of the last `probe`."""
@@ -51,8 +56,18 @@ class Shell:
         self.refusal = None if self._config.tools.exec.allow_unsandboxed else await sandbox_problem(self._config)
 
     async def _run(self, caller: Caller, arguments: Mapping[str, Any]) -> Output:
+        """The conversation's attachments are in the database, so the command is given copies."""
+        if not (attached := await self._files.attachments(caller)):
+            return await self._command(caller, arguments["command"], None)
+        with TemporaryDirectory(prefix="transom-") as copies:
+            for path, blob in attached.items():
+                if file := await self._files.attachment(caller, blob):
+                    await asyncio.to_thread(Path(copies, path.removeprefix(ATTACHMENTS)).write_bytes, file.data)
+            return replace(await self._command(caller, arguments["command"], Path(copies)), outside=True)
+
+    async def _command(self, caller: Caller, command: str, attachments: Path | None) -> Output:
         limits = self._config.tools.exec
-        if "\0" in arguments["command"]:
+        if "\0" in command:
             raise Refused("A command cannot hold a NUL character.")
         fault = await _sandbox_fault(self._config)
         if fault and not limits.allow_unsandboxed:
@@ -60,10 +75,13 @@ class Shell:
         folder, mounts = await asyncio.to_thread(self._prepare, caller.scope)
         if fault:
             wrapper, home, skills = [], str(folder), str(self._workspace.root / SKILLS)
+            if attachments:  # With no sandbox, nothing can be mounted.
+                command = re.sub(rf"(?<![\w./-])(?:\./)?{ATTACHMENTS}", f"{attachments}/", command)
         else:
+            mounts |= {f"/workspace/{ATTACHMENTS}": attachments} if attachments else {}
             wrapper, home, skills = _sandbox(self._config, mounts), "/workspace", "/skills"
         finished = await _execute(
-            [*wrapper, "/bin/sh", "-c", arguments["command"]],
+            [*wrapper, "/bin/sh", "-c", command],
             folder,
             _ENVIRONMENT | {"HOME": home, "SKILLS": skills},
             limits.timeout_seconds,

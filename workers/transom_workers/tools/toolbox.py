@@ -3,7 +3,7 @@
 import asyncio
 import logging
 import traceback
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -13,18 +13,20 @@ from transom.errors import Refused, TransomError
 from transom.identity.people import FOR_EVERYONE, Resource
 from transom.text import excerpt, storable
 from transom_workers.framing import escape
-from transom_workers.models.records import ToolSpec
+from transom_workers.models.records import Model, ToolSpec
 from transom_workers.tools.base import Caller, Output, Tool, parse
-from transom_workers.tools.files import FileTools, Results
+from transom_workers.tools.files import FileTools
 from transom_workers.tools.mcp import on_demand
 from transom_workers.tools.mcp.servers import Connection
-from transom_workers.tools.paths import IndexedFiles
+from transom_workers.tools.reading import Files, Reader, Results
 from transom_workers.tools.shell import Shell
 from transom_workers.tools.web import Fetcher
 from transom_workers.tools.web_search import Searcher
 from transom_workers.workspace import Workspace
 
 log = logging.getLogger(__name__)
+
+_LEAST_WINDOW_FOR_READING = 6000
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,10 +45,11 @@ class Toolbox:
         workspace: Workspace,
         *,
         extra: Sequence[Tool],
-        indexed: IndexedFiles | None,
+        files: Files,
         results: Results,
     ) -> None:
         settings = self._settings = config.tools
+        self._files = files
         self._common: tuple[Tool, ...] = ()
         self._shell: Shell | None = None
         self._servers: list[Connection] = []
@@ -54,8 +57,9 @@ class Toolbox:
         if settings.enabled:
             web = [Fetcher(settings.web_fetch).tool] if settings.web_fetch.enabled else []
             web += [Searcher(settings.web_search).tool] if settings.web_search.provider else []
-            self._common = (*FileTools(config, workspace, indexed, results).tools(), *extra, *web)
-            self._shell = Shell(config, workspace) if settings.exec.enabled else None
+            read = Reader(files, results, settings.max_result_chars).tool
+            self._common = (read, *FileTools(config, workspace, files).tools(), *extra, *web)
+            self._shell = Shell(config, workspace, files) if settings.exec.enabled else None
             self._servers = [Connection(server, config.folder) for server in settings.mcp]
 
     def _gated(self) -> list[tuple[Resource, Tool]]:
@@ -95,17 +99,23 @@ class Toolbox:
     def tools(self, caller: Caller) -> tuple[Tool, ...]:
         return tuple(tool for resource, tool in self._gated() if caller.may_use(resource) and tool.applies(caller))
 
+    def can_read_files(self, caller: Caller, model: Model) -> bool:
+        """Whether the model will be offered `read`, with room to use it."""
+        has_read = any(tool.spec.name == "read" for tool in self.tools(caller))
+        return has_read and model.tools and model.usable >= _LEAST_WINDOW_FOR_READING
+
     def restricted_server_tools(self) -> set[str]:
         """The names of the MCP tools that not everyone has."""
         restricted = (server for server in self._servers if server.config.resource != FOR_EVERYONE)
         return {tool.spec.name for server in restricted for tool in server.tools}
 
-    def offer(self, caller: Caller) -> Offer:
-        tools, remote = self.tools(caller), self._server_tools(caller)
+    def offer(self, caller: Caller, attachments: Iterable[str] = ()) -> Offer:
+        at_hand, remote = self._files.suffixes(attachments), self._server_tools(caller)
+        specs = [spec for tool in self.tools(caller) if (spec := tool.offered(at_hand) if tool.offered else tool.spec)]
         if len(remote) <= self._settings.max_mcp_schemas:
-            return Offer(tuple(tool.spec for tool in tools))
+            return Offer(tuple(specs))
         named = {tool.spec.name for tool in remote}
-        whole = [tool.spec for tool in tools if tool.spec.name not in named]
+        whole = [spec for spec in specs if spec.name not in named]
         return Offer((*whole, on_demand.describer(remote).spec, on_demand.USE), len(remote))
 
     def _server_tools(self, caller: Caller) -> list[Tool]:

@@ -1,12 +1,15 @@
 """Turning the files and the hooks' payloads that came with a message into what a model can take."""
 
-from collections.abc import Iterator
+import re
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from functools import partial
+from itertools import count
+from pathlib import PurePosixPath
 
 from transom.adapter import File
 from transom.conversations import blobs, payloads, transcript
-from transom.conversations.messages import Attached, View
+from transom.conversations.messages import ATTACHMENTS, Attached, View
 from transom.db.store import Store, Tx
 from transom.errors import Refused, TransomError
 from transom.events import Event
@@ -53,23 +56,48 @@ def as_text(name: str, text: str, *omissions: Omission) -> Attached:
     return Attached(name, tokens.count(enclosed(name, text)) + 1, text, omissions=omissions)
 
 
+def _path(upload: Upload, taken: Mapping[str, str]) -> str:
+    """What tools call a file. Another file of the same name gets a number, so that both can be reached."""
+    name = PurePosixPath(re.sub(r"[/\\@\x00-\x1f]", "_", upload.name).strip(". ") or "file")
+    stem, suffix = name.stem[:50], name.suffix[:10]
+    paths = (f"{ATTACHMENTS}{stem}{f' ({number})' if number > 1 else ''}{suffix}" for number in count(1))
+    return next(path for path in paths if taken.get(path, upload.blob) == upload.blob)
+
+
 async def read_uploads(
-    uploads: list[Upload], files: dict[str, File], models: Models, model: Model, person: int
+    uploads: list[Upload],
+    files: dict[str, File],
+    taken: dict[str, str],
+    models: Models,
+    model: Model,
+    person: int,
+    *,
+    has_tools: bool,
 ) -> ReadFiles:
-    """Together they get half of the window. Whatever cannot be used is named, to the model and to the user."""
+    """Together they get at most half of the window. Whatever cannot be used is named, to the model and to the user.
+
+    `taken` has the blob of each attachment that the conversation has already, by its path.
+    """
     read, room = ReadFiles(), model.usable // 2 // len(uploads)
     for upload in uploads:
         if upload.unasked and not model.vision:
             continue
-        one = await _read(upload, files.get(upload.blob), models, model, room, person)
+        path = _path(upload, taken)
+        one = await _read(upload, files.get(upload.blob), models, model, room, person, path if has_tools else "")
         if upload.unasked and any(each.omissions for each in one.attached):
             continue
+        if upload.blob in files:
+            taken[path] = upload.blob
+            one.attached[0] = replace(one.attached[0], path=path, original=upload.blob)
         read.attached += [replace(each, speaker=upload.speaker, user=upload.user) for each in one.attached]
         read.blobs |= one.blobs
     return read
 
 
-async def _read(upload: Upload, file: File | None, models: Models, model: Model, room: int, person: int) -> ReadFiles:
+async def _read(
+    upload: Upload, file: File | None, models: Models, model: Model, room: int, person: int, path: str
+) -> ReadFiles:
+    """`path` is empty if the model has no tool to read the file with."""
     read = ReadFiles(source=upload.blob)
     try:
         if file is None:
@@ -82,8 +110,8 @@ async def _read(upload: Upload, file: File | None, models: Models, model: Model,
         elif file.media_type.startswith("video/") and not file.name.endswith((".ts", ".mts")):  # Those are TypeScript.
             raise Refused("I cannot watch video. Send a still, or describe it.")
         else:
-            opening = partial(open_document, file.name, file.data, room, vision=model.vision)
-            _keep(file.name, await isolated(str(person), file.name, opening), model, read)
+            opening = partial(open_document, file.name, file.data, room, vision=model.vision, has_tools=bool(path))
+            _keep(file.name, await isolated(str(person), file.name, opening), model, read, path)
     except TransomError as error:
         read.attached.append(as_text(upload.name, "", Omission(f"I could not use {upload.name}. {error}")))
     return read
@@ -96,18 +124,23 @@ def _is_image(file: File) -> bool:
     return file.name.lower().endswith(images.SUFFIXES)
 
 
-def _unread(name: str, opening: Opening, model: Model) -> Iterator[Omission]:
-    if len(opening.text) < opening.characters:
+def _unread(name: str, opening: Opening, model: Model, path: str) -> Iterator[Omission]:
+    if opening.is_outline:
+        how = f'It is long. For the rest, use the tools on "{path}".'
+        yield Omission(
+            f"Only the outline and the start of {name} were read.", "Ask me to read it all.", rest=path, how=how
+        )
+    elif len(opening.text) < opening.characters:
         share = f"the first {len(opening.text):,} of the {opening.characters:,} characters"
         yield Omission(f"Only {share} of {name} were read.", more_room(model))
     # Whoever sends a file may not know that it hides something, and expects all of it to count.
     yield from (replace(each, tell="always") for each in about(name, opening.left_out))
 
 
-def _keep(name: str, opening: Opening, model: Model, read: ReadFiles) -> None:
+def _keep(name: str, opening: Opening, model: Model, read: ReadFiles, path: str = "") -> None:
     shown = f"\n[Scanned pages shown as images: {', '.join(map(str, opening.pages))}.]" if opening.pages else ""
     # The text itself was counted where it was read, since that can take seconds.
-    rest = as_text(name, shown, *_unread(name, opening, model))
+    rest = as_text(name, shown, *_unread(name, opening, model, path))
     read.attached.append(replace(rest, text=opening.text + rest.text, tokens=rest.tokens + opening.tokens))
     for number, picture in opening.pages.items():
         read.show(f"{name}{_PAGE}{number}", picture)

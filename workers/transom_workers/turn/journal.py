@@ -14,7 +14,7 @@ from transom.db.codec import decode, encode
 from transom.db.store import Store, Tx
 from transom.errors import Refused
 from transom.identity.redactor import Redactor
-from transom.knowledge.provenance import NOTHING
+from transom.knowledge.provenance import NOTHING, Provenance
 from transom.knowledge.sources import Source
 from transom.traces import requests
 from transom.turns import approvals, claims, outbox, prefixes, questions, turns
@@ -218,7 +218,7 @@ class Journal:
             "\n".join([text, *(escape(each.marker) for each in omissions)]),
             call_id=result.call.id,
             holds_outside_text=result.output.outside,
-            sources=result.output.sources,
+            sources=self._with_provenance(result.output, provenance),
             provenance=provenance,
             failed=failed,
             omissions=omissions,
@@ -227,6 +227,16 @@ class Journal:
         await self.add(message, also=store_files)
         if files:
             await self._broker.publish(Ready(here.destination))
+
+    def _with_provenance(self, output: Output, provenance: Provenance) -> tuple[Source, ...]:
+        """A passage that a tool took from an indexed file is as closed as the result that holds it."""
+        sources = (
+            tuple(replace(each, provenance=provenance) for each in output.sources)
+            if output.documents
+            else output.sources
+        )
+        self.caller.numbering.resume(sources)
+        return sources
 
     async def _quota_problem(self, files: Sequence[File], text: str) -> str:
         """Why these cannot be stored, or nothing if they can."""

@@ -72,6 +72,8 @@ class DraftStream:
         return Draft(turn.conversation.destination, turn.id, text, target, asker, self._activity(), slow)
 
     def _activity(self) -> str:
+        if progress := self._journal.caller.progress.text:
+            return progress
         if names := dict.fromkeys(each.call.unwrapped.name for each in open_calls(self._journal.messages)):
             return f"using {excerpt(', '.join(names), 60)}"
         return "writing" if self._text else "thinking"

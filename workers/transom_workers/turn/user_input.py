@@ -19,6 +19,7 @@ from transom_workers.context.parts import NO_TEXT
 from transom_workers.framing import name
 from transom_workers.models import Models
 from transom_workers.models.records import Model
+from transom_workers.tools import Toolbox
 from transom_workers.turn import attachments
 from transom_workers.turn.attachments import ReadFiles, as_text, came_from, read_uploads
 from transom_workers.turn.journal import Journal
@@ -73,10 +74,13 @@ def _ended_first(name: str) -> Omission:
 
 
 class UserInput:
-    def __init__(self, config: Config, store: Store, models: Models, workspace: Workspace, journal: Journal) -> None:
+    def __init__(
+        self, config: Config, store: Store, models: Models, workspace: Workspace, toolbox: Toolbox, journal: Journal
+    ) -> None:
         self._store = store
         self._models = models
         self._workspace = workspace
+        self._toolbox = toolbox
         self._journal = journal
         self._turn, self._caller = journal.turn, journal.caller
         self._config = config
@@ -104,7 +108,11 @@ class UserInput:
         read, model = ReadFiles(), self._models.get(self._caller.profile)
         if uploads := [upload for each in messages for upload in each.uploads]:
             files = await self._store.read(blobs.get, here.id, [upload.blob for upload in uploads])
-            read = await read_uploads(uploads, files, self._models, model, self._caller.person)
+            taken = await self._store.read(transcript.attachments, self._caller.view)
+            has_tools = self._toolbox.can_read_files(self._caller, model)
+            read = await read_uploads(
+                uploads, files, taken, self._models, model, self._caller.person, has_tools=has_tools
+            )
         await self._add_payloads(messages, model, read)
         program = messages[0].event.program
         history = [_earlier(each, read.attached) for each in (program.history if program else ())]

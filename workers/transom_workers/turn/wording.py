@@ -191,6 +191,7 @@ _WORDS: dict[Topic, str] = {
     r"|r[eé]sum[eéi]|zusammenfass|verpasst|perd[ií]|manqué|пропусти|总结|總結|まとめ|要約|요약",
     "files": r"\b(?:files?|documents?|docs?|attach\w+|reports?|contracts?|papers?|pdf|pages?|sections?|chapters?"
     r"|tables?|(?:spread)?sheets?|rows?|slides?|deck|images?|photos?|pictures?|screenshots?)\b",
+    "whole": r"\b(?:summar\w+|sum up|overview|all|every\w*|any\w*|whole|entire|total|compare|how many|review)\b",
     "memory": r"\b(?:remember\w*|memory|know about)\b",
 }
 _FILE_NAME = re.compile(r"([\w-]{2,})\.\w{2,4}\b")

@@ -63,6 +63,7 @@ class Index:
         self._embedding_lock = asyncio.Lock()
         self._narrowed: tuple[Catalog, dict[frozenset[str], Catalog]] = Catalog(), {}
         """The newest catalog that was searched, and what is left of it for each kind of reader."""
+        self._suffixes: tuple[object, frozenset[str]] = None, frozenset()
         self._new_width = 0
         self._pruned_at = float("-inf")
         self._running = self._failing = False
@@ -164,6 +165,12 @@ class Index:
                 real = Path(os.path.realpath(path))
                 entry = next((each for each in files.values() if each.source.file == real), None)
         return entry
+
+    def suffixes(self) -> frozenset[str]:
+        catalog = self._files.catalog
+        if self._suffixes[0] is not catalog.files:
+            self._suffixes = catalog.files, frozenset(map(suffix, catalog.files))
+        return self._suffixes[1]
 
     def paths(self) -> Sequence[str]:
         return sorted(self._files.catalog.files)

@@ -11,7 +11,7 @@ from transom.knowledge.index import Chunk, Document
 from transom.knowledge.sources import Location
 from transom.text import excerpt
 from transom_workers import tokens
-from transom_workers.knowledge.documents import images, ocr
+from transom_workers.knowledge.documents import images, ocr, records
 from transom_workers.knowledge.documents.reader import CONVERTED, read_document
 from transom_workers.knowledge.documents.records import Section, page_list
 from transom_workers.knowledge.index.chunking import Piece, cut
@@ -60,11 +60,7 @@ def read(source: SourceFile, stored: Container[str], exclusions: Exclusions, chu
         return Reading(key, new=Document(key, path, (), problem=as_reason(path, error)))
     if reason := exclusions.for_text(f"{document.title}\n{document.text}"):
         return Reading(problem=reason)
-    chunks = [
-        _chunk(path, piece, section.locate(piece.first_line, piece.last_line) or _by_heading(path, piece))
-        for section in document.sections
-        for piece in _pieces(path, section, chunk_size)
-    ]
+    chunks = [_chunk(path, piece, where) for piece, where in located_pieces(path, document, chunk_size)]
     problem = f"only its scanned {page_list(document.unread)}. Run it through OCR." if document.unread else ""
     return Reading(key, new=Document(key, path, chunks, document.title, problem, document.left_out))
 
@@ -76,6 +72,12 @@ def _version(path: str) -> str:
 
 def as_reason(path: str, error: Refused) -> str:
     return str(error).removeprefix(f"{path} is ")
+
+
+def located_pieces(path: str, document: records.Document, size: int) -> Iterator[tuple[Piece, Location | None]]:
+    for section in document.sections:
+        for piece in _pieces(path, section, size):
+            yield piece, section.locate(piece.first_line, piece.last_line) or _by_heading(path, piece)
 
 
 def _pieces(path: str, section: Section, size: int) -> Iterator[Piece]:

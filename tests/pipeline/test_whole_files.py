@@ -1,0 +1,179 @@
+"""A long attachment enters a request as its outline, and tools reach all of it."""
+
+import re
+
+import pytest
+
+from tests.emulators.provider import Call, Hang, Rules, Say
+from tests.pipeline.test_acting import needs_sandbox
+from tests.support.bot import ADMIN, OTHER, profile
+from tests.support.pdf import pdf
+from tests.support.waiting import until
+from transom.adapter import File
+from transom_workers.turn import streaming
+
+FILLER = "\n".join(f"Item {n} is steady." for n in range(60))
+PAGES = [f"Page {n} begins. {'The penalty is 4417 euros. ' * (n == 150)}{FILLER}" for n in range(1, 201)]
+REPORT = File("report.pdf", "application/pdf", pdf(*PAGES))
+PATH = "attachments/report.pdf"
+MANUAL = "".join(
+    f"# Part {n}\n\n## Rule {n}a\n\nText of {n}a. {FILLER}\n\n## Rule {n}b\n\n{FILLER}\n\n" for n in range(30)
+)
+
+
+def result(provider):
+    return provider.requests[-1].body["messages"][-1]["content"]
+
+
+def tools(request):
+    return {each["function"]["name"] for each in request.body["tools"]}
+
+
+def pieces(provider):
+    return [each for each in provider.requests if "in pieces" in each.text]
+
+
+def reads_carefully(request):
+    """A model that carries its recap on, and notes the passages that name a penalty."""
+    if "in pieces" not in request.text:
+        return Say("It is 4417 euros [1].")
+    recap = re.search(r"<recap>\n(.*)\n</recap>", request.last_user, re.DOTALL)[1]
+    noted = re.findall(r'id="(p\d+)"[^<]*?(penalty is \d+)', request.last_user)
+    return Say(" ".join([recap, *(f"{fact} [{id}]" for id, fact in noted)]).strip() or "Nothing so far.")
+
+
+async def test_a_long_file_costs_a_request_little_and_any_page_can_be_read_or_found(bot, provider):
+    await bot.start()
+    await bot.ask("hello")
+    plain = provider.requests[-1]
+    assert tools(plain).isdisjoint({"read_whole", "search"}) and "heading" not in str(plain.body["tools"])
+
+    assert "Only the outline and the start of report.pdf" in await bot.ask("here it is", files=[REPORT])
+    sent = provider.requests[-1]
+    assert "200 pages" in sent.text and "Page 1 begins" in sent.text and len(sent.text) - len(plain.text) < 4000
+    assert tools(sent) >= {"read_whole", "search"}
+
+    for _ in range(6):
+        await bot.ask("thanks")
+    await bot.ask("/compact")
+    provider.script(Call(("read", {"path": PATH, "pages": "150-151"})), Say("4417."))
+    assert await bot.ask("what is the penalty?") == "4417."
+    assert "4417" in result(provider) and "Page 151 " in result(provider) and "Page 152 " not in result(provider)
+
+    provider.script(Call(("search", {"path": "report.pdf", "query": "penalty"})), Say("4417 [1]."))
+    reply = await bot.ask("list all penalties")
+    assert "report.pdf, page 150" in reply and "Only parts of report.pdf were read" in reply
+
+
+async def test_read_gives_an_outline_and_the_text_under_a_heading(bot, provider):
+    await bot.start()
+    await bot.ask("here", files=[File("manual.md", "text/markdown", MANUAL.encode())])
+    assert "# Part 29" in provider.requests[-1].text and "Rule 29a" not in provider.requests[-1].text
+
+    async def read(**arguments):
+        provider.script(Call(("read", {"path": "attachments/manual.md", **arguments})))
+        await bot.ask("go on")
+        return result(provider)
+
+    assert (await read()).startswith("[Outline]")
+    section = await read(heading="rule 7a")
+    assert "Text of 7a" in section and "Rule 7b" not in section
+    part = await read(heading="Part 7")
+    assert "Rule 7b" in part and "Part 8" not in part
+    assert "# Part 29" in await read(heading="Annex") and "has no pages" in await read(pages=3)
+
+
+async def test_an_attachment_is_reached_only_from_its_conversation_and_two_of_one_name_are_both_kept(bot, provider):
+    await bot.start()
+    for text in (b"first terms", b"second terms", b"first terms"):
+        await bot.ask("here", files=[File("../terms.txt", "text/plain", text)])
+
+    async def call(tool, path, **options):
+        provider.script(Call((tool, {"path": path})))
+        await bot.ask("go on", **options)
+        return result(provider)
+
+    first, second = (await call("list", "attachments")).splitlines()
+    assert (first, second) == ("attachments/_terms.txt", "attachments/_terms (2).txt")
+    assert (await call("read", first), await call("read", second)) == ("first terms", "second terms")
+    assert "does not exist" in await call("read", first, user=OTHER)
+    assert "does not exist" in await call("read", first, at=bot.chat.group(1))
+    await bot.ask("/new")
+    assert "does not exist" in await call("read", first)
+
+
+async def test_read_whole_reads_every_page_in_pieces_that_fit_and_cites_the_page(bot, provider):
+    provider.models["main-model"] = Rules(window=16_000)
+    await bot.start(profiles=[profile(provider, context_window=16_000)])
+    provider.respond = reads_carefully
+    provider.script(Call(("read_whole", {"path": PATH, "question": "What penalties are there?"})))
+    reply = await bot.ask("list all penalties", files=[REPORT])
+    assert "report.pdf, page 150" in reply and "⚠️" not in reply and provider.refused == []
+    read = "".join(each.text for each in pieces(provider))
+    assert len(pieces(provider)) > 5 and all(read.count(f"Page {n} begins") == 1 for n in range(1, 201))
+    assert "penalty is 4417" in await bot.ask("/source 1")
+
+
+async def test_read_whole_stops_at_the_budget_and_says_how_far_it_got(bot, provider):
+    await bot.start(profiles=[profile(provider, context_window=16_000)], limits={"daily_tokens_per_user": 33_000})
+    provider.respond = reads_carefully
+    provider.script(Call(("read_whole", {"path": PATH, "question": "What penalties are there?"})))
+    reply = await bot.ask("list all penalties", files=[REPORT])
+    assert re.search(r"The reading stopped at report.pdf, page \d+.*daily limit", reply) and len(pieces(provider)) < 4
+
+
+async def test_read_whole_shows_how_far_it_is_and_can_be_stopped(bot, provider, monkeypatch):
+    monkeypatch.setattr(streaming, "SLOW_SECONDS", 0.2)
+    await bot.start(profiles=[profile(provider, context_window=16_000)])
+    provider.script(Call(("read_whole", {"path": PATH, "question": "Any penalties?"})), Say("None."), Hang())
+    await bot.say("list all penalties", files=[REPORT])
+    await until(lambda: any(re.search(r"eading report.pdf, \d+%", text) for text in bot.texts()))
+    await bot.say("/stop")
+    await until(lambda: provider.cancelled)
+    await bot.settled()
+    assert len(pieces(provider)) == 2
+
+
+async def test_two_contracts_are_compared_by_what_differs(bot, provider):
+    await bot.start()
+    changed = [page.replace("4417", "9000") for page in PAGES]
+    changed[3:5] = [f"{changed[3]}\n{changed[4][:14]}", changed[4][15:]]  # A page that only breaks elsewhere.
+    provider.respond = reads_carefully
+    await bot.ask("read these", files=[REPORT])
+    provider.script(Call(("read_whole", {"path": PATH, "compare_to": "new.pdf", "question": "What changed?"})))
+    reply = await bot.ask("compare them", files=[File("new.pdf", "application/pdf", pdf(*changed))])
+    (piece,) = pieces(provider)
+    assert re.findall("⟦(.*?)⟧", piece.last_user) == ["The penalty is 4417 euros.", "The penalty is 9000 euros."]
+    assert "9000 (new.pdf, page 150)" in result(provider) and "⚠️" not in reply
+
+
+@pytest.mark.parametrize("tool", ["search", "read_whole"])
+async def test_a_passage_of_an_indexed_file_closes_with_the_right_to_it(bot, provider, tool):
+    (bot.folder / "hr").mkdir()
+    (bot.folder / "hr/fines.md").write_text("The penalty is 4417 euros.\n")
+    rag = {"model": "none", "collections": [{"name": "hr", "paths": ["hr"], "roles": ["hr"]}]}
+    await bot.start(context={"rag": rag}, roles={"hr": {"members": ["telegram:2222"]}})
+    await bot.indexed("penalty")
+    provider.respond = reads_carefully
+    call = Call((tool, {"path": "hr/fines.md", "query" if tool == "search" else "question": "penalty"}))
+    provider.script(call)
+    await bot.ask("hello")
+    assert "penalty is 4417" in await bot.ask("/source 1")
+    provider.script(call)
+    await bot.ask("hello", OTHER)
+    assert "does not exist" in result(provider)
+
+    await bot.start(roles={"hr": {"members": []}})
+    assert "penalty" not in await bot.ask("/source 1")
+    await bot.ask("hello")
+    assert "penalty is" not in provider.requests[-1].text
+
+
+@needs_sandbox
+async def test_a_command_reads_attachments_and_cannot_change_them(bot, provider):
+    await bot.start(tools={"exec": {"enabled": True}})
+    provider.script(Call(("exec", {"command": "wc -c attachments/a.bin; touch attachments/a.bin"})))
+    await bot.ask("count", ADMIN, files=[File("a.bin", "application/octet-stream", bytes(77))])
+    await bot.ask("/approve", ADMIN)
+    await until(lambda: len(provider.requests) == 2)
+    assert "77 attachments/a.bin" in result(provider) and "Read-only" in result(provider)

@@ -1,0 +1,78 @@
+"""One document as citable passages: all of them, the best for a query, or those in which two versions differ. Pure."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from difflib import SequenceMatcher
+from itertools import groupby
+
+import numpy as np
+
+from transom.knowledge.sources import Location, Source
+from transom_workers.knowledge.documents.records import Document
+from transom_workers.knowledge.index.reading import located_pieces
+from transom_workers.knowledge.search import words
+from transom_workers.knowledge.search.bm25 import Postings, bag, rarity, saturate
+
+_CONTEXT_WORDS = 25
+
+
+def passages(name: str, document: Document, size: int) -> list[Source]:
+    """In order, of at most `size` tokens each."""
+    return [
+        Source(name, piece.text, where=where or Location("line", piece.first_line, piece.last_line))
+        for piece, where in located_pieces(name, document, size)
+    ]
+
+
+def best(name: str, document: Document, query: str, size: int, count: int) -> list[Source]:
+    """By their words alone."""
+    found = passages(name, document, size)
+    postings = Postings().extended(
+        [bag(terms, words.pairs(terms)) for terms in (words.terms(each.text) for each in found)]
+    )
+    everywhere, scores = np.ones(len(found), np.bool_), np.zeros(len(found), np.float32)
+    lengths = postings.lengths * len(found) / max(float(postings.lengths.sum()), 1)
+    wanted = words.terms(words.gist(query))
+    for term in {*wanted, *words.pairs(wanted)}:
+        rows, counts = postings.holding(term, everywhere)
+        scores[rows] += rarity(len(rows), len(found)) * saturate(np.maximum(counts, 1), lengths[rows], 0.75)
+    return [found[row] for row in np.argsort(-scores, kind="stable")[:count] if scores[row] > 0]
+
+
+def differences(old: Sequence[Source], new: Sequence[Source]) -> list[Source]:
+    """Each stretch of either that the other lacks, between ⟦ and ⟧ and with the words around it.
+
+    Words are compared, so a line or a page that merely breaks elsewhere is no difference.
+    """
+    sides = [[(word, source) for source in side for word in source.text.split()] for side in (old, new)]
+    # Sentences are matched, because matching single words takes time that grows with the square of their number.
+    sentences = [_sentences([word for word, _ in side]) for side in sides]
+    old_texts, new_texts = ([text for text, _ in side] for side in sentences)
+    matcher = SequenceMatcher(None, old_texts, new_texts)
+    found = []
+    for change, *bounds in matcher.get_opcodes():
+        if change != "equal":
+            for side, starts, (first, last) in zip(sides, sentences, (bounds[:2], bounds[2:]), strict=True):
+                found += _stretch(side, starts[first][1], starts[last][1])
+    return found
+
+
+def _sentences(all_words: Sequence[str]) -> list[tuple[str, int]]:
+    """Each with the position of its first word. An empty one stands at the end."""
+    found, start = [], 0
+    for at, word in enumerate(all_words, 1):
+        if word.endswith((".", ";", ":", "!", "?", "|", "。")) or at == len(all_words):
+            found.append((" ".join(all_words[start:at]), start))
+            start = at
+    return [*found, ("", start)]
+
+
+def _stretch(side: Sequence[tuple[str, Source]], start: int, end: int) -> list[Source]:
+    before = " ".join(word for word, _ in side[max(start - _CONTEXT_WORDS, 0) : start])
+    if start == end:
+        return [replace(side[max(start - 1, 0)][1], text=f"{before} ⟦⟧")] if side else []
+    found = []
+    for source, pairs in groupby(side[start:end], lambda pair: pair[1]):
+        found.append(replace(source, text=f"{before} ⟦{' '.join(word for word, _ in pairs)}⟧".strip()))
+        before = ""
+    return found

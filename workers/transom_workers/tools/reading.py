@@ -1,0 +1,197 @@
+"""Opening a file for any tool, be it attached, indexed or in the workspace; and the tool `read`."""
+
+import asyncio
+from collections.abc import Awaitable, Callable, Iterable, Mapping
+from dataclasses import dataclass, replace
+from functools import partial
+from hashlib import sha256
+from pathlib import PurePosixPath
+from typing import Any
+
+from cachetools import TTLCache
+
+from transom.adapter import File
+from transom.config.schema import Config
+from transom.conversations import blobs, payloads, transcript
+from transom.conversations.messages import ATTACHMENTS
+from transom.db.store import Store
+from transom.errors import Refused
+from transom.knowledge import provenance
+from transom.knowledge.sources import Source
+from transom.tasks import in_slow_thread
+from transom.traces.omissions import Omission
+from transom_workers.isolation.pool import isolated
+from transom_workers.knowledge.documents.outline import outline, select
+from transom_workers.knowledge.documents.reader import MOST_CHARACTERS, read_document, read_source, read_visible_source
+from transom_workers.knowledge.documents.records import Document, Text, about
+from transom_workers.tools.base import RESULT, STRING, Caller, Output, Tool, page, spec
+from transom_workers.tools.paths import IndexedFiles, Paths
+from transom_workers.workspace import Workspace
+from transom_workers.workspace.folder import Missing
+
+Results = Callable[[Caller, str], Awaitable[str | None]]
+"""The full text of an oversized result by its id, if it is this caller's to read."""
+
+_KEEP_SECONDS = 120
+_PAGING: dict[str, Any] = {"offset": {"type": "integer", "minimum": 0}, "raw_html": {"type": "boolean"}}
+_PARTS: dict[str, Any] = {"pages": {"type": ["string", "integer"]}, "sheet": STRING, "heading": STRING}
+_READ = spec("read", "Read a file, a skill, or a cut result:ID. offset counts characters.", "path", **_PAGING)
+_READ_PARTS = spec(
+    "read",
+    f'{_READ.description} pages ("3-7"), sheet or heading picks a part of a document.',
+    "path",
+    **_PAGING,
+    **_PARTS | {"pages": STRING},
+)
+
+
+@dataclass(frozen=True, slots=True)
+class OpenFile:
+    path: str
+    """As the model knows it."""
+    data: bytes
+    documents: tuple[provenance.Document, ...] = ()
+    """The one that it is, if it is indexed."""
+    is_attached: bool = False
+
+    @property
+    def name(self) -> str:
+        return PurePosixPath(self.path).name
+
+    def output(self, made: Output) -> Output:
+        """A result that was made from this file, with what that means for rights, the guard and "Left out"."""
+        documents, outside = (*made.documents, *self.documents), made.outside or self.is_attached
+        return replace(made, documents=documents, outside=outside, continues=made.continues or self.path)
+
+    def cited(self, passage: Source) -> Source:
+        """A passage of an indexed file names it, so that it is shown later only to those who may still read that."""
+        path = self.documents[0].path if self.documents else ""
+        return replace(passage, title=path or self.name, path=path)
+
+    @property
+    def in_part(self) -> Omission:
+        """For a result that holds only what was picked from the file."""
+        how = "read_whole reads all of it."
+        return Omission(
+            f"Only parts of {self.name} were read.", "Ask me to read it all.", "never", "whole", self.path, how
+        )
+
+
+class Files:
+    def __init__(self, config: Config, store: Store, workspace: Workspace, indexed: IndexedFiles | None) -> None:
+        self.paths = Paths(config, workspace, indexed)
+        self._config = config
+        self._store = store
+        self._indexed = indexed
+        # A long document is read a part at a time, and converting it takes seconds.
+        self._documents: TTLCache[object, Document] = TTLCache(2 * MOST_CHARACTERS, _KEEP_SECONDS, getsizeof=_length)
+
+    @property
+    def max_bytes(self) -> int:
+        return int(self._config.limits.max_attachment_mb * 2**20)
+
+    def suffixes(self, attachments: Iterable[str]) -> frozenset[str]:
+        """The kinds of file that a conversation with these attachments has at hand."""
+        attached = frozenset(PurePosixPath(name).suffix.lower() for name in attachments)
+        return attached | self._indexed.suffixes() if self._indexed else attached
+
+    async def attachments(self, caller: Caller) -> dict[str, str]:
+        """The blob of each, by its path."""
+        return await self._store.read(transcript.attachments, caller.view)
+
+    async def attachment(self, caller: Caller, blob: str) -> File | None:
+        """None once it has expired."""
+        return (await self._store.read(blobs.get, caller.view.conversation, [blob])).get(blob)
+
+    async def open(self, caller: Caller, path: str) -> OpenFile:
+        """A model often gives an attachment's name alone, which serves if no other file has that name."""
+        path = path.strip().removeprefix("./")
+        if path.startswith(ATTACHMENTS) and (attached := await self._attached(caller, path)):
+            return attached
+        try:
+            return await asyncio.to_thread(self._on_disk, caller, path)
+        except Missing:
+            if attached := await self._attached(caller, ATTACHMENTS + path):
+                return attached
+            raise
+
+    async def document(self, caller: Caller, file: OpenFile) -> Document:
+        key = (caller.scope, file.path, await in_slow_thread(lambda: sha256(file.data).digest()))
+        if (document := self._documents.get(key)) is None:
+            document = await isolated(str(caller.person), file.path, partial(read_document, file.path, file.data))
+            if _length(document) > self._config.tools.max_result_chars:
+                self._documents[key] = document
+                asyncio.get_running_loop().call_later(_KEEP_SECONDS + 1, self._documents.expire)
+        return document
+
+    async def _attached(self, caller: Caller, path: str) -> OpenFile | None:
+        if not (blob := (await self.attachments(caller)).get(path)):
+            return None
+        if not (file := await self.attachment(caller, blob)):
+            raise Refused(f"{path} has expired. Ask for it to be attached again.")
+        return OpenFile(path, file.data, is_attached=True)
+
+    def _on_disk(self, caller: Caller, path: str) -> OpenFile:
+        private, limit = self.paths.private, self.max_bytes
+        try:
+            place = self.paths.to_read(caller, path)
+            if not place.parts:
+                raise Refused(f"{path or '.'} is a folder. `list` shows what is in it.")
+            return OpenFile(path, place.folder.read(place.parts, never=private, limit=limit), place.documents)
+        except Refused as error:
+            if indexed := self.paths.indexed(caller, path):
+                return OpenFile(path, indexed.folder.read(indexed.parts, never=private, limit=limit), indexed.documents)
+            if isinstance(error, Missing):
+                raise Missing(f"{path} does not exist. `list` shows what there is.") from None
+            raise
+
+
+def _length(document: Document) -> int:
+    return sum(len(each.text) for each in document.sections)
+
+
+class Reader:
+    def __init__(self, files: Files, results: Results, page_chars: int) -> None:
+        self._files = files
+        self._results = results
+        self._page_chars = page_chars
+        schema = spec("read", "", "path", **_PAGING, **_PARTS).parameters
+        self.tool = Tool(
+            _READ_PARTS, self._read, schema=schema, offered=lambda at_hand: _READ_PARTS if at_hand else _READ
+        )
+
+    async def _read(self, caller: Caller, arguments: Mapping[str, Any]) -> Output:
+        path, offset = arguments["path"], int(arguments.get("offset", 0))
+        if path.startswith(RESULT):
+            return await self._result(caller, path, offset)
+        file = await self._files.open(caller, path)
+        if arguments.get("raw_html"):
+            return file.output(page(file.path, (await _source(caller, file)).text, offset, self._page_chars))
+
+        document = await self._files.document(caller, file)
+        parts = {name: str(arguments[name]) for name in _PARTS if arguments.get(name)}
+        shown = await in_slow_thread(self._page, file, document, parts, offset)
+        return file.output(replace(shown, omissions=(*about(file.name, document.left_out), *shown.omissions)))
+
+    def _page(self, file: OpenFile, document: Document, parts: Mapping[str, str], offset: int) -> Output:
+        """A long document's first page starts with its outline."""
+        text = select(document, **parts).text
+        if parts:
+            shown = page(file.path, text, offset, self._page_chars, within=", ".join(map(" ".join, parts.items())))
+            return replace(shown, omissions=(*shown.omissions, file.in_part)) if text != document.text else shown
+        if offset or len(text) <= self._page_chars or "\n" not in (contents := outline(document)):
+            return page(file.path, text, offset, self._page_chars)
+        contents = f"[Outline]\n{contents[: self._page_chars // 4]}\n\n[Text]\n"
+        shown = page(file.path, text, 0, self._page_chars - len(contents))
+        return replace(shown, text=contents + shown.text)
+
+    async def _result(self, caller: Caller, path: str, offset: int) -> Output:
+        id = path.removeprefix(RESULT).strip()
+        if (stored := await self._results(caller, id)) is None:
+            raise Refused(f"{path} is not a result of this conversation, or it has expired.")
+        return replace(page(path, stored, offset, self._page_chars), outside=id.startswith(payloads.PREFIX))
+
+
+async def _source(caller: Caller, file: OpenFile) -> Text:
+    reader = read_visible_source if file.documents or file.is_attached else read_source
+    return await isolated(str(caller.person), file.path, partial(reader, file.path, file.data))
