@@ -1,7 +1,8 @@
 """Telling what a file is, and handing it to the code for that format."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import PurePosixPath
@@ -35,7 +36,7 @@ _MARKED_HIDDEN = re.compile(
 
 
 @dataclass(frozen=True, slots=True)
-class _Type:
+class FileType:
     name: str
     read: Callable[[RawFile], Document] | None = None
     """None if no file of this type can be read."""
@@ -47,6 +48,10 @@ class _Type:
     """If any are given, `start` counts only under these suffixes. Many an .xls is really a web page."""
     converted: bool = False
     """Whether it is read as Markdown."""
+
+    @property
+    def is_plain_text(self) -> bool:
+        return self.read in (_plain, _table)
 
     def starts(self, data: bytes, label: str) -> bool:
         applies = self.start and (label in self.passes_as or not self.passes_as)
@@ -95,15 +100,15 @@ def _drive_stub(file: RawFile) -> Document:
     raise Unreadable("only a link to Google Drive, with none of the document's text. Download it as an Office file.")
 
 
-_TEXT = _Type("a text file", _plain, ".txt .text .log .diff .patch text/plain")
-_BINARY = _Type("a binary file")
+_TEXT = FileType("a text file", _plain, ".txt .text .log .diff .patch text/plain")
+_BINARY = FileType("a binary file")
 _TYPES = (
-    _Type("a PDF", pdf.read, ".pdf", rb"\s*%PDF-", converted=True),
-    _Type("a document", office.read_document, ".doc .docx .docm .odt .rtf", converted=True),
-    _Type("a book", office.read_document, ".epub", converted=True),
-    _Type("a presentation", office.read_presentation, ".ppt .pps .pptx .pptm .ppsx .odp", converted=True),
-    _Type("a spreadsheet", office.read_spreadsheet, ".xls .xlsx .xlsm .xlsb .ods", converted=True),
-    _Type(
+    FileType("a PDF", pdf.read, ".pdf", rb"\s*%PDF-", converted=True),
+    FileType("a document", office.read_document, ".doc .docx .docm .odt .rtf", converted=True),
+    FileType("a book", office.read_document, ".epub", converted=True),
+    FileType("a presentation", office.read_presentation, ".ppt .pps .pptx .pptm .ppsx .odp", converted=True),
+    FileType("a spreadsheet", office.read_spreadsheet, ".xls .xlsx .xlsm .xlsb .ods", converted=True),
+    FileType(
         "a web page",
         webpage.read,
         ".html .htm .xhtml text/html application/xhtml+xml",
@@ -111,7 +116,7 @@ _TYPES = (
         passes_as=(".doc", ".xls", ""),
         converted=True,
     ),
-    _Type(
+    FileType(
         "an e-mail",
         _mail,
         ".eml .mht .mhtml message/rfc822",
@@ -119,28 +124,28 @@ _TYPES = (
         passes_as=(".doc", ".xls"),
         converted=True,
     ),
-    _Type(
+    FileType(
         "an Office file",
         _office_xml,
         start=rb"\W*<\?xml.*(?:<\?mso-application|<(?:ss:)?Workbook\s|<office:document\s)",
     ),
-    _Type("a table", _table, ".csv .tsv .xls text/csv"),
-    _Type("a text file", _plain, ".md .markdown .mdx"),
+    FileType("a table", _table, ".csv .tsv .xls text/csv"),
+    FileType("a text file", _plain, ".md .markdown .mdx"),
     _TEXT,
-    _Type("a link", _drive_stub, ".gdoc .gsheet .gslides .gdraw .gform .gmap .gsite .gjam .gscript"),
+    FileType("a link", _drive_stub, ".gdoc .gsheet .gslides .gdraw .gform .gmap .gsite .gjam .gscript"),
     # Programs and many other formats are ZIP archives too, under suffixes of their own.
-    _Type("a ZIP archive", _archive, ".zip", rb"PK\x03\x04", passes_as=(".zip", ""), converted=True),
-    _Type("a package in ZIP format", start=rb"PK\x03\x04"),
-    _Type("an Outlook message", _outlook, start=rb"\xd0\xcf\x11\xe0", passes_as=(".msg",)),
-    _Type("a rare kind of Office file", start=rb"\xd0\xcf\x11\xe0"),
-    _Type("a compressed archive", start=rb"\x1f\x8b"),
-    _Type(
+    FileType("a ZIP archive", _archive, ".zip", rb"PK\x03\x04", passes_as=(".zip", ""), converted=True),
+    FileType("a package in ZIP format", start=rb"PK\x03\x04"),
+    FileType("an Outlook message", _outlook, start=rb"\xd0\xcf\x11\xe0", passes_as=(".msg",)),
+    FileType("a rare kind of Office file", start=rb"\xd0\xcf\x11\xe0"),
+    FileType("a compressed archive", start=rb"\x1f\x8b"),
+    FileType(
         "an image",
         _image,
         start=rb"\x89PNG|\xff\xd8\xff|GIF8[79]a.{0,8}\x00|II\*\x00|MM\x00\*|RIFF....WEBP|\x00...ftyp(?:hei|mif|avif)|BM....\x00{4}",
     ),
-    _Type("a program", start=rb"\x7fELF"),
-    _Type("a database", start=rb"SQLite format 3\x00"),
+    FileType("a program", start=rb"\x7fELF"),
+    FileType("a database", start=rb"SQLite format 3\x00"),
 )
 _OFFICE_READERS = (office.read_document, office.read_presentation, office.read_spreadsheet)
 
@@ -158,13 +163,15 @@ def read_document(
     return _read(RawFile(name, data, content_type, url, accepted), scans=scans)
 
 
-def _read(file: RawFile, *, scans: bool = False) -> Document:
+@contextmanager
+def opening(file: RawFile) -> Iterator[FileType]:
+    """Gives the file's type. Whatever goes wrong in reading it becomes a refusal that names the file and the cause."""
     name, kind = file.name, _type_of(file)
     if not kind.read:
         raise Refused(f"{name} is {kind.name}, which cannot be read. Save it as text or PDF.")
     noun = kind.name.partition(" ")[2]
     try:
-        document = kind.read(file)
+        yield kind
     except Encrypted:
         raise Refused(f"{name} is an encrypted {noun}. Save a copy without the password.") from None
     except Unreadable as error:
@@ -174,6 +181,12 @@ def _read(file: RawFile, *, scans: bool = False) -> Document:
     except Exception:  # On damaged input, parsers raise nearly any error besides their own.
         raise Refused(f"{name} is a broken {noun}. Export or download it again.") from None
 
+
+def _read(file: RawFile, *, scans: bool = False) -> Document:
+    name = file.name
+    with opening(file) as kind:
+        assert kind.read
+        document = kind.read(file)
     if kind.read is pdf.read and not (scans and document.scanned) and not any(each.text for each in document.sections):
         cause = "a scanned PDF" if document.scanned else "a PDF"
         remedy = "Install its language for OCR" if ocr.languages() else "Run it through OCR"
@@ -213,7 +226,7 @@ def read_visible_source(name: str, data: bytes) -> Text:
     return source
 
 
-def _type_of(file: RawFile) -> _Type:
+def _type_of(file: RawFile) -> FileType:
     """The content decides first, then the media type, then the suffix."""
     if format := office.format_of(file):
         return next(each for each in _TYPES if f".{format}" in each.labels.split())

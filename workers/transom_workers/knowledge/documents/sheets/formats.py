@@ -62,7 +62,7 @@ def shown(cells: Iterable[Cell], *, from_1904: bool = False) -> dict[Cell, str]:
 
 def blanked(cells: Collection[Cell]) -> set[Cell]:
     """The cells whose format has a section that shows nothing, as `;;;` does. A zero is no secret, and stays."""
-    codes = {cell.code for cell in cells if isinstance(cell, Formatted)}
+    codes = {cell.code for cell in cells if type(cell) is Formatted}
     # Unless a format has a condition, the sign alone picks its section, so a few values can stand for all.
     trials = (Formatted(value, code) for code in codes if code for value in (1234.0, -1234.0, "text"))
     suspect = {cell.code for cell, text in _converted(list(trials), False) if not text or _CONDITION.search(cell.code)}

@@ -22,7 +22,8 @@ if TYPE_CHECKING:
     from lxml.etree import _Element as Element
 
 _ROWS, _COLUMNS = 1_048_576, 16_384
-_BLOCK = 1 << 20
+_BLOCK = 1 << 18
+"""So many characters are cut up at once. Larger blocks are slower, since they do not fit in the processor's cache."""
 _ASIDE = re.compile(r"<!--.*?(?:-->|\Z)|<!\[CDATA\[(.*?)(?:]]>|\Z)", re.DOTALL)
 _PREFIX = re.compile(r"<(/?)[\w.-]+:")
 _DECLARATION = re.compile(r"\A\s*<\?xml[^>]*>")
@@ -98,16 +99,17 @@ class Workbook:
 
     def _add_rows(self, sheet: Sheet, xml: str, last: int) -> int:
         """Add the rows that follow the row `last`, and return the last of them."""
-        names = sorted(set(_COLUMN_NAME.findall(xml, 0, _BLOCK // 20)), key=_column)
-        pattern = _ROW.format("".join(map(_PLAIN_CELL.format, names)))
-        numbers, heads, *cells, others = zip(*re.findall(pattern, xml, re.DOTALL | re.VERBOSE), strict=True)
+        names = sorted(set(_COLUMN_NAME.findall(xml, 0, _BLOCK // 10)), key=_column)
+        pattern = re.compile(_ROW.format("".join(map(_PLAIN_CELL.format, names))), re.DOTALL | re.VERBOSE)
+        pieces, step = pattern.split(xml), pattern.groups + 1
+        numbers, heads, *cells, others = (pieces[group::step] for group in range(1, step))
         rows = []
         for number, other in zip(numbers, others, strict=True):
             last = self._add_parsed_row(sheet, parsed(other.encode()), last) if other else int(number) - 1
             rows.append(last)
         if max(rows) >= _ROWS:
             raise ValueError("A sheet cannot have so many rows.")
-        hiding = {head for head in set(heads) if _is_hidden(_element("row", head), "ht")}
+        hiding = {head for head in set(heads) if head and _is_hidden(_element("row", head), "ht")}
         sheet.hidden_rows.update(compress(rows, map(hiding.__contains__, heads)))
         for name, styles, values in zip(names, cells[::2], cells[1::2], strict=True):
             distinct = set(compress(styles, values))
@@ -138,9 +140,8 @@ class Workbook:
         match like.get("t", "n"):
             case "n" if code.lower() == "general":
                 return map(float, values)
-            case "n":
-                distinct = set(values)
-                cells = dict(zip(distinct, map(Formatted, map(float, distinct), repeat(code)), strict=True))
+            case "n":  # A named tuple's own constructor takes twice as long.
+                cells = {value: tuple.__new__(Formatted, (float(value), code, None)) for value in dict.fromkeys(values)}
                 return map(cells.__getitem__, values)
             case "b":
                 return ("TRUE" if is_true(value) else "FALSE" for value in values)
