@@ -34,6 +34,17 @@ _SIGNS_OF_AN_INDEX = (
     """SELECT 1 FROM messages WHERE body LIKE '%"path":%' OR body LIKE '%"known_collections":%'""",
     """SELECT 1 FROM request_parts WHERE body LIKE '%"retrieved"%'""",
 )
+_WITH_SOMETHING_TO_TRACE = """
+    SELECT conversation FROM messages
+    WHERE body LIKE '%"sources":%' OR body LIKE '%"call%' OR body LIKE '%quoted message%' OR body LIKE '%collections":%'
+    UNION SELECT conversation FROM kept_requests
+    UNION SELECT conversation FROM request_parts
+    UNION SELECT conversation FROM summaries
+"""
+_STAMP_ANSWERS = sa.text("""
+    UPDATE messages SET body = substr(body, 1, length(body) - 1) || :ending
+    WHERE conversation = :here AND body NOT LIKE '{"role":"user"%'
+""")
 
 
 def upgrade() -> None:
@@ -62,13 +73,14 @@ def upgrade() -> None:
         by_scope.setdefault(name, []).append(id)
     last_active = tx.scalar(sa.text("SELECT max(active_at) FROM conversations"))
     unplaced = {"layout": "unknown", "lost": False, "at": last_active}
+    to_trace = set(tx.scalars(sa.text(_WITH_SOMETHING_TO_TRACE)))
+    with_messages = set(tx.scalars(sa.text("SELECT DISTINCT conversation FROM messages")))
+    op.create_index("kept_requests_tracing", "kept_requests", ["conversation"])
     for name, ids in by_scope.items():
         scope = _Scope(chunks_of)
-        if len(ids) > 1:  # Its threads take turns, so each must know what later ones read and wrote.
-            for id in ids:
-                _Conversation(tx, scope, id, dry_run=True).trace()
-        for id in ids:
-            _Conversation(tx, scope, id).trace()
+        traced = [id for id in ids if id in to_trace]
+        plain = [id for id in ids if id in with_messages and id not in to_trace]
+        _trace_scope(tx, scope, traced, plain)
         rows = [
             {**unplaced, "scope": name, "number": number, "path": path, "content": content}
             | {"written": number in scope.written, "collections": json.dumps(sorted(scope.collections.get(number, ())))}
@@ -76,6 +88,20 @@ def upgrade() -> None:
         ]
         if rows:
             op.bulk_insert(origins, rows)
+    op.drop_index("kept_requests_tracing")
+
+
+def _trace_scope(tx: sa.Connection, scope: "_Scope", traced: list[int], plain: list[int]) -> None:
+    """In a `plain` conversation no record says what was read. All its answers are alike, and so are not parsed."""
+    untraced = scope.untraced() if plain else set()
+    if len(traced) + len(plain) > 1:  # Its threads take turns, so each must know what later ones read and wrote.
+        for id in traced:
+            _Conversation(tx, scope, id, dry_run=True).trace()
+    for id in traced:
+        _Conversation(tx, scope, id).trace()
+    if plain:
+        ending = f',"provenance":{_json(_provenance(said=untraced | scope.written))}}}'
+        tx.execute(_STAMP_ANSWERS, [{"here": id, "ending": ending} for id in plain])
 
 
 @dataclass
