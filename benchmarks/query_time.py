@@ -18,7 +18,7 @@ from benchmarks.chats import Turn
 from benchmarks.lookups import engines_with, looked_up, scratch
 from benchmarks.recall import record
 from transom.conversations.messages import Message, View
-from transom.identity.viewer import Viewer
+from transom.identity.rights import ANYONE
 from transom_workers.context.extras import Lookups
 from transom_workers.knowledge.recall.recall import Recall
 from transom_workers.knowledge.search.local import LocalEmbedder
@@ -78,7 +78,7 @@ async def index_of(size: int, embedder: LocalEmbedder, kept: Path) -> None:
         engines = engines_with(embedder, config, store)
         report = await engines.index.build()
         assert report.embedded == report.chunks
-        lookups, view = Lookups(config, store, engines), View(0, 0, viewer=Viewer(closed=frozenset({"pay"})))
+        lookups, view = Lookups(config, store, engines), View(0, 0, config.viewer(ANYONE, ANYONE.dm))
         history = Message("user", sentence(12)), Message("assistant", sentence(30))
         search = partial(looked_up, lookups, view=view, history=history)
         start = time.perf_counter()

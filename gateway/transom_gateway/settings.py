@@ -9,7 +9,8 @@ from transom.config.platforms import Group
 from transom.conversations import conversations
 from transom.db.store import Tx
 from transom.events import Event
-from transom.identity.people import Person, may_use
+from transom.identity.people import Person
+from transom.identity.rights import may_use
 from transom.markdown import escape
 from transom.turns.options import Options
 from transom.turns.records import Conversation

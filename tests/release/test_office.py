@@ -12,16 +12,13 @@ from tests.release.test_home import has_all_of
 from tests.support.bot import ADMIN, OTHER, STRANGER, USER, write_config
 from tests.support.waiting import until
 
+CONTEXT = {"rag": {"collections": [{"name": "pay", "paths": ["docs/pay"], "roles": ["admin"]}]}}
+
 
 @pytest.fixture
 async def office(bot, database_url):
     async with office_of(bot, database_url) as made:
         yield made.restore()
-
-
-def without_collections(record):
-    """Exports no longer have these two fields, as the changelog says."""
-    return {key: value for key, value in record.items() if key not in ("collections", "known_collections")}
 
 
 def parsed(command, out):
@@ -30,7 +27,7 @@ def parsed(command, out):
     if command.endswith("--csv"):
         return list(csv.DictReader(out.splitlines()))
     if command.endswith("jsonl"):
-        return [json.loads(line, object_hook=without_collections) for line in out.splitlines()]
+        return [json.loads(line) for line in out.splitlines()]
     return [line.split() for line in out.splitlines()]
 
 
@@ -48,13 +45,13 @@ async def assert_prints_as_released(transom, recording, *, expiring=False):
 
 async def test_its_transcripts_bill_audit_log_and_keys_are_printed_as_they_were(transom, tmp_path, database_url):
     recording = Recording(tmp_path, database_url).restore()
-    write_config(tmp_path / "transom.toml", {"database_url": database_url})
+    write_config(tmp_path / "transom.toml", {"context": CONTEXT, "database_url": database_url})
     await assert_prints_as_released(transom, recording)
 
 
 async def test_it_can_be_copied_into_postgresql(transom, tmp_path, postgres):
     recording = Recording(tmp_path, f"sqlite:///{tmp_path}/transom.db").restore()
-    write_config(tmp_path / "transom.toml", {"database_url": postgres.new_database()})
+    write_config(tmp_path / "transom.toml", {"context": CONTEXT, "database_url": postgres.new_database()})
     assert (await transom("copy-database", "transom.db")).code == 0
     await assert_prints_as_released(transom, recording)
 

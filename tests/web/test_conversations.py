@@ -4,13 +4,13 @@ import pytest
 
 from tests.emulators.provider import Call, Say
 from tests.support.bot import ADMIN, OTHER, USER
-from transom.config.schema import Rag
 from transom.conversations import browsing, conversations, transcript
 from transom.conversations.browsing import Filter, Reader
 from transom.conversations.messages import Message, View
 from transom.events import Address
 from transom.identity import audit
 from transom.identity.people import NO_ACCOUNT, Person
+from transom.identity.rights import OPERATOR, Viewer
 from transom_web.console import conversations as pages
 
 HOSTILE = "<script>alert(1)</script>"
@@ -113,7 +113,7 @@ def fill(tx, texts):
     for number, text in enumerate(texts):
         here = conversations.enter(tx, Address("slack", f"C{number}"), f"slack-group-C{number}", False)
         message = Message("user", text)
-        transcript.append(tx, View(here.id, 1), message, turn=number, tokens=1, profile="main", person=1)
+        transcript.append(tx, View(here.id, 1, OPERATOR), message, turn=number, tokens=1, profile="main", person=1)
 
 
 async def every_page(store, wanted, reader):
@@ -126,7 +126,8 @@ async def every_page(store, wanted, reader):
 
 
 def reader(id, oversees=False):
-    return Reader(Person(id, NO_ACCOUNT, "", frozenset()), Rag(), oversees)
+    person = Person(id, NO_ACCOUNT, "", frozenset())
+    return Reader(Viewer(person, person.dm), oversees)
 
 
 @pytest.mark.parametrize("reader", [reader(1), reader(2, oversees=True)])

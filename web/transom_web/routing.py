@@ -12,7 +12,8 @@ from transom.broker import Broker
 from transom.config import Config
 from transom.db.store import Store
 from transom.errors import RetryLater
-from transom.identity.people import FOR_ADMINS, Person, Resource, may_use
+from transom.identity.people import Person
+from transom.identity.rights import FOR_ADMINS, Resource, Viewer
 
 if TYPE_CHECKING:
     from transom_gateway.access import Rates
@@ -101,10 +102,13 @@ class Visit:
     def session_token(self) -> str:
         return self.request.cookies.get(self.cookie_name, "")
 
-    def may_use(self, resource: Resource) -> bool:
+    @property
+    def viewer(self) -> Viewer:
         """Only its visitor reads a page, so the console counts as their DM."""
-        person = self.signed_in
-        return person is not None and may_use(person, person.dm, resource)
+        return self.config.viewer(self.person, self.person.dm)
+
+    def may_use(self, resource: Resource) -> bool:
+        return self.signed_in is not None and self.viewer.may_use(resource)
 
     @property
     def is_admin(self) -> bool:

@@ -8,8 +8,7 @@ from transom.config import Config
 from transom.conversations.messages import Message, View
 from transom.db.store import Store, Tx
 from transom.errors import Refused
-from transom.identity.access import identify
-from transom.identity.people import Person, Scope, may_use
+from transom.identity.access import refreshed
 from transom.knowledge import origins
 from transom.knowledge.provenance import NOTHING, Provenance
 from transom.tasks import in_slow_thread
@@ -30,8 +29,6 @@ class Fold:
     """One reading, and whose budget pays for it."""
 
     view: View
-    person: Person
-    room: Scope
     model: Model
     instructions: str
     length: int
@@ -69,7 +66,8 @@ class Folding:
             question = f"{frame('recap', summary)}\n\n<context>\n{text}\n</context>\n\nWrite the new summary."
             size = tokens.count(system) + await in_slow_thread(tokens.count, question) + 12
             prompt = Prompt(system, (Message("user", question),), output, effort="off", tokens=size)
-            permit = await self._budget.reserve(fold.view, fold.person, fold.room, model, prompt, size)
+            viewer = fold.view.viewer
+            permit = await self._budget.reserve(fold.view, viewer.person, viewer.room, model, prompt, size)
             try:
                 answer, bill = await self._budget.call(permit)
             except Overflow:
@@ -87,12 +85,11 @@ class Folding:
 
     def _check_rights(self, tx: Tx, fold: Fold) -> None:
         """A reading can take minutes, so each piece goes by the person's rights of that moment."""
-        person, room = identify(tx, self._config, fold.person.account), fold.room
+        viewer = refreshed(tx, self._config, fold.view.viewer)
         profile = self._config.profile_resource(fold.model.profile.name)
-        viewer = self._config.context.rag.viewer(person, room).without(fold.view.viewer.closed)
-        lost_profile = may_use(fold.person, room, profile) and not may_use(person, room, profile)
+        lost_profile = fold.view.viewer.may_use(profile) and not viewer.may_use(profile)
         lost_text = origins.redactor_for(tx, viewer, [fold.provenance]).hides(fold.provenance)
-        if lost_profile or lost_text or not viewer.closed.isdisjoint(fold.collections):
+        if lost_profile or lost_text or not viewer.may_read_document(fold.collections):
             raise RightsChanged("Your rights changed while the summary was being written. Try again.")
 
 

@@ -9,7 +9,7 @@ from transom.broker.protocol import QueryResult
 from transom.config import Config
 from transom.db.codec import decode
 from transom.errors import Refused, TransomError
-from transom.identity.people import FOR_ADMINS
+from transom.identity.rights import FOR_ADMINS, Viewer
 from transom.knowledge.reports import IndexStatus, Search, SearchResult, SkippedPage
 from transom.knowledge.sources import Source
 from transom.logs import redact
@@ -76,8 +76,13 @@ class Queries:
             result = QueryResult("⚠️ That failed. The worker's log has the cause.")
         return result
 
+    def _viewer(self, query: WorkerQuery) -> Viewer:
+        return self._config.viewer(query.inbound.person, query.conversation.room)
+
     def _requester(self, query: WorkerQuery) -> Requester:
-        return Requester.of(self._config, query.conversation, query.inbound, query.conversation.session, turn=0)
+        return Requester.of(
+            self._config, self._viewer(query), query.conversation, query.inbound, query.conversation.session, turn=0
+        )
 
     async def _preview(self, query: WorkerQuery) -> Ledger:
         requester, model = self._requester(query), self._models.get(query.inbound.options.profile)
@@ -93,12 +98,12 @@ class Queries:
         return "\n\n".join([*(chunks or ["Nothing would be added for that."]), escape(found.note)]).strip()
 
     async def _index_status(self, query: WorkerQuery) -> IndexStatus:
-        page, closed = decode(SkippedPage, query.argument), self._requester(query).caller.view.viewer.closed
-        return await inspection.status(self._engines, self._config.context.rag, closed, page)
+        page, viewer = decode(SkippedPage, query.argument), self._viewer(query)
+        return await inspection.status(self._engines, self._config.context.rag, viewer, page)
 
     async def _passages(self, query: WorkerQuery) -> SearchResult:
-        wanted, closed = decode(Search, query.argument), self._requester(query).caller.view.viewer.closed
-        return await inspection.search(self._engines, self._config.context.rag, closed, wanted)
+        wanted, viewer = decode(Search, query.argument), self._viewer(query)
+        return await inspection.search(self._engines, viewer, wanted)
 
     async def _source(self, query: WorkerQuery) -> str:
         source = decode(Source, query.argument)
@@ -110,7 +115,7 @@ class Queries:
 
     async def _servers(self, query: WorkerQuery) -> str:
         caller = self._requester(query).caller
-        return ", ".join(escape(each.name) for each in self._config.tools.mcp if caller.may_use(each.resource))
+        return ", ".join(escape(each.name) for each in self._config.tools.mcp if caller.viewer.may_use(each.resource))
 
     async def _skills(self, query: WorkerQuery) -> str:
         skills = self._workspace.skills()
@@ -132,8 +137,10 @@ class Queries:
     async def _forget(self, query: WorkerQuery) -> str:
         caller = self._requester(query).caller
         # Or a common word would do what `/forget all` may not.
-        only_one = not (caller.direct or caller.may_use(FOR_ADMINS))
-        removed = await asyncio.to_thread(self._workspace.forget, caller.scope, query.argument, only_one=only_one)
+        only_one = not (caller.viewer.room.direct or caller.viewer.may_use(FOR_ADMINS))
+        removed = await asyncio.to_thread(
+            self._workspace.forget, caller.viewer.room.name, query.argument, only_one=only_one
+        )
         if not removed:
             raise Refused("Nothing in memory matches that. /memory lists the entries.")
         return "\n".join(["Forgotten:", *(f"- {escape(entry)}" for entry in removed)])

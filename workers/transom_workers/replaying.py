@@ -7,11 +7,11 @@ from dataclasses import replace
 
 from transom.config import Config
 from transom.conversations import marks
-from transom.conversations.archive import HEARTBEAT_SESSION
-from transom.conversations.messages import Stored, View
+from transom.conversations.messages import HEARTBEAT_SESSION, Stored, View
 from transom.db.store import Store, Tx
 from transom.errors import Refused
-from transom.identity.people import Person, Scope, may_use
+from transom.identity.people import Person, Scope
+from transom.identity.rights import may_use
 from transom.traces import answers, reading
 from transom.traces.ledger import Calibration, Kind
 from transom.traces.records import Header, Place, Replay, Replayed, TracePart
@@ -48,7 +48,8 @@ class Replayer:
 
         blobs = [file.blob for part in parts if part.message for file in part.message.attached]
         images = await self._store.read(newest_images, conversation, blobs)
-        view = View(conversation, HEARTBEAT_SESSION)  # It is not counted in the usage of the session that it repeats.
+        # It is not counted in the usage of the session that it repeats.
+        view = View(conversation, HEARTBEAT_SESSION, self._config.viewer(person, room))
         model, started = self._models.get(wanted.profile), time.time()
         request = fit(_request(header, parts, model, images), model.usable)
         while True:
@@ -69,9 +70,9 @@ class Replayer:
         await self._store.write(bill.settle)
         return Step(request, answer, bill)
 
-    def _read(self, tx: Tx, person: Person, turn: int) -> reading.Reading:
+    def _read(self, tx: Tx, person: Person, turn: int) -> reading.Trace:
         answer = answers.get(tx, turn)
-        if not (found := answer and reading.read(tx, self._config, person, answer)):
+        if not (found := answer and reading.read(tx, self._config.viewer(person, person.dm), answer)):
             raise Refused("That answer is no longer kept, or is not yours to read.")
         return found
 

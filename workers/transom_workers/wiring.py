@@ -6,7 +6,7 @@ from collections.abc import Callable
 from transom.broker import Broker
 from transom.config import Config
 from transom.conversations import blobs, payloads
-from transom.conversations.archive import HEARTBEAT_SESSION
+from transom.conversations.messages import HEARTBEAT_SESSION
 from transom.db.store import Store
 from transom.tasks import every, race
 from transom.turns.records import Turn
@@ -123,6 +123,6 @@ class Assistant:
 
     async def _full_result(self, caller: Caller, id: str) -> str | None:
         if id.startswith(payloads.PREFIX):
-            return await self._store.read(payloads.get, caller.scope, id)
+            return await self._store.read(payloads.get, caller.viewer.room.name, id)
         file = (await self._store.read(blobs.get, caller.view.conversation, [id])).get(id)
         return file.data.decode() if file and file.name == "result" else None

@@ -2,6 +2,7 @@
 
 import asyncio
 import sys
+from dataclasses import replace
 from pathlib import Path
 
 from transom.config import Config
@@ -10,6 +11,7 @@ from transom.db import transfer
 from transom.db.store import Store, Tx
 from transom.errors import ConfigError, Refused
 from transom.identity import accounts, audit
+from transom.identity.rights import ANYONE
 from transom.text import storable
 from transom_cli import wiring
 from transom_cli.console import counted, printable, say, table, when
@@ -53,9 +55,9 @@ async def write_conversation(config: Config, wanted: str, format: str) -> None:
         if (found := await store.read(archive.find, storable(wanted.strip()))) is None:
             raise Refused(f"There is no conversation {wanted}. `transom export` lists them.")
         await store.write(_record, found[0], format)
-        items, title, on_screen = export.items(store, found[0]), found[1].key, sys.stdout.isatty()
-        write = export.as_jsonl if format == "jsonl" else export.as_markdown
-        async for text in write(title, items):
+        here, on_screen = await store.read(conversations.get, found[0]), sys.stdout.isatty()
+        operator = replace(config.viewer(ANYONE, here.room), is_operator=True)
+        async for text in export.lines(store, operator, here, jsonl=format == "jsonl"):
             # A file gets every character, in UTF-8 whatever the locale.
             sys.stdout.buffer.write(f"{printable(text) if on_screen else text}\n".encode())
         sys.stdout.buffer.flush()

@@ -3,13 +3,15 @@
 import sys
 from collections.abc import AsyncIterator, Callable, Iterator
 from contextlib import asynccontextmanager, contextmanager, suppress
+from dataclasses import replace
 
 from transom.config import Config
 from transom.config.keys import PLATFORMS
 from transom.errors import ConfigError, Refused, TransomError
 from transom.identity import accounts
 from transom.identity.access import identify
-from transom.identity.people import GUEST, NO_ACCOUNT, UNKNOWN, Person, Scope
+from transom.identity.people import GUEST, Person, Scope
+from transom.identity.rights import ANYONE, Viewer
 from transom_cli import wiring
 from transom_cli.commands.people import parse_person
 from transom_cli.console import counted, remark, say
@@ -102,25 +104,25 @@ async def _identify(config: Config, written: str) -> Person:
     return person
 
 
-async def _closed(config: Config, who: str | None, room: str | None) -> frozenset[str]:
+async def _viewer(config: Config, who: str | None, room: str | None) -> Viewer:
     """With nobody named, the operator is asking, who can read the files anyway."""
-    person = await _identify(config, who) if who is not None else Person(UNKNOWN, NO_ACCOUNT, "", frozenset())
+    person = await _identify(config, who) if who is not None else ANYONE
     if room is not None:
         if room.partition(":")[0] not in PLATFORMS:
             raise ConfigError("--in takes a platform and a channel's id, such as slack:C0123.")
-        return config.context.rag.closed_to(person, Scope(room, direct=False, group=room))
+        return config.viewer(person, Scope(room, direct=False, group=room))
     if who is None:
-        return frozenset()
+        return replace(config.viewer(person, person.dm), is_operator=True)
     if not person.may_dm:
         remark("Note: they may not DM the bot yet. This is what they would get once they are let in.")
-    return config.context.rag.closed_to(person, person.dm)
+    return config.viewer(person, person.dm)
 
 
 async def look_up(config: Config, role: str, query: str, person: str | None, room: str | None) -> None:
-    closed = await _closed(config, person, room)
+    viewer = await _viewer(config, person, room)
     config, limit = _within_means(config, role)
     async with open_index(config, to_search=True) as index:
-        found = await index.search(query, closed=closed)
+        found = await index.search(query, viewer=viewer)
     for hit in found.hits:
         say(f"{hit.location} ({counted(hit.tokens, 'token')})")
         say("".join(f"    {line}\n" for line in hit.text.rstrip("\n").split("\n")))

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from transom.config.table import Table
-from transom.identity.people import FOR_EVERYONE, Resource
+from transom.identity.rights import FOR_EVERYONE, Resource
 
 
 class Collection(Table):

@@ -3,7 +3,6 @@
 import os
 import re
 from collections.abc import Iterable
-from dataclasses import replace
 from hashlib import sha256
 from pathlib import Path
 from typing import Annotated, Literal
@@ -24,23 +23,8 @@ from transom.config.tools import Tools as Tools
 from transom.config.tools import WebFetch as WebFetch
 from transom.config.tools import WebSearch as WebSearch
 from transom.conversations.messages import View
-from transom.identity.people import (
-    ADMIN,
-    API,
-    FOR_EVERYONE,
-    GUEST,
-    HOOK,
-    MEMBER,
-    NOBODY,
-    TERMINAL,
-    WEB,
-    Person,
-    Resource,
-    Scope,
-    for_roles,
-    may_use,
-)
-from transom.identity.viewer import Viewer
+from transom.identity.people import ADMIN, API, GUEST, HOOK, MEMBER, TERMINAL, WEB, Person, Scope
+from transom.identity.rights import FOR_EVERYONE, Resource, Viewer, for_roles
 from transom.turns.options import Effort, QueueMode
 
 DISCOVERED = "default"
@@ -198,21 +182,6 @@ class Rag(Table):
     @property
     def active(self) -> bool:
         return self.enabled and bool(self.paths)
-
-    def closed_to(self, person: Person, room: Scope) -> frozenset[str]:
-        """The collections that this person may not use there."""
-        return frozenset(each.name for each in self.collections if not may_use(person, room, each.resource))
-
-    def viewer(self, person: Person, room: Scope) -> Viewer:
-        """For what is shown in the room itself, or sent to a model there."""
-        closed = self.closed_to(person, room)
-        return Viewer(room.name, frozenset(each.name for each in self.collections) - closed, closed, self.layout)
-
-    def viewer_outside(self, person: Person, room: Scope) -> Viewer:
-        """For someone who reads a room's words elsewhere. They need the right both there and in their own DM."""
-        theirs = self.viewer(person, person.dm)
-        outsider = NOBODY if room.owner == person.id else person.id
-        return replace(theirs, scope=room.name, open=theirs.open - self.closed_to(person, room), outsider=outsider)
 
     def restricted_among(self, collections: Iterable[str]) -> tuple[str, ...]:
         return tuple(sorted({each.name for each in self.collections if each.is_restricted}.intersection(collections)))
@@ -418,11 +387,15 @@ class Config(Table):
     def default_profile(self) -> str:
         return self.agents.defaults.profile or self.profile_names[0]
 
-    def view(self, conversation: int, session: int, profile: str) -> View:
+    def viewer(self, person: Person, room: Scope) -> Viewer:
+        rag = self.context.rag
+        return Viewer(person, room, tuple((each.name, each.resource) for each in rag.collections), rag.layout)
+
+    def view(self, viewer: Viewer, conversation: int, session: int, profile: str) -> View:
         """The turns that a profile sees in full."""
         sharing = self.context.sharing
         everything = sharing.enabled and sharing.max_context_size is None
-        return View(conversation, session, only=None if everything else profile)
+        return View(conversation, session, viewer, only=None if everything else profile)
 
     def admins_on(self, platform: str) -> list[str]:
         """The users and groups that are admins there, by the platform's own list or by `[roles.admin]`."""

@@ -5,7 +5,8 @@ from typing import Annotated, Literal
 from pydantic import BeforeValidator, Field, SecretStr
 
 from transom.config.table import Amount, Count, Table
-from transom.identity.people import ADMIN, FOR_ADMINS, FOR_EVERYONE, Resource, for_roles
+from transom.identity.people import ADMIN
+from transom.identity.rights import FOR_ADMINS, FOR_EVERYONE, Resource, for_roles
 
 
 def _check_audience(value: object) -> object:

@@ -1,19 +1,20 @@
-"""The whole record of a conversation, for export: every session, and what requests leave out."""
+"""The whole record of a conversation, with every session and what requests leave out, as a viewer may read it."""
 
 from dataclasses import dataclass
 
-from sqlalchemy import Text, cast, func, select, tuple_
+from sqlalchemy import ColumnElement, Table, Text, cast, false, func, select, tuple_
 
 from transom.conversations import conversations
-from transom.conversations.messages import Message
+from transom.conversations.messages import HEARTBEAT_SESSION, Message
 from transom.conversations.tables import CONVERSATIONS, MESSAGES, PINS, RETRACTIONS, SUMMARIES
 from transom.db.codec import decode
 from transom.db.store import Tx
 from transom.events import Address
 from transom.identity import accounts
+from transom.identity.rights import Viewer
+from transom.knowledge import origins
 from transom.knowledge.provenance import Provenance
-
-HEARTBEAT_SESSION = 0
+from transom.turns.records import Conversation
 
 _c, _m, _r = CONVERSATIONS.c, MESSAGES.c, RETRACTIONS.c
 _s, _p = SUMMARIES.c, PINS.c
@@ -51,7 +52,6 @@ class Summarised:
     at: float
     undone: bool
     text: str
-    provenance: Provenance
 
 
 @dataclass(frozen=True, slots=True)
@@ -78,9 +78,19 @@ def find(tx: Tx, name: str) -> tuple[int, Address] | None:
     return (row.id, Address(row.platform, row.chat, row.thread)) if row else None
 
 
-def page(tx: Tx, conversation: int, after: tuple[int, int], limit: int, *, person: int | None = None) -> list[Said]:
+def _readable(table: Table, viewer: Viewer, here: Conversation) -> list[ColumnElement[bool]]:
+    """A heartbeat's steps are the operator's. What it reported is also among the conversation's own messages."""
+    rows = [table.c.conversation == here.id]
+    if not viewer.is_operator:
+        rows.append(table.c.session != HEARTBEAT_SESSION)
+    if not viewer.looking_into(here.room).may_read_every_turn:
+        rows.append(table.c.person == viewer.person.id if "person" in table.c else false())
+    return rows
+
+
+def page(tx: Tx, viewer: Viewer, here: Conversation, after: tuple[int, int], limit: int) -> list[Said]:
     """Session by session, and in time order within each. `after` is a session and a message's id."""
-    retracted = select(_r.turn).where(_r.conversation == conversation, _r.turn == _m.turn).exists()
+    retracted = select(_r.turn).where(_r.conversation == here.id, _r.turn == _m.turn).exists()
     query = select(
         _m.id,
         _m.session,
@@ -92,28 +102,23 @@ def page(tx: Tx, conversation: int, after: tuple[int, int], limit: int, *, perso
         retracted,
         _m.body,
     )
-    query = query.where(_m.conversation == conversation).order_by(_m.session, _m.id).limit(limit)
+    query = query.where(*_readable(MESSAGES, viewer, here)).order_by(_m.session, _m.id).limit(limit)
     query = query.where(tuple_(_m.session, _m.id) > after)
-    if person:
-        query = query.where(_m.person == person)
+    redactor = origins.redactor(tx, viewer.looking_into(here.room))
     return [
-        Said(id, session, turn, person, account, profile, at, gone, decode(Message, body))
+        Said(id, session, turn, person, account, profile, at, gone, redactor.archived(decode(Message, body), person))
         for id, session, turn, person, account, profile, at, gone, body in tx.execute(query)
     ]
 
 
-def summaries(tx: Tx, conversation: int) -> list[Summarised]:
-    query = select(SUMMARIES).filter_by(conversation=conversation).order_by(_s.id)
-    return [
-        Summarised(
-            row.session, row.through, row.profile, row.at, row.undone, row.text, decode(Provenance, row.provenance)
-        )
-        for row in tx.execute(query)
-    ]
+def summaries(tx: Tx, viewer: Viewer, here: Conversation) -> list[Summarised]:
+    redactor, found = origins.redactor(tx, viewer.looking_into(here.room)), []
+    for row in tx.execute(select(SUMMARIES).where(*_readable(SUMMARIES, viewer, here)).order_by(_s.id)):
+        text = redactor.summary(row.text, decode(Provenance, row.provenance))
+        found.append(Summarised(row.session, row.through, row.profile, row.at, row.undone, text))
+    return found
 
 
-def pins(tx: Tx, conversation: int) -> list[Pinned]:
-    query = select(_p.session, _p.person, accounts.beside(_p.person, accounts.KEY), _p.text).filter_by(
-        conversation=conversation
-    )
-    return [Pinned(*row) for row in tx.execute(query.order_by(_p.id))]
+def pins(tx: Tx, viewer: Viewer, here: Conversation) -> list[Pinned]:
+    query = select(_p.session, _p.person, accounts.beside(_p.person, accounts.KEY), _p.text)
+    return [Pinned(*row) for row in tx.execute(query.where(*_readable(PINS, viewer, here)).order_by(_p.id))]

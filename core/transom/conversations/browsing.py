@@ -6,18 +6,16 @@ from dataclasses import dataclass
 
 from sqlalchemy import ColumnElement, and_, exists, func, or_, select, tuple_
 
-from transom.config.schema import Rag
 from transom.conversations import conversations
-from transom.conversations.archive import HEARTBEAT_SESSION
-from transom.conversations.messages import Message
+from transom.conversations.messages import HEARTBEAT_SESSION, Message
 from transom.conversations.tables import CONVERSATIONS, MESSAGES
 from transom.db.codec import decode
 from transom.db.sql import json_text
 from transom.db.store import Tx
 from transom.events import Address
 from transom.identity import accounts
-from transom.identity.people import Person
 from transom.identity.redactor import WITHHELD
+from transom.identity.rights import Viewer
 from transom.identity.tables import ACCOUNTS
 from transom.knowledge import origins
 from transom.turns.records import Conversation
@@ -34,8 +32,7 @@ _c, _m = CONVERSATIONS.c, MESSAGES.c
 class Reader:
     """Everyone may read their own turns, which is all of a DM of theirs."""
 
-    person: Person
-    rag: Rag
+    viewer: Viewer
     oversees: bool = False
     """They may also read groups whole, and see the figures of everyone's DMs."""
 
@@ -97,9 +94,9 @@ def page(tx: Tx, reader: Reader, wanted: Filter, after: Position | None) -> Page
 def _candidates(tx: Tx, reader: Reader, wanted: Filter, after: Position | None, limit: int) -> list[Position]:
     query = select(_c.active_at, _c.id).order_by(_c.active_at.desc(), _c.id.desc()).limit(limit)
     if not reader.oversees:
-        query = query.where(_c.id.in_(select(_m.conversation).where(_m.person == reader.person.id)))
+        query = query.where(_c.id.in_(select(_m.conversation).where(_m.person == reader.viewer.person.id)))
     elif wanted.words:
-        query = query.where(~_c.direct | (reader.person.id == conversations.OWNER))
+        query = query.where(~_c.direct | (reader.viewer.person.id == conversations.OWNER))
     else:
         query = query.where(exists().where(_m.conversation == _c.id, _m.session > HEARTBEAT_SESSION))
     if wanted.platform:
@@ -155,16 +152,16 @@ def _readable(tx: Tx, reader: Reader, *which: ColumnElement[bool]) -> Iterator[Q
     for row in tx.execute(query.order_by(_m.session.desc(), _m.id.desc())).all():
         message = decode(Message, row.body)
         if message.provenance:
-            viewer = reader.rag.viewer_outside(reader.person, conversations.from_row(row).room)
-            redactor = redactor or origins.redactor(tx, viewer)
-            if redactor.message(message, told=viewer.was_told(row.person)).text != message.text:
+            room = conversations.from_row(row).room
+            redactor = redactor or origins.redactor(tx, reader.viewer.looking_into(room))
+            if redactor.message(message, row.person).text != message.text:
                 continue
         yield Quote(row.message, row.in_session, message.text)
 
 
 def _counted(reader: Reader) -> list[ColumnElement[bool]]:
     """In a subquery, the messages of a conversation that count for this reader."""
-    theirs = [] if reader.oversees else [_m.person == reader.person.id]
+    theirs = [] if reader.oversees else [_m.person == reader.viewer.person.id]
     return [_m.conversation == _c.id, _m.session > HEARTBEAT_SESSION, *theirs]
 
 
@@ -192,7 +189,7 @@ def _listed(tx: Tx, reader: Reader, ids: Sequence[int], matches: Mapping[int, Qu
     opening = {
         row.id: next(_readable(tx, reader, _m.id == row.first), Quote(row.first, 0, WITHHELD))
         for row in rows
-        if row.first and (not row.direct or row.owner == reader.person.id)
+        if row.first and (not row.direct or row.owner == reader.viewer.person.id)
     }
     return [
         Listed(
@@ -210,10 +207,9 @@ def _listed(tx: Tx, reader: Reader, ids: Sequence[int], matches: Mapping[int, Qu
     ]
 
 
-def conversation(tx: Tx, id: int) -> Conversation | None:
-    row = tx.execute(select(*conversations.COLUMNS).where(_c.id == id)).first()
-    return conversations.from_row(row) if row else None
-
-
-def has_turn_of(tx: Tx, conversation: int, person: int) -> bool:
-    return tx.scalar(select(_m.id).filter_by(person=person, conversation=conversation).limit(1)) is not None
+def conversation(tx: Tx, viewer: Viewer, id: int) -> Conversation | None:
+    """None if there is none, or if the viewer may read no turn of it."""
+    if (row := tx.execute(select(*conversations.COLUMNS).where(_c.id == id)).first()) is None:
+        return None
+    here, own_turn = conversations.from_row(row), select(_m.id).filter_by(person=viewer.person.id, conversation=id)
+    return here if viewer.looking_into(here.room).may_read_every_turn or tx.scalar(own_turn.limit(1)) else None

@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import AsyncIterator, Iterator
+from collections.abc import AsyncIterator, Iterator, Mapping
 from dataclasses import asdict
 from datetime import UTC, datetime
 from typing import Any
@@ -10,8 +10,12 @@ from typing import Any
 from transom.conversations import archive
 from transom.conversations.archive import Pinned, Said, Summarised
 from transom.db.store import Store
+from transom.identity.rights import Viewer
+from transom.knowledge import origins
+from transom.knowledge.provenance import Runs
 from transom.markdown import escape, fenced
 from transom.text import when
+from transom.turns.records import Conversation
 
 PAGE = 500
 
@@ -20,14 +24,25 @@ Item = Said | Summarised | Pinned
 _UNSAFE_IN_A_LINE = re.compile("[\x7f-\x9f\u2028\u2029]")
 
 
-async def items(store: Store, conversation: int) -> AsyncIterator[Item]:
+async def lines(store: Store, viewer: Viewer, here: Conversation, *, jsonl: bool) -> AsyncIterator[str]:
+    title, found = here.address.key, items(store, viewer, here)
+    if jsonl:
+        held = await store.read(origins.collections_by_number, here.scope)
+        written = as_jsonl(title, found, held, sorted(viewer.open_collections))
+    else:
+        written = as_markdown(title, found)
+    async for line in written:
+        yield line
+
+
+async def items(store: Store, viewer: Viewer, here: Conversation) -> AsyncIterator[Item]:
     """A session opens with its pins, and a summary follows the last message that it stands for."""
-    pins = sorted(await store.read(archive.pins, conversation), key=lambda pin: pin.session)
+    pins = sorted(await store.read(archive.pins, viewer, here), key=lambda pin: pin.session)
     summaries: dict[int, list[Summarised]] = {}
-    for summary in await store.read(archive.summaries, conversation):
+    for summary in await store.read(archive.summaries, viewer, here):
         summaries.setdefault(summary.through, []).append(summary)
     after = (0, 0)
-    while page := await store.read(archive.page, conversation, after, PAGE):
+    while page := await store.read(archive.page, viewer, here, after, PAGE):
         for last in page:
             after = (last.session, last.id)
             while pins and pins[0].session <= last.session:
@@ -39,7 +54,15 @@ async def items(store: Store, conversation: int) -> AsyncIterator[Item]:
         yield pin
 
 
-async def as_jsonl(title: str, items: AsyncIterator[Item]) -> AsyncIterator[str]:
+async def as_jsonl(
+    title: str, items: AsyncIterator[Item], held: Mapping[int, list[str]], known: list[str]
+) -> AsyncIterator[str]:
+    """`held` has the collections of each of the scope's documents, and `known` all that the viewer may read."""
+
+    def name_collections(record: dict[str, Any], runs: Runs) -> None:
+        del record["provenance"]  # Its numbers mean something only in the database.
+        record["collections"] = sorted(origins.collections_of(runs, held))
+
     kinds = {Said: "message", Summarised: "summary", Pinned: "pin"}
     async for item in items:
         record: dict[str, Any] = {"type": kinds[type(item)], "conversation": title, **asdict(item)}
@@ -47,8 +70,12 @@ async def as_jsonl(title: str, items: AsyncIterator[Item]) -> AsyncIterator[str]
             record["person"] = record.pop("account")
         record |= record.pop("message", {})
         record.pop("thinking", None)  # Signed blocks that only their provider can read.
-        for each in (record, *record.get("sources", ())):
-            each.pop("provenance", None)  # Numbers that mean something only in the database.
+        if isinstance(item, Said):
+            message, is_result = item.message, item.message.role == "tool"
+            name_collections(record, message.provenance.passages if is_result else ())
+            for written, source in zip(record["sources"], message.sources, strict=True):
+                name_collections(written, source.provenance.passages)
+            record["known_collections"] = known if is_result or message.sources else []
         if "at" in record:
             record["at"] = datetime.fromtimestamp(record["at"], UTC).isoformat(timespec="milliseconds")
         yield _UNSAFE_IN_A_LINE.sub(lambda match: f"\\u{ord(match[0]):04x}", json.dumps(record, ensure_ascii=False))

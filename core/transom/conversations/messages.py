@@ -1,17 +1,19 @@
 """The provider-neutral record of a conversation, from which every request is built."""
 
 import json
-from collections.abc import Iterable
-from dataclasses import dataclass, field, replace
+from collections.abc import Hashable, Iterable
+from dataclasses import dataclass, replace
 from typing import Any, Literal
 
-from transom.identity.viewer import Viewer
+from transom.identity.rights import Viewer
 from transom.knowledge.provenance import NOTHING, Provenance
 from transom.knowledge.sources import Source
 from transom.text import storable
 from transom.traces.omissions import Omission
 
 Role = Literal["user", "assistant", "tool"]
+
+HEARTBEAT_SESSION = 0
 
 USE_TOOL = "use_tool"
 """The tool through which a model calls those that it was sent by name only."""
@@ -130,10 +132,16 @@ class View:
 
     conversation: int
     session: int
+    viewer: Viewer
+    """What is closed to them is withheld."""
     only: str | None = None
     without: str | None = None
-    viewer: Viewer = field(default_factory=Viewer)
-    """What is closed to them is withheld."""
+
+    @property
+    def key(self) -> Hashable:
+        """In one room, views with the same key hold the same messages, whoever is looking."""
+        rights = self.viewer.open_collections, self.viewer.closed_collections, self.viewer.layout
+        return self.conversation, self.session, self.only, self.without, rights
 
 
 @dataclass(frozen=True, slots=True)

@@ -5,7 +5,7 @@ from sqlalchemy import ColumnElement, Table, delete, exists, select, tuple_, upd
 from transom.billing import spend
 from transom.billing.tables import MODEL_CALLS, MODEL_LIMITS, RESERVATIONS
 from transom.config import Config
-from transom.conversations.archive import HEARTBEAT_SESSION
+from transom.conversations.messages import HEARTBEAT_SESSION
 from transom.conversations.tables import BLOBS, CONVERSATIONS, MARKS, MESSAGES, OVERHEARD, PINS, POSTS, RETRACTIONS
 from transom.db.schema import COOLDOWNS, LEASES, PROCESSES, Id, metadata
 from transom.db.sql import among_ids

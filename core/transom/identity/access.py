@@ -7,7 +7,6 @@ from transom.config import Config
 from transom.config.keys import PLATFORMS
 from transom.config.platforms import Platform
 from transom.db.store import Tx
-from transom.events import Event
 from transom.identity import accounts, keys, platform_rules
 from transom.identity.accounts import Known
 from transom.identity.people import (
@@ -23,6 +22,7 @@ from transom.identity.people import (
     Membership,
     Person,
 )
+from transom.identity.rights import Viewer
 
 
 def identify(tx: Tx, config: Config, account: Account) -> Person:
@@ -59,11 +59,10 @@ def rules_of(tx: Tx, config: Config, platform: str) -> Platform | None:
     return config.platforms.get(platform) or platform_rules.get(tx, platform)
 
 
-def may_talk(person: Person, rules: Platform, event: Event) -> bool:
-    """Whether the bot answers this person where the event took place."""
-    if person.blocked:
-        return False
-    return person.may_dm if event.direct else rules.admits_group(event)
+def refreshed(tx: Tx, config: Config, viewer: Viewer) -> Viewer:
+    """The same people in the same room, with the rights that they have now."""
+    now = config.viewer(identify(tx, config, viewer.person.account), viewer.room)
+    return replace(now, recipient=viewer.recipient and identify(tx, config, viewer.recipient.account))
 
 
 def access_left(tx: Tx, config: Config, platform: str, user: str) -> str:

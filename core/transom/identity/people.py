@@ -1,6 +1,5 @@
-"""People, the rooms that they talk in, and the one function that decides what they may use there."""
+"""People, their accounts, and the rooms that they talk in."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass
 
 from transom.events import Event, person_id, split_person_id
@@ -107,37 +106,3 @@ class Scope:
     """Outside DMs, the chat that it is in, as `platform:chat`."""
     owner: int = NOBODY
     """The person whose DMs it is."""
-
-
-@dataclass(frozen=True, slots=True)
-class Resource:
-    """Whom a profile, a tool, a command or a body of knowledge admits."""
-
-    roles: frozenset[str] | None = None
-    """None admits everyone, everywhere."""
-    is_knowledge: bool = False
-    """It is read, and so reaches everyone who reads the answer."""
-    groups: frozenset[str] = frozenset()
-    """For knowledge: the groups in which it may be used, as `platform:chat`."""
-
-
-FOR_EVERYONE = Resource()
-FOR_ADMINS = Resource(frozenset({ADMIN}))
-OWNER_FILES = Resource(frozenset({ADMIN}), is_knowledge=True)
-"""The workspace's root `USER.md`, and the right to change its root files."""
-
-
-def may_use(person: Person, room: Scope, resource: Resource) -> bool:
-    """What a person may do goes by their roles. Restricted knowledge enters a group only if it names that group."""
-    if person.blocked:
-        return False
-    if resource.roles is None:
-        return True
-    if resource.is_knowledge and not room.direct:
-        return room.group in resource.groups
-    return not person.roles.isdisjoint(resource.roles)
-
-
-def for_roles(roles: Iterable[str] | None) -> Resource:
-    """What a `roles` key in the config admits."""
-    return FOR_EVERYONE if roles is None else Resource(frozenset(roles))

@@ -14,8 +14,8 @@ from transom.db.sql import add_if_new
 from transom.db.store import Tx
 from transom.identity import scopes
 from transom.identity.redactor import Redactor
-from transom.identity.viewer import Viewer
-from transom.knowledge.provenance import UNTRACED, Document, Provenance, includes_any, joined
+from transom.identity.rights import Viewer
+from transom.knowledge.provenance import UNTRACED, Document, Provenance, Runs, includes_any, joined
 from transom.knowledge.tables import ORIGINS
 from transom.traces.records import Header
 from transom.traces.tables import TRACES
@@ -60,20 +60,22 @@ class Origin:
 
 
 def redactor(tx: Tx, viewer: Viewer) -> Redactor:
-    closed = {UNTRACED} if viewer.closed else set()
+    if viewer.is_operator:
+        return Redactor(viewer)
+    closed = set() if viewer.may_read_document((), in_doubt=True) else {UNTRACED}
     unchecked = set()
-    for row in tx.execute(_NOT_PLAINLY_OPEN, {"scope": viewer.scope, "layout": viewer.layout}):
-        collections, in_doubt = frozenset(json.loads(row.collections)), row.lost or row.layout != viewer.layout
-        if not viewer.may_read(collections, in_doubt=in_doubt):
+    for row in tx.execute(_NOT_PLAINLY_OPEN, {"scope": viewer.room.name, "layout": viewer.layout}):
+        collections, in_doubt = json.loads(row.collections), row.lost or row.layout != viewer.layout
+        if not viewer.may_read_document(collections, in_doubt=in_doubt):
             closed.add(row.number)
         if row.content.startswith(UNCHECKED):
             unchecked.add(row.number)
-    return Redactor(tuple(sorted(closed)), tuple(sorted(unchecked)))
+    return Redactor(viewer, tuple(sorted(closed)), tuple(sorted(unchecked)))
 
 
 def redactor_for(tx: Tx, viewer: Viewer, texts: Iterable[Provenance]) -> Redactor:
-    """For the room's own reading of these texts. It asks nothing of the database unless one holds passages."""
-    return redactor(tx, viewer) if any(each.passages for each in texts) else Redactor()
+    """A redactor for these texts, read in their own room. It asks nothing of the database unless one holds passages."""
+    return redactor(tx, viewer) if any(each.passages for each in texts) else Redactor(viewer)
 
 
 def record(tx: Tx, scope: str, documents: Collection[Document], rag: Rag) -> dict[str, Provenance]:
@@ -146,11 +148,15 @@ def written(tx: Tx, scope: str) -> Provenance:
     return Provenance(passages=joined((number, number) for number in numbers)).once_said()
 
 
-def collections_of(tx: Tx, scope: str, provenance: Provenance) -> set[str]:
-    """The restricted collections that hold any of a text's documents."""
+def collections_by_number(tx: Tx, scope: str) -> dict[int, list[str]]:
+    """The restricted collections that hold each of a scope's documents, where any do."""
     held = select(_o.number, _o.collections).where(_o.scope == scopes.id_of(scope), _o.collections != _NO_COLLECTIONS)
-    runs = provenance.passages + provenance.said
-    return {name for number, names in tx.execute(held) if includes_any(runs, [number]) for name in json.loads(names)}
+    return {number: json.loads(names) for number, names in tx.execute(held)}
+
+
+def collections_of(runs: Runs, held: Mapping[int, list[str]]) -> set[str]:
+    """The collections that hold any of these documents, given `collections_by_number`."""
+    return {name for number, names in held.items() if includes_any(runs, [number]) for name in names}
 
 
 def in_all_scopes(tx: Tx, *which: ColumnElement[bool]) -> list[Origin]:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from transom.conversations.messages import Message
+from transom.conversations.messages import HEARTBEAT_SESSION, Message
 from transom.knowledge.provenance import NOTHING, Provenance
 from transom.knowledge.sources import Source
 from transom.traces.ledger import Entry, Ledger
@@ -26,6 +26,10 @@ class Answer:
     shared: bool
     """They have let the admins read it."""
     at: float
+
+    @property
+    def is_heartbeat(self) -> bool:
+        return self.session == HEARTBEAT_SESSION
 
 
 @dataclass(frozen=True, slots=True)

@@ -122,8 +122,8 @@ class Turn:
     received_at: float
     refusal: str = ""
     """Why it may no longer run, if its sender has lost a right since it was accepted."""
-    closed: frozenset[str] = frozenset()
-    """In a DM, the collections that its own person may not use. A hook that posts there may have other roles."""
+    recipient: Person | None = None
+    """The owner of the DM that a hook posts in. Its answer may use no knowledge that is closed to them."""
 
     @property
     def lead(self) -> Inbound:

@@ -7,7 +7,7 @@ from transom.config import Config
 from transom.conversations.messages import View
 from transom.errors import Forbidden
 from transom.events import Event
-from transom.identity.people import FOR_ADMINS, Resource, may_use
+from transom.identity.rights import FOR_ADMINS, Resource, Viewer
 from transom.turns.records import Conversation, Inbound
 from transom_gateway.settings import Settings
 
@@ -31,16 +31,19 @@ class Call:
         return self.inbound.event
 
     @property
+    def viewer(self) -> Viewer:
+        return self.config.viewer(self.inbound.person, self.conversation.room)
+
+    @property
     def view(self) -> View:
         here = self.conversation
-        viewer = self.config.context.rag.viewer(self.inbound.person, here.room)
-        return replace(self.config.view(here.id, here.session, self.inbound.options.profile), viewer=viewer)
+        return self.config.view(self.viewer, here.id, here.session, self.inbound.options.profile)
 
     def saying(self, text: str) -> Inbound:
         return replace(self.inbound, event=replace(self.event, text=text, verbatim=()))
 
     def may_use(self, resource: Resource) -> bool:
-        return may_use(self.inbound.person, self.conversation.room, resource)
+        return self.viewer.may_use(resource)
 
     def require_admin(self, what: str) -> None:
         """For a command that is open to all, but for one of its uses."""

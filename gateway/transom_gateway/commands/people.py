@@ -7,7 +7,8 @@ from transom.db.store import Store, Tx
 from transom.errors import Refused, RetryLater
 from transom.identity import audit, pairings, sessions
 from transom.identity.access import access_left
-from transom.identity.people import ADMIN, TERMINAL, Account, Resource
+from transom.identity.people import ADMIN, TERMINAL, Account
+from transom.identity.rights import Resource
 from transom.markdown import escape
 from transom.turns.records import Inbound
 from transom_gateway.commands.call import Call, Response

@@ -12,7 +12,7 @@ from transom.db import cooldowns
 from transom.db.codec import encode
 from transom.db.store import Store, Tx
 from transom.errors import Forbidden, Refused, RetryLater
-from transom.identity.people import FOR_ADMINS
+from transom.identity.rights import FOR_ADMINS
 from transom.knowledge import origins
 from transom.markdown import escape, fenced
 from transom.tasks import in_slow_thread
@@ -38,7 +38,7 @@ _STATUS_SECONDS = 3
 async def _sent(store: Store, call: Call) -> list[Ledger]:
     """The recent requests, newest first, back to one that holds a passage which is now closed here."""
     recent = await store.read(requests.recent, call.conversation)
-    redactor = await store.read(origins.redactor_for, call.view.viewer, [each.provenance for each in recent])
+    redactor = await store.read(origins.redactor_for, call.viewer, [each.provenance for each in recent])
     return list(takewhile(lambda ledger: not redactor.hides(ledger.provenance), recent))
 
 
@@ -186,9 +186,9 @@ async def why(store: Store, broker: Broker, call: Call) -> Response:
     answer = await store.read(_find, call, int(asked["turn"] or 0))
     if asked["action"]:
         return await _share(store, call, answer, asked["action"] == "share")
-    if (found := await store.read(reading.read, call.config, person, answer, in_room=True)) is None:
+    if (found := await store.read(reading.read, call.viewer, answer)) is None:
         raise Forbidden("Only whoever asked for that answer, or an admin, can see what it was made from.", "use /why")
-    if not reading.is_own(person, answer):
+    if not call.viewer.owns(answer):
         await store.write(reading.audit_reading, person, answer, "/why")
     return Response(why_text(found, f"{http.url}/answers/{answer.turn}" if http.console else ""))
 
@@ -214,7 +214,7 @@ async def _share(store: Store, call: Call, answer: Answer, shared: bool) -> Resp
     await store.write(answers.share, answer.turn, shared)
     if not shared:
         return Response("The admins can no longer read that answer.")
-    withheld = await store.read(reading.withheld_if_shared, call.config, call.inbound.person, answer)
+    withheld = await store.read(reading.withheld_if_shared, call.viewer, answer)
     sentences = (
         "The admins can now read that answer in the console, with what it was made from.",
         escape(withheld),

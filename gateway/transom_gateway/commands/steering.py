@@ -8,7 +8,8 @@ from transom.db.store import Tx
 from transom.errors import Forbidden, Refused
 from transom.events import Sender
 from transom.identity.access import identify_by_id
-from transom.identity.people import FOR_ADMINS, Person
+from transom.identity.people import Person
+from transom.identity.rights import FOR_ADMINS
 from transom.markdown import escape
 from transom.text import excerpt
 from transom.traces import requests

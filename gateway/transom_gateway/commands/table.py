@@ -11,7 +11,7 @@ from transom.config import Config
 from transom.db.store import Store, Tx
 from transom.errors import Forbidden, TransomError
 from transom.identity import audit
-from transom.identity.people import FOR_ADMINS, FOR_EVERYONE, Resource
+from transom.identity.rights import FOR_ADMINS, FOR_EVERYONE, Resource
 from transom.markdown import escape
 from transom.text import excerpt
 from transom.turns.records import Inbound

@@ -11,6 +11,7 @@ from transom.events import Address
 from transom.identity import accounts, audit
 from transom.identity.access import resolve
 from transom.identity.people import Account, Person
+from transom.identity.rights import DM, FOR_EVERYONE, may_use
 from transom.markdown import escape
 from transom.traces import answers
 from transom.traces.reading import withheld_if_shared
@@ -30,7 +31,7 @@ def take_reaction(tx: Tx, config: Config, reaction: Reaction) -> Destination | N
     if (answer := answers.posted_as(tx, reaction.address, reaction.message_id)) is None:
         return None
     person, here = resolve(tx, config, Account(reaction.address.platform, reaction.user)), answer.conversation
-    if person.blocked or (here.direct and not person.may_dm):
+    if not may_use(person, here.room, DM if here.direct else FOR_EVERYONE):
         return None
     if reaction.removed:
         answers.take_back(tx, answer.turn, person.id, reaction.verdict)
@@ -63,6 +64,8 @@ def _offer_to_share(tx: Tx, config: Config, person: Person, answer: Answer) -> D
     if not marks.is_first(tx, here.id, "notice", f"share:{answer.turn}", _OFFER_AGAIN_SECONDS):
         return None
     button = Button("Share with the admins", f"/why share {answer.turn}", lasting=True)
-    offer = f"{_OFFER} {escape(withheld_if_shared(tx, config, person, answer))}".rstrip()
+    offer = (
+        f"{_OFFER} {escape(withheld_if_shared(tx, config.viewer(person, answer.conversation.room), answer))}".rstrip()
+    )
     outbox.add(tx, here.id, Reply(offer, buttons=(button,), person=answer.person))
     return here.destination

@@ -9,7 +9,8 @@ from transom.conversations import marks
 from transom.db.store import Tx
 from transom.events import Event
 from transom.identity import audit, pairings
-from transom.identity.people import ADMIN, Person
+from transom.identity.people import Person
+from transom.identity.rights import may_hear_refusal
 from transom.programs import Failure
 from transom.turns import inbox, outbox
 from transom.turns.options import Options
@@ -45,7 +46,7 @@ class Refusals:
 
     def turn_away(self, tx: Tx, person: Person, event: Event) -> IntakeResult:
         """Nothing that was said is stored."""
-        if not (event.direct or self._access.rules.admits_group(event) or ADMIN in person.roles):
+        if not may_hear_refusal(person, self._access.rules, event):
             return IntakeResult("ignored")
         if inbox.seen(tx, event):
             return IntakeResult("duplicate")

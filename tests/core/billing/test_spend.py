@@ -6,6 +6,7 @@ from transom.billing import reservations, spend
 from transom.conversations import conversations
 from transom.conversations.messages import View
 from transom.events import Address
+from transom.identity.rights import OPERATOR
 
 
 async def test_rolling_up_leaves_few_rows_and_every_figure(store):
@@ -17,7 +18,9 @@ async def test_rolling_up_leaves_few_rows_and_every_figure(store):
             put(tx, "model_calls", **keys, person=1, profile=f"p{number % 3}", usd=number / 4)
 
     def figures(tx):
-        return spend.breakdown(tx, ["day", "profile"], spend.Filter()), spend.total(tx, spend.Filter(view=View(1, 1)))
+        return spend.breakdown(tx, ["day", "profile"], spend.Filter()), spend.total(
+            tx, spend.Filter(view=View(1, 1, OPERATOR))
+        )
 
     await store.write(fill)
     before = await store.read(figures)

@@ -39,11 +39,11 @@ def test_a_collection_that_would_not_do_what_it_says_is_refused(fault, tmp_path,
     ],
 )
 def test_either_list_closes_a_collection_to_all_that_it_does_not_name(load, keys, closed_in):
-    rag = load(f'{PAY}paths = ["work/pay"]\n{keys}').context.rag
-    assert [room for room in (DM, ROOM) if rag.closed_to(ANN, room)] == closed_in
+    config = load(f'{PAY}paths = ["work/pay"]\n{keys}')
+    assert [room for room in (DM, ROOM) if config.viewer(ANN, room).closed_collections] == closed_in
 
 
 def test_a_reload_closes_a_collection(load):
     running = load(f'{PAY}paths = ["pay"]')
     assert not update(running, load(f'{PAY}paths = ["pay"]\nroles = ["admin"]')).need_restart
-    assert running.context.rag.closed_to(ANN, DM) == {"pay"}
+    assert running.viewer(ANN, DM).closed_collections == {"pay"}

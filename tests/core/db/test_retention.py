@@ -5,7 +5,7 @@ from sqlalchemy import insert
 
 from tests.core.db.rows import everything, put
 from transom.config import Config
-from transom.conversations.archive import HEARTBEAT_SESSION
+from transom.conversations.messages import HEARTBEAT_SESSION
 from transom.conversations.tables import MESSAGES
 from transom.db import retention
 from transom.identity import accounts

@@ -6,7 +6,8 @@ from transom.config.checks import never_matching
 from transom.errors import ConfigError
 from transom.identity import platform_rules
 from transom.identity.access import identify
-from transom.identity.people import FOR_EVERYONE, Account, Person, Scope, may_use
+from transom.identity.people import Account, Person, Scope
+from transom.identity.rights import FOR_EVERYONE, may_use
 
 TELEGRAM = {"token": "1:secret-token", "admins": [1, 4], "allow_from": [2], "deny_from": [4]}
 ROLES = {

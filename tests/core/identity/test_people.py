@@ -1,6 +1,7 @@
 import pytest
 
-from transom.identity.people import FOR_ADMINS, FOR_EVERYONE, OWNER_FILES, Account, Person, Resource, Scope, may_use
+from transom.identity.people import Account, Person, Scope
+from transom.identity.rights import FOR_ADMINS, FOR_EVERYONE, OWNER_FILES, Resource, may_use
 
 DM = Scope("slack-user-U1", direct=True)
 NAMED, OTHER = (Scope(f"slack-group-{chat}", direct=False, group=f"slack:{chat}") for chat in ("C1", "C2"))

@@ -9,15 +9,21 @@ from pathlib import Path
 from transom.config.schema import Config
 from transom.conversations.messages import ToolCall, View
 from transom.errors import Refused
+from transom.identity.people import Account, Person, Scope
+from transom.identity.rights import Viewer
 from transom.knowledge.provenance import Document
 from transom_workers.tools import Caller, Output, Toolbox
 from transom_workers.tools.reading import Files
 from transom_workers.workspace import Workspace
 
-ANN = Caller(View(1, 1), "ann", 1, admin=False, direct=True, profile="main", timezone="UTC")
-BOB = replace(ANN, scope="bob", person=2)
-OWNER = replace(ANN, scope="boss", person=3, admin=True)
-ADMIN_IN_GROUP = replace(OWNER, scope="group", direct=False)
+
+def caller_of(id, name, *roles, room=None):
+    person = Person(id, Account("test", name), name, frozenset({"member", *roles}))
+    return Caller(View(1, 1, Viewer(person, room or Scope(name, direct=True, owner=id))), "main", "UTC")
+
+
+ANN, BOB, OWNER = caller_of(1, "ann"), caller_of(2, "bob"), caller_of(3, "boss", "admin")
+ADMIN_IN_GROUP = caller_of(3, "boss", "admin", room=Scope("group", direct=False))
 SECRET = "marker-7731"
 
 
@@ -68,10 +74,10 @@ class Rig:
         self.toolbox = Toolbox(self.config, self.workspace, extra=extra, files=files, results=self._result)
 
     async def _result(self, caller, id):
-        return self.results.get((caller.scope, id))
+        return self.results.get((caller.viewer.room.name, id))
 
     def folder(self, caller):
-        path = self.workspace.folder(caller.scope).path
+        path = self.workspace.folder(caller.viewer.room.name).path
         path.mkdir(parents=True, exist_ok=True)
         return path
 
@@ -79,6 +85,8 @@ class Rig:
         return [tool.spec.name for tool in self.toolbox.tools(caller)]
 
     async def output(self, caller, tool, /, **arguments):
+        viewer = self.config.viewer(caller.viewer.person, caller.viewer.room)
+        caller = replace(caller, view=replace(caller.view, viewer=viewer))
         try:
             found, checked = self.toolbox.check(caller, ToolCall("1", tool, json.dumps(arguments)))
         except Refused as error:

@@ -63,7 +63,7 @@ async def test_odd_files_and_paths_get_a_reason(rig):
         assert (await rig(ANN, "write", path=path, content="x")).startswith("Error")
 
 
-@pytest.mark.parametrize("caller", [ANN, ADMIN_IN_GROUP, OWNER], ids=lambda caller: caller.scope)
+@pytest.mark.parametrize("caller", [ANN, ADMIN_IN_GROUP, OWNER], ids=lambda caller: caller.viewer.room.name)
 async def test_no_path_or_link_leads_to_another_scope_the_config_or_the_database(rig, caller):
     (rig.folder(BOB) / "diary").write_text(SECRET)
     (rig.root.parent / "outside").write_text(SECRET)

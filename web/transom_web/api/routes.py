@@ -13,6 +13,7 @@ from transom.db.store import Tx
 from transom.identity import audit, keys, memberships
 from transom.identity.access import identify
 from transom.identity.people import API, Person
+from transom.identity.rights import DM, may_use
 from transom.tasks import in_slow_thread
 from transom.text import excerpt
 from transom_web.admission import admitted
@@ -38,7 +39,7 @@ async def _with_key(visit: Visit) -> Visit:
         await visit.store.write(memberships.request, person.account)
     if person.unverified and not person.may_dm:
         raise HttpError(503, "unavailable", "Your access is being checked with your chat platform.", retry_after=2)
-    if not person.may_dm:
+    if not may_use(person, person.dm, DM):
         await visit.store.write(audit.record, "refused", person.account.key, place=API, detail="not let in")
         raise HttpError(403, "forbidden", "This key's holder may not talk to the bot in private. Ask an admin.")
     return replace(visit, signed_in=person)

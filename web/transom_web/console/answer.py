@@ -16,7 +16,7 @@ from transom.identity.access import identify_by_id
 from transom.identity.people import WEB
 from transom.traces import answers, reading, requests
 from transom.traces.ledger import Ledger
-from transom.traces.reading import Reading
+from transom.traces.reading import Trace
 from transom.traces.records import Replay, TracedRequest, TracePart
 from transom.traces.views.diff import cache_verdict, change_rows, changed_entries
 from transom.traces.views.layout import BANDS, NAMES
@@ -63,7 +63,7 @@ class Row:
         return bool(part.tokens) and part.place != "framing" and part.entry.kind != "message"
 
 
-def rows(reading: Reading, before: Ledger | None) -> list[Row]:
+def rows(reading: Trace, before: Ledger | None) -> list[Row]:
     changes = changed_entries(before, reading.ledger) if before else {}
     total, done, found = sum(part.tokens for part in reading.parts) or 1, 0, []
     for position, part in enumerate(reading.parts):
@@ -86,7 +86,7 @@ class Span:
     result: TracePart | None = None
 
 
-def timeline(reading: Reading) -> Iterator[Span]:
+def timeline(reading: Trace) -> Iterator[Span]:
     """The reading is of the last request, which holds every result. A tool's time includes any wait for approval."""
     origin = reading.requests[0].at
     for step, request in enumerate(reading.requests):
@@ -106,33 +106,33 @@ SHOWN_HISTORY = 20
 REPLAY_SECONDS = 120
 
 
-async def _open(visit: Visit, how: str) -> Reading:
+async def _open(visit: Visit, how: str) -> Trace:
     """One that may not be read looks like one that does not exist."""
     person = visit.person
     answer = await visit.store.read(answers.get, int(visit.request.match_info["id"]))
-    found = await visit.store.read(reading.read, visit.config, person, answer) if answer else None
+    found = await visit.store.read(reading.read, visit.viewer, answer) if answer else None
     if not found:
         raise Problem(
             404, "There is no such answer", "No model wrote it, it is no longer kept, or it is not yours to read."
         )
     is_shown_a_group = visit.is_admin and not found.answer.conversation.direct
-    if is_shown_a_group or not reading.is_own(person, found.answer):
+    if is_shown_a_group or not visit.viewer.owns(found.answer):
         await visit.store.write(reading.audit_reading, person, found.answer, how)
     return found
 
 
-async def _at_step(visit: Visit, last: Reading) -> Reading:
+async def _at_step(visit: Visit, last: Trace) -> Trace:
     """With the parts of the request that the address names."""
     if (step := visit.number("step")) is None:
         return last
-    if found := await visit.store.read(reading.read, visit.config, visit.person, last.answer, step):
+    if found := await visit.store.read(reading.read, visit.viewer, last.answer, step):
         return found
     raise Problem(404, "There is no such step", f"This answer took {len(last.requests)} calls to a model.")
 
 
-def _ledger_before(tx: Tx, visit: Visit, found: Reading) -> Ledger | None:
+def _ledger_before(tx: Tx, visit: Visit, found: Trace) -> Ledger | None:
     earlier = answers.before(tx, found.answer)
-    readable = earlier and reading.read(tx, visit.config, visit.person, earlier)
+    readable = earlier and reading.read(tx, visit.viewer, earlier)
     return readable.ledger if readable else None
 
 
@@ -148,7 +148,7 @@ async def _page(visit: Visit) -> web.Response:
     history = [row for row in parts if row.part.place == "history"]
     folded = history[: -max(visit.number("history") or 0, SHOWN_HISTORY)]
     verdicts = await visit.store.read(answers.verdicts, answer.turn)
-    is_own = reading.is_own(visit.person, answer)
+    is_own = visit.viewer.owns(answer)
     can_share = is_own and answer.conversation.direct
     return render(
         visit,
@@ -156,8 +156,7 @@ async def _page(visit: Visit) -> web.Response:
         last=last,
         shown=shown,
         is_own=is_own,
-        withheld_if_shared=can_share
-        and await visit.store.read(reading.withheld_if_shared, visit.config, visit.person, answer),
+        withheld_if_shared=can_share and await visit.store.read(reading.withheld_if_shared, visit.viewer, answer),
         asker=await visit.store.read(identify_by_id, visit.config, answer.person),
         verdicts=verdicts,
         rows=parts,
@@ -188,7 +187,7 @@ async def _feedback(visit: Visit) -> web.Response:
             await visit.store.write(answers.rate, answer.turn, person.id, "down")
         case "neither":
             await visit.store.write(answers.take_back, answer.turn, person.id)
-        case "share" | "unshare" as choice if reading.is_own(person, answer):
+        case "share" | "unshare" as choice if visit.viewer.owns(answer):
             await visit.store.write(answers.share, answer.turn, choice == "share")
         case _:
             raise Problem(400, "That cannot be done here", "Open the answer's page afresh, and use its buttons.")
@@ -223,7 +222,7 @@ async def _replay(visit: Visit) -> web.Response:
     )
 
 
-def _withheld_by_reason(found: Reading) -> dict[str, Counter[str]]:
+def _withheld_by_reason(found: Trace) -> dict[str, Counter[str]]:
     """How many parts of each kind a replay goes without."""
     counts: defaultdict[str, Counter[str]] = defaultdict(Counter)
     for row in rows(found, None):

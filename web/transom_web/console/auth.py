@@ -13,6 +13,7 @@ from transom.errors import Refused, RetryLater
 from transom.identity import audit, memberships, sessions
 from transom.identity.access import identify_by_id
 from transom.identity.people import Person
+from transom.identity.rights import DM, may_use
 from transom.logs import redact
 from transom_web.calls import Failed
 from transom_web.console.rendering import problem_page, redirect, render
@@ -108,7 +109,7 @@ async def _who(visit: Visit) -> Person | None:
     person = await visit.store.read(_holder, visit.config, token) if token else None
     if person and person.unverified:
         await visit.store.write(memberships.request, person.account)
-    return person if person and person.may_dm else None
+    return person if person and may_use(person, person.dm, DM) else None
 
 
 def _holder(tx: Tx, config: Config, token: str) -> Person | None:

@@ -2,19 +2,21 @@
 
 import re
 import time
-from collections.abc import AsyncIterator, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 
 from aiohttp import web
 from markupsafe import Markup, escape
 
 from transom.conversations import archive, browsing, export
-from transom.conversations.archive import HEARTBEAT_SESSION, Said, Summarised
+from transom.conversations.archive import Said, Summarised
 from transom.conversations.browsing import Filter, Position, Reader
+from transom.conversations.messages import HEARTBEAT_SESSION
+from transom.identity import audit
 from transom.identity.people import TERMINAL, WEB
 from transom.text import storable
+from transom.turns.records import Conversation
 from transom_web.console import auth
-from transom_web.console.reading import Transcript, open_conversation, record
 from transom_web.console.rendering import render, render_aside
 from transom_web.routing import ID, Audience, Problem, Route, Visit
 
@@ -23,13 +25,12 @@ TRANSCRIPT_PAGE = 60
 _MAX_WORDS, _MAX_QUERY_CHARS = 8, 200
 _BEFORE_MATCH, _AFTER_MATCH = 40, 110
 _KINDS = {"direct": True, "group": False}
-_EXPORTS = {"md": export.as_markdown, "jsonl": export.as_jsonl}
 
 
 async def listing(visit: Visit) -> web.Response:
     query, days = visit.request.query, visit.number("days")
     oversees = visit.is_admin and query.get("whose") == "everyone"
-    reader = Reader(visit.person, visit.config.context.rag, oversees)
+    reader = Reader(visit.viewer, oversees)
     wanted = Filter(
         tuple(storable(query.get("q", ""))[:_MAX_QUERY_CHARS].split()[:_MAX_WORDS]),
         storable(query.get("platform", "")),
@@ -39,7 +40,7 @@ async def listing(visit: Visit) -> web.Response:
     after = _after(visit, r"([0-9]{1,12}(?:\.[0-9]+)?)_([0-9]{1,18})")
     start = Position(float(after[1]), int(after[2])) if after else None
     if reader.oversees:
-        await record(visit, "read", detail="a search of groups" if wanted.words else "the list of conversations")
+        await _audit(visit, "read", detail="a search of groups" if wanted.words else "the list of conversations")
     found = await visit.store.read(browsing.page, reader, wanted, start)
     platforms = (*visit.config.platforms, *visit.config.http.platforms, TERMINAL)
     return render(
@@ -73,22 +74,37 @@ def _snippet(text: str, words: Sequence[str]) -> Markup:
     return Markup("{}{}{}").format("…" if start else "", Markup().join(marked), "…" if end < len(line) else "")
 
 
+async def _open(visit: Visit) -> Conversation:
+    """A conversation that may not be read looks like one that does not exist."""
+    if here := await visit.store.read(browsing.conversation, visit.viewer, int(visit.request.match_info["id"])):
+        return here
+    raise Problem(404, "There is no such conversation", "It was erased, or it is not yours to read.")
+
+
+async def _audit(visit: Visit, action: audit.Action, *, place: str = "", detail: str = "") -> None:
+    """Call this before anything is shown, so that what cannot be recorded is not read."""
+    person = visit.person
+    await visit.store.write(audit.record, action, person.account.key, place=place, detail=detail)
+
+
 async def transcript(visit: Visit) -> web.Response:
-    reading = await open_conversation(visit, int(visit.request.match_info["id"]))
-    here = reading.conversation
+    here, viewer = await _open(visit), visit.viewer
+    is_audited = viewer.is_admin and not here.direct
     after = _after(visit, r"([0-9]{1,9})_([0-9]{1,18})")
     start = (int(after[1]), int(after[2])) if after else (HEARTBEAT_SESSION + 1, 0)
-    if reading.is_audited:
-        await record(visit, "read", place=here.address.key, detail="transcript")
-    said = await visit.store.read(archive.page, here.id, start, TRANSCRIPT_PAGE + 1, person=reading.only)
-    summaries = [each for each in await visit.store.read(archive.summaries, here.id) if not each.undone]
+    if is_audited:
+        await _audit(visit, "read", place=here.address.key, detail="transcript")
+    said = await visit.store.read(archive.page, viewer, here, start, TRANSCRIPT_PAGE + 1)
+    summaries = [each for each in await visit.store.read(archive.summaries, viewer, here) if not each.undone]
     last = said[TRANSCRIPT_PAGE - 1] if len(said) > TRANSCRIPT_PAGE else None
     return await render_aside(
         visit,
         "transcript.html",
-        reading=reading,
-        messages=list(filter(None, map(reading.shown, said[:TRANSCRIPT_PAGE]))),
-        summaries=list(filter(None, map(reading.shown, summaries))),
+        here=here,
+        is_audited=is_audited,
+        only_own_turns=not viewer.looking_into(here.room).may_read_every_turn,
+        messages=said[:TRANSCRIPT_PAGE],
+        summaries=summaries,
         is_compacted=lambda each: _is_compacted(each, summaries),
         next=last and f"{last.session}_{last.id}",
     )
@@ -103,11 +119,10 @@ def _is_compacted(said: Said, summaries: Sequence[Summarised]) -> bool:
 
 
 async def download(visit: Visit) -> web.StreamResponse:
-    reading = await open_conversation(visit, int(visit.request.match_info["id"]))
-    here, extension = reading.conversation, visit.request.match_info["format"]
-    if (write := _EXPORTS.get(extension)) is None:
+    here, extension = await _open(visit), visit.request.match_info["format"]
+    if extension not in ("md", "jsonl"):
         raise Problem(404, "There is no such format", "Export as md or as jsonl.")
-    await record(visit, "export", place=here.address.key, detail=extension)
+    await _audit(visit, "export", place=here.address.key, detail=extension)
     headers = {
         "Content-Type": "text/plain; charset=utf-8",
         "Content-Disposition": f'attachment; filename="conversation-{here.id}.{extension}"',
@@ -116,15 +131,9 @@ async def download(visit: Visit) -> web.StreamResponse:
     with suppress(ConnectionError):
         await response.prepare(visit.request)
         if visit.request.method != "HEAD":
-            async for text in write(here.address.key, _readable(visit, reading)):
+            async for text in export.lines(visit.store, visit.viewer, here, jsonl=extension == "jsonl"):
                 await response.write(f"{text}\n".encode())
     return response
-
-
-async def _readable(visit: Visit, reading: Transcript) -> AsyncIterator[export.Item]:
-    async for item in export.items(visit.store, reading.conversation.id):
-        if shown := reading.shown(item):
-            yield shown
 
 
 ROUTES = (

@@ -13,7 +13,7 @@ from transom.identity.people import WEB, Person
 from transom.knowledge.reports import Search, SkippedPage
 from transom.turns.options import Options
 from transom.turns.records import Conversation, Inbound
-from transom_web.console.oversight import PAGE, field, named_account, oversees
+from transom_web.console.oversight import PAGE, field, named_account
 from transom_web.console.rendering import render
 from transom_web.routing import Problem, Route, Visit
 
@@ -46,7 +46,7 @@ async def search(visit: Visit) -> web.Response:
 
 async def _imagined_person(visit: Visit) -> Person:
     account = named_account(visit) or visit.person.account
-    if not oversees(visit, account):
+    if not visit.viewer.oversees(account):
         raise Problem(403, "That person is on another platform", "Ask an admin of theirs to search as them.")
     return await visit.store.read(identify, visit.config, account)
 

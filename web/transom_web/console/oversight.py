@@ -25,10 +25,6 @@ def own_platform(visit: Visit) -> str | None:
     return None if platform == TERMINAL else platform
 
 
-def oversees(visit: Visit, account: Account) -> bool:
-    return visit.is_admin and own_platform(visit) in (None, account.platform)
-
-
 def field(visit: Visit, name: str) -> str:
     """What was typed into a search form."""
     return storable(visit.request.query.get(name, ""))[:_MAX_FIELD_CHARS].strip()

@@ -12,7 +12,7 @@ from transom.billing import spend
 from transom.billing.spend import Dimension, Spend, today
 from transom.identity.access import identify
 from transom.identity.people import Account
-from transom_web.console.oversight import PAGE, field, named_account, oversees, paged
+from transom_web.console.oversight import PAGE, field, named_account, paged
 from transom_web.console.rendering import render
 from transom_web.routing import Audience, Problem, Route, Visit
 
@@ -94,7 +94,7 @@ async def show(visit: Visit) -> web.Response:
         visit,
         "spend.html",
         person=whose,
-        shows_rights=named and (named == visit.person.account or oversees(visit, named)),
+        shows_rights=named and (named == visit.person.account or visit.viewer.oversees(named)),
         periods=PERIODS,
         total=total,
         today=await visit.store.read(spend.total, replace(wanted, first_day=today(), last_day=today())),

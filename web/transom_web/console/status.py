@@ -8,7 +8,6 @@ from aiohttp import web
 from transom.identity import accounts, audit
 from transom.logs import redact
 from transom.traces import answers
-from transom.traces.reading import may_read
 from transom.turns import stats
 from transom.turns.stats import QueueStats
 from transom_web.console.oversight import PAGE, field, named_account, own_platform, paged
@@ -62,7 +61,7 @@ async def feedback(visit: Visit) -> web.Response:
         "feedback.html",
         marks=paged(marks),
         people=await visit.store.read(accounts.of_people, {mark.person for mark in marks}),
-        readable={mark.id for mark in marks if may_read(visit.person, mark.answer)},
+        readable={mark.id for mark in marks if visit.viewer.may_read_answer(mark.answer)},
     )
 
 

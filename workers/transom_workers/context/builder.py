@@ -10,7 +10,8 @@ from itertools import count
 from transom.config import Config
 from transom.conversations.messages import Stored, Summary, View
 from transom.db.store import Store
-from transom.identity.people import ADMIN, TERMINAL
+from transom.identity.people import TERMINAL
+from transom.identity.rights import Viewer
 from transom.knowledge import origins
 from transom.traces.ledger import Calibration
 from transom.traces.omissions import Omission, marked
@@ -49,22 +50,13 @@ class Requester:
     now: float
 
     @classmethod
-    def of(cls, config: Config, conversation: Conversation, inbound: Inbound, session: int, turn: int) -> "Requester":
-        options, event = inbound.options, inbound.event
-        viewer = config.context.rag.viewer(inbound.person, conversation.room)
-        view = replace(config.view(conversation.id, session, options.profile), viewer=viewer)
-        who = (conversation.scope, inbound.asker, ADMIN in inbound.roles, conversation.direct)
-        caller = Caller(
-            view, *who, options.profile, options.timezone, turn, roles=inbound.roles, group=conversation.room.group
-        )
-        caller = replace(
-            caller, channel_memory=inbound.channel_memory, name=event.sender.name, account=inbound.person.account
-        )
+    def of(
+        cls, config: Config, viewer: Viewer, conversation: Conversation, inbound: Inbound, session: int, turn: int
+    ) -> "Requester":
+        profile, timezone = inbound.options.profile, inbound.options.timezone
+        view = config.view(viewer, conversation.id, session, profile)
+        caller = Caller(view, profile, timezone, turn, channel_memory=inbound.channel_memory)
         return cls(conversation, inbound, caller, time.time())
-
-    def without(self, collections: frozenset[str]) -> "Requester":
-        view = replace(self.caller.view, viewer=self.caller.view.viewer.without(collections))
-        return replace(self, caller=replace(self.caller, view=view))
 
 
 class Builder:
@@ -87,7 +79,7 @@ class Builder:
         caller, inbound = requester.caller, requester.inbound
         where = Environment(
             inbound.event.address.platform,
-            caller.direct,
+            caller.viewer.room.direct,
             self._workspace.root,
             self._host,
             inbound.instructions,
@@ -98,13 +90,13 @@ class Builder:
             where,
             offer.specs,
             self._workspace.skills().found,
-            self._workspace.files(caller.scope, caller.owner),
+            self._workspace.files(caller.viewer.room.name, caller.viewer.is_owner),
         )
         if offer.by_name and system.specs:
             system = replace(system, notes=(*system.notes, _BY_NAME.format(offer.by_name)))
-        if not caller.direct:
+        if not caller.viewer.room.direct:
             system = _unnamed(system, self._toolbox.restricted_server_tools())
-        system = await self._with_memory_traced(system, caller.scope)
+        system = await self._with_memory_traced(system, caller.viewer.room.name)
         earlier, own, images = await self._messages(caller, history, model)
         request = Request(
             model,
@@ -122,7 +114,7 @@ class Builder:
             inbound.options.think,
             images,
             # Everyone in a group can read its ledger, so these are for an admin in private.
-            notes=tuple(self._toolbox.problems()) if caller.owner else (),
+            notes=tuple(self._toolbox.problems()) if caller.viewer.is_owner else (),
             memo=history.memo,
         )
         return request if history.whole else request.leaving_out(history.messages[0].id - 1)
@@ -165,7 +157,9 @@ class Builder:
         start = history.start_of(caller.turn)
         text = subject(request.turn[0].stored.message)
         # What was fetched for a thread in a DM was all said to the bot, and perhaps to another profile.
-        overhears = not caller.direct or (bool(requester.conversation.address.thread) and caller.view.only is None)
+        overhears = not caller.viewer.room.direct or (
+            bool(requester.conversation.address.thread) and caller.view.only is None
+        )
         return await self._lookups.gather(
             Query(
                 caller.view,
@@ -178,7 +172,7 @@ class Builder:
                 history.replaced_turn,
                 caller.numbering,
                 [each.message for each in history.messages[max(start - _RECENT_MESSAGES, 0) : start]],
-                caller.scope if caller.channel_memory else "",
+                caller.viewer.room.name if caller.channel_memory else "",
                 await self._older_facts(caller, request),
                 more_room(request.model),
                 requester.conversation.address.thread,
@@ -197,7 +191,7 @@ class Builder:
     async def _older_facts(self, caller: Caller, request: Request) -> tuple[str, ...]:
         if (sent := request.system.partial_memory) is None:
             return ()
-        return await asyncio.to_thread(self._workspace.facts_besides, caller.scope, sent)
+        return await asyncio.to_thread(self._workspace.facts_besides, caller.viewer.room.name, sent)
 
     async def preview(self, requester: Requester, model: Model) -> Request:
         """What would be sent, before there is a message to send it with."""

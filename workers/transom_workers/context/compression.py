@@ -135,7 +135,7 @@ class Compressor:
         lender = context.compression.profile or profile
         if lender != profile and not context.sharing.enabled:  # Summarising would show it another profile's turns.
             return self._models.get(profile)
-        if not caller.may_use(self._config.profile_resource(lender)):
+        if not caller.viewer.may_use(self._config.profile_resource(lender)):
             return self._models.get(profile)
         model = self._models.get(lender, context.compression.model)
         stated = self._models.get(lender).profile.context_window
@@ -150,7 +150,7 @@ class Compressor:
         system = _INSTRUCTIONS.format(words=length // 2)
         if job.focus:
             system += f"\nPay most attention to: {tokens.head(job.focus, 200)}"
-        fold = Fold(job.view, job.caller.identity, job.caller.room, model, system, length, model.usable, provenance)
+        fold = Fold(job.view, model, system, length, model.usable, provenance)
         async for so_far, _ in self._folding.read(fold, await in_slow_thread(_lines, messages), summary):
             summary = so_far
         return summary

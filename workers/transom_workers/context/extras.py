@@ -102,16 +102,16 @@ class Lookups:
     async def search(self, text: str, view: View, profile: str, earlier: str = "") -> Found:
         """With sharing off, what was said to one profile does not go to another's server to be embedded."""
         remote = self._context.sharing.enabled or self._context.rag.profile == profile
-        found = await self._engines.index.search(text, remote=remote, closed=view.viewer.closed, earlier=earlier)
+        found = await self._engines.index.search(text, remote=remote, viewer=view.viewer, earlier=earlier)
         if not found.hits:
             return found
         documents = {hit.document for hit in found.hits}
-        traced = await self._store.write(origins.record, view.viewer.scope, documents, self._context.rag)
+        traced = await self._store.write(origins.record, view.viewer.room.name, documents, self._context.rag)
         return replace(found, hits=tuple(replace(hit, provenance=traced[hit.path]) for hit in found.hits))
 
     async def may_show(self, source: Source, view: View) -> bool:
         """Whether a passage that was once cited may be read now. Its file may have been restricted or removed since."""
-        return not source.path or await self._engines.index.holds(source.path, view.viewer.closed)
+        return not source.path or await self._engines.index.holds(source.path, view.viewer)
 
     async def text_of(self, source: Source, scope: str) -> str | None:
         """A channel's message is read where it is kept. None once it has been changed or deleted."""
@@ -155,7 +155,7 @@ class Lookups:
     async def _of_posts(self, query: Query, ids: Sequence[str], bots: Sequence[str] = ()) -> dict[str, Provenance]:
         if not (ids and self._context.rag.active):
             return {}
-        return await self._store.read(origins.of_posts, query.view.viewer.scope, ids, bots=bots)
+        return await self._store.read(origins.of_posts, query.view.viewer.room.name, ids, bots=bots)
 
     async def _older_facts(self, query: Query, budget: int) -> Extras:
         from transom_workers.knowledge.recall.facts import find_facts
@@ -163,7 +163,7 @@ class Lookups:
         room = budget - tokens.count_recurring(_HEADINGS["memory"]) - 1
         found = await find_facts(self._engines.recall, query.older_facts, query.text, room)
         parts = [part("memory", f"fact {at + 1}", f"- {escape(fact)}", about=fact) for at, fact in found.items()]
-        written = await self._store.read(origins.written, query.view.viewer.scope)
+        written = await self._store.read(origins.written, query.view.viewer.room.name)
         return Extras(_headed("memory", [replace(each, provenance=written) for each in parts]))
 
     async def _shared(self, query: Query, budget: int) -> Extras:

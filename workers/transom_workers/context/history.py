@@ -1,6 +1,6 @@
 """A conversation's history as a turn reads it, and what a worker keeps of it so that a turn costs what is new in it."""
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, field, replace
 
 from transom.conversations import transcript
@@ -142,31 +142,31 @@ class Histories:
     """The histories that this worker has read lately.
 
     The store changes a conversation's version with everything but an append. So under the version that a claim returns,
-    a cached history lacks at most some messages at its end. A reader whose rights change has another view.
+    a cached history lacks at most some messages at its end. A reader whose rights change has another key.
     """
 
     def __init__(self, store: Store) -> None:
         self._store = store
-        self._cache = ExpiringCache[View, _Cached](MEMORY_BYTES, lambda cached: cached.nbytes)
+        self._cache = ExpiringCache[Hashable, _Cached](MEMORY_BYTES, lambda cached: cached.nbytes)
 
     async def load(self, view: View, window: int, version: int | None, last_message: int) -> History:
         """`last_message` is the id of the session's newest message. With no version, all is read again."""
-        cached = self._cache.get(view)
+        cached = self._cache.get(view.key)
         if not (cached and version is not None and cached.version == version and cached.is_worth_extending(window)):
             history = await self._store.read(load_history, view, window)
             history = replace(history, memo=cached.history.memo) if cached else history
             cached = _Cached(history, version, _tokens(history.messages))
         elif cached.last_message != last_message:
             cached = cached.plus(await self._store.read(transcript.messages, view, after=cached.last_message))
-        self._cache.put(view, cached)
+        self._cache.put(view.key, cached)
         return cached.history
 
     def note(self, view: View, after: int, messages: Sequence[Stored]) -> None:
         """Add what a turn has stored after the message with this id, so that the next turn need not read it."""
-        cached = self._cache.get(view)
+        cached = self._cache.get(view.key)
         # Text from documents is left to be read, since reading is what hides it from those who have no right to it.
         if cached and cached.last_message == after and not any(each.message.provenance.passages for each in messages):
-            self._cache.put(view, cached.plus(messages))
+            self._cache.put(view.key, cached.plus(messages))
 
 
 def _tokens(messages: Sequence[Stored]) -> int:

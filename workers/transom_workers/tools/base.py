@@ -11,7 +11,7 @@ from typing import Any, Literal, NoReturn
 from transom.adapter import File
 from transom.conversations.messages import View
 from transom.errors import Refused
-from transom.identity.people import ADMIN, MEMBER, NO_ACCOUNT, OWNER_FILES, Account, Person, Resource, Scope, may_use
+from transom.identity.rights import Viewer
 from transom.knowledge.provenance import NOTHING, Document, Provenance
 from transom.knowledge.sources import Source
 from transom.text import excerpt
@@ -28,45 +28,21 @@ class Progress:
 
 @dataclass(frozen=True, slots=True)
 class Caller:
-    """Set from the stored turn. Nothing that a model writes can change it."""
+    """What a tool knows of the turn that calls it. Nothing that a model writes can change it."""
 
     view: View
-    scope: str
-    person: int
-    admin: bool
-    direct: bool
     profile: str
     timezone: str
     turn: int = 0
-    roles: frozenset[str] | None = None
-    """The person's, as of this run of the turn. With None, `admin` stands for them."""
-    group: str = ""
-    """As in `Scope`."""
     numbering: Numbering = field(default_factory=Numbering, compare=False)
-    """Numbers whatever is found for this turn."""
+    """It numbers the sources that are found for this turn."""
     channel_memory: bool = False
-    """It is switched on in their group."""
-    name: str = ""
-    """The person's display name."""
-    account: Account = NO_ACCOUNT
+    """Channel memory is switched on in this group."""
     progress: Progress = field(default_factory=Progress, compare=False)
 
     @property
-    def identity(self) -> Person:
-        built_in = frozenset({ADMIN, MEMBER} if self.admin else {MEMBER})
-        return Person(self.person, self.account, self.name, built_in if self.roles is None else self.roles)
-
-    @property
-    def room(self) -> Scope:
-        return Scope(self.scope, self.direct, self.group)
-
-    @property
-    def owner(self) -> bool:
-        """An admin in private, or the terminal: the only callers who see the root USER.md or change root files."""
-        return self.may_use(OWNER_FILES)
-
-    def may_use(self, resource: Resource) -> bool:
-        return may_use(self.identity, self.room, resource)
+    def viewer(self) -> Viewer:
+        return self.view.viewer
 
 
 @dataclass(frozen=True, slots=True)

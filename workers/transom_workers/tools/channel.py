@@ -44,7 +44,7 @@ class ChannelReader:
         self.tool = Tool(_SPEC, self._run, outside=True, applies=lambda caller: caller.channel_memory)
 
     async def _run(self, caller: Caller, arguments: Mapping[str, Any]) -> Output:
-        channel = await self._store.read(channels.find, caller.scope)
+        channel = await self._store.read(channels.find, caller.viewer.room.name)
         if channel is None:
             raise Refused("Channel memory is off here.")
         hours, after = arguments.get("hours"), int(arguments.get("after", 0))
@@ -65,7 +65,7 @@ class ChannelReader:
         return (await self._page(caller, channel, found))[0]
 
     async def _read(self, caller: Caller, channel: Channel, hours: float | None, after: int) -> Output:
-        start = await self._store.read(_start, channel, caller.person, hours, after)
+        start = await self._store.read(_start, channel, caller.viewer.person.id, hours, after)
         following = await self._store.read(channels.in_order, channel, start, _PAGE + 1)
         if not following:
             return Output("Nothing was said in this channel in that time.")

@@ -84,7 +84,7 @@ class FileTools:
         data = await in_slow_thread(self._contents, place)
         decoded = {}
         if len(data) > _QUICKLY_DECODED_BYTES:
-            decoded[data] = (await isolated(str(caller.person), path, partial(read_source, path, data))).text
+            decoded[data] = (await isolated(str(caller.viewer.person.id), path, partial(read_source, path, data))).text
         return await in_slow_thread(self._replace, place, arguments, decoded)
 
     def _contents(self, place: Place) -> bytes:
@@ -142,7 +142,7 @@ class FileTools:
         if parts == (SKILLS,):
             return sorted({*lines, *(skill.location.split("/")[1] + "/" for skill in self._workspace.skills().found)})
         if not parts:
-            files = self._workspace.files(caller.scope, owner=True) if caller.owner else ()
+            files = self._workspace.files(caller.viewer.room.name, owner=True) if caller.viewer.is_owner else ()
             names = [file.name for file in files if file.name in ROOT_FILES and file.state != "missing"]
             lines += [f"{name} (shared)" for name in (*names, f"{SKILLS}/")]
         return lines
@@ -160,9 +160,9 @@ class FileTools:
     def _remember(self, caller: Caller, arguments: Arguments) -> Output:
         text = arguments["text"]
         if old := arguments.get("replaces", "").strip():
-            gone = self._workspace.replace_fact(caller.scope, old, text)
+            gone = self._workspace.replace_fact(caller.viewer.room.name, old, text)
             return Output(f"{'Remembered, in place of' if text.strip() else 'Forgotten'}: {gone}")
-        self._workspace.remember(caller.scope, text)
-        if self._workspace.files(caller.scope, caller.owner)[-1].state == "truncated":
+        self._workspace.remember(caller.viewer.room.name, text)
+        if self._workspace.files(caller.viewer.room.name, caller.viewer.is_owner)[-1].state == "truncated":
             return Output(f"Remembered. {MEMORY} no longer fits in the prompt, so older facts are looked up.")
         return Output("Remembered.")

@@ -50,7 +50,7 @@ class Search:
 
         document = await self._files.document(caller, file)
         search = partial(passages.best, file.name, document, query, self._rag.chunk_size, self._rag.top_k)
-        found = await isolated(str(caller.person), file.path, search)
+        found = await isolated(str(caller.viewer.person.id), file.path, search)
         listed = _listed(caller, {each: f"{file.path}, {each.where}" for each in map(file.cited, found)})
         return file.output(replace(listed, omissions=(*about(file.name, document.left_out), file.in_part)))
 

@@ -76,7 +76,7 @@ class Paths:
             raise Refused("The path must name a file. Folders are made as they are needed.")
         # In a scope such a file would have no effect, and the model would report a change that never happened.
         shared = place.scope is None or (_prompt_file(parts) or USER) not in (USER, MEMORY)
-        if shared and not caller.owner:
+        if shared and not caller.viewer.is_owner:
             raise Refused(f"{'/'.join(parts)} is shared by everyone. Only an admin can change it, in a direct message.")
         if not shared and not _prompt_file(parts) and self.indexed(caller, path):
             raise Refused(f"{path} is an indexed file, which is read-only. Write to another name.")
@@ -91,18 +91,18 @@ class Paths:
         return parts[:1] == (SKILLS,) or _prompt_file(parts) is not None
 
     def parts(self, caller: Caller, path: str) -> Parts:
-        return parts_in(self._workspace, caller.scope, path)
+        return parts_in(self._workspace, caller.viewer.room.name, path)
 
     def _place(self, caller: Caller, parts: Parts) -> Place:
         root = Folder(self._workspace.root)
         if parts[:1] == (SKILLS,):
             return Place(Folder(root.base / SKILLS), parts[1:], None)
-        own = self._workspace.folder(caller.scope)
+        own = self._workspace.folder(caller.viewer.room.name)
         if name := _prompt_file(parts):
-            if caller.owner and name != MEMORY:
+            if caller.viewer.is_owner and name != MEMORY:
                 return Place(root, (root.spelling(name),), None)
-            return Place(own, (own.spelling(name),), caller.scope)
-        return Place(own, parts, caller.scope)
+            return Place(own, (own.spelling(name),), caller.viewer.room.name)
+        return Place(own, parts, caller.viewer.room.name)
 
     def indexed(self, caller: Caller, path: str) -> Place | None:
         """An indexed file. One that the caller may not read is, to them, a file that is not there."""
@@ -116,10 +116,10 @@ class Paths:
             return None
         file, root = _real(found), self._workspace.root
         profile = _real(root / Folder(root).spelling(USER))
-        if file.is_relative_to(_real(root / SCOPES)) or (file == profile and not caller.owner):
+        if file.is_relative_to(_real(root / SCOPES)) or (file == profile and not caller.viewer.is_owner):
             return None
         rag, holders = self._config.context.rag, collections.of(file).collections
-        if (caller.view.viewer.closed | rag.closed_to(caller.identity, caller.room)).intersection(holders):
+        if not caller.viewer.may_read_document(holders):
             return None
         for top in map(_real, rag.paths):
             if file.is_relative_to(top):

@@ -116,9 +116,11 @@ class Files:
             raise
 
     async def document(self, caller: Caller, file: OpenFile) -> Document:
-        key = (caller.scope, file.path, await in_slow_thread(lambda: sha256(file.data).digest()))
+        key = (caller.viewer.room.name, file.path, await in_slow_thread(lambda: sha256(file.data).digest()))
         if (document := self._documents.get(key)) is None:
-            document = await isolated(str(caller.person), file.path, partial(read_document, file.path, file.data))
+            document = await isolated(
+                str(caller.viewer.person.id), file.path, partial(read_document, file.path, file.data)
+            )
             if _length(document) > self._config.tools.max_result_chars:
                 self._documents[key] = document
                 asyncio.get_running_loop().call_later(_KEEP_SECONDS + 1, self._documents.expire)
@@ -194,4 +196,4 @@ class Reader:
 
 async def _source(caller: Caller, file: OpenFile) -> Text:
     reader = read_visible_source if file.documents or file.is_attached else read_source
-    return await isolated(str(caller.person), file.path, partial(reader, file.path, file.data))
+    return await isolated(str(caller.viewer.person.id), file.path, partial(reader, file.path, file.data))

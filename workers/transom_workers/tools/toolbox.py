@@ -10,7 +10,7 @@ from typing import Any
 from transom.config.schema import Config
 from transom.conversations.messages import USE_TOOL, ToolCall
 from transom.errors import Refused, TransomError
-from transom.identity.people import FOR_EVERYONE, Resource
+from transom.identity.rights import FOR_EVERYONE, Resource
 from transom.text import excerpt, storable
 from transom_workers.framing import escape
 from transom_workers.models.records import Model, ToolSpec
@@ -93,11 +93,13 @@ class Toolbox:
 
     def servers_down(self, caller: Caller) -> int:
         """How many of the caller's MCP servers offer nothing, for a fault."""
-        theirs = (server for server in self._servers if caller.may_use(server.config.resource))
+        theirs = (server for server in self._servers if caller.viewer.may_use(server.config.resource))
         return sum(bool(server.problem and not server.tools) for server in theirs)
 
     def tools(self, caller: Caller) -> tuple[Tool, ...]:
-        return tuple(tool for resource, tool in self._gated() if caller.may_use(resource) and tool.applies(caller))
+        return tuple(
+            tool for resource, tool in self._gated() if caller.viewer.may_use(resource) and tool.applies(caller)
+        )
 
     def can_read_files(self, caller: Caller, model: Model) -> bool:
         """Whether the model will be offered `read`, with room to use it."""
@@ -119,7 +121,9 @@ class Toolbox:
         return Offer((*whole, on_demand.describer(remote).spec, on_demand.USE), len(remote))
 
     def _server_tools(self, caller: Caller) -> list[Tool]:
-        return [tool for server in self._servers if caller.may_use(server.config.resource) for tool in server.tools]
+        return [
+            tool for server in self._servers if caller.viewer.may_use(server.config.resource) for tool in server.tools
+        ]
 
     def _callable(self, caller: Caller) -> list[Tool]:
         """However they are offered now, since a turn keeps the offer that it began with while servers come and go."""

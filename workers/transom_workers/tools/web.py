@@ -182,5 +182,5 @@ async def _text(caller: Caller, page: _Page) -> Text:
     if page.cut and page.data.startswith(PACKED):
         raise Refused("The document is larger than tools.web_fetch.max_bytes, and a part of one cannot be read.")
     return await isolated(
-        str(caller.person), page.name, partial(read_text, page.name, page.data, page.content_type, page.url)
+        str(caller.viewer.person.id), page.name, partial(read_text, page.name, page.data, page.content_type, page.url)
     )

@@ -58,13 +58,13 @@ class WholeReader:
         for file in files:
             document = await self._files.document(caller, file)
             cut = partial(passages.passages, file.path, document, _PASSAGE_TOKENS)
-            sides.append([file.cited(each) for each in await isolated(str(caller.person), file.path, cut)])
+            sides.append([file.cited(each) for each in await isolated(str(caller.viewer.person.id), file.path, cut)])
             unread += about(file.name, document.left_out)
 
         instructions, found = _INSTRUCTIONS, sides[0]
         if sides[1:]:
             instructions += _COMPARING
-            found = await isolated(str(caller.person), files[0].path, partial(passages.differences, *sides))
+            found = await isolated(str(caller.viewer.person.id), files[0].path, partial(passages.differences, *sides))
         if found:
             output = await self._read(caller, files, found, instructions, arguments["question"])
         else:
@@ -88,7 +88,12 @@ class WholeReader:
             frozenset(name for file in files for each in file.documents for name in each.collections),
         )
         fold = Fold(
-            caller.view, caller.identity, caller.room, model, system, length, _MOST_AT_ONCE, collections=held_in
+            caller.view,
+            model,
+            system,
+            length,
+            _MOST_AT_ONCE,
+            collections=held_in,
         )
         texts = (frame("passage", each.text, id=f"p{at}", source=_place(each)) for at, each in enumerate(found, 1))
         summary, left = "", len(found)

@@ -42,7 +42,7 @@ class Fallbacks:
         caller = self._caller
         fallbacks = self._models.get(caller.profile).profile.fallbacks
         fallbacks = tuple(name for name in fallbacks if name in self._config.profile_names)  # A reload can remove one.
-        allowed = [name for name in fallbacks if caller.may_use(self._config.profile_resource(name))]
+        allowed = [name for name in fallbacks if caller.viewer.may_use(self._config.profile_resource(name))]
         cooling = await self._store.read(cooldowns.running, "profile") if fallbacks else {}
         return sorted([caller.profile, *allowed], key=lambda name: name in cooling or name in self._failed)
 
@@ -107,7 +107,7 @@ class ModelCalls:
             max_output = min(prompt.max_output, program.max_output or prompt.max_output)
             prompt = replace(prompt, max_output=max_output, sampling=program.sampling)
         return await self._budget.reserve(
-            caller.view, caller.identity, caller.room, request.model, prompt, request.estimate
+            caller.view, caller.viewer.person, caller.viewer.room, request.model, prompt, request.estimate
         )
 
     async def _stream(self, request: Request, permit: Permit, on_text: Callable[[str], None]) -> Step:
@@ -137,7 +137,7 @@ class ModelCalls:
         ledger = request.ledger(
             sent=True, at=now, compact_at=compact_at(context.compression, request.model), with_entries=False
         )
-        header = Header(ledger, caller.profile, request.effort, request.last_call, caller.owner)
+        header = Header(ledger, caller.profile, request.effort, request.last_call, caller.viewer.is_owner)
         made_of, body = self._packer.pack(turn, request, self._models.body(request.model, permit.prompt))
 
         def save(tx: Tx) -> None:

@@ -59,9 +59,9 @@ class Journal:
         """How the turn ended, once that is stored."""
         self.provenance = NOTHING
         """That of the requests which this run has sent."""
-        self.redactor = Redactor()
+        self.redactor = Redactor(self.caller.viewer)
         """As of the last check of the caller's rights."""
-        self.origins = Origins(store, config.context.rag, self.caller.scope)
+        self.origins = Origins(store, config.context.rag, self.caller.viewer.room.name)
         self._store = store
         self._broker = broker
         self._histories = histories
@@ -139,7 +139,7 @@ class Journal:
         self.caller = replace(requester.caller, numbering=self.caller.numbering)
         self.requester = replace(requester, caller=self.caller, now=self.requester.now)
         self.redactor = redactor
-        if redactor == Redactor():
+        if redactor == Redactor(self.caller.viewer):
             return
         held = [each.message.provenance for each in self._stored.messages]
         held += [self._stored.summary.provenance] if self._stored.summary else []
@@ -175,13 +175,13 @@ class Journal:
             self.append(tx, message, turn=turn)
 
     async def add_step(self, step: Step) -> None:
-        prefix = Prefix.of(step.request, self.caller.identity.roles)
+        prefix = Prefix.of(step.request, self.caller.viewer.person.roles)
 
         def settle(tx: Tx) -> None:
             self.settle(tx, step)
             self.origins.before_calls(tx, step.answer.message)
             if prefix != self.prefix:
-                prefixes.save(tx, self.turn, self.caller.person, encode(prefix))
+                prefixes.save(tx, self.turn, self.caller.viewer.person.id, encode(prefix))
 
         await self.add(step.answer.message, also=settle)
         self.prefix = prefix
@@ -192,7 +192,7 @@ class Journal:
 
     async def add_result(self, result: ToolResult) -> None:
         """A long result is cut, and kept whole for `read`. Its files are posted at once."""
-        here, person = self.turn.conversation, self.caller.person
+        here, person = self.turn.conversation, self.caller.viewer.person.id
         whole, files, limit = result.output.text, result.output.files, self._max_result_chars
         text, blob, failed, omissions = whole, "", result.output.failed, result.output.omissions
         provenance = await self.origins.of_result(result.output, self.steps[-1].message)
@@ -269,5 +269,11 @@ class Journal:
         caller, size = self.caller, size or tokens.weigh(message)
         view = caller.view if session is None else replace(caller.view, session=session)
         return transcript.append(
-            tx, view, message, turn=turn or self.turn.id, tokens=size, profile=caller.profile, person=caller.person
+            tx,
+            view,
+            message,
+            turn=turn or self.turn.id,
+            tokens=size,
+            profile=caller.profile,
+            person=caller.viewer.person.id,
         )

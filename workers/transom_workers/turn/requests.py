@@ -39,9 +39,9 @@ class Requests:
             await self._rights.check()
         request = await self._continuing(model, limit)
         if not self._rights.is_fresh:  # It had to wait for a search or a summary, and rights can change meanwhile.
-            roles = journal.caller.roles
+            roles = journal.caller.viewer.person.roles
             await self._rights.check()
-            if journal.caller.roles != roles or journal.redactor.hides(request.provenance):
+            if journal.caller.viewer.person.roles != roles or journal.redactor.hides(request.provenance):
                 request = await self._continuing(model, limit)
         self._rights.check_fallback(model.profile.name)
         return request
@@ -54,7 +54,9 @@ class Requests:
         journal, prefix = self._journal, self._journal.prefix
         if prefix is None:
             return await self._fitted(model, limit)
-        lost_a_right = not prefix.roles <= journal.caller.identity.roles or journal.redactor.hides(prefix.provenance)
+        lost_a_right = not prefix.roles <= journal.caller.viewer.person.roles or journal.redactor.hides(
+            prefix.provenance
+        )
         if not lost_a_right and prefix.origin == model.origin and model.tools and limit is None:
             with metrics.stage.labels("context").time():
                 fresh = await self._builder.build(journal.requester, journal.history, model, journal.calibrations)

@@ -6,9 +6,10 @@ from dataclasses import replace
 from transom.config import Config
 from transom.db.store import Store, Tx
 from transom.errors import Forbidden
-from transom.identity.access import identify, identify_by_id, may_talk, rules_of
-from transom.identity.people import HOOK, TERMINAL, may_use
+from transom.identity.access import identify, identify_by_id, rules_of
+from transom.identity.people import HOOK, TERMINAL
 from transom.identity.redactor import Redactor
+from transom.identity.rights import may_talk, may_use
 from transom.knowledge import origins
 from transom.turns.records import Turn
 from transom_workers.context.builder import Requester
@@ -37,7 +38,7 @@ class Rights:
 
     def check_fallback(self, profile: str) -> None:
         caller = self._journal.caller
-        if profile != caller.profile and not caller.may_use(self._config.profile_resource(profile)):
+        if profile != caller.profile and not caller.viewer.may_use(self._config.profile_resource(profile)):
             raise RightLost(f"You may no longer use the fallback profile {profile}. Send that again.", _IN_MID_TURN)
 
     async def check(self) -> None:
@@ -49,12 +50,13 @@ class Rights:
         if turn.refusal:
             raise RightLost(turn.refusal, _IN_MID_TURN)
         requester = requester_of(self._config, turn, self._journal.caller.view.session)
-        viewer = requester.caller.view.viewer
-        return requester, origins.redactor(tx, viewer) if self._config.context.rag.active else Redactor()
+        viewer = requester.caller.viewer
+        return requester, origins.redactor(tx, viewer) if self._config.context.rag.active else Redactor(viewer)
 
 
 def requester_of(config: Config, turn: Turn, session: int) -> Requester:
-    return Requester.of(config, turn.conversation, turn.lead, session, turn.id).without(turn.closed)
+    viewer = replace(config.viewer(turn.lead.person, turn.conversation.room), recipient=turn.recipient)
+    return Requester.of(config, viewer, turn.conversation, turn.lead, session, turn.id)
 
 
 def with_present_rights(tx: Tx, config: Config, turn: Turn) -> Turn:
@@ -77,6 +79,5 @@ def with_present_rights(tx: Tx, config: Config, turn: Turn) -> Turn:
     messages = tuple(each.sent_by(person) for each in turn.messages)
     turn = replace(turn, messages=messages, refusal=_UNVERIFIED if refusal and person.unverified else refusal)
     if platform == HOOK and turn.conversation.direct:
-        reader = identify_by_id(tx, config, turn.conversation.owner)
-        return replace(turn, closed=config.context.rag.closed_to(reader, turn.conversation.room))
+        return replace(turn, recipient=identify_by_id(tx, config, turn.conversation.owner))
     return turn

@@ -111,7 +111,7 @@ class UserInput:
             taken = await self._store.read(transcript.attachments, self._caller.view)
             has_tools = self._toolbox.can_read_files(self._caller, model)
             read = await read_uploads(
-                uploads, files, taken, self._models, model, self._caller.person, has_tools=has_tools
+                uploads, files, taken, self._models, model, self._caller.viewer.person.id, has_tools=has_tools
             )
         await self._add_payloads(messages, model, read)
         program = messages[0].event.program
@@ -134,7 +134,7 @@ class UserInput:
                     owner = (
                         accounts.register(tx, Account(here.address.platform, each.user)).person
                         if each.user
-                        else self._caller.person
+                        else self._caller.viewer.person.id
                     )
                     blobs.put(tx, here.id, owner, file, id)
 
@@ -162,7 +162,7 @@ class UserInput:
 
     async def _last_questions(self) -> list[Stored]:
         caller = self._caller
-        last = await self._store.read(transcript.last_turn, caller.view, caller.person)
+        last = await self._store.read(transcript.last_turn, caller.view, caller.viewer.person.id)
         if not (asked := [each for each in last if each.message.role == "user"]):
             raise Refused("There is nothing to retry: the last message here is not one of yours.")
         if await self._store.read(questions.is_superseded, last[0].turn):

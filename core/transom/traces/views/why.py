@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable
 
 from transom.traces.ledger import Entry, Kind, Ledger, omissions_of
-from transom.traces.reading import Reading
+from transom.traces.reading import Trace
 from transom.traces.views.layout import NAMES, of_kind, paragraphs, quoted
 
 _MOST_NAMED = 6
@@ -12,7 +12,7 @@ _LOOKED_UP: tuple[Kind, ...] = ("recalled", "channel", "shared", "overheard")
 _LOST = {"truncated": "cut short", "trimmed": "trimmed", "omitted": "not sent", "unreadable": "unreadable"}
 
 
-def why_text(reading: Reading, link: str) -> str:
+def why_text(reading: Trace, link: str) -> str:
     ledger = reading.ledger
     lines = {
         "Model": _model(reading),
@@ -39,7 +39,7 @@ def left_out(ledger: Ledger) -> list[str]:
     return [quoted(text) for text in dict.fromkeys(found)]
 
 
-def _model(reading: Reading) -> str:
+def _model(reading: Trace) -> str:
     header = reading.shown.header
     text = f"{quoted(header.ledger.model)}, profile {quoted(header.ledger.profile)}"
     return f"{text}, as a fallback for {quoted(header.profile)}" if header.is_fallback else text
@@ -62,12 +62,12 @@ def _earlier(ledger: Ledger) -> str:
     return ", ".join([*found, *(f"{count} {names[kind]}" for kind, count in counts.items() if count)])
 
 
-def _tools(reading: Reading) -> str:
+def _tools(reading: Trace) -> str:
     uses = Counter(call.unwrapped.name for outcome in reading.outcomes for call in outcome.message.calls)
     return _listed(quoted(name) + (f" ×{count}" if count > 1 else "") for name, count in uses.items())
 
 
-def _cost(reading: Reading) -> str:
+def _cost(reading: Trace) -> str:
     if not (outcomes := reading.outcomes):
         return f"about {reading.ledger.size:,} tokens in; no answer to it is kept"
     tokens = f"{sum(each.prompt for each in outcomes):,} tokens in, {sum(each.output for each in outcomes):,} out"

@@ -11,6 +11,7 @@ from pathlib import Path
 
 from transom.config.schema import Config
 from transom.db.store import Store, StoreUnavailable
+from transom.identity.rights import Viewer
 from transom.knowledge import index, vectors
 from transom.knowledge.provenance import Document
 from transom.knowledge.reports import Size
@@ -110,18 +111,18 @@ class Index:
         top_k: int | None = None,
         remote: bool = True,
         earlier: str = "",
-        closed: frozenset[str] | None = None,
+        viewer: Viewer | None = None,
     ) -> Found:
         """With `remote=False` the query is sent to no server. `earlier`, what a follow-up would be about, never is.
 
-        The collections in `closed` are left out, and by default all that are restricted.
+        It finds what the viewer may read. Without one, it finds only what everyone may.
         """
         query = gist(query)
         if not self._settings.active or (is_small_talk(query) and not (earlier and refers_back(query))):
             return Found()
         await self._open()
         omissions = self._unsearched()
-        catalog, embedded, problem = await self._readable(closed), None, self._problem
+        catalog, embedded, problem = await self._readable(viewer), None, self._problem
         hits: list[Hit] = []
         if catalog.size:
             try:
@@ -143,10 +144,10 @@ class Index:
             return [_LOADING]
         return [_ABSENT] if self._files.scan.absent else []
 
-    async def holds(self, path: str, closed: frozenset[str]) -> bool:
-        """Whether the file is indexed, and in none of these collections."""
+    async def holds(self, path: str, viewer: Viewer) -> bool:
+        """Whether the file is indexed, and the viewer may read it."""
         await self._open()
-        return path in (await self._readable(closed)).files
+        return path in (await self._readable(viewer)).files
 
     def resolve(self, path: str) -> Path | None:
         """The real file, if it is indexed and still as it was when it was checked for secrets."""
@@ -175,9 +176,9 @@ class Index:
     def paths(self) -> Sequence[str]:
         return sorted(self._files.catalog.files)
 
-    async def _readable(self, closed: frozenset[str] | None) -> Catalog:
-        if closed is None:
-            closed = frozenset(each.name for each in self._settings.collections if each.is_restricted)
+    async def _readable(self, viewer: Viewer | None) -> Catalog:
+        restricted = frozenset(each.name for each in self._settings.collections if each.is_restricted)
+        closed = viewer.closed_collections if viewer else restricted
         whole = self._files.catalog
         if not closed:
             return whole

@@ -1,0 +1,154 @@
+"""Every right is decided in this module, and by one pure function: `may_use`.
+
+The rest says which `Resource` a thing is: a chat, an answer, a document. `access` works out who a person is, and
+`redactor` hides what is refused here.
+"""
+
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
+
+from transom.events import Event
+from transom.identity.people import ADMIN, NOBODY, TERMINAL, UNKNOWN, Account, Person, Scope
+
+if TYPE_CHECKING:
+    from transom.config.platforms import Platform
+    from transom.traces.records import Answer
+
+
+@dataclass(frozen=True, slots=True)
+class Resource:
+    """Whom a chat, a profile, a tool, a command, an answer or a body of knowledge admits."""
+
+    roles: frozenset[str] | None = None
+    """None admits everyone, everywhere."""
+    is_knowledge: bool = False
+    """It is read, and so reaches everyone who reads the answer."""
+    groups: frozenset[str] = frozenset()
+    """For knowledge: the groups in which it may be used, as `platform:chat`."""
+    owners: frozenset[int] = frozenset()
+    """The people whom it admits whatever their roles."""
+    is_dm: bool = False
+    """It admits only those who are let in by themselves, and not just through an allowed group."""
+
+
+FOR_EVERYONE = Resource()
+FOR_NOBODY = Resource(frozenset())
+FOR_ADMINS = Resource(frozenset({ADMIN}))
+DM = Resource(is_dm=True)
+"""Talking to the bot in private, which the console and the API count as."""
+OWNER_FILES = Resource(frozenset({ADMIN}), is_knowledge=True)
+"""The workspace's root `USER.md`, and the right to change its root files."""
+
+
+def for_roles(roles: Iterable[str] | None) -> Resource:
+    """What a `roles` key in the config admits."""
+    return FOR_EVERYONE if roles is None else Resource(frozenset(roles))
+
+
+def may_use(person: Person, room: Scope, resource: Resource) -> bool:
+    """What a person may do goes by their roles. Restricted knowledge enters a group only if it names that group."""
+    if person.blocked or (resource.is_dm and not person.may_dm):
+        return False
+    if resource.roles is None or person.id in resource.owners:
+        return True
+    if resource.is_knowledge and not room.direct:
+        return room.group in resource.groups
+    return not person.roles.isdisjoint(resource.roles)
+
+
+def may_talk(person: Person, rules: "Platform", event: Event) -> bool:
+    """Whether the bot answers this person where the event took place."""
+    chat = DM if event.direct else FOR_EVERYONE if rules.admits_group(event) else FOR_NOBODY
+    return may_use(person, Scope(event.scope, event.direct), chat)
+
+
+def may_hear_refusal(person: Person, rules: "Platform", event: Event) -> bool:
+    """In a group that is not allowed, the bot speaks only to an admin, who can allow it."""
+    return event.direct or rules.admits_group(event) or may_use(person, person.dm, FOR_ADMINS)
+
+
+@dataclass(frozen=True, slots=True)
+class Viewer:
+    """A person in a room, as of now. `Config.viewer` makes one, and every query that returns text takes one."""
+
+    person: Person
+    room: Scope
+    collections: tuple[tuple[str, Resource], ...] = ()
+    """Each collection in the config, by name."""
+    layout: str = ""
+    """The present `Rag.layout`."""
+    recipient: Person | None = None
+    """Someone else who must have the right to any knowledge, such as the owner of the DM that a hook posts in."""
+    is_outside: bool = False
+    """They read the room's words elsewhere, as in the console, and may not have been there when those were said."""
+    is_operator: bool = False
+    """They run the command line, and can read the database and the files anyway."""
+
+    def looking_into(self, room: Scope) -> "Viewer":
+        """The same person, reading from here what was said in that room."""
+        return self if room.name == self.room.name else replace(self, room=room, is_outside=True)
+
+    def may_use(self, resource: Resource) -> bool:
+        """Knowledge must also be open wherever else it will be read."""
+        if self.is_operator:
+            return True
+        readers = [(self.person, self.room)]
+        if resource.is_knowledge and self.is_outside:
+            readers.append((self.person, self.person.dm))
+        if resource.is_knowledge and self.recipient:
+            readers.append((self.recipient, self.recipient.dm))
+        return all(may_use(person, room, resource) for person, room in readers)
+
+    @property
+    def is_admin(self) -> bool:
+        return self.may_use(FOR_ADMINS)
+
+    @property
+    def is_owner(self) -> bool:
+        """Only an admin in private sees the workspace's own `USER.md`, or changes its root files."""
+        return self.may_use(OWNER_FILES)
+
+    def oversees(self, account: Account) -> bool:
+        """An admin has a say over the people of their own platform, and the terminal's owner over everyone."""
+        return self.is_admin and self.person.account.platform in (TERMINAL, account.platform)
+
+    @property
+    def open_collections(self) -> frozenset[str]:
+        return frozenset(name for name, resource in self.collections if self.may_use(resource))
+
+    @property
+    def closed_collections(self) -> frozenset[str]:
+        return frozenset(name for name, resource in self.collections if not self.may_use(resource))
+
+    def may_read_document(self, collections: Collection[str], *, in_doubt: bool = False) -> bool:
+        """A document in doubt may be in any collection. One that has left the config admits nobody."""
+        here = replace(self, room=self.person.dm) if self.is_outside else self
+        return self.open_collections.issuperset(collections) and not (in_doubt and here.closed_collections)
+
+    def owns(self, answer: "Answer") -> bool:
+        return self.person.id in _owners(answer)
+
+    def may_read_answer(self, answer: "Answer") -> bool:
+        """A person reads what they asked for. An admin also reads what was said in a group, and what was shared."""
+        others = FOR_ADMINS if answer.shared or not answer.conversation.direct else FOR_NOBODY
+        return self.may_use(replace(others, owners=_owners(answer))) and (self.is_admin or not answer.is_heartbeat)
+
+    @property
+    def may_read_every_turn(self) -> bool:
+        """From outside, only an admin reads other people's turns, and only in a group."""
+        return not self.is_outside or self.may_use(FOR_NOBODY if self.room.direct else FOR_ADMINS)
+
+    def was_told(self, asker: int) -> bool:
+        """Whether an answer to this person was said to the viewer."""
+        return not self.is_outside or asker == self.person.id
+
+
+def _owners(answer: "Answer") -> frozenset[int]:
+    return frozenset({answer.person, answer.conversation.owner}) - {NOBODY, UNKNOWN}
+
+
+ANYONE = Person(UNKNOWN, Account("", ""), "", frozenset())
+"""Someone with no role."""
+OPERATOR = Viewer(ANYONE, Scope("", direct=True), is_operator=True)
+"""For the command line's exports, and for deleting text, which must find all of it."""
