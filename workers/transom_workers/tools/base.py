@@ -169,6 +169,8 @@ def spelled_out(text: str) -> str:
 
 RESULT = "result:"
 """Begins the path under which `read` has the whole of a result that was cut."""
+OWN = "own_"
+"""Begins the ID of such a result if no stranger wrote it. Any other is read as outside text."""
 
 _LAST_CHARACTER = re.compile(rb"[\xc0-\xff][\x80-\xbf]{0,3}\Z")
 

@@ -26,7 +26,7 @@ from transom_workers.context.request import Prefix
 from transom_workers.framing import escape
 from transom_workers.steps import Step, ToolResult
 from transom_workers.tools import Output
-from transom_workers.tools.base import RESULT, cut_at
+from transom_workers.tools.base import OWN, RESULT, cut_at
 from transom_workers.turn.provenance import Origins
 from transom_workers.turn.wording import Notice
 
@@ -201,10 +201,13 @@ class Journal:
             text, files, failed = Output.error(f"nothing was sent. {no_room}").text, (), True
         elif len(whole) > limit:
             # A copy of a document's text would outlast the right to read it.
-            not_kept = "To go on, read the file." if provenance.passages else no_room
-            blob = "" if not_kept else blobs.new_id()
+            not_stored = "To go on, read the file." if provenance.passages else no_room
+            blob = "" if not_stored else ("" if result.output.outside else OWN) + blobs.new_id()
             cut = cut_at(RESULT + blob, limit, len(whole))
-            text, omissions = whole[:limit], (replace(cut, advice="", how=not_kept) if not_kept else cut, *omissions)
+            text, omissions = (
+                whole[:limit],
+                (replace(cut, advice="", how=not_stored) if not_stored else cut, *omissions),
+            )
 
         def store_files(tx: Tx) -> None:
             if blob:
