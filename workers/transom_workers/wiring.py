@@ -8,7 +8,7 @@ from transom.config import Config
 from transom.conversations import blobs, payloads
 from transom.conversations.messages import HEARTBEAT_SESSION
 from transom.db.store import Store
-from transom.tasks import every, race
+from transom.tasks import Chore, race
 from transom.turns.records import Turn
 from transom_workers import tokens
 from transom_workers.budget import Budget
@@ -40,7 +40,6 @@ from transom_workers.turn.tools import Approvals, ToolRunner
 from transom_workers.turn.user_input import UserInput
 from transom_workers.workspace import Workspace
 
-_INDEX_CHANNELS_SECONDS = 2
 
 
 class Assistant:
@@ -99,7 +98,7 @@ class Assistant:
 
     async def run(self) -> None:
         """Keep the index current and the tools connected, and answer the gateway's queries, until cancelled."""
-        indexing = every(_INDEX_CHANNELS_SECONDS, self._engines.index_channels)
+        indexing = Chore(self._engines.index_channels).run()
         await race(
             self._engines.follow_files(),
             indexing,
