@@ -1,8 +1,12 @@
 """Nothing reaches people, or a conversation, that it is not meant for."""
 
 import time
+from importlib import import_module
+from pathlib import Path
 
 import pytest
+from alembic.migration import MigrationContext
+from alembic.operations import Operations
 
 from tests.emulators.discord import DiscordEmulator
 from tests.emulators.discord_gateway import SERVER
@@ -11,6 +15,8 @@ from tests.support.bot import ADMIN, bot_on
 from tests.support.waiting import until
 from transom.conversations import conversations, transcript
 from transom.conversations.messages import View
+from transom.db.migrations import versions
+from transom.identity import writes
 from transom.identity.rights import OPERATOR
 from transom_gateway.access import Access
 from transom_gateway.jobs.scheduling import Scheduler
@@ -63,6 +69,73 @@ async def test_an_old_private_thread_is_set_apart_before_anyone_writes_there(dis
     await until(all_are_sorted)
     pins = await discord.ask("!pins", at=channel)
     assert "a public plan" in pins and "private" not in pins
+
+
+async def test_what_old_private_threads_saved_moves_to_their_own_folders(discord, provider, database_url):
+    await discord.start(database_url=database_url)
+    channel = discord.chat.group(1)
+    first, second = discord.chat.thread(channel, 1), discord.chat.thread(channel, 2)
+    shared = discord.workspace / "scopes" / f"discord-group-{channel.chat}"
+    ours, theirs = (shared.with_name(f"{shared.name}-thread-{each.thread}") for each in (first, second))
+
+    async def save(at, *calls):
+        provider.script(*map(Call, calls), Say("Done."))
+        await discord.ask("keep this", at=at)
+
+    def fact(text):
+        return "remember", {"text": text}
+
+    def file(path, content):
+        return "write", {"path": path, "content": content}
+
+    def edit(old, new):
+        return "edit", {"path": "plan.md", "old": old, "new": new}
+
+    # The threads are public for now, so they write where those of 0.1.0 did.
+    await save(channel, fact("lunch is at noon"), file("plan.md", "budget 5\nopen\n"), file("a.md", "# Notes\nours\n"))
+    await save(
+        first, fact("layoffs in May"), fact("a merger"), edit("budget 5", "budget 9"), file("x/cuts.md", "Ann\n")
+    )
+    await save(second, fact("a merger"), edit("open", "open\nclosing"), file("list.md", "old\n"))
+    discord.chat.channels[second.thread]["type"] = PRIVATE_THREAD
+    await discord.start()
+    await save(second, file("list.md", "new\n"), file("a.md", "# Notes\nsecret\n"))
+    await discord.stop()
+
+    def upgrade(tx):
+        tx.exec_driver_sql(f"UPDATE conversations SET groups = '' WHERE thread = '{first.thread}'")
+        with Operations.context(MigrationContext.configure(tx)):
+            (name,) = (each.stem for each in Path(versions.__path__[0]).glob("*_old_threads.py"))
+            import_module(f"{versions.__name__}.{name}").upgrade()
+
+    def held(folder):
+        return {str(path.relative_to(folder)): path.read_text() for path in folder.rglob("*.md")}
+
+    async def all_has_moved():
+        return not await discord.store.read(writes.unmoved)
+
+    discord.chat.channels[first.thread]["type"] = PRIVATE_THREAD
+    await discord.start()
+    await discord.store.write(upgrade)
+    await discord.start()
+    await until(all_has_moved)
+    assert held(shared) == {
+        "MEMORY.md": "- lunch is at noon\n",
+        "plan.md": "budget 5\nopen\n",
+        "a.md": "# Notes\nours\n",
+    }
+    assert held(ours) == {
+        "MEMORY.md": "- layoffs in May\n- a merger\n",
+        "plan.md": "budget 9\nopen\n",
+        "x/cuts.md": "Ann\n",
+    }
+    assert held(theirs) == {
+        "MEMORY.md": "- a merger\n",
+        "plan.md": "budget 5\nopen\nclosing\n",
+        "list.md": "new\n",
+        "from-channel/list.md": "old\n",
+        "a.md": "# Notes\nsecret\n",
+    }
 
 
 async def test_context_raw_does_not_show_the_conversation_before_new(bot):

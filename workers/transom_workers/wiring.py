@@ -23,7 +23,7 @@ from transom_workers.models import Models
 from transom_workers.models.limits import SharedLimits
 from transom_workers.queries import Queries
 from transom_workers.replaying import Replayer
-from transom_workers.tools import Caller, Toolbox
+from transom_workers.tools import Caller, Toolbox, old_threads
 from transom_workers.tools.channel import ChannelReader
 from transom_workers.tools.lookup import Search, recall_tool
 from transom_workers.tools.reading import Files
@@ -39,7 +39,6 @@ from transom_workers.turn.streaming import DraftStream
 from transom_workers.turn.tools import Approvals, ToolRunner
 from transom_workers.turn.user_input import UserInput
 from transom_workers.workspace import Workspace
-
 
 
 class Assistant:
@@ -102,6 +101,7 @@ class Assistant:
         await race(
             self._engines.follow_files(),
             indexing,
+            Chore(lambda: old_threads.move_all(self._store, self._workspace)).run(),
             self._toolbox.run(),
             self._limits.follow(),
             self._broker.answer(self._queries.answer),

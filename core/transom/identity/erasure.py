@@ -137,7 +137,7 @@ def _erase(tx: Tx, who: Known, also_called: Iterable[str]) -> tuple[Holdings, se
     """Also return the conversations that had something of theirs."""
     found = _holdings(tx, who)
     names = _names(tx, who) | set(filter(None, map(_tidy, also_called)))
-    folders = {write.scope for write in found.writes if write.person == who.person}
+    folders = {write.scope for write in found.writes if write.writer == who.person}
     lines = {scope: writes.lines_by(who.person, (w for w in found.writes if w.scope == scope)) for scope in folders}
     erased = Erased(who.account.user, names, lines)
     tx.execute(delete(CONVERSATIONS).where(_is_their_dm(who)))  # All that is in one goes with it.

@@ -5,14 +5,15 @@ import re
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
 
-from sqlalchemy import Select, select
+from sqlalchemy import Select, delete, select
 
 from transom.conversations import conversations
 from transom.conversations.messages import Message, ToolCall
-from transom.conversations.tables import CONVERSATIONS, MESSAGES
+from transom.conversations.tables import CONVERSATIONS, MARKS, MESSAGES
 from transom.db.codec import decode
 from transom.db.sql import NOW
 from transom.db.store import Tx
+from transom.identity import scopes
 from transom.turns.tables import TURNS
 
 REMEMBER, WRITE, EDIT = "remember", "write", "edit"
@@ -22,12 +23,13 @@ _SUCCESS = ("Remembered", "Wrote ", "Edited ")
 _ERASED_LINE = "[Erased.]"
 
 _c, _t, _m = CONVERSATIONS.c, TURNS.c, MESSAGES.c
+_UNMOVED = MARKS.c.kind == "unmoved"
 
 
 @dataclass(frozen=True, slots=True)
 class Write:
     scope: str
-    person: int
+    writer: int
     tool: str
     path: str
     """As the model spelled it. Empty for `remember`."""
@@ -39,7 +41,36 @@ class Write:
 def in_groups_of(tx: Tx, person: int) -> list[Write]:
     """Everyone's writes in the group scopes where this person has had a turn, oldest first."""
     theirs = select(_c.scope).where(~_c.direct, _c.id.in_(select(_m.conversation).filter_by(person=person)))
-    steps = _steps().where(_c.scope.in_(theirs.correlate(None)))
+    return _writes(tx, _steps().where(_c.scope.in_(theirs.correlate(None))))
+
+
+@dataclass(frozen=True, slots=True)
+class OldChannel:
+    """A Discord channel whose folder may hold what its private threads saved under 0.1.0."""
+
+    scope: str
+    is_sorted: bool
+    """The gateway has learned which of its threads are private."""
+
+
+def unmoved(tx: Tx) -> list[OldChannel]:
+    is_sorted = _c.private | (_c.groups != "")
+    rows = tx.execute(select(MARKS.c.subject, is_sorted).join(CONVERSATIONS).where(_UNMOVED)).all()
+    waiting = {scope for scope, is_known in rows if not is_known}
+    return [OldChannel(scope, scope not in waiting) for scope in sorted({scope for scope, _ in rows})]
+
+
+def in_channel(tx: Tx, channel: OldChannel) -> list[Write]:
+    """The writes of the channel and of its old threads, oldest first. Each has the scope that its thread has now."""
+    threads = select(MARKS.c.conversation).where(_UNMOVED, MARKS.c.subject == channel.scope)
+    return _writes(tx, _steps().where((_c.scope == scopes.id_of(channel.scope)) | _c.id.in_(threads)))
+
+
+def mark_moved(tx: Tx, channel: OldChannel) -> None:
+    tx.execute(delete(MARKS).where(_UNMOVED, MARKS.c.subject == channel.scope))
+
+
+def _writes(tx: Tx, steps: Select[str, int, int, str]) -> list[Write]:
     return [
         _write(scope, writer, call)
         for scope, writer, call, result in _calls(tx, steps)
@@ -86,8 +117,8 @@ def lines_by(person: int, writes: Iterable[Write]) -> set[str]:
     writers: dict[str, int] = {}
     for write in writes:
         for line in {*map(fingerprint, write.text.splitlines())} - {"", *map(fingerprint, write.old.splitlines())}:
-            if line not in writers or (write.tool == REMEMBER and write.person != person):
-                writers[line] = write.person
+            if line not in writers or (write.tool == REMEMBER and write.writer != person):
+                writers[line] = write.writer
     return {line for line, writer in writers.items() if writer == person}
 
 

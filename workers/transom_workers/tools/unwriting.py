@@ -32,8 +32,8 @@ class Change:
 def unwrite(workspace: Workspace, person: int, writes: Sequence[Write], *, dry_run: bool = False) -> list[Change]:
     """`writes` are everyone's, since what others added to the same files stays. A second run changes nothing more."""
     changes = []
-    for (scope, parts), history in _by_file(workspace, writes).items():
-        if any(write.person == person for write in history):
+    for (scope, parts), history in by_file(workspace, writes).items():
+        if any(write.writer == person for write in history):
             with workspace.locked(scope):
                 change = _change(workspace.folder(scope), parts, person, history)
                 if change and not (dry_run or change.problem):
@@ -42,7 +42,7 @@ def unwrite(workspace: Workspace, person: int, writes: Sequence[Write], *, dry_r
     return changes
 
 
-def _by_file(workspace: Workspace, writes: Sequence[Write]) -> dict[tuple[str, Parts], list[Write]]:
+def by_file(workspace: Workspace, writes: Sequence[Write]) -> dict[tuple[str, Parts], list[Write]]:
     histories = defaultdict(list)
     for write in writes:
         try:
@@ -67,13 +67,13 @@ def _change(folder: Folder, parts: Parts, person: int, history: Sequence[Write])
         return None
     except Refused as error:
         return Change(folder, parts, "", "", str(error))
-    after = _without(before, person, history)
+    after = without(before, person, history)
     return Change(folder, parts, before, after) if after != before else None
 
 
-def _without(text: str, person: int, history: Sequence[Write]) -> str:
+def without(text: str, person: int, history: Sequence[Write]) -> str:
     """Their edits are reversed where that is still possible, and then the lines that they first wrote are taken out."""
-    theirs = [write for write in history if write.person == person]
+    theirs = [write for write in history if write.writer == person]
     for edit in reversed(theirs):
         is_reversed = edit.text in edit.old and edit.old in text
         if edit.tool == EDIT and edit.text and text.count(edit.text) == 1 and not is_reversed:
