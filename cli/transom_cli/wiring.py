@@ -24,7 +24,7 @@ from transom.config import Config
 from transom.config.platforms import Platform
 from transom.db.store import Store
 from transom.errors import ConfigError
-from transom_gateway.access import Rates
+from transom_gateway.rates import PerMinute
 
 if TYPE_CHECKING:
     from transom_gateway.gateway import Gateway
@@ -42,7 +42,11 @@ class ProcessState:
     opened: bool = False
     gateways: Sequence["Gateway"] = ()
     worker: "Worker | None" = None
-    rates: Rates = field(default_factory=Rates)
+    rates: PerMinute = field(init=False)
+    """What each person has sent lately, through any gateway."""
+
+    def __post_init__(self) -> None:
+        self.rates = PerMinute(broker=self.broker)
 
     @property
     def worker_started(self) -> bool:

@@ -1,9 +1,7 @@
 """Who may talk, and how much."""
 
-import threading
-import time
-from collections.abc import Hashable, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Sequence
+from dataclasses import replace
 
 from transom.config import Config
 from transom.config.platforms import Group, Platform
@@ -16,63 +14,7 @@ from transom.identity.people import TERMINAL as TERMINAL
 from transom.identity.rights import may_talk
 from transom.turns.options import Options
 from transom.turns.records import Inbound, Purpose
-
-_MINUTE = 60
-
-
-class PerMinute:
-    """Allows each key so many things in any minute. Several threads may use it at once."""
-
-    def __init__(self, limit: int = 0) -> None:
-        """A limit of 0 allows everything."""
-        self._limit = limit
-        self._allowed: dict[str, dict[int, float]] = {}
-        self._lock = threading.Lock()
-
-    def allows(self, key: str, thing: Hashable = None, limit: int | None = None) -> bool:
-        """Count one more if there is room. `limit` is this key's own, in place of the usual one.
-
-        A `thing` counts once however often it is offered, as an event is when storing it has failed.
-        """
-        limit = self._limit if limit is None else limit
-        if not limit:
-            return True
-        with self._lock:
-            now = time.monotonic()
-            mark = hash(now if thing is None else thing)
-            self._forget_quiet_keys(now)
-            recent = {each: at for each, at in self._allowed.get(key, {}).items() if at > now - _MINUTE}
-            if thing is not None and mark in recent:
-                return True
-            if len(recent) >= limit:
-                return False
-            self._allowed.pop(key, None)
-            self._allowed[key] = recent | {mark: now}
-            return True
-
-    def is_full(self, key: str, limit: int) -> bool:
-        """Whether one more would be refused. This counts nothing."""
-        with self._lock:
-            since = time.monotonic() - _MINUTE
-            return 0 < limit <= sum(at > since for at in self._allowed.get(key, {}).values())
-
-    def _forget_quiet_keys(self, now: float) -> None:
-        """Keys stand in order of last use, so those that have gone quiet are at the front."""
-        while self._allowed:
-            oldest = next(iter(self._allowed))
-            if max(self._allowed[oldest].values()) > now - _MINUTE:
-                return
-            del self._allowed[oldest]
-
-
-@dataclass(frozen=True, slots=True)
-class Rates:
-    """What each person has sent lately. A process's gateways share it, since one person can use several."""
-
-    messages: PerMinute = field(default_factory=PerMinute)
-    commands: PerMinute = field(default_factory=PerMinute)
-    """Counted apart, so that someone who is being slowed down can still /stop."""
-
+from transom_gateway.rates import PerMinute
 
 _COMMANDS_PER_MESSAGE = 3
 _UNVERIFIED = "I could not check which groups you are in, so for now you lack what they give you."
@@ -81,11 +23,11 @@ _UNVERIFIED = "I could not check which groups you are in, so for now you lack wh
 class Access:
     """One platform's rules. The terminal has no table, and over HTTP a person brings their own platform's rights."""
 
-    def __init__(self, config: Config, platform: str, rates: Rates | None = None) -> None:
+    def __init__(self, config: Config, platform: str, rates: PerMinute | None = None) -> None:
         self.is_terminal = platform == TERMINAL
         self._config = config
         self._platform = platform
-        self._rates = rates or Rates()
+        self._rates = rates or PerMinute()
 
     @property
     def rules(self) -> Platform:
@@ -137,11 +79,14 @@ class Access:
 
     def allows_message(self, person: Person, event: Event) -> bool:
         """Count a message, or a reminder of theirs, if the person's rate limit has room for it."""
-        return self._rates.messages.allows(person.account.key, event, self._rate(person))
+        return self._rates.allows(person.account.key, event, self._rate(person))
 
     def allows_command(self, person: Person, event: Event) -> bool:
+        """Commands are counted apart, so that someone who is being slowed down can still /stop."""
         rate = self._rate(person)
-        return self._rates.commands.allows(person.account.key, event, rate and max(rate * _COMMANDS_PER_MESSAGE, 30))
+        return self._rates.allows(
+            f"{person.account.key}:commands", event, rate and max(rate * _COMMANDS_PER_MESSAGE, 30)
+        )
 
     def _rate(self, person: Person) -> int:
         return 0 if self.is_terminal else self._config.limits_for(person).messages_per_minute

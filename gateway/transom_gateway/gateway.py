@@ -20,7 +20,7 @@ from transom.logs import turn_id
 from transom.tasks import Backoff, Tasks, every, race
 from transom.text import storable_record
 from transom.turns.records import Destination
-from transom_gateway.access import Access, Rates
+from transom_gateway.access import Access
 from transom_gateway.commands import table
 from transom_gateway.delivery.delivery import Delivery
 from transom_gateway.delivery.pacing import Pacer
@@ -31,6 +31,7 @@ from transom_gateway.jobs.directory import Directory
 from transom_gateway.jobs.jobs import Jobs
 from transom_gateway.jobs.recheck import History, Recheck
 from transom_gateway.leadership import Leadership
+from transom_gateway.rates import PerMinute
 
 log = logging.getLogger(__name__)
 
@@ -50,7 +51,7 @@ class Gateway:
         *,
         holder: str,
         place: str = "",
-        rates: Rates | None = None,
+        rates: PerMinute | None = None,
         heartbeat: Heartbeat | None = None,
     ) -> None:
         """`holder` names this process. `place` narrows the gateway to one chat, as `platform:chat`."""

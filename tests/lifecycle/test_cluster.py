@@ -192,3 +192,18 @@ async def test_a_turn_that_kills_three_workers_is_set_aside_and_its_neighbours_a
         assert answer == "re: harmless"
         assert await shown(cluster, chat.dm(OTHER)) == ["re: bystander"]
         assert calls("deadly") == 3
+
+
+async def test_a_persons_rate_limit_holds_across_gateways(deploy, servers, chat):
+    async with deploy(**servers, limits={"messages_per_minute": 1}) as deployment:
+        first = await deployment.start("gateway")
+        await deployment.ready()
+        await deployment.start("gateway")
+        await deployment.ready()
+        await chat.say(chat.dm(USER), USER, "one")
+        await deployment.waiting(1)
+        await first.end(signal.SIGTERM)
+        await deployment.leader(chat)
+        await chat.say(chat.dm(USER), USER, "two")
+        [notice] = await chat.wait_posts(chat.dm(USER), 1)
+        assert "more than 1 messages in a minute" in notice.text

@@ -57,7 +57,7 @@ async def admitted(visit: Visit, platform: str, *, takes_commands: bool) -> Asyn
     A small body may hold `/stop`, which works past the rate limit, so only intake can refuse that one.
     """
     person, is_small = visit.person, _is_small(visit.request)
-    messages, rate = visit.process.rates.messages, visit.config.limits_for(person).messages_per_minute
+    messages, rate = visit.process.rates, visit.config.limits_for(person).messages_per_minute
     async with _holding(visit.request.app[SLOTS].small_bodies.of(person)) if is_small else _large_slot(visit):
         if not (is_small and takes_commands) and messages.is_full(person.account.key, rate):
             await visit.store.write(audit.record, "refused", person.account.key, place=platform, detail="rate limit")
@@ -68,9 +68,8 @@ async def admitted(visit: Visit, platform: str, *, takes_commands: bool) -> Asyn
         except (Failed, RetryLater):
             raise  # Intake has counted it, or the fault is not the sender's.
         except Exception:
-            messages.allows(
-                person.account.key, limit=rate
-            )  # Otherwise a body that is refused would cost its sender nothing.
+            # Otherwise a body that is refused would cost its sender nothing.
+            await asyncio.to_thread(messages.allows, person.account.key, limit=rate)
             raise
 
 

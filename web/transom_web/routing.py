@@ -16,8 +16,8 @@ from transom.identity.people import Person
 from transom.identity.rights import FOR_ADMINS, Resource, Viewer
 
 if TYPE_CHECKING:
-    from transom_gateway.access import Rates
     from transom_gateway.gateway import Gateway
+    from transom_gateway.rates import PerMinute
 
 
 class Process(Protocol):
@@ -31,7 +31,7 @@ class Process(Protocol):
     opened: bool
     """The database has been reached, and is up to date."""
     gateways: Sequence["Gateway"]
-    rates: "Rates"
+    rates: "PerMinute"
     """The gateways count each person's messages in it."""
 
     @property

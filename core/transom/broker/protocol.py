@@ -124,6 +124,10 @@ class Broker(Protocol):
     async def answer(self, handle: Callable[[WorkerQuery], Awaitable[QueryResult]]) -> None:
         """Answer queries, several at once, until cancelled."""
 
+    def is_within_rate(self, key: str, per_minute: int) -> bool:
+        """Count one more against a limit that all processes share. It blocks, so call it from a thread."""
+        return True
+
     async def check(self) -> None:
         """`RetryLater` or `ConfigError` if the broker cannot be reached."""
 

@@ -13,6 +13,7 @@ import redis
 import redis.asyncio
 import redis.asyncio.retry
 import redis.retry
+from pyrate_limiter import Rate, RedisStateStore, TokenBucket
 from redis.backoff import NoBackoff
 
 from transom.broker.protocol import NO_WORKER, Broker, QueryResult, Signal, TurnJob, WorkerQuery
@@ -30,6 +31,10 @@ _RETRY_SECONDS = 0.5
 _SHOW_ALIVE_SECONDS = 4
 _SILENCE_SECONDS = 3
 _QUIET_SPELLS = 3
+_RATE_SECONDS = 0.5
+"""How long a message waits for its count. Its transaction is open meanwhile."""
+_RATE_PAUSE_SECONDS = 10
+_MINUTE_MS = 60_000
 _CALL_SECONDS = 2 * _SILENCE_SECONDS + 1
 """For a call, its one retry, and its wait behind other calls."""
 _OPTIONS: dict[str, Any] = {
@@ -54,6 +59,9 @@ class RedisBroker(Broker):
         except ValueError:
             raise ConfigError("redis_url must look like redis://host:6379/0.") from None
         self._redis = redis.asyncio.Redis.from_url(url, retry=redis.asyncio.retry.Retry(NoBackoff(), 1), **_OPTIONS)
+        quick = _OPTIONS | {"socket_timeout": _RATE_SECONDS, "socket_connect_timeout": _RATE_SECONDS}
+        self._rates = redis.Redis.from_url(url, retry=redis.retry.Retry(NoBackoff(), 1), **quick)
+        self._no_rates_until = 0.0
         where = self._blocking.connection_pool.connection_kwargs
         self._place = where.get("path") or f"{where.get('host')}:{where.get('port', 6379)}"
         self._channels = f"transom:{where.get('db', 0)}:"  # Channels are shared by all of a server's databases.
@@ -186,6 +194,21 @@ class RedisBroker(Broker):
         found = await self._redis.blpop([key], _BLOCK_SECONDS)
         return found[1] if found and isinstance(found[1], bytes) else None
 
+    def is_within_rate(self, key: str, per_minute: int) -> bool:
+        """While Redis is away, each process's own count is the only one."""
+        if time.monotonic() < self._no_rates_until:
+            return True
+        bucket = RedisStateStore(self._rates, f"transom:rate:{per_minute}:{key}")
+        try:
+            decision = bucket.check(TokenBucket(), [Rate(per_minute, _MINUTE_MS)], int(time.time() * 1000), 1)
+            if (decision.retry_after_ms or 0) > 2 * _MINUTE_MS:  # The clock has gone back.
+                bucket.reset()
+                return True
+        except (redis.RedisError, OSError):
+            self._no_rates_until = time.monotonic() + _RATE_PAUSE_SECONDS
+            return True
+        return bool(decision.allowed)
+
     async def check(self) -> None:
         async with self._one_call():
             await self._redis.ping()
@@ -199,6 +222,7 @@ class RedisBroker(Broker):
     async def aclose(self) -> None:
         # In one call, which a cancellation cannot cut short: a job's thread that still waited would block the exit.
         await asyncio.to_thread(self._close_threads)
+        self._rates.close()
         await self._redis.aclose()
 
 

@@ -2,37 +2,28 @@
 
 import asyncio
 import time
-from dataclasses import dataclass
 
 from transom.adapter import Pace
 from transom.turns.records import Destination
+from transom_gateway.rates import Bucket
 
 _FORGET_SECONDS = 60
 
 
-@dataclass(slots=True)
-class Bucket:
-    """Allows `burst` calls at once, and then one each `interval`."""
+class _Chat(Bucket):
+    """A chat's own limit, and the pauses that the platform has asked for there."""
 
-    interval: float
-    burst: int
-    full_at: float = 0
-    closed_until: float = 0
-    no_indicators_until: float = 0
+    closed_until = 0.0
+    no_indicators_until = 0.0
 
     def delay(self, now: float, spare: int = 0) -> float:
-        """How long until a call may go that leaves `spare` more in the bucket."""
-        allowance = max(self.burst - 1 - spare, 0) * self.interval
-        return max(self.full_at - allowance - now, self.closed_until - now, 0)
-
-    def take(self, now: float) -> None:
-        self.full_at = max(self.full_at, now) + self.interval
+        return max(super().delay(now, spare), self.closed_until - now)
 
 
 class Pacer:
     def __init__(self, pace: Pace) -> None:
         self._pace = pace
-        self._chats: dict[str, Bucket] = {}
+        self._chats: dict[str, _Chat] = {}
         self._overall = Bucket(pace.overall, pace.burst)
         self._drafts = Bucket(pace.drafts, pace.burst)
         self._streams = Bucket(pace.streams, pace.burst)
@@ -40,11 +31,11 @@ class Pacer:
         self._in_order = asyncio.Lock()
         self._forget_at = 0.0
 
-    def _chat(self, to: Destination) -> Bucket:
+    def _chat(self, to: Destination) -> _Chat:
         if (bucket := self._chats.get(to.address.chat)) is None:
             self._forget_idle()
             interval = self._pace.direct if to.direct else self._pace.group
-            bucket = self._chats[to.address.chat] = Bucket(interval, self._pace.burst)
+            bucket = self._chats[to.address.chat] = _Chat(interval, self._pace.burst)
         return bucket
 
     async def wait(self, to: Destination) -> None:
@@ -58,7 +49,8 @@ class Pacer:
                 # Another thread of this chat may have used its turn, or met a 429, during that wait.
                 if not self._chat(to).delay(now := time.monotonic()):
                     self._chat(to).take(now)
-                    return self._overall.take(now)
+                    self._overall.take(now)
+                    return
 
     def draft_delay(self, to: Destination) -> float:
         """Take a call for a draft and return 0, or say how long to wait. It leaves room for the final answer."""
@@ -101,6 +93,4 @@ class Pacer:
         if (now := time.monotonic()) < self._forget_at:
             return
         self._forget_at = now + _FORGET_SECONDS
-        self._chats = {
-            chat: b for chat, b in self._chats.items() if max(b.full_at, b.closed_until, b.no_indicators_until) > now
-        }
+        self._chats = {id: c for id, c in self._chats.items() if not c.is_unused(now) or c.no_indicators_until > now}

@@ -15,7 +15,7 @@ from transom.errors import RetryLater
 from transom.events import UNKNOWN_KIND, Address, Event
 from transom.text import storable_record
 from transom.turns import inbox, questions
-from transom_gateway.access import Access, PerMinute
+from transom_gateway.access import Access
 from transom_gateway.commands import table
 from transom_gateway.grammar import Adjust, ForOtherBot, Invoke, Parsed, Prose, parse
 from transom_gateway.intake.edits import Edits, delete_message
@@ -24,6 +24,7 @@ from transom_gateway.intake.refusals import Refusals
 from transom_gateway.intake.remarks import forget_all, overhear, remember
 from transom_gateway.intake.responding import Responder, is_only_unreadable
 from transom_gateway.intake.result import IntakeResult
+from transom_gateway.rates import PerMinute
 from transom_gateway.settings import Settings
 
 log = logging.getLogger(__package__)

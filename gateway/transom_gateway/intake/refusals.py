@@ -15,9 +15,10 @@ from transom.programs import Failure
 from transom.turns import inbox, outbox
 from transom.turns.options import Options
 from transom.turns.records import Inbound, hook_refusal, reply_to
-from transom_gateway.access import Access, PerMinute
+from transom_gateway.access import Access
 from transom_gateway.commands.call import Call, Response
 from transom_gateway.intake.result import IntakeResult, answer
+from transom_gateway.rates import PerMinute
 from transom_gateway.settings import conversation_of
 
 _UNVERIFIED = "I could not check whether you have access, so I did not answer. Try again in a minute, or tell an admin."

@@ -14,13 +14,14 @@ from transom.programs import Failure, FailureKind
 from transom.traces.omissions import Omission
 from transom.turns import hooks, inbox, outbox
 from transom.turns.records import Inbound, reply_to
-from transom_gateway.access import Access, PerMinute
+from transom_gateway.access import Access
 from transom_gateway.commands import table
 from transom_gateway.commands.call import Call, Response
 from transom_gateway.commands.directives import adjust, bad_value, check_profile
 from transom_gateway.grammar import Adjust, BadValue, ForOtherBot, Invoke, Parsed, Prose, Unknown
 from transom_gateway.intake.refusals import Refusals, decline_program
 from transom_gateway.intake.result import IntakeResult, answer
+from transom_gateway.rates import PerMinute
 from transom_gateway.settings import Settings
 
 _HOOKS_SHARE = 0.7

@@ -11,7 +11,8 @@ from transom.errors import TransomError
 from transom.identity import memberships
 from transom.identity.memberships import FRESH_SECONDS
 from transom.identity.people import DEACTIVATED, Account, Membership
-from transom_gateway.access import Access, PerMinute
+from transom_gateway.access import Access
+from transom_gateway.rates import PerMinute
 
 log = logging.getLogger(__name__)
 

@@ -18,8 +18,9 @@ from transom.markdown import escape
 from transom.text import excerpt
 from transom.turns import outbox
 from transom.turns.records import Reply
-from transom_gateway.access import Access, PerMinute
+from transom_gateway.access import Access
 from transom_gateway.jobs.directory import Directory
+from transom_gateway.rates import PerMinute
 
 log = logging.getLogger(__name__)
 
