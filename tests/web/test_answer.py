@@ -6,7 +6,7 @@ from tests.support.bot import ADMIN, OTHER, USER, profile
 
 
 async def last_answer(bot):
-    return f"/answers/{(await bot.store.read(everything))['answers'][-1]['turn']}"
+    return f"/answers/{(await bot.store.read(everything))['traces'][-1]['turn']}"
 
 
 def position_of(page, label):

@@ -1,4 +1,5 @@
 import asyncio
+import json
 import re
 import socket
 import time
@@ -17,8 +18,11 @@ from transom.db.codec import decode
 from transom.db.store import Store, StoreUnavailable
 from transom.errors import ConfigError
 from transom.events import Address
+from transom.identity import accounts
+from transom.identity.people import DEACTIVATED, Account, Membership
 from transom.traces import answers
 from transom.turns import outbox, turn_posts
+from transom.turns.records import Inbound
 
 
 def upgrade(tx, revision):
@@ -195,3 +199,40 @@ async def test_0003_names_owners_and_carries_over_what_was_no_lock(database_url)
     (message,) = rows["messages"]
     assert message["quotes"] and [each.speaker for each in decode(Message, message["body"]).attached] == ["Zoë", ""]
     await store.aclose()
+
+
+async def test_stored_messages_get_their_asker_roles_and_profile_and_accounts_their_lookups(database_url):
+    def fill(tx):
+        put = old_rows(tx, "0013")
+        put("conversations", platform="slack", chat="C1")
+        event = {"id": "1", "address": {"platform": "slack", "chat": "C1"}, "text": "", "sent_at": 0, "direct": False}
+        for user, rest in {
+            "U1": {"options": {"model": "first"}, "admin": True},
+            "U2": {"options": {"profile": "last"}, "admin": False, "roles": ["guest"]},
+        }.items():
+            body = json.dumps({"event": event | {"sender": {"id": user, "name": ""}}, **rest})
+            put("reminders", conversation=1, person=f"slack-user-{user}", body=body)
+        put("reminders", conversation=1, person="slack-user-U3", body="{damaged")
+        put("names", person="slack-user-U1", name="Ann")
+        for user, body in {
+            "U1": '{"groups":["workspace"],"guest":true}',
+            "U2": '{"deactivated":true}',
+            "U3": "",
+        }.items():
+            put("memberships", person=f"slack-user-{user}", platform="slack", body=body)
+
+    store = Store(database_url)
+    await store.write(fill)
+    await store.open()
+    ann, left, unanswered = [await store.read(accounts.find, Account("slack", user)) for user in ("U1", "U2", "U3")]
+    *bodies, damaged = [row["body"] for row in (await store.read(everything))["reminders"]]
+    newcomer = await store.write(accounts.register, Account("slack", "U4"))
+    await store.aclose()
+
+    assert [(each.asker, each.roles, each.options.profile) for each in map(partial(decode, Inbound), bodies)] == [
+        (ann.person, {"admin", "member"}, "first"),
+        (left.person, {"guest"}, "last"),
+    ]
+    assert damaged == "{damaged" and newcomer.person > unanswered.person
+    assert (ann.name, ann.membership) == ("Ann", Membership(frozenset({"workspace"}), guest=True))
+    assert (left.membership, unanswered.membership) == (DEACTIVATED, None)

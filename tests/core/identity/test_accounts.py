@@ -1,6 +1,13 @@
+import asyncio
+
+from sqlalchemy import event
+
+from tests.core.db.rows import everything, put
 from transom.billing import spend
 from transom.billing.spend import Spend
+from transom.config import Config
 from transom.identity import accounts, audit
+from transom.identity.access import resolve
 from transom.identity.people import Account, Person
 
 PEOPLE = {"slack-user-U1": "bo", "slack-user-U2": "Ada 100%", "slack-user-U3": "Cy", "telegram-user-1": "Ann"}
@@ -24,3 +31,33 @@ async def test_people_are_listed_by_name_and_platform(store):
     by_person = await store.read(spend.breakdown, ["person"], spend.Filter())
     assert {each.keys["person"]: each.name for each in by_person} == PEOPLE
     assert [each.name for each in await store.read(spend.breakdown, ["profile"], spend.Filter())] == [""]
+
+
+async def test_a_newcomer_who_writes_in_several_places_at_once_is_one_person(store):
+    found = await asyncio.gather(*(store.write(accounts.register, Account("slack", "U1")) for _ in range(8)))
+    (person,) = (await store.read(everything))["people"]
+    assert {each.person for each in found} == {person["id"]}
+
+
+async def test_a_known_sender_costs_one_statement_with_their_groups_and_pairing(store):
+    tables = {"telegram": {"token": "unused"}, "roles": {"finance": {"members": ["telegram:7"]}}}
+    config, ann = (
+        Config.model_validate({"home": "/", "database_url": "sqlite:///unused", **tables}),
+        Account("telegram", "7"),
+    )
+    await store.write(put, "pairings", platform="telegram", user="7", approved=True)
+    first = await store.write(resolve, config, ann, "Ann")
+
+    def again(tx):
+        statements = []
+
+        def count(connection, cursor, statement, *_):
+            statements.append(statement)
+
+        event.listen(tx, "before_cursor_execute", count)
+        person = resolve(tx, config, ann, "Ann")
+        event.remove(tx, "before_cursor_execute", count)
+        return person, len(statements)
+
+    assert await store.write(again) == (first, 1)
+    assert (first.roles, first.may_dm) == ({"finance", "member"}, True)
