@@ -88,14 +88,13 @@ async def test_what_old_private_threads_saved_moves_to_their_own_folders(discord
     def file(path, content):
         return "write", {"path": path, "content": content}
 
-    def edit(old, new):
-        return "edit", {"path": "plan.md", "old": old, "new": new}
+    def edit(old, new, path="plan.md"):
+        return "edit", {"path": path, "old": old, "new": new}
 
     # The threads are public for now, so they write where those of 0.1.0 did.
     await save(channel, fact("lunch is at noon"), file("plan.md", "budget 5\nopen\n"), file("a.md", "# Notes\nours\n"))
-    await save(
-        first, fact("layoffs in May"), fact("a merger"), edit("budget 5", "budget 9"), file("x/cuts.md", "Ann\n")
-    )
+    await save(first, fact("layoffs in May"), fact("a merger"), edit("budget 5", "budget 9"))
+    await save(first, file("x/cuts.md", "Ann\n"), edit("noon", "one", "MEMORY.md"))
     await save(second, fact("a merger"), edit("open", "open\nclosing"), file("list.md", "old\n"))
     discord.chat.channels[second.thread]["type"] = PRIVATE_THREAD
     await discord.start()
@@ -125,7 +124,7 @@ async def test_what_old_private_threads_saved_moves_to_their_own_folders(discord
         "a.md": "# Notes\nours\n",
     }
     assert held(ours) == {
-        "MEMORY.md": "- layoffs in May\n- a merger\n",
+        "MEMORY.md": "- lunch is at one\n- layoffs in May\n- a merger\n",
         "plan.md": "budget 9\nopen\n",
         "x/cuts.md": "Ann\n",
     }
