@@ -84,8 +84,9 @@ class Budget:
         """The reservations of the calls under way."""
         self._renewing: asyncio.Task[None] | None = None
 
-    async def reserve(self, view: View, person: Person, room: Scope, model: Model, prompt: Prompt, size: int) -> Permit:
+    async def reserve(self, view: View, model: Model, prompt: Prompt, size: int) -> Permit:
         """`size` is the prompt's expected tokens."""
+        person, room = view.viewer.person, view.viewer.room
         limits = self._config.limits_for(person)
         groups = {} if room.direct else await self._store.read(self._group_limits, view.conversation)
         if groups and model.prices is None:  # A worker loads no platform's table, so it could not say this at start.

@@ -66,8 +66,7 @@ class Folding:
             question = f"{frame('recap', summary)}\n\n<context>\n{text}\n</context>\n\nWrite the new summary."
             size = tokens.count(system) + await in_slow_thread(tokens.count, question) + 12
             prompt = Prompt(system, (Message("user", question),), output, effort="off", tokens=size)
-            viewer = fold.view.viewer
-            permit = await self._budget.reserve(fold.view, viewer.person, viewer.room, model, prompt, size)
+            permit = await self._budget.reserve(fold.view, model, prompt, size)
             try:
                 answer, bill = await self._budget.call(permit)
             except Overflow:

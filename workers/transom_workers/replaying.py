@@ -54,7 +54,7 @@ class Replayer:
         request = fit(_request(header, parts, model, images), model.usable)
         while True:
             try:
-                step = await self._send(request.as_last_call() if header.last_call else request, view, person, room)
+                step = await self._send(request.as_last_call() if header.last_call else request, view)
                 break
             except (NoToolSupport, Overflow) as refusal:
                 model, limit = next_attempt(request, refusal)
@@ -64,8 +64,8 @@ class Replayer:
         outcome = replace(step.outcome, message=citations.citing(step.outcome.message, step.request.sources))
         return Replayed(model.name, outcome, outcome.at - started, is_cut=step.request.left_out_through > 0)
 
-    async def _send(self, request: Request, view: View, person: Person, room: Scope) -> Step:
-        permit = await self._budget.reserve(view, person, room, request.model, request.prompt(), request.estimate)
+    async def _send(self, request: Request, view: View) -> Step:
+        permit = await self._budget.reserve(view, request.model, request.prompt(), request.estimate)
         answer, bill = await self._budget.call(permit)
         await self._store.write(bill.settle)
         return Step(request, answer, bill)

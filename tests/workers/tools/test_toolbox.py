@@ -65,7 +65,7 @@ def test_the_habits_of_small_models_are_accepted(rig):
 def test_a_schema_cannot_make_us_load_what_it_refers_to(tmp_path):
     (tmp_path / "never.json").write_text("false")
     schema = {"properties": {"a": {"$ref": (tmp_path / "never.json").as_uri()}}}
-    assert parse(ToolSpec("t", "", schema), '{"a": 1}', closed=False) == {"a": 1}
+    assert parse(ToolSpec("t", "", schema), '{"a": 1}', strict=False) == {"a": 1}
 
 
 async def test_a_crash_becomes_a_result_that_quotes_nothing_and_cancellation_passes(tmp_path, caplog):

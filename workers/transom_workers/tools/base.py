@@ -112,8 +112,8 @@ def spec(name: str, description: str, *required: str, **optional: Mapping[str, A
     return ToolSpec(name, description, schema | ({"required": list(required)} if required else {}))
 
 
-def parse(tool: ToolSpec, written: str, *, closed: bool, schema: Mapping[str, Any] | None = None) -> dict[str, Any]:
-    """With `closed`, an unknown argument is an error: `write` must not ignore an `append` and overwrite the file.
+def parse(tool: ToolSpec, written: str, *, strict: bool, schema: Mapping[str, Any] | None = None) -> dict[str, Any]:
+    """With `strict`, an unknown argument is an error: `write` must not ignore an `append` and overwrite the file.
 
     `schema` is checked in place of the one that the model was shown.
     """
@@ -125,7 +125,7 @@ def parse(tool: ToolSpec, written: str, *, closed: bool, schema: Mapping[str, An
     if not isinstance(arguments, dict):
         raise _bad(tool, "they must be one JSON object")
     schema = schema or tool.parameters
-    if closed:
+    if strict:
         schema = {"additionalProperties": False, **schema}
         arguments = {name: value for name, value in arguments.items() if value is not None}
     if faults := _faults(tool.name, schema, arguments):

@@ -150,8 +150,8 @@ class Toolbox:
         shell = self._shell if self._shell and tool is self._shell.tool else None
         if shell and shell.refusal:  # No admin should be asked about a command that cannot run.
             raise Refused(shell.refusal)
-        closed = bool(shell) or tool in self._common
-        return tool, parse(tool.spec, call.unwrapped.arguments, closed=closed, schema=tool.schema)
+        strict = bool(shell) or tool in self._common
+        return tool, parse(tool.spec, call.unwrapped.arguments, strict=strict, schema=tool.schema)
 
     async def call(self, tool: Tool, caller: Caller, arguments: Mapping[str, Any]) -> Output:
         """Run a checked call. Every failure comes back as text for the model."""

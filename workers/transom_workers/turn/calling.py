@@ -106,9 +106,7 @@ class ModelCalls:
         if program:
             max_output = min(prompt.max_output, program.max_output or prompt.max_output)
             prompt = replace(prompt, max_output=max_output, sampling=program.sampling)
-        return await self._budget.reserve(
-            caller.view, caller.viewer.person, caller.viewer.room, request.model, prompt, request.estimate
-        )
+        return await self._budget.reserve(caller.view, request.model, prompt, request.estimate)
 
     async def _stream(self, request: Request, permit: Permit, on_text: Callable[[str], None]) -> Step:
         """Each attempt starts its text again. If none finishes, the longest is what the turn has to show."""
