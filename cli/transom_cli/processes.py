@@ -40,8 +40,8 @@ _TERMINAL_DRAFT_SECONDS = 0.05
 _FILES = 10_240
 _SWITCH_SECONDS = 0.001
 """How long a busy thread keeps the interpreter. A turn asks for it hundreds of times, and Python's 5 ms add up."""
-_GC_USUALLY, _GC_WHILE_STARTING = gc.get_threshold()[0], 50_000
-"""New objects between collections. Imports make little garbage, and looking for it took a tenth of a start."""
+_GC_USUALLY, _GC_WHILE_STARTING = 10_000, 50_000
+"""New objects between collections. Few are garbage, and at Python's 700 looking for it took a tenth of a start."""
 CLOSING_SECONDS = 15
 """How long a process has to end once its turns have had their time. Whatever hangs, it is gone after that."""
 

@@ -1,6 +1,6 @@
 """What a program sends beside its text, and the result that it gets where a person would get a worded reply."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass, fields
 from typing import Any, Literal
 
 from transom.knowledge.sources import Source
@@ -30,7 +30,7 @@ class Sampling:
 
     @property
     def given(self) -> dict[str, Any]:
-        return {name: value for name, value in asdict(self).items() if value is not None}
+        return {each.name: value for each in fields(self) if (value := getattr(self, each.name)) is not None}
 
 
 @dataclass(frozen=True, slots=True)

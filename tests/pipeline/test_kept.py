@@ -49,8 +49,8 @@ async def test_a_turn_serialises_only_what_is_new(bot, monkeypatch):
     for number in range(3):
         await bot.ask(f"message {number}")
     made, leaf = [], parts.leaf
-    monkeypatch.setattr(parts, "leaf", lambda text, quotes: made.append(text) or leaf(text, quotes))
-    await bot.ask("message 3")
+    monkeypatch.setattr(parts, "leaf", lambda text, quotes=(): made.append(text) or leaf(text, quotes))
+    assert await bot.ask("message 3") == "re: message 3"
     assert [number for number in range(4) if f"message {number}" in "".join(made)] == [2, 3]
 
 

@@ -19,9 +19,9 @@ from transom.turns.records import Conversation, Inbound
 from transom_workers import framing, tokens
 from transom_workers.context.cut import compact_at
 from transom_workers.context.extras import Extras, Lookups, Query, clock
-from transom_workers.context.history import Earlier, History, load_history, load_turn_alone
+from transom_workers.context.history import History, load_history
 from transom_workers.context.images import newest_images
-from transom_workers.context.parts import Part, SentMessage, files_gone, lacking, missing, more_room, part, say, subject
+from transom_workers.context.parts import Part, files_gone, lacking, missing, more_room, part, say, subject
 from transom_workers.context.payloads import with_old_payloads_cut
 from transom_workers.context.request import Request
 from transom_workers.context.system import Environment, System, build_system
@@ -30,8 +30,6 @@ from transom_workers.models.records import Model
 from transom_workers.tools import Caller, Toolbox
 from transom_workers.workspace import Workspace
 from transom_workers.workspace.prompt_files import MEMORY, USER
-
-__all__ = ["Builder", "History", "Requester", "load_history", "load_turn_alone"]
 
 _RECENT_MESSAGES = 50
 _EXTRAS_SHARE = 0.3
@@ -84,7 +82,9 @@ class Builder:
             self._host,
             inbound.instructions,
         )
-        offer = self._toolbox.offer(caller, history.attachments)
+        earlier, own = history.split(caller.turn)
+        with_files = [*earlier.with_files, *own]
+        offer = self._toolbox.offer(caller, history.attachments(with_files))
         system = build_system(
             model,
             where,
@@ -97,19 +97,24 @@ class Builder:
         if not caller.viewer.room.direct:
             system = _unnamed(system, self._toolbox.restricted_server_tools())
         system = await self._with_memory_traced(system, caller.viewer.room.name)
-        earlier, own, images = await self._messages(caller, history, model)
+        images = await self._images(caller.view, with_files) if model.vision else {}
+        before, turn = earlier.said, tuple(say(own, {}, caller.turn))
+        if images or any(file.whole for each in with_files for file in each.message.attached):
+            # A newer image or payload changes how an older one is sent.
+            said = tuple(say(with_old_payloads_cut(history.messages), images, caller.turn))
+            before, turn = said[: len(before)], said[len(before) :]
         request = Request(
             model,
             system,
             _lead(history, model),
-            earlier,
+            before,
             (
                 clock(requester.now, caller.timezone),
                 *_name(inbound),
                 *_unseen_chat(inbound),
                 *self._servers_down(caller),
             ),
-            own,
+            turn,
             calibrations.get(model.name, Calibration()),
             inbound.options.think,
             images,
@@ -118,20 +123,6 @@ class Builder:
             memo=history.memo,
         )
         return request if history.whole else request.leaving_out(history.messages[0].id - 1)
-
-    async def _messages(
-        self, caller: Caller, history: History, model: Model
-    ) -> tuple[tuple[SentMessage, ...], tuple[SentMessage, ...], dict[str, bytes]]:
-        """The earlier turns' messages, the running turn's, and the images that go with them."""
-        start = history.start_of(caller.turn)
-        earlier, own = history.memo.earlier.over(history.messages[:start], Earlier.plus), history.messages[start:]
-        with_files = [*earlier.with_files, *own]
-        images = await self._images(caller.view, with_files) if model.vision else {}
-        if not (images or any(file.whole for each in with_files for file in each.message.attached)):
-            return earlier.said, tuple(say(own, {}, caller.turn)), images
-        # A newer image or payload changes how an older one is sent.
-        said = tuple(say(with_old_payloads_cut(history.messages), images, caller.turn))
-        return said[:start], said[start:], images
 
     def _servers_down(self, caller: Caller) -> list[Part]:
         """They are not named, since everyone in a group reads this."""

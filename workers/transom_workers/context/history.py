@@ -72,15 +72,18 @@ class History:
     """False when more follows the summary than any request could hold, and the oldest were not read."""
     replaced_turn: int = 0
     """A turn that is being retried. It is still in the store, and must not be looked up."""
+    memo: Memo = field(default_factory=Memo, compare=False)
 
-    @property
-    def attachments(self) -> list[str]:
+    def split(self, turn: int) -> tuple[Earlier, Sequence[Stored]]:
+        """The turns before the running one, and its own messages."""
+        start = self.start_of(turn)
+        return self.memo.earlier.over(self.messages[:start], Earlier.plus), self.messages[start:]
+
+    def attachments(self, with_files: Sequence[Stored]) -> list[str]:
         """The paths of the files, other than pictures, that a request made from it names."""
         summarised = (name for name in (self.summary.files if self.summary else ()) if name.startswith(ATTACHMENTS))
-        files = (file for each in self.messages for file in each.message.attached)
+        files = (file for each in with_files for file in each.message.attached)
         return [*summarised, *(file.path for file in files if file.path and file.text)]
-
-    memo: Memo = field(default_factory=Memo, compare=False)
 
     def plus(self, messages: Sequence[Stored]) -> "History":
         """Results of tools that ran at once may come in another order than they were stored in."""
