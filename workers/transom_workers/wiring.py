@@ -28,6 +28,7 @@ from transom_workers.tools.channel import ChannelReader
 from transom_workers.tools.lookup import Search, recall_tool
 from transom_workers.tools.reading import Files
 from transom_workers.tools.schedule import cancel_reminder_tool, schedule_tool
+from transom_workers.tools.tables import TableTools
 from transom_workers.tools.whole import WholeReader
 from transom_workers.turn.calling import Fallbacks, ModelCalls
 from transom_workers.turn.ending import Ending
@@ -59,7 +60,7 @@ class Assistant:
         self._budget = Budget(config, store, self._models)
         files, folding = Files(config, store, self._workspace, indexed), Folding(config, store, self._budget)
         tools = [Search(config.context.rag, files, lookups.search).tool, WholeReader(files, self._models, folding).tool]
-        tools += [recall_tool(engines)]
+        tools += [*TableTools(files).tools(), recall_tool(engines)]
         tools += [schedule_tool(store), cancel_reminder_tool(store), ChannelReader(config, store, engines).tool]
         self._toolbox = Toolbox(config, self._workspace, extra=tools, files=files, results=self._full_result)
         self._histories, self._packer = Histories(store), Packer()

@@ -28,9 +28,11 @@ _PROFILE_REQUEST_FIELDS = {
 
 BUILT_IN_TOOLS = (
     "cancel_reminder",
+    "chart",
     "edit",
     "exec",
     "list",
+    "query_table",
     "read",
     "read_channel",
     "read_whole",

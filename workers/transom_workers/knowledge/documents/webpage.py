@@ -1,6 +1,7 @@
 """A web page's main text, as Markdown."""
 
 from collections import deque
+from collections.abc import Callable, Iterator
 from copy import deepcopy
 from itertools import product
 from typing import TYPE_CHECKING
@@ -31,13 +32,9 @@ _SURROUNDINGS = """.//nav | .//dialog | (.//header | .//footer | .//aside)[not(a
 
 def read(file: RawFile) -> Document:
     from html2text import HTML2Text
-    from lxml import etree, html
+    from lxml import html
 
-    parser = html.HTMLParser(encoding="utf-8", huge_tree=True)
-    page = etree.fromstring(_decoded(file.data, file.content_type).encode() or b" ", parser)
-    if any(error.type_name == "ERR_RESOURCE_LIMIT" for error in parser.error_log):  # The parser gave up there.
-        raise Unreadable("a web page that is too deeply nested. Save it as PDF.")
-    if page is None:
+    if (page := _parsed(file)) is None:
         return Document((Section(""),))
     converter = HTML2Text(baseurl=file.url, bodywidth=0)
     converter.ignore_images = converter.unicode_snob = converter.backquote_code_style = True
@@ -60,7 +57,30 @@ def read(file: RawFile) -> Document:
     return Document((Section(text.strip()),), title, left_out=(*hidden_parts(hidden), *unread_parts(unread)))
 
 
-def _spread_merged(table: "HtmlElement") -> None:
+def tables(file: RawFile, hidden: set[str], repeats: Callable[[str], bool]) -> Iterator[list[list[str]]]:
+    """The text of each table's cells, by row. A merged cell whose text `repeats` is in each place that it covers."""
+    if (page := _parsed(file)) is None:
+        return
+    if strip_page(page):
+        hidden.add("text")
+    for line_break in page.iter("br", "p", "div"):
+        line_break.tail = f" {line_break.tail or ''}"
+    for table in _main_part(page).xpath(".//table[not(.//table)]"):
+        _spread_merged(table, repeats)
+        yield [[str(cell.text_content()) for cell in row.xpath("td | th")] for row in table.xpath("tr | */tr")]
+
+
+def _parsed(file: RawFile) -> "HtmlElement | None":
+    from lxml import etree, html
+
+    parser = html.HTMLParser(encoding="utf-8", huge_tree=True)
+    page = etree.fromstring(_decoded(file.data, file.content_type).encode() or b" ", parser)
+    if any(error.type_name == "ERR_RESOURCE_LIMIT" for error in parser.error_log):  # The parser gave up there.
+        raise Unreadable("a web page that is too deeply nested. Save it as PDF.")
+    return page
+
+
+def _spread_merged(table: "HtmlElement", repeats: Callable[[str], bool] = bool) -> None:
     """Put a cell in each place that a merged one covers, or those after it would slide into the wrong columns."""
     rows = table.xpath("tr | */tr")
     covered: dict[tuple[int, int], str] = {}
@@ -76,7 +96,7 @@ def _spread_merged(table: "HtmlElement") -> None:
             places = product(range(number, min(number + down, len(rows))), range(min(across, _WIDEST_SPAN)))
             for below, right in list(places)[1:]:
                 text = "" if is_title and below == number else excerpt(own[0].text_content(), LONGEST_REPEAT)
-                covered[below, len(cells) + right] = text
+                covered[below, len(cells) + right] = text if repeats(text) else ""
             cells.append(own.popleft())
         row.extend(cells)
 
