@@ -13,7 +13,7 @@ from transom.db.store import Tx
 from transom.identity import accounts, memberships
 from transom.identity.tables import ACCOUNTS, AUDIT, CONSOLE_SESSIONS, PAIRINGS, PEOPLE, SCOPES
 from transom.knowledge import channels
-from transom.knowledge.tables import CHANNELS, ORIGINS, PASSAGES
+from transom.knowledge.tables import CHANNEL_MESSAGES, CHANNELS, ORIGINS, PASSAGES
 from transom.traces import requests
 from transom.traces.tables import REQUEST_PARTS, TRACES
 from transom.turns import inbox, turns
@@ -78,12 +78,14 @@ def _delete_unmentioned(tx: Tx) -> bool:
     in_use = (
         exists().where(SCOPES.c.owner == a.person),
         exists().where(_m.person == a.person),
+        exists().where(CHANNEL_MESSAGES.c.person == a.person),
         exists().where(AUDIT.c.actor == accounts.KEY),
         exists().where(PAIRINGS.c.platform == a.platform, PAIRINGS.c.user == a.user),
     )
     idle = select(a.person).where(a.expires_at.is_(None), *(~each for each in in_use))
     people = set(tx.scalars(idle.with_for_update(skip_locked=True)))
-    for table in metadata.sorted_tables:
+    # Most who are left were only overheard. Once they are ruled out, the large tables need not be read.
+    for table in dict.fromkeys((OVERHEARD, *metadata.sorted_tables)):
         if people and table is not ACCOUNTS and "person" in table.c and table.c.person.type is Id:
             mentioned = select(table.c.person).where(among_ids(table.c.person)).distinct()
             people -= set(tx.scalars(mentioned, {"ids": list(people)}))
