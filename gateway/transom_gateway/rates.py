@@ -18,6 +18,8 @@ class Bucket:
     """Allows `burst` calls at once, and then one each `interval`. An interval of 0 allows everything."""
 
     def __init__(self, interval: float, burst: int) -> None:
+        self.closed_until = 0.0
+        """The end of a pause that the other side has asked for."""
         self._burst = burst
         # The library counts in whole milliseconds, which would round a short interval badly.
         self._rates = [Rate(1000, round(interval * 1_000_000), burst)] if interval else []
@@ -26,7 +28,7 @@ class Bucket:
     def delay(self, now: float, spare: int = 0) -> float:
         """How long until a call may go that leaves `spare` more in the bucket."""
         _, decision = _ALGORITHM.step(self._rates, self._state, int(now * 1000), min(1 + spare, self._burst))
-        return (decision.retry_after_ms or 0) / 1000
+        return max((decision.retry_after_ms or 0) / 1000, self.closed_until - now)
 
     def take(self, now: float) -> bool:
         """Count a call, if there is room for it."""

@@ -71,8 +71,6 @@ class Bill:
         if self.spend.calls:
             spend.record(tx, self.view, self.person, self.room, self.profile, self.spend)
 
-    settle_alone = settle
-
 
 class Budget:
     def __init__(self, config: Config, store: Store, models: Models) -> None:

@@ -74,7 +74,7 @@ class Folding:
                     raise
                 lines.extendleft(reversed(piece))
                 continue
-            await self._store.write(bill.settle_alone)
+            await self._store.write(bill.settle)
             summary = answer.message.text.strip()
             if answer.filtered:
                 raise Refused(f"{model.name} stopped its summary under its content policy. Try another model.")

@@ -198,7 +198,7 @@ class RedisBroker(Broker):
         """While Redis is away, each process's own count is the only one."""
         if time.monotonic() < self._no_rates_until:
             return True
-        bucket = RedisStateStore(self._rates, f"transom:rate:{per_minute}:{key}")
+        bucket: Any = RedisStateStore(self._rates, f"transom:rate:{per_minute}:{key}")  # Its `check` has no types.
         try:
             decision = bucket.check(TokenBucket(), [Rate(per_minute, _MINUTE_MS)], int(time.time() * 1000), 1)
             if (decision.retry_after_ms or 0) > 2 * _MINUTE_MS:  # The clock has gone back.

@@ -11,13 +11,7 @@ _FORGET_SECONDS = 60
 
 
 class _Chat(Bucket):
-    """A chat's own limit, and the pauses that the platform has asked for there."""
-
-    closed_until = 0.0
     no_indicators_until = 0.0
-
-    def delay(self, now: float, spare: int = 0) -> float:
-        return max(super().delay(now, spare), self.closed_until - now)
 
 
 class Pacer:

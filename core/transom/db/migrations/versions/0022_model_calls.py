@@ -11,7 +11,7 @@ revision = "0022"
 down_revision = "0021"
 
 _ID = sa.BigInteger().with_variant(sa.Integer(), "sqlite")
-_FIGURES = {
+_FIGURES: dict[str, sa.types.TypeEngine[Any]] = {
     "calls": sa.Integer(),
     "prompt": _ID,
     "output": _ID,
@@ -33,7 +33,8 @@ Row = dict[str, Any]
 def upgrade() -> None:
     calls, tx = _create_tables(), op.get_bind()
     # The first release recorded no roles, and the config is not known here. The nearest fact is a later call's.
-    roles = dict(tx.execute(sa.text("SELECT person, role FROM charges WHERE role != '' ORDER BY day, role")).all())
+    recorded = tx.execute(sa.text("SELECT person, role FROM charges WHERE role != '' ORDER BY day, role"))
+    roles = {row.person: row.role for row in recorded}
     roles.pop(_ERASED, None)
     for day in tx.scalars(sa.text("SELECT day FROM charges UNION SELECT day FROM usage ORDER BY 1")).all():
         usage, charges = _by_person(_USAGE, day), _by_person("SELECT * FROM charges WHERE day = :day", day)
