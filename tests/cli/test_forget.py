@@ -157,7 +157,7 @@ async def test_what_their_turns_wrote_in_a_group_goes_and_all_of_other_peoples_s
     }
 
 
-async def test_a_remark_that_only_a_kept_request_still_has_goes_by_its_writers_id(bot, transom):
+async def test_a_remark_that_only_a_trace_still_has_goes_by_its_writers_id(bot, transom):
     await bot.start()
     group = bot.chat.group(1)
     await bot.say(f"an aside about {MARKER}", USER, group, mention=False)
@@ -168,7 +168,7 @@ async def test_a_remark_that_only_a_kept_request_still_has_goes_by_its_writers_i
 
     ran = await transom("forget", f"telegram:{USER}", input="y\n")
 
-    assert "their words in 1 of others' kept requests" in ran.out and "no recorded owner" not in ran.out
+    assert "their words in 1 of others' traces" in ran.out and "no recorded owner" not in ran.out
     assert await bot.store.read(tables_holding, MARKER) == set()
     assert "aside about Leeds" in (await kept(bot, group))[0]
 

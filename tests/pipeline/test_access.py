@@ -11,17 +11,17 @@ from transom_gateway.commands import table
 
 async def test_a_stranger_gets_one_code_and_talks_once_an_admin_approves_it(bot, provider):
     await bot.start()
-    door = bot.chat.dm(STRANGER)
+    dm = bot.chat.dm(STRANGER)
     code = re.search(r"code is (\w{8})", await bot.ask("private words", STRANGER))[1]
     for text in ("hello?", f"/pair approve {code}", "/status"):
         await bot.say(text, STRANGER)
     assert "Only an admin" in await bot.ask(f"/pair approve {code}")
-    assert len(bot.texts(door)) == 1 and provider.requests == []
+    assert len(bot.texts(dm)) == 1 and provider.requests == []
     await bot.chat.wait_posts(bot.chat.dm(ADMIN), 1)
     assert code in await bot.ask("/pair list", ADMIN)
     assert "in a DM" in await bot.ask("/pair list", ADMIN, bot.chat.group(1))
     assert "Approved" in await bot.ask(f"/pair approve {code.lower()}", ADMIN)
-    assert "let you in" in (await bot.chat.wait_posts(door, 2))[1].text
+    assert "let you in" in (await bot.chat.wait_posts(dm, 2))[1].text
     assert await bot.ask("hello", STRANGER) == "re: hello" and "private words" not in provider.requests[0].text
     revoked = await bot.ask(f"/pair revoke {STRANGER}", ADMIN)
     assert revoked.startswith("Revoked.") and "any allowed group" in revoked and "deny_from" in revoked

@@ -216,7 +216,7 @@ async def nowhere(bot, *words):
 
 
 @pytest.mark.parametrize("change", ["edit", "expiry", "switching off"])
-async def test_an_overheard_and_recalled_message_leaves_the_kept_requests(bot, change):
+async def test_an_overheard_and_recalled_message_leaves_the_traces(bot, change):
     await bot.start(context=ON)
     group = bot.chat.group(1)
     id = await chatter(bot, group, FACT)

@@ -49,9 +49,9 @@ async def test_every_field_of_an_event_is_made_storable(config, store):
 
 @on_postgresql
 async def test_an_event_that_no_database_would_take_is_not_offered_for_ever(config, store):
-    door = Intake(config, store, Access(config, "telegram"))
-    assert (await door.take(dm(1, token_hex(10_000)))).outcome == "ignored"
-    assert (await door.take(dm(1))).outcome == "queued"
+    intake = Intake(config, store, Access(config, "telegram"))
+    assert (await intake.take(dm(1, token_hex(10_000)))).outcome == "ignored"
+    assert (await intake.take(dm(1))).outcome == "queued"
 
 
 async def test_a_message_that_cannot_be_prepared_fails_visibly_and_its_chat_goes_on(bot, monkeypatch):

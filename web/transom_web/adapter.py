@@ -49,16 +49,16 @@ class Watcher:
 
 
 @dataclass(frozen=True, slots=True)
-class _Kept:
+class _Stored:
     event: Event
-    """With its files as attachments."""
+    """The message, with its files as attachments."""
     is_new: bool = False
     new_blobs: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
 class Offered:
-    kept: _Kept
+    stored: _Stored
     intake: IntakeResult
 
     @property
@@ -66,7 +66,7 @@ class Offered:
         """Words alone that get a refusal for an answer do not count: they stay above it, as they would in a chat."""
         if self.intake.to is None:
             return self.intake.outcome != "duplicate"
-        return self.intake.outcome == "declined" and bool(self.kept.event.attachments)
+        return self.intake.outcome == "declined" and bool(self.stored.event.attachments)
 
 
 class HttpAdapter:
@@ -94,13 +94,13 @@ class HttpAdapter:
         return gateway_of(self._process, self.name)
 
     async def offer(self, event: Event, files: Sequence[File] = ()) -> Offered:
-        """Show a message and hand it to intake. It can safely be repeated, and nothing is kept of one that is refused.
+        """Show a message and hand it to intake. It can safely be repeated, and a refused one leaves nothing.
 
         A file that the sender has no room for is not stored, and the answer says so.
         """
         host, quota = self.host, self._process.config.limits.max_scope_mb
-        kept = await self._store.write(_keep, *storable_record((event, tuple(files))), quota)
-        offered = Offered(kept, await host.take(kept.event))
+        stored = await self._store.write(_store_message, *storable_record((event, tuple(files))), quota)
+        offered = Offered(stored, await host.take(stored.event))
         if offered.intake.to is None or offered.is_refused:
             await self.discard(offered)
         await self._tell(event.address)
@@ -108,7 +108,7 @@ class HttpAdapter:
 
     async def discard(self, offered: Offered) -> None:
         """Take back what that offer stored."""
-        await self._store.write(_discard, offered.kept)
+        await self._store.write(_discard, offered.stored)
 
     @asynccontextmanager
     async def watch(self, address: Address) -> AsyncIterator[Watcher]:
@@ -122,11 +122,11 @@ class HttpAdapter:
                 del self._watchers[address]
 
     def last_draft(self, address: Address) -> Draft | None:
-        """For a client that comes in the middle of a turn. That turn may have ended since."""
+        """The draft to show a client that comes in the middle of a turn. That turn may have ended since."""
         return self._drafts.get(address)
 
     async def listen(self) -> None:
-        """Until cancelled. Unlike `run`, this is for a standby too."""
+        """Follow the broker's news until cancelled. Unlike `run`, this is for a standby too."""
         broker = self._process.broker
         await race(broker.listen(Draft, self._on_draft), broker.listen(Changed, self._on_change))
 
@@ -177,7 +177,7 @@ class HttpAdapter:
         """A client sees from the inbox that an answer is coming."""
 
     async def download(self, attachment: Attachment, limit: int) -> bytes:
-        """Only for a message that 0.2.0 left waiting. Later ones name their blob."""
+        """Only a message that 0.2.0 left waiting has a file to download. Later ones name their blob."""
         conversation, _, blob = attachment.ref.partition(":")
         with suppress(KeyError):
             return (await self._store.read(blobs.get, int(conversation), [blob]))[blob].data
@@ -193,10 +193,10 @@ def _conversation(tx: Tx, address: Address) -> int:
     return here.id
 
 
-def _keep(tx: Tx, event: Event, files: Sequence[File], quota_mb: float) -> _Kept:
+def _store_message(tx: Tx, event: Event, files: Sequence[File], quota_mb: float) -> _Stored:
     """A button's press is not shown."""
     if event.synthetic:
-        return _Kept(event)
+        return _Stored(event)
     here = conversation_of(tx, event).id
     sender = accounts.register(tx, Account.sender_of(event)).person
     attachments, new_blobs = [*event.attachments], []
@@ -212,14 +212,14 @@ def _keep(tx: Tx, event: Event, files: Sequence[File], quota_mb: float) -> _Kept
     if is_new := posts.get(tx, here, event.id) is None:
         shown = tuple(PostedFile(each.name, each.media_type, each.blob) for each in attachments)
         posts.put(tx, here, event.id, Content(event.text, files=shown))
-    return _Kept(replace(event, attachments=tuple(attachments)), is_new, tuple(new_blobs))
+    return _Stored(replace(event, attachments=tuple(attachments)), is_new, tuple(new_blobs))
 
 
-def _discard(tx: Tx, kept: _Kept) -> None:
-    if here := conversations.find(tx, kept.event.address):
-        blobs.remove(tx, here.id, kept.new_blobs)
-        if kept.is_new:
-            posts.remove(tx, here.id, kept.event.id)
+def _discard(tx: Tx, stored: _Stored) -> None:
+    if here := conversations.find(tx, stored.event.address):
+        blobs.remove(tx, here.id, stored.new_blobs)
+        if stored.is_new:
+            posts.remove(tx, here.id, stored.event.id)
 
 
 def _put(tx: Tx, to: Address, message_id: str, post: Post) -> None:

@@ -94,7 +94,7 @@ async def calling(process: Process, adapter: HttpAdapter, event: Event, files: S
         finally:
             if call.result is None:
                 await asyncio.shield(_stop(process, call))
-            elif offered.kept.new_blobs and call.result.failure and call.result.failure.kind in _REFUSALS:
+            elif offered.stored.new_blobs and call.result.failure and call.result.failure.kind in _REFUSALS:
                 await adapter.discard(offered)
 
 

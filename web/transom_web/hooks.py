@@ -66,7 +66,7 @@ def _is_genuine(http: web.Request, body: bytes, hook: Hook) -> bool:
 
 
 def _same(given: str, expected: str) -> bool:
-    """Their hashes are compared, since a header can hold what `compare_digest` does not take."""
+    """Compare two secrets by their hashes, since a header can hold what `compare_digest` does not take."""
     return hmac.compare_digest(digest(given), digest(expected))
 
 

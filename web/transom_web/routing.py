@@ -72,7 +72,7 @@ class Problem(Exception):
 
 @dataclass(frozen=True, slots=True)
 class Visit:
-    """One request."""
+    """One HTTP request, and who made it."""
 
     request: web.Request
     process: Process

@@ -17,10 +17,10 @@ async def create(config: Config, who: str, label: str) -> None:
     person = required_person(who)
     async with wiring.open_store(config) as store:
         number, secret = await store.write(_create, person, storable(label))
-        is_kept_out = await store.read(_is_kept_out, config, person)
+        is_not_let_in = await store.read(_is_not_let_in, config, person)
     say(secret)
     remark(f"That is key {number}, for {person}. It cannot be shown again.")
-    if is_kept_out:
+    if is_not_let_in:
         remark("It works only while they may DM the bot, which they may not now. Add them to allow_from, or pair them.")
     if not config.http.api:
         remark("The API is off. Set `listen` and `api = true` under [http], and restart.")
@@ -32,7 +32,7 @@ def _create(tx: Tx, account: Account, label: str) -> tuple[int, str]:
     return number, secret
 
 
-def _is_kept_out(tx: Tx, config: Config, account: Account) -> bool:
+def _is_not_let_in(tx: Tx, config: Config, account: Account) -> bool:
     """False where that is not known yet."""
     person = identify(tx, config, account)
     return rules_of(tx, config, account.platform) is not None and not (person.may_dm or person.unverified)

@@ -128,7 +128,7 @@ def _typed_history(config: Config, person: Account) -> Path | None:
 def _describe(found: Holdings) -> str:
     return (
         f"{counted(found.direct_messages, 'message')} in DMs, {found.group_messages:,} in groups, "
-        f"{counted(found.other_records, 'other record')}, their words in {found.copies:,} of others' kept requests"
+        f"{counted(found.other_records, 'other record')}, their words in {found.copies:,} of others' traces"
     )
 
 

@@ -158,7 +158,7 @@ def drop_results(tx: Tx, among: Iterable[Stored], tool: str) -> list[Stored]:
 
 
 def drop_brought_history(tx: Tx, conversation: int) -> None:
-    """A stateless client sends all of it again with each call, so only the kept request goes on holding it."""
+    """A stateless client sends all of it again with each call, so only the trace goes on holding it."""
     tx.execute(delete(MESSAGES).where(_m.conversation == conversation, _m.turn < 0))
 
 

@@ -48,7 +48,7 @@ class Store:
         self._unfinished: dict[Future[Any], float] = {}
         self._sqlite = self.url.get_backend_name() == "sqlite"
         self._engine = _sqlite_engine(self.url) if self._sqlite else _postgres_engine(self.url, patience)
-        self._kept: dict[int, Connection] = {}
+        self._connections: dict[int, Connection] = {}
         self._threads = Threads(2 if self._sqlite else _POSTGRES_THREADS)
         self._sqlite_writer = ThreadPoolExecutor(1, "store")
         start = self._sqlite_writer.submit if self._sqlite else self._threads.submit
@@ -92,8 +92,8 @@ class Store:
     async def aclose(self) -> None:
         for threads in (self._sqlite_writer, self._threads):
             await asyncio.to_thread(threads.shutdown)
-        while self._kept:
-            self._kept.popitem()[1].close()
+        while self._connections:
+            self._connections.popitem()[1].close()
         self._engine.dispose()
 
     async def _write(self, step: Callable[[Tx], T], *, urgent: bool) -> T:
@@ -114,9 +114,9 @@ class Store:
         """On SQLite each thread keeps its own, which spares a turn a dozen trips to the pool."""
         if not self._sqlite:
             return self._engine.connect()
-        if (thread := get_ident()) not in self._kept:
-            self._kept[thread] = self._engine.connect()
-        return nullcontext(self._kept[thread])
+        if (thread := get_ident()) not in self._connections:
+            self._connections[thread] = self._engine.connect()
+        return nullcontext(self._connections[thread])
 
     def _run(self, step: Callable[[Tx], T], asked_at: float, *, writes: bool, again: bool = True) -> T:
         # Without this, a queue behind a silent server would be served one timeout at a time.

@@ -31,7 +31,7 @@ def identify(tx: Tx, config: Config, account: Account) -> Person:
 
 
 def resolve(tx: Tx, config: Config, account: Account, name: str = "") -> Person:
-    """As `identify`, for someone whose id is about to be stored. A newcomer is given one."""
+    """Identify someone whose id is about to be stored, and give a newcomer one."""
     return with_rights(tx, config, accounts.register(tx, account, name))
 
 
@@ -66,7 +66,7 @@ def refreshed(tx: Tx, config: Config, viewer: Viewer) -> Viewer:
 
 
 def access_left(tx: Tx, config: Config, platform: str, user: str) -> str:
-    """For whoever has revoked a pairing: where the person is still answered, and how to stop that. Empty if nowhere."""
+    """Say where someone whose pairing was revoked is still answered, and how to stop that. Empty if nowhere."""
     person, rules = identify(tx, config, Account(platform, user)), rules_of(tx, config, platform)
     if person.blocked or not (person.may_dm or (rules and rules.allow_groups)):
         return ""

@@ -72,7 +72,7 @@ class Holdings:
     """Their own, and the answers to them."""
     other_records: int
     copies: int = 0
-    """Other people's kept requests that have their words."""
+    """Other people's traces that have their words."""
     unowned: Mapping[str, int] = field(default_factory=dict)
     """How many of each thing go with no id to show that they are theirs."""
     writes: tuple[Write, ...] = ()
@@ -134,7 +134,7 @@ def _lock(tx: Tx, account: Account) -> Known:
 
 
 def _erase(tx: Tx, who: Known, also_called: Iterable[str]) -> tuple[Holdings, set[int]]:
-    """Also return the conversations that had something of theirs."""
+    """Erase what is theirs, and also return the conversations that had any of it."""
     found = _holdings(tx, who)
     names = _names(tx, who) | set(filter(None, map(_tidy, also_called)))
     folders = {write.scope for write in found.writes if write.writer == who.person}
@@ -184,7 +184,7 @@ def _groups(who: Known) -> Select[int]:
 
 
 def _anywhere(who: Known) -> Select[int]:
-    """Their words can be quoted or forwarded in other people's DMs too."""
+    """A person's words can be quoted or forwarded in other people's DMs too."""
     return select(_c.id).where(_c.platform == who.account.platform).correlate(None)
 
 
@@ -257,7 +257,7 @@ def _replace_result(tx: Tx, conversation: int, id: int, result: Message, text: s
 
 
 def _is_theirs(quote: Remark | Attached | Upload, erased: Erased) -> bool:
-    """By its writer's id. A quotation that has none goes by name, so that a namesake's goes too."""
+    """A quotation is known by its writer's id. One with no id goes by name, so that a namesake's goes too."""
     return quote.user == erased.user if quote.user else erased.goes_by_name(quote.speaker, "quotations")
 
 
@@ -267,10 +267,10 @@ def _erase_quoted(tx: Tx, who: Known, erased: Erased) -> list[tuple[_Session, in
     quoting = select(_m.id, _m.conversation, _m.session, _m.body).where(_m.quotes)
     for id, conversation, session, body in tx.execute(quoting.where(_m.conversation.in_(_anywhere(who)))).all():
         message = decode(Message, body)
-        kept = tuple(each for each in message.attached if not _is_theirs(each, erased))
-        if kept != message.attached:
-            _rewrite(tx, id, replace(message, attached=kept), erased)
-            _erase_files(tx, conversation, [each for each in message.attached if each not in kept])
+        remaining = tuple(each for each in message.attached if not _is_theirs(each, erased))
+        if remaining != message.attached:
+            _rewrite(tx, id, replace(message, attached=remaining), erased)
+            _erase_files(tx, conversation, [each for each in message.attached if each not in remaining])
             changed.append(((conversation, session), id))
     return changed
 
@@ -290,7 +290,7 @@ def _rewrite(tx: Tx, id: int, message: Message, erased: Erased, **columns: int) 
 
 
 def _erase_records(tx: Tx, who: Known, erased: Erased) -> set[int]:
-    """All that is theirs beside the transcript. Return the conversations that it was in."""
+    """Erase all that is theirs beside the transcript. Return the conversations that it was in."""
     erased.pins.update(map(excerpt, tx.scalars(select(PINS.c.text).filter_by(person=who.person))))
     touched = _erase_overheard(tx, who, erased)
     for table in _OWNED:
@@ -319,7 +319,7 @@ def _erase_overheard(tx: Tx, who: Known, erased: Erased) -> set[int]:
 
 
 def _erase_channel_memory(tx: Tx, who: Known, erased: Erased) -> set[int]:
-    """Their messages, the answers to them, and what others forwarded. Return the conversations in those scopes."""
+    """Erase their messages, the answers to them, and others' forwards. Return those scopes' conversations."""
     on_platform = _said.channel.in_(select(_channels.id).filter_by(platform=who.account.platform))
     outside = tx.execute(select(_said.id, _said.text).where(_said.outside, on_platform, _said.person != who.person))
     forwards = [id for id, text in outside.all() if erased.is_forwarded_in(text, "forwards in channel memory")]
@@ -331,7 +331,7 @@ def _erase_channel_memory(tx: Tx, who: Known, erased: Erased) -> set[int]:
 
 
 def _erase_waiting_quotes(tx: Tx, who: Known, erased: Erased) -> set[int]:
-    """As `_erase_quoted`, for messages that are not yet answered. Return the conversations that had any."""
+    """Erase their words from messages that are not yet answered. Return the conversations that had any."""
     touched = set()
     for table in (INBOX, REMINDERS):
         waiting = select(table.c.id, table.c.conversation, table.c.body).where(table.c.body != "")
@@ -347,8 +347,8 @@ def _erase_waiting_quotes(tx: Tx, who: Known, erased: Erased) -> set[int]:
 
 def _without(inbound: Inbound, erased: Erased) -> Inbound:
     event = inbound.event
-    kept = tuple(each for each in event.quotations if not _is_theirs(each, erased))
-    event = replace(event, quoted=kept[0] if kept else None, also_quoted=kept[1:])
+    remaining = tuple(each for each in event.quotations if not _is_theirs(each, erased))
+    event = replace(event, quoted=remaining[0] if remaining else None, also_quoted=remaining[1:])
     if event.forward and _is_theirs(event.forward, erased):
         event = replace(event, text="", attachments=(), forwarded_from="", forwarded_user="")
     uploads = tuple(each for each in inbound.uploads if not _is_theirs(each, erased))
@@ -356,8 +356,8 @@ def _without(inbound: Inbound, erased: Erased) -> Inbound:
 
 
 def _erase_requests(tx: Tx, who: Known, touched: Collection[int], erased: Erased) -> int:
-    """Return how many of other people's kept requests had their words."""
-    # In every group, because a remark stays in kept requests after its own row has made room for newer ones.
+    """Return how many of other people's traces had their words."""
+    # In every group, because a remark stays in traces after its own row has made room for newer ones.
     places = select(_c.id, conversations.FOLDER).where(_c.id.in_(_groups(who)) | _c.id.in_(touched))
     total = 0
     for id, scope in tx.execute(places).all():

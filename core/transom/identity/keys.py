@@ -1,4 +1,4 @@
-"""API keys. Each belongs to a person, and only its hash is kept."""
+"""API keys. Each belongs to a person, and only its hash is stored."""
 
 import time
 from dataclasses import dataclass

@@ -72,6 +72,6 @@ def most_overdue(tx: Tx, platform: str, *, of_anyone: bool) -> str | None:
 
 
 def users_in(tx: Tx, platform: str, groups: Collection[str]) -> list[str]:
-    """Of those who have been looked up, the user ids of everyone in any of these groups."""
+    """The user ids of everyone who is known to be in any of these groups."""
     known = select(_a.user, _a.groups).where(_a.platform == platform, _a.groups != "")
     return [user for user, theirs in tx.execute(known) if not set(groups).isdisjoint(theirs.split())]

@@ -55,7 +55,7 @@ def offer(tx: Tx, event: Event) -> Pairing | None:
 
 
 def listing(tx: Tx, platform: str | None = None) -> list[Pairing]:
-    """Those who are waiting, oldest first, and then those who are in."""
+    """The pairings that are waiting, oldest first, and then those that were approved."""
     query = _PAIRINGS.where(_p.approved | _is_waiting()).order_by(_p.approved, _p.expires_at)
     return [Pairing(*row) for row in tx.execute(query.filter_by(platform=platform) if platform else query)]
 

@@ -73,7 +73,7 @@ class Person:
     unverified: bool = False
     """Their rights depend on a lookup that has not succeeded, so they may be due more than this."""
     deactivated: bool = False
-    """They are shut out only for as long as their platform reports their account as deactivated."""
+    """They are blocked only for as long as their platform reports their account as deactivated."""
 
     @property
     def dm(self) -> "Scope":
@@ -100,7 +100,7 @@ class Scope:
     """A set of readers: one person's DMs, a channel with its public threads, or a private thread."""
 
     name: str
-    """Its memory and files are kept under this name."""
+    """Its memory and files are stored under this name."""
     direct: bool
     group: str = ""
     """Outside DMs, the chat that it is in, as `platform:chat`."""

@@ -14,6 +14,6 @@ def get(tx: Tx, platform: str) -> Platform | None:
 
 
 def put(tx: Tx, platform: str, rules: Platform) -> None:
-    """Only the keys that all platforms share are kept, so no token is."""
+    """Store only the keys that all platforms share, which leaves out every token."""
     body = rules.model_dump_json(include=set(Platform.model_fields), exclude_defaults=True)
     tx.execute(merge(tx.dialect.name, PLATFORM_RULES), {"platform": platform, "body": body})

@@ -12,7 +12,7 @@ _s = SCOPES.c
 
 
 def id_of(folder: str | BindParameter[str]) -> ColumnElement[int]:
-    """As a subquery, so that it costs no statement of its own."""
+    """A scope's id as a subquery, so that it costs no statement of its own."""
     return select(_s.id).where(_s.folder == folder).correlate(None).scalar_subquery()
 
 

@@ -1,4 +1,4 @@
-"""The console's one-time links, and the sessions that they open. Of each token, only a hash is kept."""
+"""The console's one-time links, and the sessions that they open. Of each token, only a hash is stored."""
 
 from secrets import token_urlsafe
 from typing import Literal

@@ -123,7 +123,7 @@ def lines_by(person: int, writes: Iterable[Write]) -> set[str]:
 
 
 def without_lines(copy: str, lines: Collection[str]) -> str:
-    """For a copy in a request or a tool's result, where a line may follow a label, as in `Forgotten: LINE`."""
+    """Take lines out of a request or a tool's result, where one may follow a label, as in `Forgotten: LINE`."""
 
     def is_gone(line: str) -> bool:
         return fingerprint(line) in lines or fingerprint(line.partition(": ")[2]) in lines

@@ -230,7 +230,7 @@ def remove_all(tx: Tx, address: Address) -> bool:
 
 
 def _delete(tx: Tx, address: Address, which: ColumnElement[bool]) -> int:
-    """With its copies: as an overheard remark, and in kept requests, whether it was overheard or recalled there."""
+    """With its copies: as an overheard remark, and in traces, whether it was overheard or recalled there."""
     gone = dict(tx.execute(delete(CHANNEL_MESSAGES).where(which).returning(_m.id, _m.message)).all())
     if gone:
         conversations.forget_overheard(tx, address, gone.values())

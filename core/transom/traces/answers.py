@@ -50,7 +50,7 @@ def get(tx: Tx, turn: int) -> Answer | None:
 
 
 def latest(tx: Tx, here: Conversation, *, asked_by: int | None = None) -> Answer | None:
-    """In the current session."""
+    """The newest answer of the current session."""
     query = _ANSWERS.where(_r.conversation == here.id, _r.session == here.session).order_by(_r.turn.desc())
     return _first(tx, query.where(_t.person == asked_by) if asked_by else query)
 
@@ -62,7 +62,7 @@ def before(tx: Tx, answer: Answer) -> Answer | None:
 
 
 def posted_as(tx: Tx, address: Address, message_id: str) -> Answer | None:
-    """It is looked for in the whole chat, because a reaction names no thread."""
+    """The answer that a message holds. The whole chat is searched, because a reaction names no thread."""
     query = _ANSWERS.join(TURN_POSTS, _p.turn == _r.turn).where(IS_REPLY, _p.message == message_id)
     return _first(tx, query.where(_c.platform == address.platform, _c.chat == address.chat))
 
@@ -80,19 +80,19 @@ def rate(tx: Tx, turn: int, person: int, verdict: Verdict, message: str = "") ->
 
 
 def take_back(tx: Tx, turn: int, person: int, verdict: Verdict | None = None) -> None:
-    """With `verdict`, only if that is still theirs."""
+    """Remove a person's verdict. With `verdict`, do so only if it is still that one."""
     theirs = delete(FEEDBACK).filter_by(turn=turn, person=person)
     tx.execute(theirs.filter_by(verdict=verdict) if verdict else theirs)
 
 
 def verdicts(tx: Tx, turn: int, *, on_message: str = "") -> dict[int, Verdict]:
-    """By person. With `on_message`, only the reactions to that one."""
+    """Each person's verdict. With `on_message`, only the reactions to that message count."""
     query = select(_f.person, _f.verdict).filter_by(turn=turn)
     return dict(tx.execute(query.filter_by(message=on_message) if on_message else query).all())
 
 
 def disliked(tx: Tx, *, before: int | None = None, limit: int = 50) -> list[Disliked]:
-    """Newest first. `before` is the id of the last one on the page before."""
+    """The answers marked 👎, newest first. `before` is the id of the last one on the page before."""
     marks = (_f.id.label("mark"), _f.person.label("marked_by"), _f.at.label("marked_at"))
     query = _ANSWERS.add_columns(*marks).join(FEEDBACK, _f.turn == _r.turn).where(_f.verdict == "down")
     query = query.where(_f.id < before) if before else query

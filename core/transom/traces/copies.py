@@ -1,4 +1,4 @@
-"""Taking an erased person's words out of the requests that are kept for other people's answers."""
+"""Taking an erased person's words out of the traces of other people's answers."""
 
 import re
 from collections import Counter
@@ -50,7 +50,7 @@ class Erased:
     """What went without an id to show that it was theirs, by a description for the operator."""
 
     def goes_by_name(self, speaker: str, what: str) -> bool:
-        """For something that has no id. A namesake's goes too, so it is counted."""
+        """Whether something that has no id bears their name. A namesake's is erased too, so it is counted."""
         if (name := " ".join(speaker.split())) in self.names:
             self.unowned[f"{what} by {name}"] += 1
         return name in self.names
@@ -79,7 +79,7 @@ def erase_in(tx: Tx, conversation: int, scope: str, erased: Erased, *, took_part
 
 
 def _erase_in_old_ledgers(tx: Tx, here: ColumnElement[bool], judge: "_Judge") -> list[int]:
-    """The first release kept no parts, only each one's label and first words. They do not show what a file held."""
+    """The first release stored no parts, only each one's label and first words. They do not show what a file held."""
     affected = []
     for id, body in tx.execute(select(_r.id, _r.body).where(here, _r.parts == "")).all():
         header = decode(Header, body)
@@ -136,7 +136,7 @@ class _Judge:
         standing = select(PINS.c.text).filter_by(conversation=self._conversation)
         if not self._took_part or entry.excerpt in map(excerpt, self._tx.scalars(standing).all()):
             return False
-        self._erased.unowned["kept copies of pins that were taken down where they took part"] += 1
+        self._erased.unowned["traced copies of pins that were taken down where they took part"] += 1
         return True
 
     def _is_their_remark(self, part: TracePart) -> bool:
@@ -145,7 +145,7 @@ class _Judge:
         if part.author == erased.user or (self._conversation, id) in erased.overheard or self._forwards_them(part):
             return True
         row = select(OVERHEARD.c.id).filter_by(conversation=self._conversation, message=id)
-        return not (part.author or self._tx.scalar(row)) and erased.goes_by_name(speaker, "kept copies of remarks")
+        return not (part.author or self._tx.scalar(row)) and erased.goes_by_name(speaker, "traced copies of remarks")
 
     def _is_from_their_channel_message(self, part: TracePart) -> bool:
         erased, said = self._erased, [source for source in part.sources if source.message]
@@ -156,11 +156,13 @@ class _Judge:
         ids = CHANNEL_MESSAGES.c.id
         standing = set(self._tx.scalars(select(ids).where(ids.in_([each.message for each in said]))))
         unowned = [each.title.rpartition(", ")[0] for each in said if not (part.author or each.message in standing)]
-        return self._forwards_them(part) or any(erased.goes_by_name(name, "kept copies of remarks") for name in unowned)
+        return self._forwards_them(part) or any(
+            erased.goes_by_name(name, "traced copies of remarks") for name in unowned
+        )
 
     def _forwards_them(self, part: TracePart) -> bool:
         text = part.message.text if part.message else part.text or part.entry.excerpt
-        return self._erased.is_forwarded_in(text, "kept copies of forwards")
+        return self._erased.is_forwarded_in(text, "traced copies of forwards")
 
 
 def _turn_and_role(entry: Entry) -> tuple[int, str]:

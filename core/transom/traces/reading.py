@@ -51,7 +51,7 @@ class Trace:
 
     @property
     def usd(self) -> float | None:
-        """None if no call has a known price."""
+        """What the answer cost, or None if no call has a known price."""
         priced = [outcome.usd for outcome in self.outcomes if outcome.usd is not None]
         return sum(priced) if priced else None
 

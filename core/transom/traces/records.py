@@ -1,4 +1,4 @@
-"""What is kept of each request to a model, so that its answer can be explained later."""
+"""The records of a trace: each request to a model, stored so that its answer can be explained later."""
 
 from dataclasses import dataclass
 from typing import Literal
@@ -87,7 +87,7 @@ class Header:
     """All of a request that is not in its parts."""
 
     ledger: Ledger
-    """Its entries are in the parts. The first release kept no parts, and its ledgers hold their own."""
+    """Its entries are in the parts. The first release stored no parts, and its ledgers hold their own."""
     profile: str = ""
     """The one that was asked for. The ledger names the one that was called, which may be a fallback."""
     effort: Effort | None = None

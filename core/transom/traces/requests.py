@@ -1,7 +1,7 @@
 """Every request that a turn sent: its header, what came back, and two lists in `parts`.
 
 One list holds the parts that the request was made of. The other is the body that went to the provider, in fragments.
-That is kept and not made again, because how a body is made changes with the profile and with the release.
+That is stored and not made again, because how a body is made changes with the profile and with the release.
 """
 
 from collections.abc import Callable, Collection
@@ -62,7 +62,7 @@ def drop(tx: Tx, ids: Collection[int]) -> None:
 
 
 def _traced_turns(conversation: int, session: int) -> Select[int]:
-    """Newest first."""
+    """The session's turns that have a trace, newest first."""
     return select(_r.turn).filter_by(conversation=conversation, session=session).distinct().order_by(_r.turn.desc())
 
 
@@ -72,7 +72,7 @@ def drop_unused_parts(tx: Tx, conversation: int) -> None:
 
 
 def of_turn(tx: Tx, turn: int) -> list[TracedRequest]:
-    """In the order in which they were sent."""
+    """A turn's requests, in the order in which they were sent."""
     found = []
     for row in tx.execute(select(TRACES).filter_by(turn=turn).order_by(_r.id)):
         header = decode(Header, row.body)
@@ -83,7 +83,7 @@ def of_turn(tx: Tx, turn: int) -> list[TracedRequest]:
 
 
 def parts_of(tx: Tx, request: TracedRequest) -> list[TracePart]:
-    """In the order in which the model read them."""
+    """A request's parts, in the order in which the model read them."""
     if entries := request.header.ledger.entries:
         reason, provenance = "An earlier release kept only its size.", request.header.ledger.provenance
         return [TracePart("framing", (each,), withheld=reason, provenance=provenance) for each in entries]
@@ -96,7 +96,7 @@ def ledger_of(request: TracedRequest, made_of: list[TracePart]) -> Ledger:
 
 
 def body_of(tx: Tx, request: TracedRequest) -> str | None:
-    """Byte for byte. None if any of it is no longer kept."""
+    """A request's body, byte for byte, or None if any of it has been deleted."""
     row = tx.execute(select(_r.conversation, _r.wire).where(_r.id == request.id)).first()
     fragments = parts.texts(tx, *row) if row else [""]
     return "".join(fragments) if all(fragments) else None
@@ -132,7 +132,7 @@ def forget_turns(
 
 
 def remembered_name(id: int) -> str:
-    """For a message in channel memory."""
+    """The name by which a trace refers to a message in channel memory."""
     return f"channel:{id}"
 
 
@@ -144,7 +144,7 @@ def last_requests(tx: Tx, conversation: Conversation, count: int = 2) -> list[Tr
 
 
 def recent(tx: Tx, conversation: Conversation, count: int = 2) -> list[Ledger]:
-    """Newest first."""
+    """The ledgers of a conversation's latest requests, newest first."""
     return [ledger_of(each, parts_of(tx, each)) for each in last_requests(tx, conversation, count)]
 
 

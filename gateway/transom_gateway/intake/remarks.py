@@ -52,7 +52,7 @@ def _said(event: Event, person: int) -> Said:
 
 
 def reword(tx: Tx, address: Address, remark: Remark) -> None:
-    """Replace a message's text wherever it is kept. Kept requests lose the old one."""
+    """Replace a message's text wherever it is kept. Traces lose the old one."""
     conversations.reword_overheard(tx, address, remark)
     requests.forget_quoted(tx, address, [remark.id])
     channels.reword(tx, address, remark.id, remark.text)

@@ -144,7 +144,7 @@ def _validate(data: bytes) -> _Body:
 
 
 def _check_parameters(body: _Body) -> None:
-    """Those that only tune a model, such as `presence_penalty`, are passed over, and so are unknown ones."""
+    """Unknown parameters are passed over, and so are those that only tune a model, such as `presence_penalty`."""
     given = body.model_extra or {}
     for name, (harmless, reason) in _NOT_HONOURED.items():
         if given.get(name) and given[name] not in harmless:

@@ -107,7 +107,7 @@ REPLAY_SECONDS = 120
 
 
 async def _open(visit: Visit, how: str) -> Trace:
-    """One that may not be read looks like one that does not exist."""
+    """An answer that may not be read looks like one that does not exist."""
     person = visit.person
     answer = await visit.store.read(answers.get, int(visit.request.match_info["id"]))
     found = await visit.store.read(reading.read, visit.viewer, answer) if answer else None
@@ -122,7 +122,7 @@ async def _open(visit: Visit, how: str) -> Trace:
 
 
 async def _at_step(visit: Visit, last: Trace) -> Trace:
-    """With the parts of the request that the address names."""
+    """The trace with the parts of the request that the address names."""
     if (step := visit.number("step")) is None:
         return last
     if found := await visit.store.read(reading.read, visit.viewer, last.answer, step):

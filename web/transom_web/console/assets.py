@@ -13,7 +13,7 @@ _VERSIONS = {name: sha256(data).hexdigest()[:10] for name, data in _FILES.items(
 
 
 def asset_url(name: str) -> str:
-    """It changes with the file, which can therefore be cached for good."""
+    """An asset's address changes with the file, which can therefore be cached for good."""
     return f"/static/{name}?v={_VERSIONS[name]}"
 
 

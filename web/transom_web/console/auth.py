@@ -118,7 +118,7 @@ def _holder(tx: Tx, config: Config, token: str) -> Person | None:
 
 
 async def still_signed_in(visit: Visit) -> bool:
-    """For a response that stays open, and must end when the right to it does."""
+    """Whether a response that stays open may go on. It must end when the right to it does."""
     return await _who(visit) is not None
 
 

@@ -27,14 +27,14 @@ def render(visit: Visit, template: str, *, status: int = 200, **values: object) 
 
 
 def _session_mark(visit: Visit, status: int) -> str | None:
-    """It tells the script whose page this is: empty for nobody's, and None where a failure left that open."""
+    """The mark tells the script whose page this is: empty for nobody's, and None where a failure left that open."""
     if visit.signed_in:
         return digest(f"mark:{visit.session_token}")[:16]
     return "" if status == 401 else None
 
 
 async def render_aside(visit: Visit, template: str, **values: object) -> web.Response:
-    """For a page with much Markdown, which would hold up every chat on the event loop."""
+    """Render in a thread a page with much Markdown, which would hold up every chat on the event loop."""
     return await in_slow_thread(partial(render, visit, template, status=200, **values))
 
 

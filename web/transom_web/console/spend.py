@@ -110,7 +110,7 @@ async def show(visit: Visit) -> web.Response:
 
 
 def _whose(visit: Visit) -> Account | None:
-    """None for everyone's."""
+    """Whose spend the page shows, or None for everyone's."""
     named = named_account(visit)
     if visit.is_admin:
         return named

@@ -54,7 +54,7 @@ def _platforms(visit: Visit, queue: QueueStats) -> list[PlatformStatus]:
 
 
 async def feedback(visit: Visit) -> web.Response:
-    """It shows no words of an answer, so it is not a reading. Opening one is."""
+    """This page shows no words of an answer, so it is not audited. Opening an answer is."""
     marks = await visit.store.read(answers.disliked, before=visit.number("after"), limit=PAGE + 1)
     return render(
         visit,

@@ -88,7 +88,7 @@ def context_bars(ledger: Ledger) -> str:
 
 
 def _squares(squares: list[str], amounts: list[int], cells: int) -> str:
-    """With fewer cells than colours, the largest parts get them."""
+    """Share the cells among the parts. With fewer cells than colours, the largest parts get them."""
     shown = sorted(range(len(amounts)), key=lambda n: -amounts[n])[:cells]
     shares = apportion([amount if n in shown else 0 for n, amount in enumerate(amounts)], cells)
     return "".join(square * share for square, share in zip(squares, shares, strict=True))

@@ -48,14 +48,14 @@ def _name(entry: Entry) -> str:
 
 
 def changed_entries(before: Ledger, after: Ledger) -> dict[Entry, str]:
-    """Those of `after` that are `new` or `changed`."""
+    """The entries of `after` that are `new` or `changed`."""
     old = {_identity(entry): _content(entry) for entry in before.entries}
     differing = (entry for entry in after.entries if old.get(_identity(entry)) != _content(entry))
     return {entry: "changed" if _identity(entry) in old else "new" for entry in differing}
 
 
 def change_rows(before: Ledger, after: Ledger) -> Iterator[tuple[str, int]]:
-    """Each a label, and the tokens that it added."""
+    """A row for each change: its label, and the tokens that it added."""
     old = {_identity(entry): entry for entry in before.entries}
     new = {_identity(entry): entry for entry in after.entries}
     changes: dict[tuple[Kind, str], list[tuple[Entry, int]]] = {}
@@ -77,22 +77,22 @@ def change_rows(before: Ledger, after: Ledger) -> Iterator[tuple[str, int]]:
 
 def cache_verdict(before: Ledger, after: Ledger) -> str:
     old, new = ([entry for entry in prefix(ledger) if entry.tokens] for ledger in (before, after))
-    kept = 0
+    same = 0
     for was, now in zip(old, new, strict=False):
         if (_identity(was), _content(was)) != (_identity(now), _content(now)):
             break
-        kept += 1
+        same += 1
     if (before.profile, before.model) != (after.profile, after.model):
         was_on, now_on = (quoted(f"{ledger.profile} ({ledger.model})") for ledger in (before, after))
         text = f"**The cacheable prefix broke** at the start: the model changed from {was_on} to {now_on}."
-    elif kept == len(old):
+    elif same == len(old):
         text = (
-            f"**The cacheable prefix held**: all {tokens(old):,} tokens, with {tokens(new[kept:]):,} more after them."
+            f"**The cacheable prefix held**: all {tokens(old):,} tokens, with {tokens(new[same:]):,} more after them."
         )
     else:
         text = (
-            f"**The cacheable prefix broke** after {tokens(old[:kept]):,} tokens: {_cause(old[kept:], new[kept:])}. "
-            f"The {tokens(new[kept:]):,} tokens from there on are read afresh."
+            f"**The cacheable prefix broke** after {tokens(old[:same]):,} tokens: {_cause(old[same:], new[same:])}. "
+            f"The {tokens(new[same:]):,} tokens from there on are read afresh."
         )
     return text if is_estimate(after) else f"{text} The provider read {after.cached:,} tokens from its cache."
 

@@ -20,7 +20,7 @@ _UNPRINTABLE = re.compile(r"[\s\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]+")
 
 
 def percent(part: int, whole: int) -> str:
-    """Never 0% for something, nor 100% for less than everything."""
+    """A share, which is never 0% for something, nor 100% for less than everything."""
     if whole <= 0 or part <= 0:
         return "0%"
     share = 100 * part / whole
@@ -48,7 +48,7 @@ def apportion(amounts: Sequence[int], cells: int) -> list[int]:
 
 
 def one_line(text: str) -> str:
-    """Without line breaks, terminal escapes, or marks that would reverse the rest of a row."""
+    """The text without line breaks, terminal escapes, or marks that would reverse the rest of a row."""
     return _UNPRINTABLE.sub(" ", text).strip()
 
 

@@ -12,19 +12,19 @@ _LOOKED_UP: tuple[Kind, ...] = ("recalled", "channel", "shared", "overheard")
 _LOST = {"truncated": "cut short", "trimmed": "trimmed", "omitted": "not sent", "unreadable": "unreadable"}
 
 
-def why_text(reading: Trace, link: str) -> str:
-    ledger = reading.ledger
+def why_text(trace: Trace, link: str) -> str:
+    ledger = trace.ledger
     lines = {
-        "Model": _model(reading),
+        "Model": _model(trace),
         "Files": _listed(quoted(each.label) for each in _with_text(ledger, "file") if each.label != "MEMORY.md"),
         "Memory": _memory(ledger),
         "Earlier messages": _earlier(ledger) or "none",
-        "Cited": _listed((source.markdown for source in reading.cited), "; "),
-        "Passed over": _listed((source.markdown for source in reading.passed_over), "; "),
-        "Tools": _tools(reading) or "none",
+        "Cited": _listed((source.markdown for source in trace.cited), "; "),
+        "Passed over": _listed((source.markdown for source in trace.passed_over), "; "),
+        "Tools": _tools(trace) or "none",
         "Left out": _listed(left_out(ledger), "; ") or "nothing",
         "Notes": _listed((quoted(note).rstrip(".") for note in ledger.notes), "; "),
-        "Cost": _cost(reading),
+        "Cost": _cost(trace),
     }
     facts = "\n".join(f"- **{name}**: {text}" for name, text in lines.items() if text)
     return paragraphs("**What that answer was made from**", facts, link and f"[See every part, or replay it]({link})")
@@ -32,15 +32,15 @@ def why_text(reading: Trace, link: str) -> str:
 
 def left_out(ledger: Ledger) -> list[str]:
     """Markdown, for each thing that the model was given only in part, or not at all."""
-    # A part that is withheld from this reader, or that an earlier release kept, has only its state.
+    # A part that is withheld from this reader, or that an earlier release stored, has only its state.
     unexplained = [each for each in ledger.entries if each.state in _LOST and not each.omissions]
     found = [each.text.rstrip(".") for each in omissions_of(ledger.entries)]
     found += [f"{each.label} ({_LOST[each.state]})" for each in unexplained]
     return [quoted(text) for text in dict.fromkeys(found)]
 
 
-def _model(reading: Trace) -> str:
-    header = reading.shown.header
+def _model(trace: Trace) -> str:
+    header = trace.shown.header
     text = f"{quoted(header.ledger.model)}, profile {quoted(header.ledger.profile)}"
     return f"{text}, as a fallback for {quoted(header.profile)}" if header.is_fallback else text
 
@@ -62,17 +62,17 @@ def _earlier(ledger: Ledger) -> str:
     return ", ".join([*found, *(f"{count} {names[kind]}" for kind, count in counts.items() if count)])
 
 
-def _tools(reading: Trace) -> str:
-    uses = Counter(call.unwrapped.name for outcome in reading.outcomes for call in outcome.message.calls)
+def _tools(trace: Trace) -> str:
+    uses = Counter(call.unwrapped.name for outcome in trace.outcomes for call in outcome.message.calls)
     return _listed(quoted(name) + (f" ×{count}" if count > 1 else "") for name, count in uses.items())
 
 
-def _cost(reading: Trace) -> str:
-    if not (outcomes := reading.outcomes):
-        return f"about {reading.ledger.size:,} tokens in; no answer to it is kept"
+def _cost(trace: Trace) -> str:
+    if not (outcomes := trace.outcomes):
+        return f"about {trace.ledger.size:,} tokens in; no answer to it is kept"
     tokens = f"{sum(each.prompt for each in outcomes):,} tokens in, {sum(each.output for each in outcomes):,} out"
-    price = "price unknown" if reading.usd is None else f"${reading.usd:.4f}"
-    return f"{tokens}, {price}, {_counted(len(reading.requests), 'call')} in {reading.seconds:.1f} s"
+    price = "price unknown" if trace.usd is None else f"${trace.usd:.4f}"
+    return f"{tokens}, {price}, {_counted(len(trace.requests), 'call')} in {trace.seconds:.1f} s"
 
 
 def _with_text(ledger: Ledger, kind: Kind) -> list[Entry]:

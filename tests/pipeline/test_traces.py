@@ -1,4 +1,4 @@
-"""Kept requests, `/why` and reactions, through a whole bot."""
+"""Traces, `/why` and reactions, through a whole bot."""
 
 import asyncio
 import json
