@@ -80,6 +80,7 @@ def _measured(name: str, data: bytes) -> tuple[str, float, int]:
 async def main() -> None:
     from transom_workers import tokens  # Not at the top, or the reader process would load it too.
 
+    pool.SECONDS = 600  # Only CPU time is measured, and on a busy machine the clock runs far ahead of it.
     print(f"| File | {USUAL_ROWS:,} rows | Ten times that | Tokens |\n|---|---|---|---|")
     for name, write in {"plain.csv": _csv, "european.csv": _european_csv, "sales.xlsx": _xlsx}.items():
         figures = []

@@ -55,6 +55,10 @@ SAVED = {
     "stale total": CLEAN + "Grand total:,999\n",
     "unnamed total": CLEAN + ",1150.25\n",
     "subtotals": CLEAN.replace("West,", "East Total,1200.30\nWest,") + "West Total,-50.05\nTotal,1150.25\n",
+    "subtotals first": "region,amount\nTotal East,1200.30\nEast,1200.10\nEast,0.20\n"
+    "Total West,-50.05\nWest,-50\nWest,-.05",
+    "nested subtotals": "region,city,amount\nEast,A,1200.10\n,A Total,1200.10\nEast,B,0.20\n,B Total,0.20\n"
+    "East Total,,1200.30\nWest,C,-50.05\n,C Total,-50.05\nWest Total,,-50.05\nGrand Total,,1150.25",
     "joined exports": CLEAN.replace("West", "region,amount\nWest"),
     "units": CLEAN.replace("\n", "\n,EUR\n", 1),
     "a second table": CLEAN + "\nTargets\nmanager,target\nAna,5000\nRui,7000\n",
@@ -86,6 +90,9 @@ def test_what_is_left_out_is_named_with_its_row():
         ("firm,n\nA,pending\nB,2\nC,3\nD,9", 14, False),
         ("firm,n\nA,1\nB,2\n,9", 12, False),
         ("n\n5\n7\n1", 13, False),
+        ("n\n1,5\n2,25\n3", Decimal("6.75"), False),
+        ("id,n\n1,10\n2,20\n3,30", 60, True),
+        ("item,n\nTotal care paste,4\nSoap,3\nGel,1", 8, True),
     ],
 )
 def test_data_that_only_looks_like_a_total_is_counted(table, total, is_doubted):
@@ -147,6 +154,10 @@ def test_a_doubt_is_told_with_its_cause(cells, told):
 def test_the_other_reading_of_an_ambiguous_column_can_be_taken():
     query = """SELECT day, strptime("day as written", '%m/%d/%Y')::DATE FROM data"""
     assert run("day,n\n03/04/2026,1", query).rows == [(date(2026, 4, 3), date(2026, 3, 4))]
+
+
+def test_a_row_that_is_longer_than_the_header_is_named():
+    assert "shifted its cells: row 3 (West | 1 | 200)" in run("region,n\nEast,5\nWest,1,200\nNorth,7\nSouth,9").basis
 
 
 def test_a_quotation_mark_that_would_swallow_rows_is_refused():

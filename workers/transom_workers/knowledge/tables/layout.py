@@ -44,6 +44,8 @@ class Block:
     """Empty if there is none."""
     names: list[str]
     body: Grid
+    below: Grid
+    """The first row of the next table, if there is one."""
 
 
 def filled(row: Sequence[Cell]) -> int:
@@ -66,7 +68,13 @@ def blocks(grid: Grid) -> Iterator[Block]:
         first, start, kinds = _header(grid)
         header = grid.row(start - 1) if start > first else []
         stop = _next_table(grid, start, header, kinds) if count < _MOST_TABLES else len(grid.rows)
-        yield Block(grid.part(0, first), header, _names(grid.part(first, start)), grid.part(start, stop))
+        yield Block(
+            grid.part(0, first),
+            header,
+            _names(grid.part(first, start)),
+            grid.part(start, stop),
+            grid.part(stop, stop + 1),
+        )
         grid = grid.part(stop)
 
 

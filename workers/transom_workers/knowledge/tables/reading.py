@@ -30,6 +30,8 @@ _DELIMITERS = "\t;|,"
 _STATED_DELIMITER = re.compile(r'"?sep=(.)"?\n')
 _FENCED = re.compile(r"```.*\n((?s:.*))\n```\s*")
 """As it is when it was copied from a chat."""
+_LIST_OF_NUMBERS = re.compile(r"[^,;|\t\n]+\n(?:-?[0-9.]*+(?:,[0-9.]*+)*+(?:\n|\Z))++")
+"""Under a single name, its commas are parts of the numbers."""
 _LINE = re.compile(r".*\n|.+")
 _MARKDOWN_TABLE = re.compile(r"(?:^\|.*\n?)+", re.MULTILINE)
 _SAMPLED_CHARACTERS = 50_000
@@ -123,6 +125,8 @@ def _of_delimited(text: str) -> Grid:
         text = "\n" + fenced[1]
     if stated := _STATED_DELIMITER.match(text):
         delimiter, text = stated[1], text[stated.end() - 1 :]
+    elif _LIST_OF_NUMBERS.fullmatch(text[:_SAMPLED_CHARACTERS]):
+        delimiter = "\t"
     else:
         delimiter = max(_DELIMITERS, key=lambda each: _fit(text[:_SAMPLED_CHARACTERS], each))
     return _of_records(_records(text, delimiter), is_european=delimiter == ";")

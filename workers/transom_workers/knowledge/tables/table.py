@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from decimal import Decimal
 from itertools import compress
@@ -10,7 +10,7 @@ from itertools import compress
 from transom.knowledge.sources import Location
 from transom.text import excerpt, storable
 from transom_workers.knowledge.tables import dates, totals
-from transom_workers.knowledge.tables.columns import Column, Kind, as_text, settle, shapes, typed, unit_of
+from transom_workers.knowledge.tables.columns import Column, Kind, as_text, kind_of, settle, shapes, typed, unit_of
 from transom_workers.knowledge.tables.layout import Block, Grid, texts
 
 _MOST_DIGITS, _MOST_DECIMALS, _DIGITS_OF_BIGINT = 38, 18, 18
@@ -68,9 +68,7 @@ def build(block: Block) -> Table:
     settle(columns, likelier)
     left_out, doubtful = totals.find(body, [block.header[place] for place in used if block.header], columns)
 
-    notes = [] if block.header else ["It has no header, so its columns are numbered."]
-    if block.above.rows:
-        notes.append(f"Above the header, and not in the table: {_rows(block.above, range(len(block.above.rows)))}.")
+    notes = list(_on_layout(block))
     for reason in dict.fromkeys(left_out.values()):
         indexes = sorted(index for index in left_out if left_out[index] == reason)
         notes.append(f"Left out, since it {reason}: {_rows(body, indexes)}.")
@@ -87,6 +85,20 @@ def build(block: Block) -> Table:
     fields = (*(own for own, *_ in pairs), *(added for _, *others in pairs for added in others))
     where = Location("row", rows[0] if rows else 1, rows[-1] if rows else 1, storable(body.sheet))
     return Table(where.sheet, where, len(rows), fields, tuple(notes))
+
+
+def _on_layout(block: Block) -> Iterator[str]:
+    if not block.header:
+        yield "It has no header, so its columns are numbered."
+    elif sum(kind_of(cell) == "number" for cell in block.header) == 1:
+        yield "Its header holds a number. If that row is data, it is missing from the table."
+    if block.above.rows:
+        yield f"Above the header, and not in the table: {_rows(block.above, range(len(block.above.rows)))}."
+    if block.below.rows:
+        yield f"It ends where another table seems to start, at {_rows(block.below, [0])}."
+    named = max((place for place, name in enumerate(block.names, 1) if name), default=len(block.names))
+    if longer := sorted({i for cells in block.body.columns[named:] for i, cell in enumerate(cells) if cell != ""}):
+        yield f"Longer than the header, so a stray separator may have shifted its cells: {_rows(block.body, longer)}."
 
 
 def _has_dollars(columns: Iterable[Column]) -> bool:

@@ -2,6 +2,7 @@
 
 import re
 from array import array
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
 from itertools import accumulate, compress
 
@@ -21,34 +22,56 @@ _IS_LABEL = re.compile(rf"(?i)\W*(?:{_TOTAL}|{_IN_CJK})\W*(?:\(.*\)\W*)?")
 _STATISTIC = re.compile(r"(?i)\W*(?:average|avg|mean|median|count|min(?:imum)?|max(?:imum)?|durchschnitt|moyenne)\W*")
 _REMARK = re.compile(r"(?i)[*#©(]|(?:source|notes?|generated|exported|printed|end of)\b")
 _MOST_REMARKS = 20
+_MOST_GROUPS = 200
 _GLANCE = 50
 """So many rows nearly always add up to more than an ordinary row has, which spares adding up the rest."""
 
 
 class _Sums:
-    """Checks a row against the others. It adds up nothing until it is asked."""
+    """Checks rows against the sums of others, from the top down. It adds up nothing until it is asked."""
 
     def __init__(self, columns: Sequence[Column]) -> None:
         self._columns = [column for column in columns if column.kind == "number"]
         self._running: dict[Column, Sequence[float]] = {}
+        self._totals: list[int] = []
+        self._running_totals = {column: [0.0] for column in self._columns}
+        self.starts = [0]
+        """Where the groups of rows begin that a later total may still cover."""
 
-    def matches(self, index: int, span: range, without: Sequence[int]) -> Iterator[bool]:
-        """For each of the row's numbers but 0, whether it is the sum of its column over `span`, `without` some rows."""
-        for column in reversed(self._columns):  # The amounts are usually last.
-            if not (stated := float(written := column.values[index] or 0)):
-                continue
-            # A total of unrounded figures can be off in its last decimal place.
-            places = len(str(written).partition(".")[2])
-            slack = max(1.5 * 10**-places if places else 0, abs(stated) * 1e-11)
-            if column not in self._running:
-                some = (float(column.values[each] or 0) for each in span[-_GLANCE:] if each not in without)
-                if len(span) > _GLANCE and sum(some) > stated + slack and "-" not in "".join(column.values):
-                    continue
-                amounts = map(float, [each or 0 for each in column.values])
-                self._running[column] = array("d", accumulate(amounts, initial=0))
-            running = self._running[column]
-            total = running[span.stop] - running[span.start] - sum(running[i + 1] - running[i] for i in without)
-            yield abs(total - stated) <= slack
+    def add_total(self, index: int, start: int) -> None:
+        """The row is in no later sum, and closes the groups that began after `start`."""
+        self._totals.append(index)
+        self.starts[bisect_right(self.starts, start) :] = [index + 1]
+        for column, running in self._running_totals.items():
+            running.append(running[-1] + float(column.values[index] or 0))
+
+    def group_above(self, index: int) -> tuple[range, int]:
+        """The nearest group that the row sums up, and in how many columns. Failing that, the nearest and 0."""
+        for start in dict.fromkeys([*reversed(self.starts[-_MOST_GROUPS:]), 0]):
+            if matching := self.matches(index, range(start, index)):
+                return range(start, index), matching
+        return range(self.starts[-1], index), 0
+
+    def matches(self, index: int, rows: range) -> int:
+        """How many of the row's numbers, other than 0, are the sums of their columns over these rows."""
+        return sum(self._is_sum(column, column.values[index], rows) for column in self._columns) if rows else 0
+
+    def _is_sum(self, column: Column, written: str, rows: range) -> bool:
+        if not (stated := float(written or 0)):
+            return False
+        places = len(written.partition(".")[2])  # A total of unrounded figures can be off in the last of them.
+        slack = max(1.5 * 10**-places if places else 0, abs(stated) * 1e-11)
+        if column not in self._running:
+            if len(rows) > _GLANCE and not self._totals:
+                some = sum(float(column.values[each] or 0) for each in rows[-_GLANCE:])
+                if some > stated + slack and "-" not in "".join(column.values):
+                    return False
+            self._running[column] = array("d", accumulate(map(float, [each or 0 for each in column.values]), initial=0))
+        above, through = (
+            self._running[column][end] - self._running_totals[column][bisect_left(self._totals, end)]
+            for end in (rows.start, rows.stop)
+        )
+        return abs(through - above - stated) <= slack
 
 
 def find(body: Grid, header: list[Cell], columns: Sequence[Column]) -> tuple[dict[int, str], list[int]]:
@@ -63,29 +86,32 @@ def find(body: Grid, header: list[Cell], columns: Sequence[Column]) -> tuple[dic
         left_out[end] = "is a remark under the table"
 
     sums, doubtful = _Sums(columns), []
-    totals: list[int] = []
-    for index in sorted(each for each in {*labelled, *_unnamed(columns), end - 1} - left_out.keys() if 0 <= each < end):
-        row = body.row(index)
+    suspects = sorted(each for each in {*labelled, *_unnamed(columns), end - 1} - left_out.keys() if 0 <= each < end)
+    labels = [*(each for each in suspects if each in labelled), end]
+    last_unlabelled = next((each for each in reversed(range(end)) if each not in labelled), end)
+    for index in suspects:
+        group, matching = sums.group_above(index)
         is_bare = _lacks_details(body, columns, index, labelled.get(index))
-        says_total = any(isinstance(cell, str) and _IS_LABEL.fullmatch(cell) for cell in row)
-        is_last = all(later in labelled for later in range(index + 1, end))
-        spans = [(range(totals[-1] + 1 if totals else 0, index), [])]
-        if is_last or says_total:
-            spans.append((range(index), totals))
-        if index == 0:
-            spans = [(range(1, end), [each for each in labelled if 0 < each < end])]
         if index in labelled:
-            adds_up = any(any(sums.matches(index, *span)) for span in spans)
-            is_total = (adds_up and (says_total or is_bare or len(spans[0][0]) != 1 or _names_group(body, index))) or (
-                end > 1 and ((says_total and (is_bare or is_last)) or (is_bare and is_last))
+            says_total = any(isinstance(cell, str) and _IS_LABEL.fullmatch(cell) for cell in body.row(index))
+            is_sure, is_last = says_total or is_bare, index > last_unlabelled
+            below = range(index + 1, labels[bisect_right(labels, index)])
+            heads = not matching and len(below) > 1 and bool(sums.matches(index, below))
+            is_total = (
+                (matching and (is_sure or len(group) > 1))
+                or (heads and (is_sure or len(labels) > 2))
+                or (says_total and (is_bare or is_last or index == 0) and end > 1)
+                or (is_bare and is_last)
+                or _names_group(body, index)
             )
+            adds_up = bool(matching) or heads
             reason = "is a total" if adds_up else "is labelled as a total, but is not the sum of the visible rows"
-            may_be = says_total or is_last or adds_up
+            may_be = adds_up or is_sure or is_last
         else:
-            matching = max((sum(sums.matches(index, *span)) for span in spans if len(span[0]) > 1), default=0)
-            is_total, reason, may_be = matching >= (1 if is_bare else 2), "is the sum of the rows above", bool(matching)
+            may_be, reason = bool(matching) and len(group) > 1, "is the sum of the rows above"
+            is_total = may_be and (is_bare or (matching > 1 and len(group) > 2))
         if is_total:
-            totals.append(index)
+            sums.add_total(index, group.start)
             left_out[index] = reason
         elif may_be:
             doubtful.append(index)
@@ -139,13 +165,14 @@ def _lacks_details(body: Grid, columns: Sequence[Column], index: int, label: Col
     neighbour = index - 1 if index else min(1, len(body.rows) - 1)
     details = [each for each in columns if each.kind != "number" and each is not label and each.cells[neighbour] != ""]
     after = [each for each in details if label and columns.index(each) > columns.index(label)] or details
-    return bool(after) and all(each.cells[index] == "" for each in after)
+    return bool(after) and (all if label else any)(each.cells[index] == "" for each in after)
 
 
 def _names_group(body: Grid, index: int) -> bool:
-    """Whether its label holds a name from the row above, as "East Total" does."""
-    pairs = zip(body.row(index - 1), body.row(index), strict=True)
-    return any(isinstance(a, str) and isinstance(b, str) and a and a != b and a in b for a, b in pairs)
+    """Whether it has the word for "total" and a name from the row above, and no more, as "East Total" does."""
+    pairs = zip(body.row(index - 1), body.row(index), strict=True) if index else ()
+    texts = ((name, label) for name, label in pairs if isinstance(name, str) and isinstance(label, str))
+    return any(name and name in label and _IS_LABEL.fullmatch(label.replace(name, "", 1)) for name, label in texts)
 
 
 def _is_remark(body: Grid, columns: Sequence[Column], index: int, labelled: dict[int, Column]) -> bool:
