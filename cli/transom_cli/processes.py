@@ -151,6 +151,9 @@ async def run(
 
             reach = (*PLATFORMS, *OVER_HTTP) if config.redis_url else (*config.platforms, *config.http.platforms)
             process.worker = Worker(config, store, broker, Assistant(config, store, broker, log.info), reach, heartbeat)
+            if config.redis_url is None:  # With Redis, every turn goes through the queue that all workers share.
+                for each in process.gateways:
+                    each.local_worker = process.worker
             jobs += [process.worker.run(stopping), _settle_memory(process.worker)]
         else:
             gc.freeze()  # The SDKs' objects never die either.

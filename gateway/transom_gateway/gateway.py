@@ -27,6 +27,7 @@ from transom_gateway.delivery.pacing import Pacer
 from transom_gateway.delivery.posting import Poster
 from transom_gateway.intake import Intake, IntakeResult
 from transom_gateway.intake.feedback import take_reaction
+from transom_gateway.intake.intake import LocalWorker
 from transom_gateway.jobs.directory import Directory
 from transom_gateway.jobs.jobs import Jobs
 from transom_gateway.jobs.recheck import History, Recheck
@@ -57,6 +58,8 @@ class Gateway:
         """`holder` names this process. `place` narrows the gateway to one chat, as `platform:chat`."""
         self.name = adapter.name
         self.problem: str | None = "connecting"
+        self.local_worker: LocalWorker | None = None
+        """If set, a turn can begin in the transaction that accepts its message."""
         self._config = config
         self._store = store
         self._broker = broker
@@ -196,7 +199,7 @@ class Gateway:
         await self._look_up_senders(ours)
         placed = [await self._in_its_thread(event) for event in ours]
         with metrics.stage.labels("intake").time():
-            results = await self._intake.take_all(placed)
+            results = await self._intake.take_all(placed, self.local_worker if self._leading else None)
         for event, result in zip(placed, results, strict=True):
             self._follow_up(event, result)
             metrics.messages.labels(self.name, result.outcome).inc()
@@ -260,7 +263,7 @@ class Gateway:
             self._tasks.start(self._jobs.deferred.take_up(f"{self.name}:{to.address.chat}"))
         if result.outcome in ("queued", "preparing"):
             self._delivery.typing(to, event.id)
-        if result.outcome != "queued" or not result.enqueue:
+        if result.outcome != "queued" or not (result.enqueue or result.claimed):
             self._delivery.ready(to)
             self._jobs.stir()
         turn_id.reset(token)
@@ -278,7 +281,7 @@ class Gateway:
 
     def _on_ready(self, signal: Ready) -> None:
         if signal.to.address.is_in(self._place):
-            self._delivery.ready(signal.to)
+            self._delivery.ready(signal.to, signal.handoff)
             self._jobs.stir()
 
     def _on_draft(self, draft: Draft) -> None:

@@ -1,5 +1,6 @@
 import asyncio
 import time
+from dataclasses import replace
 
 import pytest
 
@@ -74,7 +75,7 @@ class Gateway:
     async def deliver(self, to):
         await asyncio.wait_for(self.delivery.settled(to), 60)
 
-    async def crash_after_a_send(self, to, after=0):
+    async def crash_after_a_send(self, to, after=0, handoff=None):
         sends = 0
 
         async def then_die(send, post):
@@ -84,7 +85,7 @@ class Gateway:
             return id if sends <= after else await asyncio.Future()
 
         self.around_send = then_die
-        self.delivery.ready(to)
+        self.delivery.ready(to, handoff)
         await until(lambda: sends > after)
         await self.delivery.close(0)
 
@@ -120,9 +121,13 @@ class Rig:
         return await self.store.write(claims.claim, here.id, 600)
 
     async def finish(self, turn, *texts):
-        await self.store.write(outbox.add, turn.conversation.id, Reply("\n\n".join(texts)), turn.id)
-        await self.store.write(claims.finish, turn, "done")
+        await self.store.write(claims.finish, turn, "done", Reply("\n\n".join(texts)))
         return turn.conversation.destination
+
+    async def handoff(self, text, *, beside_gateway=True):
+        turn = replace(await self.turn(), is_beside_gateway=beside_gateway)
+        closed = await self.store.write(claims.finish, turn, "done", Reply(text))
+        return turn.conversation.destination, closed.handoff
 
     async def draft(self, gateway, turn, *texts):
         gateway.delivery.draft(Draft(turn.conversation.destination, turn.id, "\n\n".join(texts), ""))
@@ -250,6 +255,35 @@ async def test_two_crashes_repeat_a_chunk_once_and_then_it_is_said(rig):
     *copies, notice = rig.texts()
     assert copies == ["hello", "hello"]
     assert "interrupted more than once" in notice
+
+
+async def test_a_reply_that_was_stored_as_begun_is_also_repeated_at_most_once(rig):
+    to, handoff = await rig.handoff("hello")
+    await rig.gateway().crash_after_a_send(to, handoff=handoff)
+    await rig.gateway().crash_after_a_send(to)
+    await rig.gateway().deliver(to)
+    assert rig.texts().count("hello") == 2
+
+
+@pytest.mark.parametrize("beside_gateway", [True, False])
+async def test_a_handoff_that_comes_after_a_sweep_has_posted_its_reply_posts_nothing(rig, beside_gateway):
+    to, handoff = await rig.handoff("hello", beside_gateway=beside_gateway)
+    gateway = rig.gateway()
+    await gateway.deliver(to)
+    gateway.delivery.ready(to, handoff)
+    await gateway.deliver(to)
+    assert rig.texts() == ["hello"]
+
+
+async def test_a_begun_reply_is_not_in_doubt_while_it_waits_for_the_platform(rig):
+    to, handoff = await rig.handoff("hello")
+    gateway = rig.gateway()
+    gateway.leads.clear()
+    gateway.delivery.ready(to, handoff)
+    await until(lambda: rig.store.read(lambda tx: outbox.next_for(tx, to.conversation).in_doubt == 0))
+    gateway.leads.set()
+    await gateway.deliver(to)
+    assert rig.texts() == ["hello"]
 
 
 async def test_crashes_just_before_every_send_do_not_lose_a_reply_in_silence(rig):

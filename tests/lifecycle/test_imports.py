@@ -1,9 +1,13 @@
 """A feature's libraries are loaded only when it is used."""
 
 import re
+import sys
+from collections import Counter
 
 from tests.support.bot import USER, platform_table, profile, write_config
 
+MAX_MODULES = 1
+"""Only a feature that is turned on may import more."""
 UNUSED = {
     *("alembic", "psycopg", "redis", "rq"),
     *("litellm", "mistralrs", "onnxruntime", "tokenizers", "huggingface_hub"),
@@ -26,3 +30,6 @@ async def test_a_first_start_and_its_first_answer_import_nothing_heavy_that_they
     imported = set(re.findall(r"import '([\w.]+)' #", serve.log))
     assert {"openai", "telegram", "tiktoken"} <= imported
     assert imported & UNUSED == set()
+    # The standard library's own modules differ from one Python to the next.
+    counted = Counter(top for name in imported if (top := name.partition(".")[0]) not in sys.stdlib_module_names)
+    assert counted.total() <= MAX_MODULES, counted.most_common()

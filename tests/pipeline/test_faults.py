@@ -76,10 +76,10 @@ async def test_outages_of_the_database_are_not_held_against_a_turn(bot, provider
 async def test_an_answer_that_the_database_never_takes_is_not_paid_for_without_end(bot, provider, monkeypatch):
     add = outbox.add
 
-    def too_big(tx, conversation, reply, turn=0):
+    def too_big(tx, conversation, reply, turn=0, **options):
         if reply.text == "re: hi":
             raise StoreUnavailable("The row is too big.")
-        add(tx, conversation, reply, turn)
+        return add(tx, conversation, reply, turn, **options)
 
     await bot.start()
     monkeypatch.setattr(outbox, "add", too_big)

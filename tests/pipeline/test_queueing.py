@@ -2,6 +2,7 @@
 
 import asyncio
 
+from tests.core.db.rows import everything
 from tests.emulators.provider import Call, Hang, Say
 from tests.support.bot import ADMIN, OTHER, USER, profile
 from tests.support.waiting import until
@@ -82,6 +83,7 @@ async def test_interrupt_drops_the_running_turn_for_the_newest(bot, provider):
 async def test_commands_answer_while_the_turn_hangs_and_every_slot_is_busy(bot, provider):
     await bot.start(workers={"concurrency": 1})
     await hold(bot, lambda _: Hang())
+    await until(lambda: bot.store.read(lambda tx: everything(tx)["traces"]))  # Once the turn counts as slow.
     await bot.say("m2")
     for number, command in enumerate(("/status", "/help", "/context"), 1):
         await bot.say(command)

@@ -19,6 +19,7 @@ from transom.conversations import conversations
 from transom.db import retention
 from transom.db.store import Store
 from transom.traces import answers, parts, requests
+from transom_workers.turn import calling
 
 
 def bodies(tx):
@@ -88,6 +89,22 @@ async def test_a_deleted_message_leaves_the_requests_that_held_it(tmp_path, prov
 
         await until(gone)
         assert "main-model" in await bot.ask("/why", USER, thread)
+
+
+async def test_a_question_deleted_while_a_later_trace_is_unsaved_is_not_stored_with_it(tmp_path, provider, monkeypatch):
+    monkeypatch.setattr(calling, "_SLOW_SECONDS", 600)
+    async with bot_on(tmp_path, DiscordEmulator, provider) as bot:
+        await bot.start()
+        provider.script(Say("Noted."), Hang())
+        question = await bot.say("my pin is ZEBRA")
+        await bot.chat.wait_posts(bot.dm, 1)
+        await bot.say("and now?")
+        await until(lambda: len(provider.requests) == 2)
+        await bot.chat.delete(bot.dm, question)
+        await until(lambda: bot.store.read(lambda tx: everything(tx)["retractions"]))
+        await bot.ask("/stop")
+        assert len((await bot.store.read(everything))["traces"]) == 1
+        assert "request_parts" not in await bot.store.read(tables_holding, "ZEBRA")
 
 
 async def test_a_question_deleted_before_its_answer_leaves_no_request(tmp_path, provider):

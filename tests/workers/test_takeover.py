@@ -12,6 +12,7 @@ from transom.broker.shared import RedisBroker
 from transom.db import leases
 from transom.events import Address
 from transom.turns import claims
+from transom.turns.records import Reply
 from transom_workers.takeover import Takeover
 
 LEASE = 800
@@ -74,7 +75,7 @@ async def test_only_a_worker_that_is_both_disconnected_and_silent_loses_its_turn
 
     assert (await scene.store.write(claims.claim, conversation, LEASE, "other")).deaths == 1
     with pytest.raises(claims.LeaseLost):
-        await scene.store.write(claims.finish, scene.turn, "done")
+        await scene.store.write(claims.finish, scene.turn, "done", Reply(""))
 
 
 async def test_a_redis_that_has_restarted_empty_accuses_nobody(scene):

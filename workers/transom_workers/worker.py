@@ -5,11 +5,11 @@ import logging
 import os
 import socket
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from secrets import token_hex
-from typing import Literal
+from typing import Literal, TypeVar
 
 from transom import metrics, tasks
 from transom.broker import Broker, Ready, Stop, TurnJob
@@ -21,13 +21,16 @@ from transom.db.store import Store, StoreUnavailable, Tx
 from transom.errors import Refused, RetryLater
 from transom.logs import turn_id
 from transom.tasks import Chore, Tasks, every, race
-from transom.turns import backlog, claims, outbox, turns
-from transom.turns.records import Turn, reply_to
+from transom.turns import backlog, claims, turns
+from transom.turns.records import Accepted, Turn, reply_to
 from transom_workers.takeover import Takeover
 from transom_workers.turn.ending import Broken
 from transom_workers.turn.rights import RightLost, with_present_rights
 from transom_workers.turn.runner import TurnRunner
+from transom_workers.turn.user_input import with_question
 from transom_workers.wiring import Assistant
+
+T = TypeVar("T")
 
 log = logging.getLogger(__name__)
 
@@ -72,6 +75,8 @@ class Worker:
         self._reach = reach
         self._running: dict[tuple[int, int], _Running] = {}
         self._turns = Tasks()
+        self._slots = asyncio.Semaphore(self._settings.concurrency)
+        self._takes_turns = False
         self._last_chance = asyncio.Lock()
         self._unattended: set[int] | None = None
         self._leaving = False
@@ -120,11 +125,39 @@ class Worker:
         await self._turns.wait(self._settings.drain_seconds)
 
     async def _take_turns(self) -> None:
-        slots = asyncio.Semaphore(self._settings.concurrency)
-        while True:
-            await slots.acquire()
-            job = await self._broker.take_job()
-            self._turns.start(self._run_job(job)).add_done_callback(lambda _: slots.release())
+        self._takes_turns = True
+        try:
+            while True:
+                await self._slots.acquire()
+                job = await self._broker.take_job()
+                self._turns.start(self._run_job(job)).add_done_callback(lambda _: self._slots.release())
+        finally:
+            self._takes_turns = False
+
+    async def write_and_claim(self, accept: Callable[[Tx], tuple[T, Accepted | None]]) -> tuple[T, bool]:
+        """Run a gateway's `accept` as a write. If a slot is free, begin the turn in that transaction and say so."""
+        has_room = self._takes_turns and not self._slots.locked()
+
+        def write(tx: Tx) -> tuple[T, Turn | None]:
+            result, message = accept(tx)
+            if not (message and has_room):
+                return result, None
+            # Intake has checked the sender's rights in this very transaction.
+            turn = claims.claim_accepted(tx, message, self._settings.lease_seconds, self.name)
+            return result, turn and with_question(tx, self._config, turn)
+
+        async def attend() -> None:
+            await asyncio.wait([writing])
+            if not writing.exception() and (turn := writing.result()[1]):
+                await self._attend_to(turn)
+
+        # The write is a task of its own, so that a caller who gives up leaves no lease without a worker.
+        writing = asyncio.create_task(self._store.write(write))
+        if has_room:
+            await self._slots.acquire()
+            self._turns.start(attend()).add_done_callback(lambda _: self._slots.release())
+        result, turn = await asyncio.shield(writing)
+        return result, turn is not None
 
     async def _run_job(self, job: TurnJob) -> None:
         """Claim the conversation's next turn, if there still is one, and tell the queue how it went."""
@@ -141,7 +174,7 @@ class Worker:
 
     def _claim(self, tx: Tx, conversation: int) -> Turn | None:
         turn = claims.claim(tx, conversation, self._settings.lease_seconds, self.name)
-        return turn and with_present_rights(tx, self._config, turn)
+        return turn and with_question(tx, self._config, with_present_rights(tx, self._config, turn))
 
     async def _attend_to(self, turn: Turn) -> turns.Outcome | None:
         """Return how the turn ended, if it did so here."""
@@ -193,7 +226,7 @@ class Worker:
 
     async def _start_over(self, turn: Turn) -> None:
         """An outage is not held against a turn. A write that alone fails is, or it could be tried for ever."""
-        let_go = claims.drop
+        let_go: Callable[[Tx, Turn], object] = claims.release
         while True:
             try:
                 await self._store.write(let_go, turn)
@@ -270,5 +303,5 @@ class Worker:
 
 def _abandon(tx: Tx, turn: Turn) -> None:
     cause = str(Broken(turn))
-    claims.finish(tx, turn, "failed", cause)
-    outbox.add(tx, turn.conversation.id, reply_to(turn.messages[-1], f"⚠️ {cause}"), turn.id)
+    reply = reply_to(turn.messages[-1], f"⚠️ {cause}")
+    claims.finish(tx, replace(turn, is_beside_gateway=False), "failed", reply, cause)

@@ -9,6 +9,7 @@ from transom.events import Address
 from transom.knowledge.reports import IndexStatus, SearchResult
 from transom.traces.ledger import Ledger
 from transom.traces.records import Replayed
+from transom.turns.outbox import Handoff
 from transom.turns.records import Conversation, Destination, Inbound
 
 NO_WORKER = "No worker answered. Check that `transom worker` is running, then try again."
@@ -19,6 +20,7 @@ class Ready:
     """The outbox has something for this conversation."""
 
     to: Destination
+    handoff: Handoff | None = None
 
 
 @dataclass(frozen=True, slots=True)

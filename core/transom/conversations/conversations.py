@@ -26,7 +26,7 @@ _NEARBY_MESSAGES = 5
 _NEARBY_SECONDS = 15 * 60
 
 _c, _o = CONVERSATIONS.c, OVERHEARD.c
-_Calibrations = dict[str, Calibration]
+Calibrations = dict[str, Calibration]
 _Pictures = tuple[Attachment, ...]
 # The table is named in words, because SQLite's RETURNING would otherwise leave its name out.
 _ITS_SCOPE = SCOPES.c.id == literal_column("conversations.scope")
@@ -60,7 +60,7 @@ def from_row(row: Row[*tuple[Any, ...]]) -> Conversation:
         json.loads(row.settings),
         row.joined,
         row.stale,
-        decode(_Calibrations, row.calibrations),
+        decode(Calibrations, row.calibrations),
         tuple(row.groups.split()),
         row.owner,
     )
@@ -150,8 +150,17 @@ def set_stale(tx: Tx, id: int, stale: bool = True) -> None:
     tx.execute(_CHANGE, {"which": id, "stale": stale})
 
 
-def calibrate(tx: Tx, id: int, calibrations: _Calibrations) -> None:
-    tx.execute(_CHANGE, {"which": id, "calibrations": encode(calibrations, _Calibrations)})
+def history_changed(tx: Tx, *ids: int) -> None:
+    """Tell workers to read these histories again. Whatever changes one, other than by appending, must call this."""
+    tx.execute(update(CONVERSATIONS).where(_c.id.in_(ids)).values(history_version=_c.history_version + 1))
+
+
+def question_deleted(tx: Tx, id: int) -> None:
+    tx.execute(update(CONVERSATIONS).where(_c.id == id).values(stale=True, deletions=_c.deletions + 1))
+
+
+def calibrate(tx: Tx, id: int, calibrations: Calibrations) -> None:
+    tx.execute(_CHANGE, {"which": id, "calibrations": encode(calibrations, Calibrations)})
 
 
 def start_session(tx: Tx, id: int) -> None:

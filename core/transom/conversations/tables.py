@@ -23,6 +23,8 @@ CONVERSATIONS = numbered(
     column("fence", Id, 0),
     column("lease_until", Double, 0),
     column("holder", Text, ""),  # The worker that last took the lease.
+    column("history_version", Integer, 0),  # Goes up with every change to its history but an append.
+    column("deletions", Integer, 0),  # How many of its questions have been deleted on the platform.
     UniqueConstraint("platform", "chat", "thread", name="conversations_address"),
     Index("conversations_active", "active_at"),
     Index("conversations_scope", "scope"),

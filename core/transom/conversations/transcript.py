@@ -151,7 +151,8 @@ def drop_results(tx: Tx, among: Iterable[Stored], tool: str) -> list[Stored]:
         elif each.message.call_id in asked:
             dropped = Message("tool", _DROPPED, call_id=each.message.call_id)
             change = update(MESSAGES).where(_m.id == each.id)
-            tx.execute(change.values(body=encode(dropped), tokens=_DROPPED_TOKENS))
+            change = change.values(body=encode(dropped), tokens=_DROPPED_TOKENS)
+            conversations.history_changed(tx, *tx.scalars(change.returning(_m.conversation)))
             tx.execute(delete(PASSAGES).filter_by(message=each.id))
             results.append(each)
     return results
@@ -159,11 +160,13 @@ def drop_results(tx: Tx, among: Iterable[Stored], tool: str) -> list[Stored]:
 
 def drop_brought_history(tx: Tx, conversation: int) -> None:
     """A stateless client sends all of it again with each call, so only the trace goes on holding it."""
+    conversations.history_changed(tx, conversation)
     tx.execute(delete(MESSAGES).where(_m.conversation == conversation, _m.turn < 0))
 
 
 def retract(tx: Tx, conversation: int, turn: int) -> None:
     """Keep a turn out of later requests. It stays in the transcript and in exports."""
+    conversations.history_changed(tx, conversation)
     tx.execute(upsert(tx, RETRACTIONS).values(conversation=conversation, turn=turn).on_conflict_do_nothing())
 
 
@@ -207,12 +210,14 @@ def add_summary(
         "files": json.dumps(files),
     }
     row["provenance"] = encode(provenance)
+    conversations.history_changed(tx, view.conversation)
     tx.execute(insert(SUMMARIES).values(**row, through=through, text=text, tokens=tokens, at=time.time()))
     return True
 
 
 def undo_summary(tx: Tx, view: View) -> bool:
     if latest := summary(tx, view):
+        conversations.history_changed(tx, view.conversation)
         tx.execute(update(SUMMARIES).where(_s.id == latest.id).values(undone=True))
     return latest is not None
 
@@ -236,8 +241,9 @@ def pins_in_threads(tx: Tx, here: Conversation, view: View) -> list[Pin]:
 
 def pin(tx: Tx, view: View, text: str, *, profile: str, person: int) -> None:
     row = {"conversation": view.conversation, "session": view.session, "profile": profile, "person": person}
+    conversations.history_changed(tx, view.conversation)
     tx.execute(insert(PINS).values(**row, text=text))
 
 
 def unpin(tx: Tx, ids: Collection[int]) -> None:
-    tx.execute(delete(PINS).where(_p.id.in_(ids)))
+    conversations.history_changed(tx, *tx.scalars(delete(PINS).where(_p.id.in_(ids)).returning(_p.conversation)))

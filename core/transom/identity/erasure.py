@@ -155,6 +155,7 @@ def _erase(tx: Tx, who: Known, also_called: Iterable[str]) -> tuple[Holdings, se
     touched |= _erase_records(tx, who, erased) | _erase_waiting_quotes(tx, who, erased)
     touched |= _erase_channel_memory(tx, who, erased)
     in_requests = _erase_requests(tx, who, touched, erased)
+    conversations.history_changed(tx, *touched)
     _restart_turns(tx, touched)
     return replace(found, copies=in_requests, unowned=erased.unowned), touched
 

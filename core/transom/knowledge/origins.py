@@ -29,6 +29,7 @@ _NO_COLLECTIONS = "[]"
 _PATHS_PER_QUERY = 2000
 
 _o = ORIGINS.c
+_MOVED: dict[str, object] = {"moves": _o.moves + 1}
 _MAY_BE_CLOSED = (_o.collections != _NO_COLLECTIONS) | _o.lost | (_o.layout != bindparam("layout"))
 _NOT_PLAINLY_OPEN = select(_o.number, _o.collections, _o.lost, _o.layout, _o.content).where(
     _o.scope == scopes.id_of(bindparam("scope")), _MAY_BE_CLOSED | _o.content.startswith(UNCHECKED)
@@ -96,7 +97,7 @@ def record(tx: Tx, scope: str, documents: Collection[Document], rag: Rag) -> dic
                     continue
                 found[row.path] = Provenance(passages=((row.number, row.number),))
                 if any(getattr(row, name) != value for name, value in now.items()):
-                    tx.execute(update(ORIGINS).filter_by(scope=id, number=row.number).values(now))
+                    tx.execute(update(ORIGINS).filter_by(scope=id, number=row.number).values(now | _MOVED))
         if wanted:  # Another thread of the scope may take these numbers first. The next round then tries later ones.
             rows = [
                 {"scope": id, "number": number, "path": path, "content": content, "at": time.time(), **now}
@@ -172,7 +173,7 @@ def in_all_scopes(tx: Tx, *which: ColumnElement[bool]) -> list[Origin]:
 def move(tx: Tx, moved: Mapping[Origin, Whereabouts]) -> None:
     for origin, now in moved.items():
         rows = update(ORIGINS).filter_by(path=origin.path, content=origin.content)
-        tx.execute(rows.values(_columns(now)))
+        tx.execute(rows.values(_columns(now) | _MOVED))
 
 
 def without_digest(tx: Tx) -> list[Origin]:

@@ -27,6 +27,7 @@ ORIGINS = Table(
     column("layout", Text),
     column("lost", Boolean),
     column("written", Boolean, False),  # A model that had read it wrote to the scope's memory, files or reminders.
+    column("moves", Integer, 0),  # How often its whereabouts have changed. Part of the version of a history.
     column("at", Double),
     UniqueConstraint("path", "content", "scope", name="origins_document"),
 )

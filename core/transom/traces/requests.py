@@ -5,7 +5,7 @@ That is stored and not made again, because how a body is made changes with the p
 """
 
 from collections.abc import Callable, Collection
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 from sqlalchemy import Select, bindparam, delete, func, insert, select, update
 
@@ -34,18 +34,43 @@ _LAST = select(func.max(_r.id)).where(_r.turn == bindparam("which_turn")).correl
 _FINISH = update(TRACES).where(_r.id == _LAST)
 
 
+@dataclass(frozen=True, slots=True)
+class Trace:
+    """A request that has been sent, ready to be stored."""
+
+    session: int
+    header: Header
+    made_of: parts.Node
+    body: parts.Node
+
+
+@dataclass(frozen=True, slots=True)
+class Response:
+    """What came back, with the provider's own counts."""
+
+    outcome: Outcome
+    reported: int | None
+    cached: int
+
+    @property
+    def columns(self) -> dict[str, object]:
+        return {"outcome": encode(self.outcome), "reported": self.reported, "cached": self.cached}
+
+
 def add(
-    tx: Tx, conversation: int, session: int, turn: int, header: Header, made_of: parts.Node, body: parts.Node
+    tx: Tx, conversation: int, turn: int, trace: Trace, response: Response | None = None, *, with_text: bool = True
 ) -> None:
-    at = header.ledger.at
-    parts.put(tx, conversation, [made_of, body], int(at // _DAY))
-    row = {"conversation": conversation, "session": session, "turn": turn, "at": at}
-    tx.execute(_ADD, {**row, "parts": made_of.digest, "wire": body.digest, "body": encode(header)})
+    at = trace.header.ledger.at
+    row = {"conversation": conversation, "session": trace.session, "turn": turn, "at": at, "parts": "", "wire": ""}
+    if with_text:
+        parts.put(tx, conversation, [trace.made_of, trace.body], int(at // _DAY))
+        row |= {"parts": trace.made_of.digest, "wire": trace.body.digest}
+    tx.execute(_ADD, {**row, "body": encode(trace.header), **(response.columns if response else {})})
 
 
-def finish(tx: Tx, turn: int, outcome: Outcome, reported: int | None, cached: int) -> None:
-    """Add what came back to the turn's last request, with the provider's own counts."""
-    tx.execute(_FINISH, {"which_turn": turn, "outcome": encode(outcome), "reported": reported, "cached": cached})
+def finish(tx: Tx, turn: int, response: Response) -> None:
+    """Add what came back to the turn's last request."""
+    tx.execute(_FINISH, {"which_turn": turn, **response.columns})
 
 
 def keep_last_two(tx: Tx, conversation: int, session: int) -> None:

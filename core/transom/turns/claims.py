@@ -1,24 +1,28 @@
 """A worker's hold on a conversation: a short lease, and a fencing token that every write of the turn must show."""
 
+import time
 from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass, replace
 from enum import IntEnum
 from itertools import takewhile
 from typing import Any
 
-from sqlalchemy import Row, bindparam, exists, insert, select, tuple_, update
+from sqlalchemy import Executable, Row, bindparam, exists, func, insert, select, tuple_, update
 
 from transom.conversations import conversations
-from transom.conversations.tables import CONVERSATIONS
-from transom.db.codec import decode, decode_or_none
+from transom.conversations.tables import CONVERSATIONS, MESSAGES
+from transom.db.codec import decode, decode_or_none, encode
 from transom.db.sql import IN_SECONDS, NOW, among_ids
 from transom.db.store import Tx
-from transom.turns import inbox, turns
-from transom.turns.records import Inbound, Turn
-from transom.turns.tables import INBOX, TURNS
+from transom.knowledge.tables import ORIGINS
+from transom.turns import inbox, outbox, turn_posts, turns
+from transom.turns.outbox import Handoff, Pending
+from transom.turns.records import Accepted, Inbound, Reply, Turn
+from transom.turns.tables import HAS_BUTTONS, INBOX, OUTBOX, TURN_POSTS, TURNS
 
 MAX_DEATHS = 3
 
-_c, _i, _t = CONVERSATIONS.c, INBOX.c, TURNS.c
+_c, _i, _m, _p, _t = CONVERSATIONS.c, INBOX.c, MESSAGES.c, TURN_POSTS.c, TURNS.c
 _TAKE = (
     update(CONVERSATIONS)
     .where(_c.id == bindparam("which"), _c.lease_until < NOW)
@@ -26,21 +30,32 @@ _TAKE = (
     .returning(*conversations.COLUMNS)
 )
 _HELD = (_c.id == bindparam("which"), _c.fence == bindparam("token"))
-_CHECK = select(_c.id).where(*_HELD).with_for_update()
-_RELEASE = update(CONVERSATIONS).where(*_HELD).values(fence=_c.fence + 1, lease_until=0)
+_CHECK = select(_c.deletions).where(*_HELD).with_for_update()
+_RELEASE = update(CONVERSATIONS).where(*_HELD).values(fence=_c.fence + 1, lease_until=0).returning(_c.deletions)
 _QUEUE = (
     select(INBOX, inbox.STAGE, _t.attempts, _t.stop.label("turn_stopped"))
     .select_from(inbox.WITH_TURNS)
     .where(inbox.UNANSWERED, _i.conversation == bindparam("which"))
     .order_by(_i.id)
 )
-_BEGIN_TURN = insert(TURNS)
+_BEGIN_TURN = insert(TURNS).returning(
+    select(func.max(_m.id))
+    .where(_m.conversation == bindparam("which"), _m.session == bindparam("in_session"))
+    .scalar_subquery(),
+    select(func.sum(ORIGINS.c.moves)).where(ORIGINS.c.scope == bindparam("scope")).scalar_subquery(),
+)
 _CHANGE_TURN = update(TURNS).where(_t.id == bindparam("which"))
 _TAKE_IN = update(INBOX).where(among_ids(_i.id)).values(state="taken")
 _CLOSE_MESSAGES = (
     update(INBOX)
     .where(inbox.UNANSWERED, _i.conversation == bindparam("which"), _i.turn == bindparam("which_turn"))
     .values(state="done", body="")
+)
+_CLOSE_TURN = _CHANGE_TURN.returning(
+    exists().where(inbox.in_state(*inbox.UNANSWERED_STATES, "command"), _i.conversation == bindparam("here")),
+    exists().where(OUTBOX.c.conversation == bindparam("here")),
+    exists().where(_p.conversation == bindparam("here"), HAS_BUTTONS, _p.buttons == "live", turn_posts.IS_REPLY),
+    exists().where(_p.turn == bindparam("which"), _p.kind == "draft"),
 )
 _earlier = INBOX.alias().c
 _BEHIND_PREPARING = exists().where(
@@ -67,6 +82,15 @@ class _Precedence(IntEnum):
     UNASKED = 3
 
 
+@dataclass(frozen=True, slots=True)
+class Closed:
+    """What is to follow a turn's end."""
+
+    more_waiting: bool
+    handoff: Handoff | None
+    """The reply, if the gateway can post it without reading anything first."""
+
+
 class LeaseLost(Exception):
     """Another worker has taken the conversation over. The transaction is rolled back."""
 
@@ -84,19 +108,37 @@ def claim(tx: Tx, conversation: int, seconds: float, worker: str = "") -> Turn |
         id = inbox.renumber(tx, queue[0].id, held.session)
         queue = [tx.execute(_QUEUE.where(_i.id == id), {"which": conversation}).one()]
     head = queue[0]
-    if head.turn:
-        id, deaths, stopped = head.turn, head.attempts, head.turn_stopped
-        rows = [row for row in queue if row.turn == id]
-        if deaths < MAX_DEATHS - 1:  # The last attempt is counted by `last_chance`, when it really starts.
-            tx.execute(_CHANGE_TURN, {"which": id, "attempts": deaths + 1})
-    else:
-        id, deaths, stopped = head.id, 0, head.stop
-        rows = _answered_together(queue)
-        asked = {"conversation": conversation, "session": head.session, "person": head.person, "at": head.at}
-        tx.execute(_BEGIN_TURN, {"id": id, "state": "running", "attempts": 1, "stop": stopped, **asked})
-    tx.execute(_TAKE_IN, {"ids": [row.id for row in rows], "turn": id})
-    messages = tuple(decode(Inbound, row.body) for row in rows)
-    return Turn(id, conversations.from_row(held), head.session, held.fence, messages, deaths, stopped, head.at)
+    rows = [row for row in queue if row.turn == head.turn] if head.turn else _answered_together(queue)
+    messages, ids = tuple(decode(Inbound, row.body) for row in rows), [row.id for row in rows]
+    here = conversations.from_row(held)
+    turn = Turn(head.id, here, head.session, held.fence, messages, 0, head.stop, head.at, deletions=held.deletions)
+    if not head.turn:
+        return _begin(tx, held, turn, ids)
+    turn = replace(turn, id=head.turn, deaths=head.attempts, stopped=head.turn_stopped)
+    if turn.deaths < MAX_DEATHS - 1:  # The last attempt is counted by `last_chance`, when it really starts.
+        _change(tx, turn, attempts=turn.deaths + 1)
+    absorb(tx, turn, ids)
+    return turn
+
+
+def claim_accepted(tx: Tx, message: Accepted, seconds: float, worker: str) -> Turn | None:
+    """Begin a message's turn in the transaction that accepts it, where the queue need not be read."""
+    held = tx.execute(_TAKE, {"which": message.conversation, "seconds": seconds, "worker": worker}).first()
+    if held is None:
+        return None
+    here = conversations.from_row(held)
+    turn = Turn(message.id, here, here.session, held.fence, (message.inbound,), 0, False, time.time())
+    return _begin(tx, held, replace(turn, deletions=held.deletions, is_beside_gateway=True), [message.id])
+
+
+def _begin(tx: Tx, held: _Row, turn: Turn, messages: Collection[int]) -> Turn:
+    row = {"id": turn.id, "conversation": held.id, "session": turn.session, "person": turn.lead.asker}
+    row |= {"state": "running", "attempts": 1, "stop": turn.stopped, "at": turn.received_at}
+    history = {"which": held.id, "in_session": turn.session, "scope": held.scope}
+    last_message, moves = tx.execute(_BEGIN_TURN, row | history).one()
+    absorb(tx, turn, messages)
+    # Both terms only rise. Documents are counted apart, so that moving one locks none of the scope's conversations.
+    return replace(turn, history_version=held.history_version + (moves or 0), last_message=last_message or 0)
 
 
 def _queue(tx: Tx, conversation: int) -> list[_Row]:
@@ -150,10 +192,22 @@ def _continues(lead: Inbound, session: int, row: _Row) -> bool:
     )
 
 
-def check(tx: Tx, turn: Turn) -> None:
-    """Lock the conversation, provided that this turn still holds it."""
-    if tx.scalar(_CHECK, {"which": turn.conversation.id, "token": turn.fence}) is None:
+def check(tx: Tx, turn: Turn) -> int:
+    """Lock the conversation, provided that this turn still holds it. Return its count of deleted questions."""
+    return _fenced(tx, _CHECK, turn)
+
+
+def release(tx: Tx, turn: Turn, calibrations: conversations.Calibrations | None = None) -> int:
+    """As `check`, for a turn's last transaction: it also lets go, and stores what the turn learned of its model."""
+    learned = {} if calibrations is None else {"calibrations": encode(calibrations, conversations.Calibrations)}
+    return _fenced(tx, _RELEASE, turn, **learned)
+
+
+def _fenced(tx: Tx, statement: Executable, turn: Turn, **values: object) -> int:
+    deletions: int | None = tx.scalar(statement, {"which": turn.conversation.id, "token": turn.fence, **values})
+    if deletions is None:
         raise LeaseLost
+    return deletions
 
 
 def renew(tx: Tx, running: Collection[Turn], seconds: float) -> set[tuple[int, int]]:
@@ -193,39 +247,42 @@ def absorb(tx: Tx, turn: Turn, ids: Collection[int]) -> None:
     tx.execute(_TAKE_IN, {"ids": list(ids), "turn": turn.id})
 
 
-def finish(tx: Tx, turn: Turn, outcome: turns.Outcome, error: str = "") -> bool:
-    """Close the turn and let go. Return whether more messages wait."""
-    _release(tx, turn)
-    _change(tx, turn, state=outcome, error=error)
-    tx.execute(_CLOSE_MESSAGES, {"which": turn.conversation.id, "which_turn": turn.id})
-    return len(inbox.depth(tx, turn.conversation.id)) > 0
+def close(tx: Tx, turn: Turn, outcome: turns.Outcome, reply: Reply, error: str = "") -> Closed:
+    """End a turn with its reply. The same transaction must have begun with `release`."""
+    here = turn.conversation.id
+    tx.execute(_CLOSE_MESSAGES, {"which": here, "which_turn": turn.id})
+    ending = {"which": turn.id, "here": here, "state": outcome, "error": error}
+    more_waiting, is_behind, has_buttons, has_drafts = tx.execute(_CLOSE_TURN, ending).one()
+    if is_behind or has_buttons or reply.reply_token:  # A token stays out of the broker.
+        outbox.add(tx, here, reply, turn.id)
+        return Closed(more_waiting, None)
+    begun = turn.is_beside_gateway and bool(reply.text)
+    id = outbox.add(tx, here, reply, turn.id, begun=begun)
+    drafts = tuple(turn_posts.drafts(tx, turn.id)) if has_drafts else ()
+    pending = Pending(id, turn.id, reply, 0, 0, drafts, time.time(), was_read=False, begun=begun)
+    return Closed(more_waiting, Handoff(pending, is_last=not more_waiting))
+
+
+def finish(tx: Tx, turn: Turn, outcome: turns.Outcome, reply: Reply, error: str = "") -> Closed:
+    release(tx, turn)
+    return close(tx, turn, outcome, reply, error)
 
 
 def park(tx: Tx, turn: Turn) -> None:
     """Let go until `turns.unpark`."""
-    _release(tx, turn)
+    release(tx, turn)
     _change(tx, turn, state="running" if turns.stopped(tx, [turn.id]) else "parked", attempts=turn.deaths)
 
 
 def hand_over(tx: Tx, turn: Turn) -> None:
     """Let go at once, through no fault of the turn's."""
-    _release(tx, turn)
+    release(tx, turn)
     _change(tx, turn, attempts=turn.deaths)
-
-
-def drop(tx: Tx, turn: Turn) -> None:
-    """Let go at once, and have it count as a death."""
-    _release(tx, turn)
 
 
 def unattended(tx: Tx, reach: Iterable[str]) -> list[int]:
     """Conversations whose next turn is ready and that nobody holds, longest waiting first."""
     return list(dict.fromkeys(tx.scalars(_UNATTENDED, {"reach": list(reach)})))
-
-
-def _release(tx: Tx, turn: Turn) -> None:
-    if not tx.execute(_RELEASE, {"which": turn.conversation.id, "token": turn.fence}).rowcount:
-        raise LeaseLost
 
 
 def _change(tx: Tx, turn: Turn, **values: object) -> None:

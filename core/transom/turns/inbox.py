@@ -15,7 +15,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Literal, get_args
 
-from sqlalchemy import ColumnElement, bindparam, case, delete, func, insert, literal_column, select, update
+from sqlalchemy import ColumnElement, bindparam, case, delete, exists, func, insert, literal_column, select, update
 
 from transom.conversations import conversations
 from transom.conversations.tables import CONVERSATIONS
@@ -59,6 +59,8 @@ _SEEN = select(_i.id).where(
     (_i.bot == bindparam("bot")) | ((_i.bot == "") & (_i.at >= bindparam("sent_at"))),
 )
 _BACKLOG = select(func.count()).where(UNANSWERED)
+_OPEN_HERE = exists().where(UNANSWERED, _i.conversation == bindparam("conversation"))
+_ARRIVAL = select(_SEEN.exists(), _OPEN_HERE, _BACKLOG.scalar_subquery())
 _ADD = insert(INBOX).returning(_i.id)
 UNFINISHED = (
     select(_i.id, _i.conversation, _i.batch)
@@ -79,6 +81,16 @@ class QueueDepth:
 
     def __len__(self) -> int:
         return self.preparing + self.waiting + self.running + self.parked
+
+
+@dataclass(frozen=True, slots=True)
+class Arrival:
+    """What a message finds when it comes in."""
+
+    is_redelivery: bool
+    depth: QueueDepth
+    backlog: int
+    """The unanswered messages of all conversations."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -114,9 +126,19 @@ def key(address: Address, message_id: str) -> str:
     return f"{address.platform}:{address.chat}:{message_id}"
 
 
-def seen(tx: Tx, event: Event) -> bool:
+def _identifying(event: Event) -> dict[str, object]:
     sent_at = 0 if event.synthetic else event.sent_at - _CLOCK_SKEW_SECONDS
-    return tx.scalar(_SEEN, {"key": key(event.address, event.id), "bot": event.bot_id, "sent_at": sent_at}) is not None
+    return {"key": key(event.address, event.id), "bot": event.bot_id, "sent_at": sent_at}
+
+
+def seen(tx: Tx, event: Event) -> bool:
+    return tx.scalar(_SEEN, _identifying(event)) is not None
+
+
+def arrival(tx: Tx, conversation: int, event: Event) -> Arrival:
+    """In a conversation that is at rest, as most are, this takes one statement."""
+    is_seen, is_busy, in_all = tx.execute(_ARRIVAL, {"conversation": conversation, **_identifying(event)}).one()
+    return Arrival(is_seen, depth(tx, conversation) if is_busy else QueueDepth(), in_all)
 
 
 def add(

@@ -22,11 +22,11 @@ _NEXT = select(OUTBOX).where(_o.conversation == bindparam("conversation")).order
 UNDELIVERED = select(_c.id, _c.platform, _c.chat, _c.thread, _c.direct).where(
     _c.id.in_(select(_o.conversation)), conversations.WITHIN_REACH
 )
-_ADD = insert(OUTBOX)
+_ADD = insert(OUTBOX).returning(_o.id)
 _CHANGE = update(OUTBOX).where(_o.id == bindparam("which"))
 _AT_PART = _CHANGE.where(_o.sent == bindparam("part"))
 _DOUBT = _AT_PART.where(_o.in_doubt == bindparam("old"))
-_REMOVE = delete(OUTBOX).where(_o.id == bindparam("which"))
+_REMOVE = delete(OUTBOX).where(_o.id == bindparam("which")).returning(turn_posts.REPLACED_BY.scalar_subquery())
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,11 +42,25 @@ class Pending:
     drafts: tuple[str, ...]
     """The messages that its remaining parts are written over."""
     at: float
+    was_read: bool = True
+    """False for one that came in a `Handoff`. No earlier reply of the conversation had buttons left to spend then."""
+    begun: bool = False
+    """It was stored as `begin` would leave it."""
 
 
-def add(tx: Tx, conversation: int, reply: Reply, turn: int = 0) -> None:
-    row = {"conversation": conversation, "turn": turn, "person": reply.person}
-    tx.execute(_ADD, {**row, "body": encode(reply), "at": time.time()})
+@dataclass(frozen=True, slots=True)
+class Handoff:
+    """A turn's reply, as its worker passes it to the gateway. Nothing was ahead of it in the outbox."""
+
+    pending: Pending
+    is_last: bool
+    """No message was waiting behind its turn."""
+
+
+def add(tx: Tx, conversation: int, reply: Reply, turn: int = 0, *, begun: bool = False) -> int:
+    row = {"conversation": conversation, "turn": turn, "person": reply.person, "in_doubt": int(begun)}
+    id: int = tx.execute(_ADD, {**row, "body": encode(reply), "at": time.time()}).scalar_one()
+    return id
 
 
 def next_for(tx: Tx, conversation: int) -> Pending | None:
@@ -80,8 +94,10 @@ def rewrite(tx: Tx, id: int, reply: Reply, *, sent: int) -> None:
     tx.execute(_CHANGE, {"which": id, "body": encode(reply), "sent": sent, "in_doubt": 0})
 
 
-def remove(tx: Tx, id: int) -> None:
-    tx.execute(_REMOVE, {"which": id})
+def remove(tx: Tx, pending: Pending) -> None:
+    """The reply is out. If its turn has been replaced, the next turn writes over it."""
+    if tx.scalar(_REMOVE, {"which": pending.id, "turn": pending.turn}):
+        turn_posts.pass_on(tx, pending.turn)
 
 
 def undelivered(tx: Tx, reach: Iterable[str]) -> list[Destination]:

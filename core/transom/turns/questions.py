@@ -179,7 +179,7 @@ def forget(tx: Tx, view: View, asked: Collection[int]) -> None:
         return
     for turn in asked:
         transcript.retract(tx, view.conversation, turn)
-    conversations.set_stale(tx, view.conversation)
+    conversations.question_deleted(tx, view.conversation)
 
     first = min(stored_at)
     covering = (_s.conversation == view.conversation, _s.session == view.session, _s.through >= first)

@@ -5,6 +5,7 @@ from secrets import token_hex
 from typing import Literal
 
 from transom.adapter import Button
+from transom.conversations.messages import Stored
 from transom.events import Address, Event, Sender
 from transom.identity.people import NOBODY, UNKNOWN, Account, Person, Scope
 from transom.markdown import escape
@@ -107,11 +108,20 @@ class Inbound:
 
 
 @dataclass(frozen=True, slots=True)
+class Accepted:
+    """A message that intake has just queued, with nothing ahead of it in its conversation."""
+
+    id: int
+    conversation: int
+    inbound: Inbound
+
+
+@dataclass(frozen=True, slots=True)
 class Turn:
     """One or more messages that get one answer, claimed by a worker."""
 
     id: int
-    """The id of its first inbox row. It follows the turn through every process's log."""
+    """It follows the turn through every process's log."""
     conversation: Conversation
     session: int
     fence: int
@@ -124,6 +134,16 @@ class Turn:
     """Why it may no longer run, if its sender has lost a right since it was accepted."""
     recipient: Person | None = None
     """The owner of the DM that a hook posts in. Its answer may use no knowledge that is closed to them."""
+    history_version: int | None = None
+    """It changes whenever the conversation's history does, other than by an append. None for a turn that is resumed."""
+    last_message: int = 0
+    """The id of the newest message of the session's transcript before this turn."""
+    deletions: int = 0
+    """How many of the conversation's questions had been deleted when it was claimed."""
+    question: Stored | None = None
+    """Its first message in the transcript, if that was written with the claim."""
+    is_beside_gateway: bool = False
+    """The gateway that accepted it is in this process, so its reply can be stored as already being sent."""
 
     @property
     def lead(self) -> Inbound:

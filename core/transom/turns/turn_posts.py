@@ -30,7 +30,7 @@ TO_CLEAR = (
 )
 _SPEND = update(TURN_POSTS).where(HAS_BUTTONS, _p.conversation == bindparam("which"), IS_REPLY).values(buttons="spent")
 _DRAFTS = select(_p.message).where(_p.turn == bindparam("turn"), _p.kind == "draft").order_by(_p.part)
-_REPLACED_BY = select(_t.replaced_by).where(_t.id == bindparam("turn")).with_for_update()
+REPLACED_BY = select(_t.replaced_by).where(_t.id == bindparam("turn")).with_for_update()
 
 
 @dataclass(frozen=True, slots=True)
@@ -86,7 +86,7 @@ def remove_drafts(tx: Tx, turn: int) -> None:
 
 def pass_on(tx: Tx, turn: int) -> None:
     """Once a replaced turn's last reply is out, its text becomes the drafts of the turn that replaces it."""
-    successor = tx.scalar(_REPLACED_BY, {"turn": turn}) or 0
+    successor = tx.scalar(REPLACED_BY, {"turn": turn}) or 0
     if successor > 0 and not drafts(tx, successor):
         text = (_p.turn == turn, _p.kind == "text")
         if last := tx.scalar(select(func.max(_p.reply)).where(*text)):

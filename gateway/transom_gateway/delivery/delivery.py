@@ -3,7 +3,7 @@
 import asyncio
 import logging
 import time
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from transom.adapter import Adapter
 from transom.broker import Draft
@@ -12,7 +12,7 @@ from transom.errors import RetryLater
 from transom.logs import turn_id
 from transom.tasks import Tasks, wait_for
 from transom.turns import inbox, outbox, turn_posts
-from transom.turns.outbox import Pending
+from transom.turns.outbox import Handoff, Pending
 from transom.turns.records import Destination
 from transom_gateway.delivery.indicators import Indicators, Waiting
 from transom_gateway.delivery.pacing import Pacer
@@ -36,6 +36,9 @@ class _DeliveryState:
     """When to read the outbox next, signal or no signal."""
     draft: Draft | None = None
     showing: Showing | None = None
+    handoff: Handoff | None = None
+    questions: int = 0
+    """How many have been accepted since the conversation was last at rest."""
 
 
 class Delivery:
@@ -47,11 +50,16 @@ class Delivery:
         self._tasks = Tasks()
         self._closing = False
 
-    def ready(self, to: Destination) -> None:
-        self._wake(to).look_at = 0
+    def ready(self, to: Destination, handoff: Handoff | None = None) -> None:
+        if handoff:
+            self._wake(to).handoff = handoff
+        else:
+            self._wake(to).look_at = 0
 
     def typing(self, to: Destination, message_id: str) -> None:
-        waiting = self._wake(to).waiting
+        state = self._wake(to)
+        state.questions += 1
+        waiting = state.waiting
         if waiting.message_id is None:
             waiting.changed.set()
         waiting.message_id = message_id
@@ -103,6 +111,8 @@ class Delivery:
                 state.wake.clear()
                 try:
                     await self._poster.catch_up(state.to.conversation)
+                    if state.handoff and await self._post_handoff(state, state.handoff):
+                        return
                     if state.look_at <= time.monotonic() and await self._empty_outbox(state):
                         return
                     pause = await self._show_draft(state)
@@ -113,6 +123,26 @@ class Delivery:
             del self._active[state.to.conversation]
             state.waiting.end()
             state.done.set()
+
+    async def _post_handoff(self, state: _DeliveryState, handoff: Handoff) -> bool:
+        """Post a reply without reading it. Return whether nothing more is to come."""
+        state.handoff, pending = None, handoff.pending
+        if state.showing and state.showing.turn == pending.turn:  # A draft may have gone up since the turn ended.
+            pending = replace(pending, drafts=tuple(state.showing.ids))
+        is_posted = await self._post(state, pending)
+        await self._poster.catch_up(state.to.conversation)
+        has_news = state.wake.is_set() or not state.look_at or state.questions > 1
+        state.look_at = 0
+        return is_posted and handoff.is_last and not has_news
+
+    async def _post(self, state: _DeliveryState, pending: Pending) -> bool:
+        turn_id.set(str(pending.turn or ""))
+        if pending.turn:
+            state.showing = state.waiting.draft = None
+        state.waiting.posting = True
+        is_posted = await self._poster.deliver(state.to, pending)
+        log.debug("Posted a reply to %s.", state.to.address.key)
+        return is_posted
 
     async def _empty_outbox(self, state: _DeliveryState) -> bool:
         """Return whether nothing more is to come."""
@@ -125,12 +155,10 @@ class Delivery:
                     continue
                 state.waiting.posting = False
                 return at_rest or self._closing
-            turn_id.set(str(pending.turn or ""))
-            if pending.turn:
-                state.showing = state.waiting.draft = None
-            state.waiting.posting = True
-            await self._poster.deliver(state.to, pending)
-            log.debug("Posted a reply to %s.", state.to.address.key)
+            if state.handoff and state.handoff.pending.id == pending.id:  # Only this says that it is not in doubt.
+                await self._post_handoff(state, state.handoff)
+            else:
+                await self._post(state, pending)
 
     async def _show_draft(self, state: _DeliveryState) -> float:
         """Return how long there is nothing to do."""

@@ -34,6 +34,8 @@ _REST_LEFT_OUT = "⚠️ The rest is too long to post, and I cannot attach files
 _LONG_ANSWER = "answer.md"
 _MAX_PAUSE = 30
 _UPLOAD_TRIES = 4
+_HANDOFF_SECONDS = 1
+"""A reply that was stored as begun, and has waited for longer, may have been erased or posted by another gateway."""
 _RETRY = Button("Retry", "/retry")
 _IN_DOUBT = "⚠️ I was interrupted more than once while posting this. If part of the answer is missing, send /retry."
 _BROKEN = "⚠️ I could not post my answer. The gateway's log has the cause; /retry asks again."
@@ -72,6 +74,7 @@ class Poster:
         self._expiry = expiry
         self.leading = leading
         self._unrecorded: dict[int, _Step] = {}
+        self._newest_read = 0
         self._calls = 0
         self._halted = False
 
@@ -112,14 +115,18 @@ class Poster:
         finally:
             self._calls -= 1
 
-    async def deliver(self, to: Destination, pending: Pending) -> None:
-        """Move a reply on: it leaves the outbox, or is changed there. `RetryLater` if it should be read again."""
+    async def deliver(self, to: Destination, pending: Pending) -> bool:
+        """Move a reply on, and return whether all of it is out. `RetryLater` if it should be read again."""
+        if pending.was_read:
+            self._newest_read = max(self._newest_read, pending.id)
+        elif pending.begun:
+            self._unrecorded[to.conversation] = partial(outbox.back_out, pending=pending)
         try:
-            await self._post_parts(to, pending)
+            return await self._post_parts(to, pending)
         except RetryLater:
             raise
         except _Overtaken:
-            return
+            pass
         except _Expired:
             metrics.failures.labels("delivery").inc()
             log.warning("Dropped a reply to %s: it was not posted in %g hours.", to.address.key, self._expiry / 3600)
@@ -129,8 +136,9 @@ class Poster:
             refused = isinstance(error, Refused)
             log.warning("Could not post a reply to %s: %s", to.address.key, error, exc_info=not refused)
             await self._store.write(_give_up, to, pending)
+        return False
 
-    async def _post_parts(self, to: Destination, pending: Pending) -> None:
+    async def _post_parts(self, to: Destination, pending: Pending) -> bool:
         reply = pending.reply
         parts = await self._parts(to, reply)
         drafts = list(pending.drafts)
@@ -148,15 +156,16 @@ class Poster:
                 if not isinstance(part, File):
                     raise
                 await self._store.write(_do_without, to, pending, part, str(refusal))
-                return
+                return False
             if last and not drafts:
                 break
-            pending = replace(pending, sent=index + 1, in_doubt=0)
+            pending = replace(pending, sent=index + 1, in_doubt=0, begun=False)
         else:
             for leftover in drafts:
                 await self._take_down(to, pending, leftover)
             await self._store.write(_finish, pending)
         metrics.stage.labels("delivery").observe(time.time() - pending.at)
+        return True
 
     def _post_for(self, pending: Pending, part: Chunk | File, *, last: bool) -> Post:
         """The reply's next part."""
@@ -194,7 +203,7 @@ class Poster:
         backoff = Backoff(1, _MAX_PAUSE)
         for tries in count(1):
             self._check_age(pending)
-            await self._pacer.wait(to)
+            await (self._wait_while_begun(to) if pending.begun else self._pacer.wait(to))
             async with self._calling():
                 self._check_age(pending)
                 await self._begin(to, pending)
@@ -214,12 +223,33 @@ class Poster:
                     raise Refused(str(failure))
                 await asyncio.sleep(pause)  # The chat stays open, so that its other threads do not wait too.
 
+    async def _wait_while_begun(self, to: Destination) -> None:
+        """If the wait is long the mark is taken back, so that a crash meanwhile does not count as a try."""
+
+        async def wait() -> None:
+            await self._pacer.wait(to)
+            await self.leading()
+
+        waiting = asyncio.create_task(wait())
+        try:
+            await asyncio.wait([waiting], timeout=_HANDOFF_SECONDS)
+            if not waiting.done():
+                await self.catch_up(to.conversation)
+            await waiting
+        finally:
+            waiting.cancel()
+
     def _check_age(self, pending: Pending) -> None:
         if time.time() > pending.at + self._expiry:
             raise _Expired
 
     async def _begin(self, to: Destination, pending: Pending) -> None:
         """Mark the part as in doubt. If this is interrupted nothing has been sent, and the mark is taken back."""
+        if pending.begun and to.conversation in self._unrecorded:
+            if pending.id > self._newest_read and 0 <= time.time() - pending.at < _HANDOFF_SECONDS:
+                del self._unrecorded[to.conversation]
+                return
+            await self.catch_up(to.conversation)
         self._unrecorded[to.conversation] = partial(outbox.back_out, pending=pending)
         begun = await self._store.write(outbox.begin, pending)
         if begun:
@@ -325,7 +355,7 @@ def _posted(to: Destination, pending: Pending, post: Post, message_id: str, draf
     if pending.turn and isinstance(post.content, File):
         add("file")
     elif pending.turn and isinstance(post.content, Chunk):
-        if pending.sent == 0:
+        if pending.sent == 0 and pending.was_read:
             turn_posts.spend_buttons(tx, to.conversation)
         add("text", has_buttons=any(not button.lasting for button in post.buttons))
         reply = pending.reply
@@ -336,11 +366,9 @@ def _posted(to: Destination, pending: Pending, post: Post, message_id: str, draf
 
 
 def _finish(tx: Tx, pending: Pending) -> None:
-    outbox.remove(tx, pending.id)
+    outbox.remove(tx, pending)
     if pending.drafts:
         turn_posts.remove_drafts(tx, pending.turn)
-    if pending.turn:
-        turn_posts.pass_on(tx, pending.turn)
 
 
 def _give_up(tx: Tx, to: Destination, pending: Pending) -> None:

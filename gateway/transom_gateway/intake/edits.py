@@ -68,7 +68,7 @@ class Edits:
         if not (latest and turn and latest.turn == turn and question.session == here.session):
             return IntakeResult("ignored")
         questions.release_key(tx, question.id)
-        result = self._responder.respond(tx, person, settings, parsed, inbox.depth(tx, here.id), "")
+        result = self._responder.respond(tx, person, settings, parsed, inbox.arrival(tx, here.id, settings.event), "")
         # An answer to several messages still stands for the others, so the new one is posted after it.
         if result.outcome in ("queued", "preparing") and questions.is_alone(tx, question):
             questions.replace_turn(tx, replace(question, turn=turn), by=result.row)

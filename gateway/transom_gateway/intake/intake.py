@@ -5,6 +5,7 @@ import logging
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from itertools import groupby
+from typing import Protocol, TypeVar
 from weakref import WeakValueDictionary
 
 from transom import metrics
@@ -15,6 +16,7 @@ from transom.errors import RetryLater
 from transom.events import UNKNOWN_KIND, Address, Event
 from transom.text import storable_record
 from transom.turns import inbox, questions
+from transom.turns.records import Accepted
 from transom_gateway.access import Access
 from transom_gateway.commands import table
 from transom_gateway.grammar import Adjust, ForOtherBot, Invoke, Parsed, Prose, parse
@@ -30,6 +32,16 @@ from transom_gateway.settings import Settings
 log = logging.getLogger(__package__)
 
 _Step = Callable[[Tx, Sequence[Event]], list[IntakeResult]]
+
+
+T = TypeVar("T")
+
+
+class LocalWorker(Protocol):
+    """A worker in the gateway's own process."""
+
+    async def write_and_claim(self, accept: Callable[[Tx], tuple[T, Accepted | None]]) -> tuple[T, bool]:
+        """Run `accept` as a write. If a slot is free, begin the turn in that same transaction, and return True."""
 
 
 class Intake:
@@ -51,9 +63,9 @@ class Intake:
         (result,) = await self.take_all([event])
         return result
 
-    async def take_all(self, events: Sequence[Event]) -> list[IntakeResult]:
+    async def take_all(self, events: Sequence[Event], worker: LocalWorker | None = None) -> list[IntakeResult]:
         """Store events of one chat, in the order in which they were offered. On `RetryLater`, offer them again."""
-        return await self._in_order(self._take_all, events)
+        return await self._in_order(self._take_all, events, worker)
 
     async def edit(self, event: Event) -> IntakeResult:
         (result,) = await self._in_order(self._edit, [event])
@@ -72,14 +84,20 @@ class Intake:
         """A chat shares it with its threads, because a message may open a thread and a deletion names none."""
         return self._chat_locks.setdefault(address.chat, asyncio.Lock())
 
-    async def _in_order(self, step: _Step, events: Sequence[Event]) -> list[IntakeResult]:
+    async def _in_order(
+        self, step: _Step, events: Sequence[Event], worker: LocalWorker | None = None
+    ) -> list[IntakeResult]:
         """Every event comes in here. Those that come together share a transaction, unless one of them fails."""
         async with self._lock(events[0].address):
-            return await self._write(step, [storable_record(event) for event in events])
+            return await self._write(step, [storable_record(event) for event in events], worker)
 
-    async def _write(self, step: _Step, events: Sequence[Event]) -> list[IntakeResult]:
+    async def _write(
+        self, step: _Step, events: Sequence[Event], worker: LocalWorker | None = None
+    ) -> list[IntakeResult]:
         """An event that fails is not left unacknowledged, or its chat would wait for ever."""
         try:
+            if worker and len(events) == 1 and not self._chatter_at(events[0]):
+                return [await _write_and_claim(worker, step, events)]
             return await self._store.write(step, events)
         except RetryLater:
             raise
@@ -142,11 +160,11 @@ class Intake:
         if not self._access.admits(person, event):
             return self._refusals.turn_away(tx, person, event)
         settings = Settings.load(tx, self._config, self._access.group(event), event)
-        if inbox.seen(tx, event):
-            return IntakeResult("duplicate")
         here = settings.conversation
-        depth = inbox.depth(tx, here.id)
-        parsed = self._parse(event)
+        arrival = inbox.arrival(tx, here.id, event)
+        if arrival.is_redelivery:
+            return IntakeResult("duplicate")
+        depth, parsed = arrival.depth, self._parse(event)
         if settings.group.answer_in_thread and event.address.thread == event.id:
             # The question lies in the channel, and catching up there must not find it again.
             conversations.heard(tx, settings.chat.id, event, joined=settings.chat.joined)
@@ -163,10 +181,10 @@ class Intake:
             return IntakeResult("overheard")
         if days and isinstance(parsed, Prose) and not event.program:  # Nobody in the channel saw a hook's prompt.
             remember(tx, here, [(event, person.id)], days, settings.options(person, parsed.overrides).profile)
-        result = self._responder.respond(tx, person, settings, parsed, depth, batch)
+        result = self._responder.respond(tx, person, settings, parsed, arrival, batch)
         if result.outcome == "queued" and self._is_unchecked(here.id):
             questions.gather_again(tx, result.row)
-            result = replace(result, outcome="preparing")
+            result = replace(result, outcome="preparing", accepted=None)
         conversations.heard(tx, here.id, event, joined=here.joined or result.outcome in ("queued", "preparing"))
         return replace(result, enqueue=True, stop=True) if restarts else result
 
@@ -185,6 +203,15 @@ class Intake:
         if event.attachments and isinstance(parsed, Adjust):  # A caption of directives is about its file.
             return Prose("", tuple((name, value) for name, value in parsed.changes if value))
         return parsed
+
+
+async def _write_and_claim(worker: LocalWorker, step: _Step, events: Sequence[Event]) -> IntakeResult:
+    def accept(tx: Tx) -> tuple[IntakeResult, Accepted | None]:
+        (result,) = step(tx, events)
+        return result, result.accepted
+
+    result, claimed = await worker.write_and_claim(accept)
+    return replace(result, claimed=True, enqueue=False) if claimed else result
 
 
 def _is_for_us(settings: Settings, parsed: Parsed) -> bool:

@@ -13,7 +13,7 @@ from transom.identity.people import Person
 from transom.programs import Failure, FailureKind
 from transom.traces.omissions import Omission
 from transom.turns import hooks, inbox, outbox
-from transom.turns.records import Inbound, reply_to
+from transom.turns.records import Accepted, Inbound, reply_to
 from transom_gateway.access import Access
 from transom_gateway.commands import table
 from transom_gateway.commands.call import Call, Response
@@ -37,7 +37,7 @@ class Responder:
         self._notices = notices
 
     def respond(
-        self, tx: Tx, person: Person, settings: Settings, parsed: Parsed, depth: inbox.QueueDepth, batch: str
+        self, tx: Tx, person: Person, settings: Settings, parsed: Parsed, arrival: inbox.Arrival, batch: str
     ) -> IntakeResult:
         event, here, prose = settings.event, settings.conversation, isinstance(parsed, Prose)
         call = Call(settings, self._access.inbound(person, event, settings.options(person)))
@@ -63,7 +63,7 @@ class Responder:
         if not (batch or prose or self._access.allows_message(person, event)):
             return self._refusals.decline(tx, call, "rate")
         can_change = prose and not result.is_from_hook
-        return self._queue(tx, call, result, depth, batch, digest=digest_of(event) if can_change else "")
+        return self._queue(tx, call, result, arrival, batch, digest=digest_of(event) if can_change else "")
 
     def _run(self, tx: Tx, call: Call, parsed: Parsed) -> Response | Inbound:
         match parsed:
@@ -83,13 +83,13 @@ class Responder:
                 return call.inbound
 
     def _queue(
-        self, tx: Tx, call: Call, inbound: Inbound, depth: inbox.QueueDepth, batch: str, *, digest: str
+        self, tx: Tx, call: Call, inbound: Inbound, arrival: inbox.Arrival, batch: str, *, digest: str
     ) -> IntakeResult:
-        here, event, limits = call.conversation, inbound.event, self._config.limits
+        here, event, limits, depth = call.conversation, inbound.event, self._config.limits, arrival.depth
         if len(event.text) > limits.max_message_chars:
             return self._refusals.decline(tx, call, "size")
         share = _HOOKS_SHARE if inbound.is_from_hook else 1
-        if len(depth) >= limits.max_waiting * share or inbox.backlog(tx) >= limits.max_backlog * share:
+        if len(depth) >= limits.max_waiting * share or arrival.backlog >= limits.max_backlog * share:
             return self._refusals.decline(tx, call, "backlog")
         if inbound.is_from_hook and (seconds := hooks.paused_for(tx, self._config, here, inbound)):
             return decline_program(tx, call, Failure("budget", _OVER_BUDGET, seconds))
@@ -114,7 +114,11 @@ class Responder:
             row = inbox.add(tx, here, inbound, "preparing", behind=bool(depth), batch=batch, digest=digest)
             return IntakeResult("preparing", here.destination, row, enqueue=interrupts, stop=interrupts)
         row = inbox.add(tx, here, inbound, "waiting", behind=bool(depth), digest=digest)
-        return IntakeResult("queued", here.destination, row, enqueue=interrupts or not depth, stop=interrupts)
+        if depth:
+            return IntakeResult("queued", here.destination, row, enqueue=interrupts, stop=interrupts)
+        # Only a claim from the queue looks up the rights of the person to whom a hook's answer goes.
+        accepted = None if inbound.is_from_hook else Accepted(row, here.id, inbound)
+        return IntakeResult("queued", here.destination, row, enqueue=True, accepted=accepted)
 
 
 def is_only_unreadable(event: Event) -> bool:

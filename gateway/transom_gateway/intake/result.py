@@ -8,7 +8,7 @@ from transom.db.store import Tx
 from transom.identity import pairings
 from transom.programs import Failure
 from transom.turns import inbox, outbox
-from transom.turns.records import Destination, Inbound, reply_to
+from transom.turns.records import Accepted, Destination, Inbound, reply_to
 from transom_gateway.commands.call import Call, Response
 
 
@@ -26,6 +26,10 @@ class IntakeResult:
     """A request that the admins should hear of."""
     failure: Failure | None = None
     """Why a program's event was declined. Nothing of it is stored, so it can be sent again."""
+    accepted: Accepted | None = None
+    """Set if its turn could begin at once."""
+    claimed: bool = False
+    """A worker in this process has begun that turn."""
 
 
 def answer(tx: Tx, call: Call, response: Response) -> IntakeResult:

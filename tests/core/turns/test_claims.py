@@ -7,8 +7,10 @@ from transom.db import leases
 from transom.db.store import Store
 from transom.events import Address
 from transom.turns import claims, inbox
+from transom.turns.records import Reply
 
 DM, OTHER = Address("telegram", "1"), Address("telegram", "2")
+REPLY = Reply("an answer")
 HELD, LAPSED = 600, -1
 
 
@@ -33,16 +35,22 @@ async def test_of_many_workers_one_gets_the_turn(store, database_url):
 async def test_turns_run_one_at_a_time_and_in_order(store):
     first = await claimed(store, HELD, "a", "b")
     assert await store.write(claims.claim, first.conversation.id, HELD) is None
-    assert await store.write(claims.finish, first, "done") is True
+    assert (await store.write(claims.finish, first, "done", REPLY)).more_waiting
     second = await store.write(claims.claim, first.conversation.id, HELD)
     assert (said(first), said(second)) == (["a"], ["b"])
-    assert await store.write(claims.finish, second, "done") is False
+    assert not (await store.write(claims.finish, second, "done", REPLY)).more_waiting
     assert await store.write(claims.claim, first.conversation.id, HELD) is None
 
 
 @pytest.mark.parametrize(
     "step",
-    [claims.check, claims.park, claims.hand_over, claims.last_chance, lambda tx, turn: claims.finish(tx, turn, "done")],
+    [
+        claims.check,
+        claims.park,
+        claims.hand_over,
+        claims.last_chance,
+        lambda tx, turn: claims.finish(tx, turn, "done", REPLY),
+    ],
 )
 async def test_a_replaced_worker_commits_nothing(store, step):
     old = await claimed(store, LAPSED)
@@ -57,14 +65,14 @@ async def test_a_replaced_worker_commits_nothing(store, step):
         await store.write(late)
     assert await store.read(leases.holder, "trace") is None
     assert await store.read(inbox.outcome, old.id) == (None, "")
-    await store.write(claims.finish, new, "done")
+    await store.write(claims.finish, new, "done", REPLY)
 
 
 async def test_a_turn_cannot_end_twice(store):
     turn = await claimed(store)
-    await store.write(claims.finish, turn, "done")
+    await store.write(claims.finish, turn, "done", REPLY)
     with pytest.raises(claims.LeaseLost):
-        await store.write(claims.finish, turn, "failed")
+        await store.write(claims.finish, turn, "failed", REPLY)
 
 
 async def test_a_lapsed_lease_that_nobody_took_can_be_renewed(store):
@@ -84,7 +92,7 @@ async def test_renewing_reports_a_takeover_and_does_not_extend_the_successors_le
 
 async def test_a_turns_own_end_is_not_reported_as_a_takeover(store):
     turn = await claimed(store)
-    await store.write(claims.finish, turn, "done")
+    await store.write(claims.finish, turn, "done", REPLY)
     assert await store.write(claims.renew, [turn], HELD) == set()
 
 
@@ -109,7 +117,7 @@ async def test_a_collected_turn_is_taken_over_with_the_same_messages(store):
     first = await store.write(claims.claim, here.id, HELD)
     for text in ("a", "b"):
         await store.write(accept, DM, text, queue="collect")
-    await store.write(claims.finish, first, "done")
+    await store.write(claims.finish, first, "done", REPLY)
     old = await store.write(claims.claim, here.id, LAPSED)
     await store.write(accept, DM, "later", queue="collect")
     assert said(old) == said(await store.write(claims.claim, here.id, HELD)) == ["a", "b"]

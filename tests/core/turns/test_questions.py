@@ -6,7 +6,7 @@ from transom.conversations import conversations
 from transom.events import Address, Attachment, Event, Remark, Sender
 from transom.identity import accounts
 from transom.identity.people import Account
-from transom.turns import claims, inbox, outbox, questions, turn_posts
+from transom.turns import claims, inbox, questions, turn_posts
 from transom.turns.options import Options
 from transom.turns.records import Inbound, Reply
 
@@ -46,8 +46,7 @@ async def test_an_answer_that_outruns_its_stop_is_written_over_by_the_turn_that_
         here = find(tx).conversation
         turn = claims.claim(tx, here, 60)
         again = questions.take_back(tx, find(tx))
-        outbox.add(tx, here, Reply("too early"), turn.id)
-        claims.finish(tx, turn, "done")
+        claims.finish(tx, turn, "done", Reply("too early"))
         for position, message_id in enumerate(("70", "71")):
             turn_posts.add(tx, here, turn.id, message_id, "text", reply=1, part=position)
         turn_posts.pass_on(tx, turn.id)

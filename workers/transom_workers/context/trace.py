@@ -119,6 +119,11 @@ def _trace_part(place: Place, part: Part | SentMessage) -> TracePart:
     return TracePart(place, part.entries, typed, None, part.message, stored.profile, stored.at)
 
 
+def quotes_the_chat(request: Request) -> bool:
+    """Whether it repeats an overheard or remembered message."""
+    return any(map(_quoted, request.extras)) or any(map(_quoted, request.turn))
+
+
 def _quoted(part: Part | SentMessage) -> list[str]:
     """The names of the chat's messages that it repeats, and must not outlast."""
     if isinstance(part, SentMessage):

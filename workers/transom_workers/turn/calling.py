@@ -10,15 +10,16 @@ from transom import metrics
 from transom.config import Config
 from transom.conversations import conversations
 from transom.db import cooldowns
-from transom.db.store import Store, Tx
+from transom.db.store import Store
 from transom.errors import ConfigError, Refused, RetryLater, TransomError
-from transom.traces import requests
+from transom.tasks import wait_for
 from transom.traces.records import Header
+from transom.traces.requests import Trace
 from transom_workers import citations
 from transom_workers.budget import Budget, Permit
 from transom_workers.context.cut import compact_at
 from transom_workers.context.request import Request
-from transom_workers.context.trace import Packer
+from transom_workers.context.trace import Packer, quotes_the_chat
 from transom_workers.models import Models
 from transom_workers.models.records import Overflow, ThinkingRefused
 from transom_workers.steps import Step
@@ -27,6 +28,8 @@ from transom_workers.turn import guard
 from transom_workers.turn.journal import Journal
 
 log = logging.getLogger(__name__)
+
+_SLOW_SECONDS = 2
 
 
 class Fallbacks:
@@ -85,18 +88,20 @@ class ModelCalls:
         return replace(step, answer=replace(step.answer, message=message))
 
     async def _send(self, request: Request, on_text: Callable[[str], None] | None) -> Step:
-        """The request is saved while the model works, so that /context can show a turn that hangs."""
         permit = await self._reserve(request)
         self._journal.provenance |= request.provenance
-        saving = asyncio.create_task(self._save_trace(request, permit))
+        returned = asyncio.Event()
+        saving = asyncio.create_task(self._trace(request, permit, returned))
         try:
             step = await (self._stream(request, permit, on_text) if on_text else self._call(request, permit))
         except (RetryLater, ConfigError, Refused):
+            returned.set()
             await saving
             raise
         except BaseException:
             saving.cancel()
             raise
+        returned.set()
         await saving
         return step
 
@@ -129,7 +134,8 @@ class ModelCalls:
             answer, bill = await self._budget.call(permit, on_text)
         return Step(request, answer, bill)
 
-    async def _save_trace(self, request: Request, permit: Permit) -> None:
+    async def _trace(self, request: Request, permit: Permit, returned: asyncio.Event) -> None:
+        """A trace is stored with the turn's next write. If the model is slow it goes first, for /context to show."""
         turn, caller, context = self._journal.turn, self._journal.caller, self._config.context
         here, session, now = turn.conversation, caller.view.session, time.time()
         ledger = request.ledger(
@@ -137,12 +143,13 @@ class ModelCalls:
         )
         header = Header(ledger, caller.profile, request.effort, request.last_call, caller.viewer.is_owner)
         made_of, body = self._packer.pack(turn, request, self._models.body(request.model, permit.prompt))
-
-        def save(tx: Tx) -> None:
-            requests.add(tx, here.id, session, turn.id, header, made_of, body)
-            if self._config.retention.request_days == 0:
-                requests.keep_last_two(tx, here.id, session)
-            if here.stale and session == turn.session:
-                conversations.set_stale(tx, here.id, False)
-
-        await self._journal.write(save)
+        self._journal.unsaved.append(Trace(session, header, made_of, body))
+        if here.stale and session == turn.session:
+            await self._journal.write(lambda tx: conversations.set_stale(tx, here.id, False))
+            return
+        # The scheduler counts a reminder as started by its trace. A remark that is deleted must find its copy stored.
+        if turn.lead.purpose != "reminder" and not quotes_the_chat(request):
+            await wait_for(returned, _SLOW_SECONDS)
+            if returned.is_set():
+                return
+        await self._journal.write(lambda tx: None)

@@ -12,7 +12,7 @@ from transom.billing.spend import Spend
 from transom.broker import Broker, Ready
 from transom.config import Config
 from transom.conversations import marks, transcript
-from transom.conversations.messages import Message
+from transom.conversations.messages import Message, Stored
 from transom.db import cooldowns
 from transom.db.store import Tx
 from transom.errors import ConfigError, Forbidden, Refused, RetryLater, TransomError
@@ -181,12 +181,14 @@ class Ending:
     ) -> None:
         size = await tokens.weigh_aside(step.answer.message)
 
+        stored: list[Stored] = []
+
         def write(tx: Tx) -> str:
-            self.journal.settle(tx, step)
-            self.journal.append(tx, step.answer.message, size=size)
+            stored.append(self.journal.append(tx, step.answer.message, size=size))
             return reply(tx)
 
-        await self._commit("done", write, buttons=buttons, result=result)
+        await self._commit("done", write, buttons=buttons, result=result, step=step)
+        self.journal.remember(stored[-1])
         if self.config.logging.message_text:
             log.info("The answer: %s", step.answer.message.text)
 
@@ -209,10 +211,11 @@ class Ending:
         retryable: bool = False,
         buttons: tuple[Button, ...] = (),
         result: Result | None = None,
+        step: Step | None = None,
     ) -> None:
         turn = self.journal.turn
 
-        def write(tx: Tx) -> bool:
+        def write(tx: Tx) -> claims.Closed:
             if self.journal.prefix or outcome != "done":  # A turn that is stopped may not have loaded its prefix.
                 prefixes.remove(tx, turn)
             if turn.lead.channel_memory:
@@ -223,13 +226,12 @@ class Ending:
             said = replace(said, mention=wording.mentioned(turn.lead), retryable=retryable)
             if said.result and result:  # A program is waiting, and gets more than the reply's text.
                 said = replace(said, result=result)
-            outbox.add(tx, turn.conversation.id, said, turn.id)
-            return claims.finish(tx, turn, outcome, error)
+            return claims.close(tx, turn, outcome, said, error)
 
-        more_waiting = await self.journal.write(write)
+        closed = await self.journal.write(write, step=step, is_last=True)
         self.journal.outcome = outcome
-        await self.broker.publish(Ready(turn.conversation.destination))
-        if more_waiting:  # To the back of the queue, so that a flood here does not starve the others.
+        await self.broker.publish(Ready(turn.conversation.destination, closed.handoff))
+        if closed.more_waiting:  # To the back of the queue, so that a flood here does not starve the others.
             await self.broker.enqueue(turn.conversation.id)
         metrics.turns.labels(outcome).inc()
         log.info("Turn %s after %.2f s.", outcome, time.time() - turn.received_at)

@@ -17,6 +17,7 @@ from transom.identity.redactor import Redactor
 from transom.knowledge.provenance import NOTHING, Provenance
 from transom.knowledge.sources import Source
 from transom.traces import requests
+from transom.traces.requests import Response, Trace
 from transom.turns import approvals, claims, outbox, prefixes, questions, turns
 from transom.turns.records import Reply, Turn
 from transom_workers import citations, tokens
@@ -62,6 +63,9 @@ class Journal:
         self.redactor = Redactor(self.caller.viewer)
         """As of the last check of the caller's rights."""
         self.origins = Origins(store, config.context.rag, self.caller.viewer.room.name)
+        self.unsaved: list[Trace] = []
+        """The requests that have been sent since the last write. They are stored with the next."""
+        self._keeps_all_traces = config.retention.request_days != 0
         self._store = store
         self._broker = broker
         self._histories = histories
@@ -107,8 +111,11 @@ class Journal:
 
     async def load(self, window: int | None) -> None:
         """Read as much of the conversation as a window holds, or with None only this turn's own messages."""
-        await self.reload(window)
-        if own := self.messages:
+        turn = self.turn
+        if turn.question:
+            self._histories.note(self.caller.view, turn.last_message, [turn.question])
+        await self.reload(window, turn.history_version, turn.question.id if turn.question else turn.last_message)
+        if not turn.question and (own := self.messages):
             self.resumed_after = own[-1].id
             self._posted_through = await self._store.read(approvals.last_step, self.turn.id)
             if body := await self._store.read(prefixes.load, self.turn):
@@ -150,21 +157,59 @@ class Journal:
         """Ask an earlier turn's messages again. That turn is retracted only once a model has answered this one."""
         self._retried = asked
 
-    async def write(self, change: Callable[[Tx], T]) -> T:
+    async def write(self, change: Callable[[Tx], T], *, step: Step | None = None, is_last: bool = False) -> T:
+        """Store a change under the fence, with what is owed for the `step` whose message it appends.
+
+        The last write lets go of the conversation, and that release is its only check of the fence.
+        """
+        traces, self.unsaved = self.unsaved, []
+        calibrations = self._learned_from(step) if step else None
+
         def fenced(tx: Tx) -> T:
-            claims.check(tx, self.turn)
+            deletions = claims.release(tx, self.turn, calibrations) if is_last else claims.check(tx, self.turn)
+            if calibrations is not None and not is_last:
+                conversations.calibrate(tx, self.turn.conversation.id, calibrations)
+            self._save_traces(tx, traces, step, is_outdated=deletions != self.turn.deletions)
+            if step:
+                self._settle(tx, step)
             return change(tx)
 
-        return await self._store.write(fenced)
+        try:
+            return await self._store.write(fenced)
+        except Exception:
+            self.unsaved[:0] = traces  # For the write that ends the turn as failed.
+            raise
 
-    async def add(self, message: Message, *, also: Callable[[Tx], None] = lambda tx: None) -> None:
+    def _learned_from(self, step: Step) -> conversations.Calibrations | None:
+        usage = step.answer.usage
+        is_in_session = self.caller.view.session == self.turn.session  # A heartbeat has a session of its own.
+        return self.calibrations | step.request.learned_from(usage) if usage and is_in_session else None
+
+    def _save_traces(self, tx: Tx, traces: Sequence[Trace], step: Step | None, *, is_outdated: bool) -> None:
+        """If a question has been deleted since the claim, these requests may repeat it, and so they keep no text."""
+        here, turn = self.turn.conversation, self.turn.id
+        response = _response(step) if step else None
+        if not traces:
+            if response:
+                requests.finish(tx, turn, response)
+        elif not (is_outdated and questions.is_superseded(tx, turn)):
+            for trace in traces:
+                requests.add(
+                    tx, here.id, turn, trace, response if trace is traces[-1] else None, with_text=not is_outdated
+                )
+            if not self._keeps_all_traces:
+                requests.keep_last_two(tx, here.id, self.caller.view.session)
+
+    async def add(
+        self, message: Message, *, also: Callable[[Tx], None] = lambda tx: None, step: Step | None = None
+    ) -> None:
         size = await tokens.weigh_aside(message)
 
         def change(tx: Tx) -> Stored:
             also(tx)
             return self.append(tx, message, size=size)
 
-        added = await self.write(change)
+        added = await self.write(change, step=step)
         self._stored = self._stored.plus([added])
 
     def append_history(self, tx: Tx, messages: Sequence[Message]) -> None:
@@ -177,13 +222,12 @@ class Journal:
     async def add_step(self, step: Step) -> None:
         prefix = Prefix.of(step.request, self.caller.viewer.person.roles)
 
-        def settle(tx: Tx) -> None:
-            self.settle(tx, step)
+        def also(tx: Tx) -> None:
             self.origins.before_calls(tx, step.answer.message)
             if prefix != self.prefix:
                 prefixes.save(tx, self.turn, self.caller.viewer.person.id, encode(prefix))
 
-        await self.add(step.answer.message, also=settle)
+        await self.add(step.answer.message, also=also, step=step)
         self.prefix = prefix
         self.calibrations = self.calibrations | step.request.learned_from(step.answer.usage)
         if self._retried:
@@ -251,16 +295,11 @@ class Journal:
             return str(refusal)
         return ""
 
-    def settle(self, tx: Tx, step: Step) -> None:
-        """Store all that goes before a model's message: its cost, its outcome, and the questions of a retry."""
-        conversation, usage = self.turn.conversation.id, step.answer.usage
+    def _settle(self, tx: Tx, step: Step) -> None:
+        """Store what goes before a model's message: its cost, and the questions of a retry."""
         step.bill.settle(tx)
-        reported, cached = (usage.prompt, usage.cache_read) if usage else (None, 0)
-        requests.finish(tx, self.turn.id, step.outcome, reported, cached)
-        if usage and self.caller.view.session == self.turn.session:  # A heartbeat has a session of its own.
-            conversations.calibrate(tx, conversation, self.calibrations | step.request.learned_from(usage))
         if self._retried:
-            questions.supersede(tx, conversation, self._retried[0].turn, by=self.turn.id)
+            questions.supersede(tx, self.turn.conversation.id, self._retried[0].turn, by=self.turn.id)
             for question in self._retried:
                 self.append(tx, question.message)
 
@@ -280,3 +319,8 @@ class Journal:
             profile=caller.profile,
             person=caller.viewer.person.id,
         )
+
+
+def _response(step: Step) -> Response:
+    usage = step.answer.usage
+    return Response(step.outcome, usage.prompt, usage.cache_read) if usage else Response(step.outcome, None, 0)

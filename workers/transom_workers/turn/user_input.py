@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from transom.config import Config
 from transom.conversations import blobs, transcript
-from transom.conversations.messages import Attached, Message, Stored
+from transom.conversations.messages import Attached, Message, Stored, View
 from transom.db.store import Store, Tx
 from transom.errors import Refused
 from transom.events import Event, Remark
@@ -14,7 +14,8 @@ from transom.identity.people import Account
 from transom.programs import Earlier
 from transom.traces.omissions import Omission
 from transom.turns import claims, questions
-from transom.turns.records import Inbound
+from transom.turns.records import Inbound, Turn
+from transom_workers import tokens
 from transom_workers.context.parts import NO_TEXT
 from transom_workers.framing import name
 from transom_workers.models import Models
@@ -26,6 +27,8 @@ from transom_workers.turn.journal import Journal
 from transom_workers.turn.wording import Notice
 from transom_workers.workspace import Workspace
 
+_QUICK_CHARS = 4000
+"""The tokens of a longer message are counted outside any transaction, since on SQLite every write would wait."""
 _REMINDER = "[A reminder that the user asked for is due now. Tell them, or do what it says.]"
 
 
@@ -71,6 +74,26 @@ def unread(messages: Sequence[Inbound]) -> Message:
 
 def _ended_first(name: str) -> Omission:
     return Omission(f"{name} was not read, because its turn ended first.", "Send it again.")
+
+
+def with_question(tx: Tx, config: Config, turn: Turn) -> Turn:
+    """Write a new turn's question with its claim, if it is only typed words. `UserInput` adds all others."""
+    lead, here = turn.lead, turn.conversation
+    is_new = turn.history_version is not None and not (turn.stopped or turn.refusal)
+    may_ask_about_a_hook = here.address.thread and config.http.hooks
+    if not is_new or may_ask_about_a_hook or not all(map(_is_only_words, turn.messages)):
+        return turn
+    message, view = _words(turn.messages), View(here.id, turn.session, config.viewer(lead.person, here.room))
+    size, profile = tokens.weigh(message), lead.options.profile
+    stored = transcript.append(tx, view, message, turn=turn.id, tokens=size, profile=profile, person=lead.asker)
+    return replace(turn, question=stored)
+
+
+def _is_only_words(inbound: Inbound) -> bool:
+    event = inbound.event
+    brings_more = inbound.uploads or inbound.skill or inbound.notices or event.quotations or event.forwarded
+    from_a_program = event.payload or (event.program and event.program.history)
+    return inbound.purpose == "message" and len(event.text) <= _QUICK_CHARS and not (brings_more or from_a_program)
 
 
 class UserInput:

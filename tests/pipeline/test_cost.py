@@ -1,0 +1,49 @@
+"""What a plain DM costs on `serve`, with default settings. These are counts, and only a feature that is on may add."""
+
+import asyncio
+from contextlib import contextmanager
+
+from sqlalchemy import Engine, event
+
+from tests.support.waiting import until
+
+MAX_STATEMENTS = 20
+MAX_COMMITS = 3
+TURNS = 9
+
+
+@contextmanager
+def logged_sql():
+    log = []
+
+    def note(connection, cursor, statement, *_):
+        log.append(" ".join(statement.split()))
+
+    event.listen(Engine, "before_cursor_execute", note)
+    try:
+        yield log
+    finally:
+        event.remove(Engine, "before_cursor_execute", note)
+
+
+async def test_a_plain_turn_stays_within_its_statements_commits_and_http_calls(bot, provider):
+    await bot.start()
+    await bot.ask("The first turn also creates the person and the conversation.")
+    turns = []
+    with logged_sql() as log:
+        for number in range(TURNS):
+            calls, requests = len(bot.chat.calls), len(provider.requests)
+            await bot.say(f"question {number}")
+            await until(lambda: any(each.startswith("DELETE FROM outbox") for each in log))
+            await asyncio.sleep(0.05)  # For whatever follows the delivery.
+            sent = [call.method for call in bot.chat.calls[calls:] if call.method != "getUpdates"]
+            turns.append((log.copy(), sent, len(provider.requests) - requests))
+            log.clear()
+
+    # Timers and a busy machine only ever add to a turn, so the cheapest shows what a turn itself needs.
+    sql, sent, requests = min(turns, key=lambda turn: (len(turn[0]), len(turn[1])))
+    print(*(each[:200] for each in sql), *sent, sep="\n")
+    commits = sql.count("BEGIN IMMEDIATE")
+    assert 0 < commits <= MAX_COMMITS
+    assert len(sql) - commits <= MAX_STATEMENTS
+    assert (sent, requests) == (["sendMessage"], 1)
