@@ -22,10 +22,10 @@ from transom.events import Address
 from transom.tasks import Tasks
 from transom.traces.omissions import within
 from transom.turns.records import Conversation
-from transom_gateway.delivery.pacing import Bucket
 from transom_gateway.intake import feedback
 from transom_gateway.intake.remarks import as_remark
 from transom_gateway.intake.responding import digest_of
+from transom_gateway.rates import Bucket
 
 T = TypeVar("T")
 
@@ -39,17 +39,21 @@ class History:
     def __init__(self, source: ReadsHistory, *, paced: bool) -> None:
         self.source = source
         self._bucket = Bucket(_SECONDS_PER_PAGE if paced else 0, _BURST)
+        self._closed_until = 0.0
 
     async def request(self, read: Callable[[], Awaitable[T]], *, urgent: bool = False) -> T:
         """Make one request, waiting out any outage. Only a request that someone waits for may use the burst."""
         while True:
-            while delay := self._bucket.delay(time.monotonic(), spare=0 if urgent else _BURST):
+            while delay := self._delay(time.monotonic(), spare=0 if urgent else _BURST):
                 await asyncio.sleep(delay)
             self._bucket.take(time.monotonic())
             try:
                 return await read()
             except RetryLater as error:
-                self._bucket.closed_until = time.monotonic() + (error.after or _SECONDS_PER_PAGE)
+                self._closed_until = time.monotonic() + (error.after or _SECONDS_PER_PAGE)
+
+    def _delay(self, now: float, spare: int) -> float:
+        return max(self._bucket.delay(now, spare), self._closed_until - now)
 
     async def reread(
         self, address: Address, ids: Sequence[str], *, urgent: bool = False
