@@ -9,7 +9,6 @@ from transom.store import Store, Tx, conversations, inbox, transcript
 from transom.transcript import Message, View
 
 from transom.events import Address, Event, Sender
-from transom.identity.rights import OPERATOR
 from transom.turns import Inbound
 from transom_workers import tokens
 
@@ -22,7 +21,7 @@ def write(tx: Tx, user: str, turns: int, summary_every: int) -> None:
         here = conversations.enter(tx, event.address, event.scope, True)
         conversations.heard(tx, here.id, event, joined=True)
         turn = inbox.add(tx, here, Inbound(event, Options("main"), admin=False), "done")
-        view, at = View(here.id, here.session, OPERATOR), time.time() - (turns - number) * 60
+        view, at = View(here.id, here.session), time.time() - (turns - number) * 60
         for message in (Message("user", f"What follows day {number}?"), Message("assistant", "The next one does.")):
             size = tokens.count(message.text)
             last = transcript.append(

@@ -26,6 +26,8 @@ CHUNK_SECONDS = 0.02
 
 _WARM_UP_TURNS = 5
 _PATIENCE = 600
+_PROGRESS = ("⏳", "Compressing context", "Context compacted")
+"""The last two are nanobot's."""
 _TICKET = re.compile(r"Question (\d+):")
 # What a bot does after its reply must not be counted into the next one.
 _PAUSE_SECONDS = 0.15
@@ -99,7 +101,7 @@ class Stage:
 
     def _texts(self, user: int) -> list[str]:
         """Less the line of progress that a slow turn shows, as every turn in a large crowd does."""
-        return [post.text for post in self.chat.posts(self.chat.dm(user)) if not post.text.startswith("⏳")]
+        return [post.text for post in self.chat.posts(self.chat.dm(user)) if not post.text.startswith(_PROGRESS)]
 
     def _respond(self, request: Request) -> Say:
         # Recalled text may quote older questions. A request with no open one is the bot's own, such as for a summary.
