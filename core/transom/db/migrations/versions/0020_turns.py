@@ -104,7 +104,7 @@ def _create_posts() -> None:
     )
     op.execute(_POSTS_OF_ANSWERS)
     tx = op.get_bind()
-    half_sent = dict(tx.execute(sa.text("SELECT turn, id FROM outbox WHERE sent > 0")).all())
+    half_sent: dict[int, int] = dict(tx.execute(sa.text("SELECT turn, id FROM outbox WHERE sent > 0")).all())
     for rows in tx.execute(sa.text(_POSTS_IN_THE_INBOX)).partitions(5000):
         posts = []
         for turn, conversation, answer, drafts in rows:
