@@ -88,7 +88,7 @@ def add_if_new(dialect: str, table: Table) -> Executable:
 
 
 @cache
-def merge(dialect: str, table: Table, *, add: bool = False) -> Executable:
+def merge(dialect: str, table: Table, *, add: bool = False) -> postgresql.Insert | sqlite.Insert:
     """An INSERT that replaces the row with the same primary key, or with `add` adds its figures to that row's."""
     new = insert_into(dialect, table)
     rest = (column for column in table.columns if not column.primary_key)
