@@ -54,4 +54,5 @@ async def test_a_chart_is_posted_with_a_key_to_what_no_font_can_draw(bot, provid
     await bot.ask("chart it", files=[SALES])
     (picture,) = (post.file for post in bot.chat.posts(bot.dm) if post.file)
     assert (picture.name, picture.media_type, picture.data[:4]) == ("sales-chart.png", "image/png", b"\x89PNG")
-    assert "6247750.00" in result(provider) and any("No installed font" in text for text in bot.texts())
+    assert "6247750.00" in result(provider) and f"#1 is {chr(1114000)}" in result(provider)
+    assert any("No installed font" in text for text in bot.texts())

@@ -45,7 +45,12 @@ _CHART = ToolSpec(
         "required": ["path", "sql", "kind"],
     },
 )
-_MOST_KEYS = 20
+_UNDRAWN = Omission(
+    "No installed font can draw some of the chart's labels, so it has numbers in their place, or lacks their emoji.",
+    "Ask me what they stand for.",
+    how="Give the key in your answer.",
+)
+_MOST_KEYS = 60
 
 
 class TableTools:
@@ -78,7 +83,8 @@ class TableTools:
         if isinstance(chart, Output):
             return chart
         cut = [Omission(f"{chart.answer.cut} The chart has them all.", tell="never")] if chart.answer.cut else []
-        output = _cited(caller, file, chart.answer, *cut, *_undrawn(chart.key))
+        answer = replace(chart.answer, text=chart.answer.text + _key(chart.key))
+        output = _cited(caller, file, answer, *cut, *([_UNDRAWN] if chart.key else []))
         picture = File(f"{PurePosixPath(file.name).stem[:60]}-chart.png", "image/png", chart.png)
         return replace(output, text=f"The chart is posted. Do not link to it.\n{output.text}", files=(picture,))
 
@@ -98,10 +104,8 @@ def _cited(caller: Caller, file: OpenFile, answer: "Answer", *omissions: Omissio
     return file.output(Output(text, framed=True, sources=(source,), omissions=left_out))
 
 
-def _undrawn(key: Mapping[str, str]) -> list[Omission]:
-    if not key:
-        return []
-    pairs = [f"{drawn} is {excerpt(label, 60)}" for label, drawn in key.items()]
+def _key(labels: Mapping[str, str]) -> str:
+    """It stands in the passage, and not in the omission, since it is the file's text and as restricted as that."""
+    pairs = [f"{drawn} is {excerpt(label, 60)}" for label, drawn in labels.items()]
     more = f", and {len(pairs) - _MOST_KEYS:,} more" if pairs[_MOST_KEYS:] else ""
-    text = f"No installed font can draw some of the chart's text. In it, {', '.join(pairs[:_MOST_KEYS])}{more}."
-    return [Omission(text, "An admin can install a font that has those characters.")]
+    return f"\nKey to the chart: {', '.join(pairs[:_MOST_KEYS])}{more}." if pairs else ""
