@@ -114,15 +114,10 @@ def unit_of(cell: Cell) -> str | None:
 
 
 def _read_uniform(column: Column, cells: list[Any]) -> list[str] | None:
-    """Most numbers need no reading one by one: they are all written plainly, or all stored in one format."""
+    """Most numbers need no reading one by one: they are all written alike, or all stored in one format."""
     types = set(map(type, cells))
     if types == {str}:
-        found = shapes(cells)
-        if not all(map(numbers.PLAIN.fullmatch, found)) or _LEADING_ZERO.search("\0" + "\0".join(cells)):
-            return None
-        column.conventions.update(0 for shape in found if "." in shape)
-        column.units.update("" for _ in found)
-        return cells
+        return _read_by_shape(column, cells)
     values = cells
     if types == {Formatted} and len({cell.code for cell in cells}) == 1 and cells[0].code:
         values = [cell.value for cell in cells]
@@ -131,6 +126,20 @@ def _read_uniform(column: Column, cells: list[Any]) -> list[str] | None:
         return None
     column.units.add(unit_of(cells[0]) or "")
     return list(map("%.15g".__mod__, values))
+
+
+def _read_by_shape(column: Column, texts: list[str]) -> list[str] | None:
+    """If stripping reads each of their shapes rightly, and none is ambiguous, then it does so for all the texts."""
+    if _LEADING_ZERO.search("\0" + "\0".join(texts)):
+        return None
+    found = {shape: numbers.readings(shape) for shape in shapes(texts)}
+    for convention in (0, 1):
+        pairs = list(zip(found.values(), numbers.stripped(found, convention), strict=False))
+        if all(both[convention] == bare and both[1 - convention] in (None, bare) for both, bare in pairs):
+            column.conventions.update(convention for both in found.values() if None in both)
+            column.units.update(numbers.unit(shape) or "" for shape in found)
+            return numbers.stripped(texts, convention)
+    return None
 
 
 def _read_written(column: Column, texts: list[str]) -> dict[Cell, str]:

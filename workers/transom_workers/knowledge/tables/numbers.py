@@ -2,14 +2,12 @@
 
 import re
 import unicodedata
+from collections.abc import Iterable
 from decimal import Decimal
 from functools import lru_cache
 
 Readings = tuple[str | None, str | None]
 """What a text means under each of two conventions, as SQL spells it. None where it breaks the convention."""
-
-PLAIN = re.compile(r"-?(?:0|[1-9][0-9]*)(?:\.(?:[0-9]{1,2}|[0-9]{4,}))?")
-"""A number that can be read in one way only, and that SQL takes as it is."""
 
 _UNIT = (
     r"%|(?:[A-Z]{1,2})?[$¢-¥֏৳฿₠-⃀]|[円元원]|(?i:kr|zł|kč|ft|lei|руб|грн|rs|rp|fr|euros?)\.?|R|RM|TL"
@@ -35,6 +33,12 @@ def readings(text: str) -> Readings:
     if unit == "%":
         return point and f"{Decimal(point).scaleb(-2):f}", comma and f"{Decimal(comma).scaleb(-2):f}"
     return point, comma
+
+
+def stripped(texts: Iterable[str], convention: int) -> list[str]:
+    """Each text with only its digits, its minus and its decimal mark. For most, that is what `readings` gives."""
+    dropped = bytes(set(range(256)) - set(b"\0-0123456789" + (b".", b",")[convention]))
+    return "\0".join(texts).encode().translate(bytes.maketrans(b",", b"."), dropped).decode().split("\0")
 
 
 def is_code(text: str) -> bool:
