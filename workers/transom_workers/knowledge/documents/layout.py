@@ -14,6 +14,7 @@ import regex
 
 RIGHT_TO_LEFT = regex.compile(r"[\p{Bidi_Class=R}\p{Bidi_Class=AL}]")
 
+_ARABIC = regex.compile(r"\p{Bidi_Class=AL}")
 _SPACE, _PARAGRAPH_GAP, _TIGHT_CELL_GAP, _CELL_GAP = 0.17, 0.5, 0.55, 1.0
 _MOST_LINES_IN_A_CELL = 6
 _WIDEST_SPACE, _TALLEST_HEADER = 4, 3.5
@@ -126,9 +127,11 @@ def _as_typed(glyphs: list[str], page_reads_leftwards: bool) -> str:
         for each in glyphs
     )
     leftwards = "R" in kinds and (page_reads_leftwards or _reads_leftwards("".join(glyphs)))
+    # A hyphen joins numbers in Hebrew, but not in Arabic.
+    number = r"N+(?:[.,:/]N+)*" if _ARABIC.search("".join(glyphs)) else r"N+(?:[.,:/-]N+)*%?"
     for run in re.finditer(".+" if leftwards else "R(?:[^L]*R)?", kinds):
         # Latin words and numbers run rightwards within it, so they are turned twice.
-        for inner in re.finditer(r"L(?:[^R]*[LN])?|N+(?:[.,:/-]N+)*%?", run[0]):
+        for inner in re.finditer(f"L(?:[^R]*[LN])?|{number}", run[0]):
             start, stop = run.start() + inner.start(), run.start() + inner.end()
             glyphs[start:stop] = glyphs[start:stop][::-1]
         glyphs[run.start() : run.end()] = glyphs[run.start() : run.end()][::-1]

@@ -30,8 +30,8 @@ _STAMP_CHARACTERS = 80
 """A scanner may add this much real text to a page, such as its own name."""
 _SCAN_SHARE = 0.4
 _ICON_SHARE = 0.02
-_LAYERED = re.compile(rb"/OC(?:G|Properties|\b)|/ObjStm")
-"""The last is a packed part of the file, which may hold the others."""
+_OWN_LAYER = re.compile(rb"/OC\s*(?:\d+ \d+ R|<<)")
+"""How a form or a picture names its layer. That is never in a compressed part of the file."""
 _BOLD = re.compile(rb"bold|black", re.IGNORECASE)
 _WORD = re.compile(r"[^\s\0\x02]+\x02?")
 """PDFium gives a hyphen at the end of a line as U+0002."""
@@ -44,7 +44,7 @@ _Strokes = dict[int, list[tuple[float, float]]]
 
 def read(raw: RawFile) -> Document:
     sections, scanned, recognized, hidden = [], [], [], set[str]()
-    layered, pictures = bool(_LAYERED.search(raw.data)), ocr.Pictures()
+    layered, pictures = bool(_OWN_LAYER.search(raw.data)), ocr.Pictures()
     with closing(_open(raw.data)) as file:
         with_pictures = []
         for number, page in enumerate(file, 1):
@@ -120,7 +120,9 @@ def _words(page: "PdfPage", strokes: _Strokes) -> list[layout.Box]:
                 word.left, word.top, word.right, word.bottom = word.top, -word.right, word.bottom, -word.left
             word.size = max(word.bottom - word.top, 1)
             if by_glyph and words and (words[-1].left, words[-1].top) == (word.left, word.top):  # One ligature.
-                words[-1].text += word.text
+                # PDFium turns a right-to-left word round letter by letter, even within one glyph.
+                is_turned = layout.RIGHT_TO_LEFT.search(word.text + words[-1].text)
+                words[-1].text = word.text + words[-1].text if is_turned else words[-1].text + word.text
             else:
                 words.append(word)
     return words

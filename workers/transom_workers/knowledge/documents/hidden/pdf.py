@@ -3,16 +3,21 @@
 import ctypes
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator
-from typing import TYPE_CHECKING
+from functools import partial
+from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from pypdfium2 import PdfObject, PdfPage
 
 _TRIAL_PIXELS = 800
+_MOST_TRIALS = 50
 
 
 def strip(page: "PdfPage", objects: "list[PdfObject]", *, layered: bool) -> set[str]:
-    """Return the kinds that were there. What is switched off is also taken out of `objects`."""
+    """Return the kinds that were there. What is switched off is also taken out of `objects`.
+
+    `layered` says that some form or picture in the file has a layer of its own. PDFium does not say which.
+    """
     from pypdfium2 import raw
 
     # A scanner lays the text that it recognized invisibly over the picture, where a reader does see those words.
@@ -26,7 +31,7 @@ def strip(page: "PdfPage", objects: "list[PdfObject]", *, layered: bool) -> set[
     scanned = {each for each in invisible if any(_holds(picture, bounds(each)) for picture in pictures)}
     found = {"text": [each for each in invisible if each not in scanned], "layers": []}
     # PDFium does not say whether a layer is on. It is off if the page looks the same without it.
-    if layered and (layers := _layers(each for each in objects if each not in scanned)):
+    if layers := _layers((each for each in objects if each not in scanned), layered)[:_MOST_TRIALS]:
         whole = _looks(page)
         for layer in layers:
             _switch(layer, on=False)
@@ -65,26 +70,29 @@ def _holds(outer: tuple[float, ...], inner: tuple[float, ...]) -> bool:
     return outer[0] <= (inner[0] + inner[2]) / 2 <= outer[2] and outer[1] <= (inner[1] + inner[3]) / 2 <= outer[3]
 
 
-def _layers(objects: "Iterable[PdfObject]") -> "list[list[PdfObject]]":
-    """The objects that are marked with the same layers. A form or a picture can name its layer out of our sight."""
+def _layers(objects: "Iterable[PdfObject]", layered: bool) -> "list[list[PdfObject]]":
+    """The objects that are marked with the same layers. Bare lines and areas say nothing, and are not worth a trial."""
     from pypdfium2 import raw
 
     layers: dict[Hashable, list[PdfObject]] = defaultdict(list)
     for each in objects:
         marks = (raw.FPDFPageObj_GetMark(each, number) for number in range(raw.FPDFPageObj_CountMarks(each)))
-        # Objects within one marked stretch of the page share its mark.
-        if key := tuple(ctypes.addressof(mark.contents) for mark in marks if _name(mark) == "OC"):
+        if key := tuple(filter(None, map(_layer, marks))):
             layers[key].append(each)
-        elif each.type in (raw.FPDF_PAGEOBJ_FORM, raw.FPDF_PAGEOBJ_IMAGE):
+        elif layered and each.type in (raw.FPDF_PAGEOBJ_FORM, raw.FPDF_PAGEOBJ_IMAGE):
             layers[each].append(each)
     return [layer for layer in layers.values() if any(each.type != raw.FPDF_PAGEOBJ_PATH for each in layer)]
 
 
-def _name(mark: object) -> str:
+def _layer(mark: Any) -> Hashable:
+    """The name of the layer that a mark stands for, or else the mark itself. Other kinds of mark give None."""
     from pypdfium2 import raw
 
     size = ctypes.c_ulong()
-    return string(lambda buffer, room: raw.FPDFPageObjMark_GetName(mark, buffer, room, size) and size.value)
+    if string(lambda buffer, room: raw.FPDFPageObjMark_GetName(mark, buffer, room, size) and size.value) != "OC":
+        return None
+    read_name = partial(raw.FPDFPageObjMark_GetParamStringValue, mark, b"Name")
+    return string(lambda buffer, room: read_name(buffer, room, size) and size.value) or ctypes.addressof(mark.contents)
 
 
 def _switch(objects: "Iterable[PdfObject]", *, on: bool) -> None:
