@@ -9,6 +9,7 @@ from tests.emulators.search import SearchService
 from tests.emulators.telegram import TelegramEmulator
 from tests.support.bot import claude, platform_table, profile, write_config
 from tests.workers.tools import mcp_server
+from transom_workers.knowledge.documents import ocr
 
 
 def verdicts(ran):
@@ -35,7 +36,7 @@ async def test_a_sound_set_up_passes(transom, tmp_path, provider, redis_url):
         }
         write_config(tmp_path / "transom.toml", tables)
         ran = await transom("doctor")
-    checks = "config,database,redis,telegram,workspace,profile main,profile claude,summaries,index,sandbox,mcp sums"
+    checks = "config,database,redis,telegram,workspace,profile main,profile claude,summaries,index,ocr,sandbox,mcp sums"
     assert (ran.code, verdicts(ran)) == (0, dict.fromkeys(checks.split(","), "ok")), ran.out
     assert [request.model for request in provider.requests] == ["main-model", "claude-sonnet-4-5", "small"]
 
@@ -50,7 +51,8 @@ async def test_web_search_is_tried_and_a_missing_key_is_named(transom, tmp_path,
     assert ("tools.web_search.api_key" in ran.out) == (not web.queries)
 
 
-async def test_every_fault_is_reported_with_its_fix(transom, tmp_path, provider, dead_port):
+async def test_every_fault_is_reported_with_its_fix(transom, tmp_path, provider, dead_port, monkeypatch):
+    monkeypatch.setattr(ocr, "languages", ocr.languages.__wrapped__)
     (tmp_path / "taken").touch()
     async with TelegramEmulator() as telegram, DiscordEmulator() as discord:
         discord.message_content = False
@@ -82,10 +84,11 @@ async def test_every_fault_is_reported_with_its_fix(transom, tmp_path, provider,
         "sandbox": "Install bubblewrap",
         "mcp sums": "Run its command by hand",
     }
-    assert (ran.code, verdicts(ran)) == (1, {"config": "ok", "profile good": "ok"} | dict.fromkeys(fixes, "FAIL"))
+    others = {"config": "ok", "profile good": "ok", "ocr": "note"}
+    assert (ran.code, verdicts(ran)) == (1, others | dict.fromkeys(fixes, "FAIL"))
     for name, fix in fixes.items():
         assert re.search(f"^FAIL +{name} .*{fix}", ran.out, re.M), ran.out
-    assert "secret-" not in ran.out + ran.err
+    assert "secret-" not in ran.out + ran.err and "install tesseract-ocr" in ran.out
 
 
 async def test_a_profile_for_embeddings_or_speech_is_not_asked_to_chat(transom, tmp_path, provider):

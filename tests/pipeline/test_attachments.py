@@ -14,7 +14,7 @@ from tests.support.files import picture
 from tests.support.pdf import pdf
 from tests.support.waiting import until
 from tests.workers.isolation.jobs import hold
-from tests.workers.knowledge.documents.files import sample, scan
+from tests.workers.knowledge.documents.files import picture_of, sample, saved, scan
 from transom.adapter import File
 from transom_gateway.intake import preparation
 from transom_workers.context import images
@@ -150,6 +150,11 @@ async def test_a_scanned_pdf_is_shown_as_pages_up_to_a_cap_and_only_to_a_model_w
     assert "not read: pages 21, 22" in await bot.ask("read", files=files)
     assert provider.requests[-1].images == 20
     assert "scan.pdf is a scanned PDF with no text" in await bot.ask("read /model blind", files=files)
+
+
+async def test_a_model_without_vision_gets_the_text_in_a_picture(bot, provider):
+    await bot.ask("read /model blind", files=[File("sign.png", "image/png", saved(picture_of("Gate code 4471"), "PNG"))])
+    assert "Read by OCR, which can misread:\nGate code 4471" in provider.requests[-1].text
 
 
 async def test_past_the_byte_budget_the_older_images_become_placeholders(bot, provider, monkeypatch):

@@ -93,6 +93,7 @@ def _checks(config: Config, role: Role) -> Iterator[tuple[str, _Check]]:
     if config.transcription.profile:
         yield "transcription", _transcription
     yield "index", partial(_index, config)
+    yield "ocr", _ocr
     yield "sandbox", partial(_sandbox, config)
     if config.tools.enabled and config.tools.web_search.provider:
         yield "web search", partial(_web_search, config)
@@ -234,6 +235,17 @@ async def _web_search(config: Config) -> str:
 
     found = await Searcher(config.tools.web_search).search("encyclopedia")
     return f"{config.tools.web_search.provider} gave {counted(len(found), 'result')}"
+
+
+async def _ocr() -> str:
+    from transom_workers.knowledge.documents.ocr import languages
+
+    if not languages():
+        raise _Caution(
+            "Scans and pictures of text are not read, since Tesseract is missing. Install it: "
+            "`apt-get install tesseract-ocr`, or `brew install tesseract`."
+        )
+    return f"Tesseract reads {', '.join(languages())}. Each further language is a package, such as tesseract-ocr-deu"
 
 
 async def _sandbox(config: Config) -> str:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import partial
 from itertools import count
@@ -104,6 +105,10 @@ async def _read(
             raise Refused(upload.problem or "It has expired. Send it again.")
         if _is_image(file):
             await _see(file, person, read)
+            if not model.vision:
+                with suppress(Refused):  # The model is told of the picture in any case.
+                    words = partial(open_document, file.name, file.data, room, vision=False)
+                    _keep(file.name, await isolated(str(person), file.name, words), model, read)
         elif file.media_type.startswith("audio/"):
             heard = f"[Transcript of what {upload.speaker or 'the user'} said]\n{await models.transcribe(file)}"
             _keep(file.name, await in_slow_thread(open_text, heard, room), model, read)

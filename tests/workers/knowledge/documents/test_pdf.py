@@ -2,8 +2,10 @@ import signal
 from io import BytesIO
 
 import pytest
+from PIL import Image, ImageDraw
 from pypdf import PdfWriter
 from pypdf.generic import ArrayObject, DecodedStreamObject, NameObject
+from pypdfium2 import PdfDocument
 
 from tests.support.pdf import named, pdf
 from tests.workers.knowledge.documents.files import picture_of, read_text, sample, saved
@@ -85,6 +87,13 @@ def test_the_text_that_a_scanner_laid_over_its_picture_is_read():
     assert (document.text, document.left_out) == (f"[Page 1]\n{words.strip()}", ())
 
 
+def test_a_file_that_is_too_long_to_lay_out_in_time_still_gives_all_its_words(monkeypatch):
+    monkeypatch.setattr("transom_workers.knowledge.documents.pdf._ALWAYS_LAID_OUT", 1)
+    monkeypatch.setattr(ocr, "seconds_left", lambda: 20)
+    text = read_text("a.pdf", pdf("One", "Two"))
+    assert text == "[Page 1]\nOne\n\n[Page 2]\nTwo\n[Not read: the layout and any pictures from page 2 on.]"
+
+
 def amended():
     writer = PdfWriter(clone_from=BytesIO(pdf("Notice is three weeks.")))
     writer.append(BytesIO(saved(picture_of("Notice is six weeks."), "PDF")))
@@ -96,6 +105,22 @@ def test_a_scanned_page_and_a_picture_are_read_by_ocr_and_marked():
     marked = "[Read by OCR, which can misread:\nNotice is six weeks.]"
     assert read_text("a.pdf", amended()) == f"[Page 1]\nNotice is three weeks.\n\n[Page 2]\n{marked}"
     assert read_text("a.png", saved(picture_of("Notice is six weeks."), "PNG")) == marked
+
+
+def test_scanned_columns_are_read_one_after_the_other():
+    page = PdfDocument(sample("layouts.pdf"))[2].render(scale=3, crop=(0, 600, 0, 0)).to_pil()
+    text = read_text("a.png", saved(page, "PNG"))
+    assert text.count("ferry") == 4 and text.rindex("noon") < text.index("Freight")
+
+
+def test_a_table_that_was_scanned_on_its_side_keeps_its_rows():
+    labels = ["Net income for the year", "Sale of property and plant", "Dividends paid to owners"] * 4
+    page = Image.new("L", (1200, 500), "white")
+    for row, label in enumerate(labels):
+        for left, text in ((40, label), (850, f"{row + 1},250"), (1050, f"{row + 1},780")):
+            ImageDraw.Draw(page).text((left, 30 + 36 * row), text, font_size=24)
+    text = read_text("a.png", saved(page.rotate(90, expand=True), "PNG"))
+    assert "\n|Sale of property and plant|5,250|5,780|\n" in text
 
 
 @pytest.mark.parametrize(

@@ -2,17 +2,20 @@
 
 import csv
 import os
+import re
 import shutil
 import signal
 import subprocess
 from collections.abc import Callable
+from contextlib import suppress
 from functools import cache
 from io import BytesIO
 from itertools import groupby
-from statistics import fmean
+from statistics import median
 from typing import TYPE_CHECKING
 
 from transom.errors import Refused
+from transom_workers.knowledge.documents import layout
 
 if TYPE_CHECKING:
     from PIL.Image import Image
@@ -24,8 +27,13 @@ MOST_PICTURES = 20
 
 _SPARED_SECONDS = 15
 """Of an isolated call's time, for the work that follows."""
-_LEAST_CONFIDENCE = 60
-_ILLEGIBLE = "[illegible]"
+_WITHOUT_ALARM = 3600
+_SURE, _DOUBTFUL = 70, 40
+"""Of Tesseract's confidence in a word, out of 100."""
+_FIND_TURN, _FIND_COLUMNS, _ONE_BLOCK = "0", "3", "6"
+_FEWEST_LETTERS = 4
+_BLANK_BITS = 0.001
+_LINE_TO_INK = 1.5
 
 
 @cache
@@ -37,38 +45,84 @@ def languages() -> tuple[str, ...]:
     return tuple(name for name in listed.splitlines()[1:] if name != "osd")
 
 
+def seconds_left() -> float:
+    """An isolated call ends at its alarm. Every file in an archive or a mail draws on that same time."""
+    return signal.getitimer(signal.ITIMER_REAL)[0] or _WITHOUT_ALARM
+
+
+def is_out_of_time() -> bool:
+    return seconds_left() <= _SPARED_SECONDS
+
+
+def failure() -> str:
+    """Why nothing was read, and what to do about it."""
+    if not languages():
+        return "Install Tesseract for OCR"
+    return "OCR ran out of time. Try again" if is_out_of_time() else "OCR could make out none. Install its language"
+
+
 def read(picture: Callable[[], "Image"]) -> str:
     """The text, marked as OCR. It is empty if none is legible, or if there is no Tesseract or no time left."""
-    # An isolated call ends at its alarm. Every file in an archive or a mail draws on that same time.
-    alarm = signal.getitimer(signal.ITIMER_REAL)[0]
-    if not languages() or 0 < alarm <= _SPARED_SECONDS:
+    if not languages() or is_out_of_time():
         return ""
-    try:
+    text = ""
+    with suppress(Refused, subprocess.SubprocessError):
         grey = picture().convert("L")
-        if grey.getcolors(1):  # It is blank.
-            return ""
-        grey.save(data := BytesIO(), "PPM")
-        table = subprocess.run(
-            ["tesseract", "-", "-", "-l", "+".join(languages()), "--psm", "1", "-c", "tessedit_create_tsv=1"],
-            input=data.getvalue(),
-            capture_output=True,
-            env=os.environ | {"OMP_THREAD_LIMIT": "1"},
-            timeout=alarm - _SPARED_SECONDS if alarm else None,
-            check=True,
-        ).stdout.decode()
-    except (Refused, subprocess.SubprocessError):
-        return ""
+        if grey.entropy() > _BLANK_BITS and not (text := _recognized(grey)):
+            turn = re.search(r"Rotate: ([1-9]\d*)", _run(grey, "--psm", _FIND_TURN))
+            text = _recognized(grey.rotate(-int(turn[1]), expand=True)) if turn else ""
+    return f"[Read by OCR, which can misread:\n{text}]" if text else ""
+
+
+def _run(picture: "Image", *options: str) -> str:
+    picture.save(data := BytesIO(), "PPM")
+    return subprocess.run(
+        ["tesseract", "-", "-", *options],
+        input=data.getvalue(),
+        capture_output=True,
+        env=os.environ | {"OMP_THREAD_LIMIT": "1"},
+        timeout=seconds_left() - _SPARED_SECONDS,
+        check=True,
+    ).stdout.decode()
+
+
+def _recognized(picture: "Image") -> str:
+    """Tesseract reads it as one block first. When it looks for columns itself, it can drop a table's numbers."""
+    words = _words(picture, _ONE_BLOCK)
+    if _has_columns_of_prose(words, picture.width):
+        by_column = _words(picture, _FIND_COLUMNS)
+        words = by_column if len(by_column) >= len(words) * 0.95 else words
+    if layout.RIGHT_TO_LEFT.search("".join(word.text for word in words)):  # Tesseract has put those in order.
+        return "\n".join(" ".join(word.text for word in line) for _, line in groupby(words, lambda word: word.top))
+    return layout.markdown(words)
+
+
+def _words(picture: "Image", mode: str) -> list[layout.Box]:
+    table = _run(picture, "-l", "+".join(languages()), "--psm", mode, "-c", "tessedit_create_tsv=1")
     rows = csv.DictReader(table.splitlines(), delimiter="\t", quoting=csv.QUOTE_NONE)
-    words = (row for row in rows if row["text"].strip())
-    lines = []
+    words = [row for row in rows if row["text"].strip()]
+    # A photo, or a script that Tesseract does not have, gives mostly noise.
+    if sum(len(word["text"]) * (1 if float(word["conf"]) >= _SURE else -1) for word in words) < _FEWEST_LETTERS:
+        return []
+    size, boxes = median(int(word["height"]) for word in words) * _LINE_TO_INK, []
     for _, group in groupby(words, lambda word: (word["block_num"], word["par_num"], word["line_num"])):
         line = list(group)
-        is_sure = fmean(float(word["conf"]) for word in line) >= _LEAST_CONFIDENCE
-        lines.append(" ".join(word["text"] for word in line) if is_sure else _ILLEGIBLE)
-    # A photo, or a script that Tesseract does not have, gives mostly noise.
-    if lines.count(_ILLEGIBLE) * 2 >= len(lines):
-        return ""
-    return "[Read by OCR, which can misread:\n{}]".format("\n".join(lines))
+        bottom = median(int(word["top"]) + int(word["height"]) for word in line)
+        for word in line:
+            text, left = word["text"] + ("" if float(word["conf"]) >= _DOUBTFUL else "(?)"), int(word["left"])
+            boxes.append(layout.Box(text, left, bottom - size, left + int(word["width"]), bottom, size))
+    return boxes
+
+
+def _has_columns_of_prose(words: list[layout.Box], width: int) -> bool:
+    """Whether there is a gutter that hardly a line crosses, with many plain words on both sides of it."""
+    lines = len({word.top for word in words})
+    plain = [word for word in words if word.text.isalpha()]
+    return any(
+        sum(word.left - word.size / 5 < gutter < word.right + word.size / 5 for word in words) < lines / 5
+        and lines < sum(word.left < gutter for word in plain) < len(plain) - lines
+        for gutter in range(width // 4, width * 3 // 4, width // 200 + 1)
+    )
 
 
 class Pictures:

@@ -28,6 +28,8 @@ if TYPE_CHECKING:
 
 _STAMP_CHARACTERS = 80
 """A scanner may add this much real text to a page, such as its own name."""
+_ALWAYS_LAID_OUT, _SECONDS_FOR_BARE_TEXT = 500, 30
+"""Layout is most of the work, and would take a very long file past the cap on time."""
 _SCAN_SHARE = 0.4
 _ICON_SHARE = 0.02
 _OWN_LAYER = re.compile(rb"/OC\s*(?:\d+ \d+ R|<<)")
@@ -46,12 +48,18 @@ def read(raw: RawFile) -> Document:
     sections, scanned, recognized, hidden = [], [], [], set[str]()
     layered, pictures = bool(_OWN_LAYER.search(raw.data)), ocr.Pictures()
     with closing(_open(raw.data)) as file:
-        with_pictures = []
+        with_pictures, bare = [], []
         for number, page in enumerate(file, 1):
             with closing(page):
-                objects = list(page.get_objects())
-                hidden |= strip(page, objects, layered=layered)
-                text = layout.markdown(_words(page, _strokes(objects))).replace("~~ ~~", " ")
+                objects, text = [], ""
+                if ocr.seconds_left() < _SECONDS_FOR_BARE_TEXT and number > _ALWAYS_LAID_OUT:
+                    text = page.get_textpage().get_text_bounded().replace("\r\n", "\n").strip()
+                if text:
+                    bare.append(number)
+                else:
+                    objects = list(page.get_objects())
+                    hidden |= strip(page, objects, layered=layered)
+                    text = layout.markdown(_words(page, _strokes(objects))).replace("~~ ~~", " ")
                 sections.append(Section("\n\n".join([text, *_typed_in(file, page)]).strip(), "page", number))
                 if len(text) <= _STAMP_CHARACTERS and _is_scan(page, objects, has_text=bool(text)):
                     scanned.append(number)
@@ -66,7 +74,9 @@ def read(raw: RawFile) -> Document:
                     recognized.append(number)
             section = sections[number - 1]
             sections[number - 1] = replace(section, text=f"{section.text}\n\n{text}".strip())
-        left_out = (*hidden_parts(hidden), *unread_parts(["pictures"] if pictures.unread else []))
+        unread = ["pictures"] if pictures.unread else []
+        unread += [f"the layout and any pictures from page {bare[0]:,} on"] if bare else []
+        left_out = (*hidden_parts(hidden), *unread_parts(unread))
         title = file.get_metadata_value("Title").strip()
     return Document(tuple(sections), title, tuple(scanned), left_out, tuple(recognized))
 

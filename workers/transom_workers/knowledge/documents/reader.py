@@ -91,9 +91,7 @@ def _image(file: RawFile) -> Document:
         return Document(
             (Section(text),), left_out=unread_parts(["further pages"] if images.has_pages(file.data) else [])
         )
-    raise Unreadable(
-        "an image with no text that OCR could read." if ocr.languages() else "an image, and OCR is not installed."
-    )
+    raise Unreadable(f"an image with no text. {ocr.failure()}, or attach it for a model with vision.")
 
 
 def _drive_stub(file: RawFile) -> Document:
@@ -189,8 +187,7 @@ def _read(file: RawFile, *, scans: bool = False) -> Document:
         document = kind.read(file)
     if kind.read is pdf.read and not (scans and document.scanned) and not any(each.text for each in document.sections):
         cause = "a scanned PDF" if document.scanned else "a PDF"
-        remedy = "Install its language for OCR" if ocr.languages() else "Run it through OCR"
-        raise Refused(f"{name} is {cause} with no text. {remedy}, or attach it for a model with vision.")
+        raise Refused(f"{name} is {cause} with no text. {ocr.failure()}, or attach it for a model with vision.")
     if sum(len(each.text) for each in document.sections) > MOST_CHARACTERS:
         raise Refused(f"{name} is too long: it holds over {MOST_CHARACTERS:,} characters. Split it.")
     # In code and other plain text, a line that starts with # is a comment.

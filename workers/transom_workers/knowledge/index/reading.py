@@ -57,6 +57,8 @@ def read(source: SourceFile, stored: Container[str], exclusions: Exclusions, chu
     try:
         document = read_document(path, data, accepted=True)
     except Refused as error:
+        if ocr.is_out_of_time():
+            return Reading(problem=as_reason(path, error))
         return Reading(key, new=Document(key, path, (), problem=as_reason(path, error)))
     if reason := exclusions.for_text(f"{document.title}\n{document.text}"):
         return Reading(problem=reason)
