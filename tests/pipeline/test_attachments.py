@@ -153,7 +153,9 @@ async def test_a_scanned_pdf_is_shown_as_pages_up_to_a_cap_and_only_to_a_model_w
 
 
 async def test_a_model_without_vision_gets_the_text_in_a_picture(bot, provider):
-    await bot.ask("read /model blind", files=[File("sign.png", "image/png", saved(picture_of("Gate code 4471"), "PNG"))])
+    await bot.ask(
+        "read /model blind", files=[File("sign.png", "image/png", saved(picture_of("Gate code 4471"), "PNG"))]
+    )
     assert "Read by OCR, which can misread:\nGate code 4471" in provider.requests[-1].text
 
 

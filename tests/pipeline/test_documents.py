@@ -61,6 +61,16 @@ async def test_a_passage_comes_with_word_of_its_files_scanned_pages(bot, provide
     assert "terms.pdf: Scanned, and so not read: page 2" in provider.requests[-1].text
 
 
+async def test_the_index_has_a_redlines_accepted_text_and_an_attachment_all_of_it(bot, provider, indexing):
+    await indexing({"contract.docx": sample("contract.docx")})
+    await bot.ask("How many days is the notice?")
+    asked = provider.requests[-1].text
+    assert "Notice is ten days." in asked and asked.count("DRAFT") == 1 and "sixty" not in asked
+
+    await bot.ask("hello", files=[File("offer.docx", "application/octet-stream", sample("contract.docx"))])
+    assert "[Deleted by Ana: sixty][Inserted by Ana: ten] days. [Comment by Ana" in provider.requests[-1].text
+
+
 async def test_a_coloured_log_and_a_table_that_starts_like_a_picture_are_text(bot, provider, indexing):
     files = {"run.log": COLOURED, "health.csv": b"BMI,narwhal\n22,31\n"}
     await indexing(files)
