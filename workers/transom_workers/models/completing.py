@@ -29,8 +29,6 @@ _SMALLEST_TELLING_COUNT = 500
 """Less than any window. A server that reports so few is leaving out the tokens that it had cached."""
 _EVENTS_AT_A_STRETCH = 32
 """Reading what has arrived already never waits, so thousands of events would keep the loop from every other chat."""
-_SHOW_SECONDS = 0.05
-"""Working out what may be shown costs more than reading a chunk, and no draft changes more often."""
 _LARGE_TOKENS = 1800
 """A smaller prompt fits any window in use, so its size is suspected only if the refusal speaks of size."""
 _SPEAKS_OF_SIZE = re.compile(r"token|byte|length|too (long|large|big|m)|size|limit|exceed")
@@ -91,7 +89,7 @@ class Attempt:
         if not model.route.direct:  # litellm changes what it is given, so it gets a body that shares nothing.
             prompt = replace(prompt, converted=None)
         body, read = wire.body(model, prompt), count(1)
-        with throttled(_SHOW_SECONDS, answer.show) as show_soon:
+        with throttled(prompt.show_seconds, answer.show) as show_soon:
             async with aclosing(self.backend.stream(model, body)) as events:
                 async for event in events:
                     self.on_progress()

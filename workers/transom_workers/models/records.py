@@ -114,6 +114,8 @@ class Prompt:
     may_call: bool = True
     """False to have the tools stay in the request, but unused."""
     sampling: Sampling = field(default_factory=Sampling)
+    show_seconds: float = 0.05
+    """How often the text so far is passed on. Working out what may be shown costs more than reading a chunk."""
     converted: "Fold[Message, Converted] | None" = field(default=None, compare=False, repr=False)
     """The wire form of the conversation's last prompt, so that only what is new has to be converted."""
 

@@ -8,6 +8,7 @@ from dataclasses import replace
 
 from transom import metrics
 from transom.config import Config
+from transom.config.keys import PLATFORMS
 from transom.conversations import conversations
 from transom.db import cooldowns
 from transom.db.store import Store
@@ -28,6 +29,9 @@ from transom_workers.turn import guard
 from transom_workers.turn.journal import Journal
 
 log = logging.getLogger(__name__)
+
+_PLATFORM_SHOW_SECONDS = 0.25
+"""A chat platform's draft changes about once a second, so it needs the text less often than the console does."""
 
 _SLOW_SECONDS = 2
 
@@ -108,6 +112,8 @@ class ModelCalls:
     async def _reserve(self, request: Request) -> Permit:
         caller = self._journal.caller
         prompt, program = request.prompt(), self._journal.turn.lead.event.program
+        if self._journal.turn.conversation.address.platform in PLATFORMS:
+            prompt = replace(prompt, show_seconds=_PLATFORM_SHOW_SECONDS)
         if program:
             max_output = min(prompt.max_output, program.max_output or prompt.max_output)
             prompt = replace(prompt, max_output=max_output, sampling=program.sampling)
