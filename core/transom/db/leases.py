@@ -37,12 +37,14 @@ def _hold(tx: Tx, wanted: Mapping[str, Lease], seconds: float) -> dict[str, floa
     values: dict[str, object] = {"seconds": seconds}
     for row, name in enumerate(sorted(wanted)):
         values |= {f"name{row}": name, f"holder{row}": wanted[name].holder, f"note{row}": wanted[name].note}
-    return {name: until for name, until in tx.execute(_upsert(tx.dialect.name, len(wanted)), values)}  # noqa: C416
+    return {held.name: held.until for held in tx.execute(_upsert(tx.dialect.name, len(wanted)), values)}
 
 
 @cache
 def _upsert(dialect: str, count: int) -> Executable:
-    rows = [{key: bindparam(f"{key}{row}") for key in ("name", "holder", "note")} for row in range(count)]
+    rows: list[dict[str, object]] = [
+        {key: bindparam(f"{key}{row}") for key in ("name", "holder", "note")} for row in range(count)
+    ]
     new = insert_into(dialect, LEASES).values([{**row, "until": IN_SECONDS} for row in rows])
     values = {name: new.excluded[name] for name in ("holder", "note", "until")}
     is_free = (_l.holder == new.excluded.holder) | (_l.until < NOW)
