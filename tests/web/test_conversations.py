@@ -125,12 +125,12 @@ async def every_page(store, wanted, reader):
             return texts
 
 
-def reader(id, oversees=False):
-    person = Person(id, NO_ACCOUNT, "", frozenset())
-    return Reader(Viewer(person, person.dm), oversees)
+def reader(id, *roles):
+    person = Person(id, NO_ACCOUNT, "", frozenset(roles))
+    return Reader(Viewer(person, person.dm), wants_everyones=True)
 
 
-@pytest.mark.parametrize("reader", [reader(1), reader(2, oversees=True)])
+@pytest.mark.parametrize("reader", [reader(1), reader(2, "admin")])
 async def test_paging_and_searching_miss_nothing(store, monkeypatch, reader):
     for name, value in {"PAGE": 3, "_SEARCH_BATCH": 5, "SEARCH_SECONDS": 0}.items():
         monkeypatch.setattr(browsing, name, value)

@@ -13,7 +13,7 @@ from transom.config import Config
 from transom.db.store import Store
 from transom.errors import RetryLater
 from transom.identity.people import Person
-from transom.identity.rights import FOR_ADMINS, Resource, Viewer
+from transom.identity.rights import FOR_ADMINS, FOR_EVERYONE, Resource, Viewer
 
 if TYPE_CHECKING:
     from transom_gateway.gateway import Gateway
@@ -135,7 +135,7 @@ class Route:
     def admits(self, visit: Visit) -> bool:
         if self.audience in (Audience.PROGRAMS, Audience.ANYONE):
             return True
-        return visit.signed_in is not None if self.audience is Audience.SIGNED_IN else visit.is_admin
+        return visit.may_use(FOR_EVERYONE if self.audience is Audience.SIGNED_IN else FOR_ADMINS)
 
 
 ROUTES = web.AppKey("routes", tuple[Route, ...])

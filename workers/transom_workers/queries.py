@@ -9,7 +9,7 @@ from transom.broker.protocol import QueryResult
 from transom.config import Config
 from transom.db.codec import decode
 from transom.errors import Refused, TransomError
-from transom.identity.rights import FOR_ADMINS, Viewer
+from transom.identity.rights import Viewer
 from transom.knowledge.reports import IndexStatus, Search, SearchResult, SkippedPage
 from transom.knowledge.sources import Source
 from transom.logs import redact
@@ -137,7 +137,7 @@ class Queries:
     async def _forget(self, query: WorkerQuery) -> str:
         caller = self._requester(query).caller
         # Or a common word would do what `/forget all` may not.
-        only_one = not (caller.viewer.room.direct or caller.viewer.may_use(FOR_ADMINS))
+        only_one = not caller.viewer.may_manage_room
         removed = await asyncio.to_thread(
             self._workspace.forget, caller.viewer.room.name, query.argument, only_one=only_one
         )

@@ -33,8 +33,12 @@ class Reader:
     """Everyone may read their own turns, which is all of a DM of theirs."""
 
     viewer: Viewer
-    oversees: bool = False
-    """They may also read groups whole, and see the figures of everyone's DMs."""
+    wants_everyones: bool = False
+
+    @property
+    def sees_everyones(self) -> bool:
+        """An admin who asks for it also reads groups whole, and sees the figures of everyone's DMs."""
+        return self.wants_everyones and self.viewer.is_admin
 
 
 @dataclass(frozen=True, slots=True)
@@ -93,7 +97,7 @@ def page(tx: Tx, reader: Reader, wanted: Filter, after: Position | None) -> Page
 
 def _candidates(tx: Tx, reader: Reader, wanted: Filter, after: Position | None, limit: int) -> list[Position]:
     query = select(_c.active_at, _c.id).order_by(_c.active_at.desc(), _c.id.desc()).limit(limit)
-    if not reader.oversees:
+    if not reader.sees_everyones:
         query = query.where(_c.id.in_(select(_m.conversation).where(_m.person == reader.viewer.person.id)))
     elif wanted.words:
         query = query.where(~_c.direct | (reader.viewer.person.id == conversations.OWNER))
@@ -161,7 +165,7 @@ def _readable(tx: Tx, reader: Reader, *which: ColumnElement[bool]) -> Iterator[Q
 
 def _counted(reader: Reader) -> list[ColumnElement[bool]]:
     """In a subquery, the messages of a conversation that count for this reader."""
-    theirs = [] if reader.oversees else [_m.person == reader.viewer.person.id]
+    theirs = [] if reader.sees_everyones else [_m.person == reader.viewer.person.id]
     return [_m.conversation == _c.id, _m.session > HEARTBEAT_SESSION, *theirs]
 
 

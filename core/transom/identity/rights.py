@@ -113,6 +113,19 @@ class Viewer:
         """An admin has a say over the people of their own platform, and the terminal's owner over everyone."""
         return self.is_admin and self.person.account.platform in (TERMINAL, account.platform)
 
+    def may_manage(self, author: int) -> bool:
+        """A person stops, retries or removes what is their own, such as a turn or a reminder. An admin, anyone's."""
+        return self.may_use(replace(FOR_ADMINS, owners=frozenset({author})))
+
+    @property
+    def may_manage_room(self) -> bool:
+        """Whether they may remove all of the room's pins and memory."""
+        return self.may_use(FOR_EVERYONE if self.room.direct else FOR_ADMINS)
+
+    def may_approve(self, asker: int) -> bool:
+        """Only the asker knows whether a held step is what they wanted, so not even an admin approves it for them."""
+        return self.may_use(replace(FOR_NOBODY, owners=frozenset({asker})))
+
     @property
     def open_collections(self) -> frozenset[str]:
         return frozenset(name for name, resource in self.collections if self.may_use(resource))
@@ -128,6 +141,9 @@ class Viewer:
 
     def owns(self, answer: "Answer") -> bool:
         return self.person.id in _owners(answer)
+
+    def may_share(self, answer: "Answer") -> bool:
+        return self.may_use(replace(FOR_NOBODY, owners=_owners(answer)))
 
     def may_read_answer(self, answer: "Answer") -> bool:
         """A person reads what they asked for. An admin also reads what was said in a group, and what was shared."""

@@ -7,7 +7,7 @@ from transom.config import Config
 from transom.conversations.messages import View
 from transom.errors import Forbidden
 from transom.events import Event
-from transom.identity.rights import FOR_ADMINS, Resource, Viewer
+from transom.identity.rights import Resource, Viewer
 from transom.turns.records import Conversation, Inbound
 from transom_gateway.settings import Settings
 
@@ -47,7 +47,11 @@ class Call:
 
     def require_admin(self, what: str) -> None:
         """For a command that is open to all, but for one of its uses."""
-        if not self.may_use(FOR_ADMINS):
+        self.require(self.viewer.is_admin, what)
+
+    def require(self, is_allowed: bool, what: str) -> None:
+        """Refuse what the viewer may not do, and an admin could."""
+        if not is_allowed:
             raise Forbidden(f"Only an admin can {what}. /whoami shows your role.", what)
 
 

@@ -59,8 +59,8 @@ def unpin(tx: Tx, call: Call) -> Response:
         chosen = [pin for pin in pinned if wanted and wanted in pin.text.casefold()]
     if not chosen:
         raise Refused("Name a pin by its number in /pins or by some of its words, or say `/unpin all`.")
-    if not call.event.direct and any(pin.person != call.inbound.asker for pin in chosen):
-        call.require_admin("remove someone else's pin")
+    may_remove = call.viewer.may_manage_room or all(call.viewer.may_manage(pin.person) for pin in chosen)
+    call.require(may_remove, "remove someone else's pin")
     transcript.unpin(tx, [pin.id for pin in chosen])
     conversations.set_stale(tx, call.conversation.id)
     return Response("\n".join(["Unpinned:", *(f"- {escape(pin.text)}" for pin in chosen)]))

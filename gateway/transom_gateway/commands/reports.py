@@ -12,7 +12,6 @@ from transom.db import cooldowns
 from transom.db.codec import encode
 from transom.db.store import Store, Tx
 from transom.errors import Forbidden, Refused, RetryLater
-from transom.identity.rights import FOR_ADMINS
 from transom.knowledge import origins
 from transom.markdown import escape, fenced
 from transom.tasks import in_slow_thread
@@ -146,8 +145,8 @@ async def memory(store: Store, broker: Broker, call: Call) -> Response:
 async def forget(store: Store, broker: Broker, call: Call) -> Response:
     if not call.argument:
         raise Refused("Name an entry by its number in /memory or by some of its words, or say `/forget all`.")
-    if not call.event.direct and call.argument.strip().casefold() == "all":
-        call.require_admin("forget all that a group has had me remember")
+    if call.argument.strip().casefold() == "all":
+        call.require(call.viewer.may_manage_room, "forget all that a group has had me remember")
     # A report runs again after a crash, and by then an entry's number would name the next one.
     if not await store.write(marks.is_first, call.conversation.id, "forget", call.event.id, 86_400):
         raise Refused("I was interrupted while forgetting that. /memory shows whether it is gone.")
@@ -202,7 +201,7 @@ def _find(tx: Tx, call: Call, turn: int) -> Answer:
             raise Refused("That is not an answer of mine from here, or it is no longer kept.")
         return found
     # Slack has no replies but threads, so a thread under an answer stands for that answer until it has its own.
-    found = answers.latest(tx, here, asked_by=None if call.may_use(FOR_ADMINS) else call.inbound.asker)
+    found = answers.latest(tx, here, asked_by=None if call.viewer.is_admin else call.inbound.asker)
     if not (found := found or answers.posted_as(tx, here.address, here.address.thread)):
         raise Refused("No answer to you is kept here yet. Ask something, or send /why as a reply to an older answer.")
     return found

@@ -9,7 +9,6 @@ from transom.errors import Forbidden, Refused
 from transom.events import Sender
 from transom.identity.access import identify_by_id
 from transom.identity.people import Person
-from transom.identity.rights import FOR_ADMINS
 from transom.markdown import escape
 from transom.text import excerpt
 from transom.traces import requests
@@ -50,7 +49,7 @@ def stop(tx: Tx, call: Call) -> Response:
     lines = ["Stopped." if len(chosen) == 1 else f"Stopped, and {len(chosen)} messages go unanswered."]
     others = Counter(row.inbound.event.sender.name for row in chosen if row.inbound.asker != call.inbound.asker)
     lines += [f"- {escape(name)}: {count} unanswered" for name, count in others.items()]
-    if len(chosen) < len(queue) and call.may_use(FOR_ADMINS):
+    if len(chosen) < len(queue) and call.viewer.is_admin:
         lines.append(f"\nStill to be answered: {len(queue) - len(chosen)}. `/stop all` drops those too.")
     return Response("\n".join(lines), wakes=True)
 
@@ -62,7 +61,7 @@ def _to_stop(call: Call, queue: list[inbox.Unanswered]) -> list[inbox.Unanswered
         return queue
     person = call.inbound.asker
     own = [row for row in queue if row.is_asked_by(person) or (row.begun and row.inbound.asker == person)]
-    return own or [row for row in queue if row.begun and call.may_use(FOR_ADMINS)]
+    return own or [row for row in queue if row.begun and call.viewer.may_manage(row.inbound.asker)]
 
 
 def _stop_pressed(tx: Tx, call: Call) -> Response:
@@ -70,7 +69,7 @@ def _stop_pressed(tx: Tx, call: Call) -> Response:
     here = call.conversation.id
     if (target := turn_posts.target(tx, here, call.event.pressed_on)) is None:
         return _SPENT
-    if not _may_press(call, target):
+    if not call.viewer.may_manage(target.person):
         return _NOT_YOURS
     return Response("Stopped.", wakes=True) if inbox.stop(tx, here, turn=target.turn) else _SPENT
 
@@ -83,7 +82,7 @@ def retry(tx: Tx, call: Call) -> Response | Inbound:
     target = turn_posts.target(tx, here.id, call.event.pressed_on)
     if target is None or target.session != here.session or not inbox.is_last_turn(tx, here.id, target.turn):
         return _SPENT
-    if not _may_press(call, target):
+    if not call.viewer.may_manage(target.person):
         return _NOT_YOURS
     turn_posts.spend_buttons(tx, here.id)
     return (
@@ -91,10 +90,6 @@ def retry(tx: Tx, call: Call) -> Response | Inbound:
         if target.person == call.inbound.asker
         else _on_behalf(call, again, identify_by_id(tx, call.config, target.person))
     )
-
-
-def _may_press(call: Call, target: turn_posts.Target) -> bool:
-    return target.person == call.inbound.asker or call.may_use(FOR_ADMINS)
 
 
 def _on_behalf(call: Call, inbound: Inbound, person: Person) -> Inbound:
@@ -125,11 +120,11 @@ def _decide(tx: Tx, call: Call, verdict: approvals.Verdict) -> Response:
         raise Refused("That step is not waiting for approval here. It may have been decided, or have expired.")
     if not approvals.call_of(tx, approval).held:
         call.require_admin("approve or deny a shell command")
-    elif call.inbound.asker != approvals.asker(tx, approval):
-        if verdict == "approved":
-            refusal = "Only the person who asked can approve this, since only they know what they wanted."
-            raise Forbidden(refusal, "approve someone else's step")
-        call.require_admin("deny someone else's step")
+    elif verdict != "approved":
+        call.require(call.viewer.may_manage(approvals.asker(tx, approval)), "deny someone else's step")
+    elif not call.viewer.may_approve(approvals.asker(tx, approval)):
+        refusal = "Only the person who asked can approve this, since only they know what they wanted."
+        raise Forbidden(refusal, "approve someone else's step")
     approvals.decide(tx, approval, verdict, call.event.person)
     turn_posts.spend_buttons(tx, call.conversation.id)
     return Response(f"{verdict.capitalize()}.", wakes=True)
@@ -147,8 +142,8 @@ def schedules(tx: Tx, call: Call) -> Response:
             chosen = [reminder for reminder in found if which.lstrip("#") in ("all", str(reminder.id))]
             if not chosen:
                 raise Refused("There is no such reminder here. /schedules lists them.")
-            if any(reminder.inbound.asker != call.inbound.asker for reminder in chosen):
-                call.require_admin("cancel someone else's reminder")
+            may_cancel = all(call.viewer.may_manage(reminder.inbound.asker) for reminder in chosen)
+            call.require(may_cancel, "cancel someone else's reminder")
             for reminder in chosen:
                 reminders.advance(tx, reminder, None)
             return Response("\n".join(["Cancelled:", *map(_describe, chosen)]))

@@ -187,7 +187,7 @@ async def _feedback(visit: Visit) -> web.Response:
             await visit.store.write(answers.rate, answer.turn, person.id, "down")
         case "neither":
             await visit.store.write(answers.take_back, answer.turn, person.id)
-        case "share" | "unshare" as choice if visit.viewer.owns(answer):
+        case "share" | "unshare" as choice if visit.viewer.may_share(answer):
             await visit.store.write(answers.share, answer.turn, choice == "share")
         case _:
             raise Problem(400, "That cannot be done here", "Open the answer's page afresh, and use its buttons.")

@@ -29,8 +29,7 @@ _KINDS = {"direct": True, "group": False}
 
 async def listing(visit: Visit) -> web.Response:
     query, days = visit.request.query, visit.number("days")
-    oversees = visit.is_admin and query.get("whose") == "everyone"
-    reader = Reader(visit.viewer, oversees)
+    reader = Reader(visit.viewer, wants_everyones=query.get("whose") == "everyone")
     wanted = Filter(
         tuple(storable(query.get("q", ""))[:_MAX_QUERY_CHARS].split()[:_MAX_WORDS]),
         storable(query.get("platform", "")),
@@ -39,7 +38,7 @@ async def listing(visit: Visit) -> web.Response:
     )
     after = _after(visit, r"([0-9]{1,12}(?:\.[0-9]+)?)_([0-9]{1,18})")
     start = Position(float(after[1]), int(after[2])) if after else None
-    if reader.oversees:
+    if reader.sees_everyones:
         await _audit(visit, "read", detail="a search of groups" if wanted.words else "the list of conversations")
     found = await visit.store.read(browsing.page, reader, wanted, start)
     platforms = (*visit.config.platforms, *visit.config.http.platforms, TERMINAL)

@@ -11,7 +11,6 @@ from transom.config.cron import next_time
 from transom.conversations import conversations
 from transom.db.store import Store, Tx
 from transom.errors import Refused
-from transom.identity.rights import FOR_ADMINS
 from transom.text import excerpt, storable
 from transom.turns import inbox, reminders
 from transom.turns.records import Inbound
@@ -72,7 +71,7 @@ def _cancel(tx: Tx, caller: Caller, number: int | None) -> Output:
         return Output(f"Nothing is cancelled yet.\n{listing}")
     if (reminder := found.get(number)) is None:
         return Output.error(f"There is no reminder #{number} here, so nothing is cancelled.\n{listing}")
-    if reminder.inbound.asker != caller.viewer.person.id and not caller.viewer.may_use(FOR_ADMINS):
+    if not caller.viewer.may_manage(reminder.inbound.asker):
         return Output.error("Only whoever set that reminder, or an admin, can cancel it.")
     if not reminders.advance(tx, reminder, None):
         return Output.error("That reminder fired just now, and is not cancelled. Try again.")
