@@ -20,6 +20,8 @@ from benchmarks.speed.stage import Failed, Stage, new_stage, run
 from transom.db.sql import lift_deadlines
 from transom.db.store import Store, Tx
 from transom.events import Address
+from transom.identity.people import Scope
+from transom.identity.rights import ANYONE, Viewer
 from transom.knowledge import channels
 from transom.knowledge.channels import Channel, Said
 from transom.knowledge.tables import CHANNEL_MESSAGES, CHANNEL_PASSAGES, CHANNEL_TERMS
@@ -109,7 +111,9 @@ async def recall(size: int, url: str | None) -> None:
     await need_embedder()
     async with scratch(url) as (config, store):
         engine = ChannelRecall(config, store, Recall(config, store, RandomDocuments()))
-        channel = await store.read(channels.find, _SCOPE) or await _seed(store, engine, size)
+        channel = await store.read(channels.find, Viewer(ANYONE, Scope(_SCOPE, direct=False))) or await _seed(
+            store, engine, size
+        )
         found = await engine.find(channel, "where is the boat moored?", "main", max_tokens=2000)
         if _FACT not in [each.text for each in found.values()]:
             raise Failed("The oldest message was not recalled.")

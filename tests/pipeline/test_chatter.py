@@ -32,7 +32,7 @@ async def test_a_flood_is_stored_in_order_in_batches_and_a_bad_message_costs_onl
                 await bot.say(f"note {number}", OTHER, group, mention=False)
             await bot.ask("/status", at=group)
         assert take_all.call_count < 30
-        heard = await bot.store.read(conversations.overheard, (await bot.conversation(group)).id)
+        heard = await bot.store.read(conversations.overheard, await bot.view(group))
         assert [remark.text for remark in heard if remark != GAP] == [
             f"note {number}" for number in range(9, 60) if number != 50
         ]

@@ -109,7 +109,7 @@ class Queries:
         source = decode(Source, query.argument)
         if not await self._lookups.may_show(source, self._requester(query).caller.view):
             raise Refused("That source is no longer indexed, or may no longer be read here.")
-        if (text := await self._lookups.text_of(source, query.conversation.scope)) is None:
+        if (text := await self._lookups.text_of(source, self._viewer(query))) is None:
             raise Refused("That message has since been changed or deleted, or is no longer remembered.")
         return f"{source.markdown}\n{fenced(text)}"
 

@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 from transom.broker import Broker
 from transom.config import Config
-from transom.conversations import blobs, payloads
+from transom.conversations import blobs
 from transom.conversations.messages import HEARTBEAT_SESSION
 from transom.db.store import Store
 from transom.tasks import Chore, race
@@ -122,7 +122,7 @@ class Assistant:
             await part.aclose()
 
     async def _full_result(self, caller: Caller, id: str) -> str | None:
-        if id.startswith(payloads.PREFIX):
-            return await self._store.read(payloads.get, caller.viewer.room.name, id)
+        if id.startswith(blobs.PAYLOAD_PREFIX):
+            return await self._store.read(blobs.payload, caller.viewer, id)
         file = (await self._store.read(blobs.get, caller.view.conversation, [id])).get(id)
         return file.data.decode() if file and file.name == "result" else None

@@ -17,7 +17,12 @@ from transom.conversations.tables import BLOBS, CONVERSATIONS
 from transom.db.sql import upsert
 from transom.db.store import Tx
 from transom.errors import Refused
+from transom.identity import scopes
+from transom.identity.rights import Viewer
 from transom.text import storable_record
+
+PAYLOAD_PREFIX = "payload-"
+"""It starts the id of a hook's payload."""
 
 _b, _c = BLOBS.c, CONVERSATIONS.c
 
@@ -77,6 +82,15 @@ def get(tx: Tx, conversation: int, ids: Collection[str]) -> dict[str, File]:
     files = select(_b.id, _b.name, _b.media_type, _b.data).join_from(BLOBS, CONVERSATIONS)
     query = files.where(_b.id.in_(ids), (_c.id == conversation) | (_c.scope == dm_scope))
     return {id: File(*rest) for id, *rest in tx.execute(query)}
+
+
+def payload(tx: Tx, viewer: Viewer, id: str) -> str | None:
+    """A hook's payload as it came. A whole scope can read it, so that a thread finds its channel's."""
+    query = (
+        select(_b.data).join_from(BLOBS, CONVERSATIONS).where(_b.id == id, _c.scope == scopes.id_of(viewer.room.name))
+    )
+    data: bytes | None = tx.scalar(query)
+    return None if data is None else data.decode()
 
 
 def remove(tx: Tx, conversation: int, ids: Collection[str]) -> None:

@@ -7,6 +7,7 @@ from typing import Any
 
 from sqlalchemy import ColumnElement, Row, Select, Text, bindparam, delete, literal_column, select, update
 
+from transom.conversations.messages import View
 from transom.conversations.tables import CONVERSATIONS, OVERHEARD
 from transom.db.codec import decode, encode
 from transom.db.sql import add_if_new, upsert
@@ -259,7 +260,7 @@ def show_pictures(tx: Tx, id: int, question: Event, remarks: Iterable[Remark]) -
     tx.execute(update(OVERHEARD).where(*shown).values(shown_to=question.id))
 
 
-def overheard(tx: Tx, id: int) -> list[Remark]:
+def overheard(tx: Tx, view: View) -> list[Remark]:
     """Oldest first. If there were more than these, one of them has the id of `GAP`."""
-    query = select(_o.message, _o.speaker, _o.text, _WRITER).where(_o.conversation == id).order_by(_o.id)
+    query = select(_o.message, _o.speaker, _o.text, _WRITER).where(_o.conversation == view.conversation).order_by(_o.id)
     return [Remark(id, name, text, user=user) for id, name, text, user in tx.execute(query)]

@@ -19,6 +19,7 @@ from transom.db.store import Tx
 from transom.events import Address
 from transom.identity import accounts, audit, scopes
 from transom.identity.people import Account
+from transom.identity.rights import Viewer
 from transom.knowledge.tables import CHANNEL_MESSAGES, CHANNELS
 from transom.traces import requests
 from transom.traces.omissions import within
@@ -95,8 +96,12 @@ def _channel(row: Row[*tuple[Any, ...]]) -> Channel:
     return Channel(row.id, row.platform, row.chat, tuple(row.groups.split()), row.days, bool(row.backfill))
 
 
-def find(tx: Tx, scope: str) -> Channel | None:
-    """None where channel memory is off."""
+def find(tx: Tx, viewer: Viewer) -> Channel | None:
+    """The memory of the viewer's room, which each query for its messages takes. None where channel memory is off."""
+    return _of_scope(tx, viewer.room.name)
+
+
+def _of_scope(tx: Tx, scope: str) -> Channel | None:
     row = tx.execute(_OF_SCOPE, {"scope": scope}).first()
     return _channel(row) if row else None
 
@@ -112,7 +117,7 @@ def any_switched_on(tx: Tx) -> bool:
 
 def switch_on(tx: Tx, scope: str, top: Address, groups: Sequence[str], days: int) -> Channel:
     """Find or create it. `top` is where the scope's history starts: the chat, or a private thread."""
-    found = find(tx, scope)
+    found = _of_scope(tx, scope)
     if found and (found.chat, found.groups, found.days) == (top.chat, tuple(groups), days):
         return found
     settings = {"chat": top.chat, "groups": " ".join(groups), "days": days}
@@ -195,7 +200,7 @@ def add(tx: Tx, channel: Channel, *messages: Said) -> None:
 def add_answer(tx: Tx, to: Destination, turn: int, message_id: str, text: str, asker: int) -> None:
     """One of the platform's messages that hold a turn's answer."""
     scope = tx.execute(select(conversations.FOLDER).where(CONVERSATIONS.c.id == to.conversation)).scalar()
-    if not (channel := find(tx, scope or "")):
+    if not (channel := _of_scope(tx, scope or "")):
         return
     session = tx.scalar(select(TURNS.c.session).filter_by(id=turn)) or 0
     said = Said(to.address.chat, to.address.thread, message_id, asker, ASSISTANT, text, time.time())

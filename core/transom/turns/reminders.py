@@ -9,12 +9,13 @@ from zoneinfo import ZoneInfo
 from sqlalchemy import ColumnElement, bindparam, delete, func, insert, select, update
 
 from transom.conversations import conversations
+from transom.conversations.messages import View
 from transom.conversations.tables import CONVERSATIONS
 from transom.db.codec import decode_or_none, encode
 from transom.db.store import Tx
 from transom.traces.tables import TRACES
 from transom.turns import inbox, outbox
-from transom.turns.records import Conversation, Inbound, Reply
+from transom.turns.records import Inbound, Reply
 from transom.turns.tables import INBOX, REMINDERS
 
 _PREFIX = "!reminder-"
@@ -78,11 +79,13 @@ def of(tx: Tx, conversation: int) -> list[Reminder]:
     return _matching(tx, _r.conversation == conversation)
 
 
-def with_threads(tx: Tx, here: Conversation) -> list[Reminder]:
+def with_threads(tx: Tx, view: View) -> list[Reminder]:
+    here = conversations.get(tx, view.conversation)
     return _matching(tx, _r.conversation.in_(conversations.with_threads(here).correlate(None)))
 
 
-def of_scope(tx: Tx, here: Conversation) -> list[Reminder]:
+def of_scope(tx: Tx, view: View) -> list[Reminder]:
+    here = conversations.get(tx, view.conversation)
     return _matching(tx, _r.conversation.in_(conversations.same_scope(here).correlate(None)))
 
 

@@ -131,7 +131,7 @@ def _decide(tx: Tx, call: Call, verdict: approvals.Verdict) -> Response:
 
 
 def schedules(tx: Tx, call: Call) -> Response:
-    found = reminders.with_threads(tx, call.conversation)
+    found = reminders.with_threads(tx, call.view)
     match call.argument.lower().split():
         case []:
             lines = [_describe(reminder) for reminder in found]

@@ -163,7 +163,7 @@ class Builder:
                 history.replaced_turn,
                 caller.numbering,
                 [each.message for each in history.messages[max(start - _RECENT_MESSAGES, 0) : start]],
-                caller.viewer.room.name if caller.channel_memory else "",
+                caller.channel_memory,
                 await self._older_facts(caller, request),
                 more_room(request.model),
                 requester.conversation.address.thread,

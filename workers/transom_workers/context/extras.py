@@ -13,6 +13,7 @@ from transom.conversations.messages import Message, Stored, View
 from transom.db.store import Store
 from transom.events import GAP, Remark
 from transom.identity import accounts
+from transom.identity.rights import Viewer
 from transom.knowledge import channels, origins
 from transom.knowledge.provenance import NOTHING, Provenance
 from transom.knowledge.sources import Source
@@ -55,8 +56,7 @@ class Query:
     numbering: citations.Numbering
     earlier: Sequence[Message] = ()
     """The conversation so far, should the text be a follow-up."""
-    channel: str = ""
-    """The scope, if it has channel memory."""
+    channel_memory: bool = False
     older_facts: tuple[str, ...] = ()
     """Those of the scope's memory that the prompt has no room for."""
     more_room: str = ""
@@ -85,7 +85,7 @@ class Lookups:
 
     async def gather(self, query: Query) -> Extras:
         context = self._context
-        recalls = {self._recalled: query.hidden_through, self._from_channel: query.channel}
+        recalls = {self._recalled: query.hidden_through, self._from_channel: query.channel_memory}
         sharing_budget = [look for look, applies in recalls.items() if applies and context.recall.enabled]
         cap = context.sharing.max_context_size if context.sharing.enabled else None
         wanted = {
@@ -113,11 +113,11 @@ class Lookups:
         """Whether a passage that was once cited may be read now. Its file may have been restricted or removed since."""
         return not source.path or await self._engines.index.holds(source.path, view.viewer)
 
-    async def text_of(self, source: Source, scope: str) -> str | None:
+    async def text_of(self, source: Source, viewer: Viewer) -> str | None:
         """A channel's message is read where it is kept. None once it has been changed or deleted."""
         if not source.message:
             return source.text
-        channel = await self._store.read(channels.find, scope)
+        channel = await self._store.read(channels.find, viewer)
         found = await self._store.read(channels.by_ids, channel, [source.message]) if channel else {}
         return found[source.message].text if found else None
 
@@ -128,7 +128,7 @@ class Lookups:
         return Extras((*_headed("recalled", _lines("recalled", found, query.timezone)), *unread))
 
     async def _from_channel(self, query: Query, budget: int) -> Extras:
-        if not (channel := await self._store.read(channels.find, query.channel)):
+        if not (channel := await self._store.read(channels.find, query.view.viewer)):
             return Extras()
         room = budget - tokens.count_recurring(_HEADINGS["channel"]) - 1
         found = await self._engines.channel_recall.find(
@@ -204,7 +204,7 @@ class Lookups:
         return Extras((*_headed("retrieved", kept), *unread), (f"Search: {found.note}",) if found.note else ())
 
     async def _overheard(self, query: Query, budget: int) -> Extras:
-        remarks = await self._store.read(conversations.overheard, query.view.conversation)
+        remarks = await self._store.read(conversations.overheard, query.view)
         # A thread may have begun under an answer whose requests are no longer kept.
         traced = await self._of_posts(query, [each.id for each in remarks], bots=[query.thread] if query.thread else [])
         parts = [
@@ -223,11 +223,13 @@ class Lookups:
 def _only_the_newest(count: int, with_opening: bool, query: Query) -> Omission:
     which = f"the first and the last {count}" if with_opening else f"the last {count}"
     advice = (
-        "Ask me to read the channel." if query.channel else "To reach the rest, an admin can turn on channel memory."
+        "Ask me to read the channel."
+        if query.channel_memory
+        else "To reach the rest, an admin can turn on channel memory."
     )
     # A question in a thread is about that thread. In a channel, most are not about what others said.
     tell: Tell = "sometimes" if with_opening else "never"
-    how = f"{channels.TOOL} has the rest." if query.channel else ""
+    how = f"{channels.TOOL} has the rest." if query.channel_memory else ""
     return Omission(f"Only {which} of the other messages here were read.", advice, tell, "chat", channels.TOOL, how)
 
 

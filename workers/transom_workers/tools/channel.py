@@ -44,7 +44,7 @@ class ChannelReader:
         self.tool = Tool(_SPEC, self._run, outside=True, applies=lambda caller: caller.channel_memory)
 
     async def _run(self, caller: Caller, arguments: Mapping[str, Any]) -> Output:
-        channel = await self._store.read(channels.find, caller.viewer.room.name)
+        channel = await self._store.read(channels.find, caller.viewer)
         if channel is None:
             raise Refused("Channel memory is off here.")
         hours, after = arguments.get("hours"), int(arguments.get("after", 0))

@@ -8,7 +8,6 @@ from typing import Any
 from zoneinfo import ZoneInfo
 
 from transom.config.cron import next_time
-from transom.conversations import conversations
 from transom.db.store import Store, Tx
 from transom.errors import Refused
 from transom.text import excerpt, storable
@@ -65,7 +64,7 @@ def _only_lists(caller: Caller, arguments: Mapping[str, Any]) -> bool:
 
 
 def _cancel(tx: Tx, caller: Caller, number: int | None) -> Output:
-    found = {each.id: each for each in reminders.of_scope(tx, conversations.get(tx, caller.view.conversation))}
+    found = {each.id: each for each in reminders.of_scope(tx, caller.view)}
     listing = "\n".join(_describe(each, caller) for each in found.values()) or "There are no reminders here."
     if number is None:
         return Output(f"Nothing is cancelled yet.\n{listing}")

@@ -9,7 +9,7 @@ from itertools import count
 from pathlib import PurePosixPath
 
 from transom.adapter import File
-from transom.conversations import blobs, payloads, transcript
+from transom.conversations import blobs, transcript
 from transom.conversations.messages import ATTACHMENTS, Attached, View
 from transom.db.store import Store, Tx
 from transom.errors import Refused, TransomError
@@ -165,7 +165,7 @@ async def read_payload(store: Store, turn: Turn, payload: str, model: Model, quo
     """What the model is shown, and the whole, which is to be stored under the former's `whole` if that is set."""
     whole, blob = File(_PAYLOAD, "text/plain", payload.encode()), ""
     if len(payload) > SHORT and await store.read(_has_room, turn, whole, quota_mb):
-        blob = payloads.new_id()
+        blob = blobs.PAYLOAD_PREFIX + blobs.new_id()
     return await in_slow_thread(_shown_payload, payload, blob, model), whole
 
 

@@ -7,6 +7,8 @@ from sqlalchemy import func, select
 
 from transom.config import Config
 from transom.events import Address
+from transom.identity.people import Scope
+from transom.identity.rights import ANYONE, Viewer
 from transom.knowledge import channels
 from transom.knowledge.channels import Said
 from transom.knowledge.tables import CHANNEL_MESSAGES, CHANNEL_PASSAGES, CHANNEL_TERMS
@@ -56,7 +58,7 @@ async def test_the_index_goes_with_an_edit_a_deletion_expiry_and_switching_off(s
     await store.write(channels.prune, time.time() + 15 * DAY)
     assert await store.read(sizes) == [1, 1, 2]
     await store.write(channels.set_days, channel, 0)
-    assert await store.read(channels.find, "scope") is None
+    assert await store.read(channels.find, Viewer(ANYONE, Scope("scope", direct=False))) is None
     await store.write(channels.prune, time.time())
     assert await store.read(sizes) == [0, 0, 0]
 
