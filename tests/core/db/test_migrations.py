@@ -181,6 +181,44 @@ async def test_turns_keep_their_numbers_their_messages_and_their_posts(database_
     await store.aclose()
 
 
+async def test_a_half_sent_reply_of_the_first_release_is_not_written_over_its_own_start(database_url):
+    def fill(tx):
+        put = old_rows(tx, "0002")
+        put("conversations", platform="telegram", chat="5")
+        put("inbox", conversation=1, key="telegram:5:1", turn=1, state="done", drafts="11 12 13")
+        put("outbox", conversation=1, turn=1, sent=1, body='{"text":"long"}')
+
+    store = Store(database_url)
+    await store.write(fill)
+    await store.open()
+    pending, rows = await store.read(outbox.next_for, 1), await store.read(everything)
+    await store.aclose()
+    assert pending.drafts == ("12", "13")
+    assert [row["message"] for row in rows["turn_posts"] if row["kind"] == "text"] == ["11"]
+
+
+async def test_a_damaged_record_is_left_as_it_is_and_does_not_keep_the_rest_from_opening(database_url):
+    message, part, header = '{"role":"assistant","attached":[{"path":"a', '{"place":"extras","entr', '{"ledg'
+
+    def fill(tx):
+        put = old_rows(tx, "0013")
+        for id in (1, 2):  # Only the first has anything to trace.
+            put("conversations", platform="slack", chat=f"C{id}")
+            put("messages", conversation=id, body=message)
+        put("summaries", conversation=1, through=1)
+        put("answers", turn=1, conversation=1)
+        put("request_parts", conversation=1, digest="d", body=part)
+        put("kept_requests", conversation=1, turn=1, parts="d", body=header)
+
+    store = Store(database_url)
+    await store.write(fill)
+    await store.open()
+    rows = await store.read(everything)
+    await store.aclose()
+    bodies = [row["body"] for table in ("messages", "request_parts", "traces") for row in rows[table]]
+    assert bodies == [message, message, part, header]
+
+
 async def test_0003_names_owners_and_carries_over_what_was_no_lock(database_url):
     store = Store(database_url)
     await store.write(at_0002)

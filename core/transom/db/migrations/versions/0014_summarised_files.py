@@ -32,5 +32,8 @@ def upgrade() -> None:
 
 
 def _attached(body: str) -> list[dict[str, Any]]:
-    attached: list[dict[str, Any]] = json.loads(body).get("attached", [])
+    try:
+        attached: list[dict[str, Any]] = json.loads(body).get("attached", [])
+    except ValueError:  # A damaged record is left for whatever reads it to report.
+        return []
     return attached

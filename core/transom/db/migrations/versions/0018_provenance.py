@@ -43,7 +43,7 @@ _WITH_SOMETHING_TO_TRACE = """
 """
 _STAMP_ANSWERS = sa.text("""
     UPDATE messages SET body = substr(body, 1, length(body) - 1) || :ending
-    WHERE conversation = :here AND body NOT LIKE '{"role":"user"%'
+    WHERE conversation = :here AND body NOT LIKE '{"role":"user"%' AND body LIKE '%}'
 """)
 
 
@@ -169,7 +169,9 @@ class _Conversation:
         self._tx, self._scope, self._id, self._dry_run = tx, scope, id, dry_run
         nodes = self._select("digest, branch, body", "request_parts", "body != ''")
         self._branches = {digest: body.split() for digest, branch, body in nodes if branch}
-        self._parts = {digest: json.loads(body) for digest, _, body in nodes if body.startswith('{"place":')}
+        self._parts = {
+            digest: part for digest, _, body in nodes if body.startswith('{"place":') and (part := _parsed(body))
+        }
         self._requests = self._select("id, turn, parts, outcome, body", "kept_requests")
         self._summaries = {row.through for row in self._select("through", "summaries")}
         self._looked_up = cache(self._looked_up_under)
@@ -198,13 +200,17 @@ class _Conversation:
         ):
             changed = []
             for id, number, turn, at, body in rows:
-                session, message = sessions.setdefault(number, _Session()), json.loads(body)
+                session = sessions.setdefault(number, _Session())
                 looked_up = found[turn] if turn in found else self._scope.untraced()
-                _stamp(message, provenance := self._of_message(message, session, looked_up))
-                self._by_id[id] = self._by_time[at] = provenance
+                if message := _parsed(body):
+                    _stamp(message, provenance := self._of_message(message, session, looked_up))
+                    self._by_id[id] = self._by_time[at] = provenance
+                    if provenance:
+                        changed.append({"key": id, "body": _json(message)})
+                else:  # It may have held any document's text, and so may all that followed it.
+                    session.passages |= self._scope.untraced()
+                    session.seen |= session.passages
                 self._by_turn[turn] = _provenance(session.passages | looked_up, session.seen)
-                if provenance:
-                    changed.append({"key": id, "body": _json(message)})
                 if id in self._summaries:
                     self._trace_summaries(id, session)
             self._update("messages", "id", changed)
@@ -239,7 +245,9 @@ class _Conversation:
 
     def _trace_requests(self) -> None:
         for request in self._requests:
-            header, outcome = json.loads(request.body), request.outcome and json.loads(request.outcome)
+            if not (header := _parsed(request.body)):
+                continue
+            outcome = _parsed(request.outcome)
             provenance = self._by_turn.get(request.turn)
             if provenance is None:
                 provenance = _provenance(self._scope.untraced())
@@ -249,7 +257,11 @@ class _Conversation:
             if outcome:
                 self._scope.of_sources(outcome["message"].get("sources", ()))
                 _stamp(outcome["message"], provenance)
-            change = {"key": request.id, "body": _json(header), "outcome": outcome and _json(outcome)}
+            change = {
+                "key": request.id,
+                "body": _json(header),
+                "outcome": _json(outcome) if outcome else request.outcome,
+            }
             self._update("kept_requests", "id", [change])
 
     def _looked_up_under(self, digest: str) -> frozenset[int]:
@@ -294,6 +306,15 @@ class _Conversation:
             columns = ", ".join(f"{name} = :{name}" for name in rows[0] if name != "key")
             change = sa.text(f"UPDATE {table} SET {columns} WHERE conversation = {self._id} AND {key} = :key")
             self._tx.execute(change, rows)
+
+
+def _parsed(body: str) -> Json:
+    """Nothing for a damaged record, which is left as it is for whatever reads it to report."""
+    try:
+        record: Json = json.loads(body)
+    except ValueError:
+        return {}
+    return record
 
 
 def _stamp(record: Json, provenance: Json) -> None:

@@ -25,6 +25,7 @@ _POSTS_OF_ANSWERS = """
     SELECT message, conversation, turn, 'text', 0, 0, '' FROM answer_posts"""
 _POSTS_IN_THE_INBOX = """
     SELECT id, conversation, answer, drafts FROM inbox WHERE answer != '' OR drafts != '' ORDER BY id"""
+_HALF_SENT = "SELECT turn, id, sent FROM outbox WHERE sent > 0"
 _PUT_POST = """
     INSERT INTO turn_posts (message, conversation, turn, kind, reply, part, buttons)
     VALUES (:message, :conversation, :turn, :kind, :reply, :part, '')
@@ -104,14 +105,16 @@ def _create_posts() -> None:
     )
     op.execute(_POSTS_OF_ANSWERS)
     tx = op.get_bind()
-    half_sent: dict[int, int] = dict(tx.execute(sa.text("SELECT turn, id FROM outbox WHERE sent > 0")).all())
+    half_sent = {turn: (id, sent) for turn, id, sent in tx.execute(sa.text(_HALF_SENT))}
     for rows in tx.execute(sa.text(_POSTS_IN_THE_INBOX)).partitions(5000):
         posts = []
         for turn, conversation, answer, drafts in rows:
-            # The drafts that a half-sent reply has been written over are in both lists, and so end up as its text.
-            for kind, ids, reply in (("draft", drafts, 0), ("text", answer, half_sent.get(turn, 1))):
+            # A half-sent reply has been written over its first drafts. Only the second release lists those as its text.
+            latest, sent = half_sent.get(turn, (1, 0))
+            text = answer.split() or drafts.split()[:sent]
+            for kind, ids, reply in (("draft", drafts.split()[sent:], 0), ("text", text, latest)):
                 common = {"conversation": conversation, "turn": turn, "kind": kind, "reply": reply}
-                posts += [common | {"message": id, "part": part} for part, id in enumerate(ids.split())]
+                posts += [common | {"message": id, "part": part} for part, id in enumerate(ids)]
         if posts:
             tx.execute(sa.text(_PUT_POST), posts)
     op.execute(_POSTS_WITH_BUTTONS)
