@@ -4,7 +4,7 @@ import asyncio
 import json
 import os
 import time
-from collections.abc import AsyncGenerator, AsyncIterator, Sequence
+from collections.abc import AsyncGenerator, AsyncIterator, Iterator, Sequence
 from contextlib import asynccontextmanager
 from functools import lru_cache
 from urllib.parse import urlsplit
@@ -15,7 +15,7 @@ import httpx2
 from aiohttp.http import HttpProcessingError
 
 from transom.adapter import File
-from transom_workers.models.backends.protocol import PADDING, Finish, Json, StreamEvent
+from transom_workers.models.backends.protocol import PADDING, Finish, Json, StreamEvent, TextDelta
 from transom_workers.models.failures import Failure, from_response
 from transom_workers.models.formats import wire
 from transom_workers.models.formats.chunks import read_chunk, read_embeddings
@@ -23,6 +23,8 @@ from transom_workers.models.records import Model
 from transom_workers.models.routes import Route, key_owner
 
 _OPENAI_HEADERS = {"OpenAI-Organization": "OPENAI_ORG_ID", "OpenAI-Project": "OPENAI_PROJECT_ID"}
+_MOST_JOINED = 8
+"""Between events, the reader checks the answer's length and lets other chats run."""
 _PAUSE_SHARE, _SHORTEST_PAUSE, _LONGEST_PAUSE = 0.05, 0.02, 0.1
 """An answer's end is noticed late by at most this share of the time that it took, and a tenth of a second."""
 
@@ -44,9 +46,8 @@ class OpenAIBackend:
             async for block in response.content.iter_any():
                 began = began or time.monotonic()
                 *lines, rest = (rest + block).split(b"\n")
-                for line in filter(None, lines):
-                    for event in _read_line(line, body):
-                        yield event
+                for event in _read_lines(lines, body):
+                    yield event
                 await _let_chunks_gather(response, time.monotonic() - began)
             for event in _read_line(rest, body):
                 yield event
@@ -112,6 +113,32 @@ def _headers_and_proxy(route: Route) -> tuple[dict[str, str], str | None]:
     if not proxy or proxy_bypass(address.netloc):
         return headers, None
     return headers, proxy if "://" in proxy else f"http://{proxy}"
+
+
+def _read_lines(lines: list[bytes], body: Json) -> Iterator[StreamEvent]:
+    """Nearly all chunks hold text and nothing else. Those that came together become one event."""
+    pieces: list[str] = []
+    for line in filter(bytes.strip, lines):
+        if text := _text_alone(line):
+            pieces.append(text)
+        if pieces and (not text or len(pieces) == _MOST_JOINED):
+            yield TextDelta("".join(pieces))
+            pieces.clear()
+        if not text:
+            yield from _read_line(line, body)
+    if pieces:
+        yield TextDelta("".join(pieces))
+
+
+def _text_alone(line: bytes) -> str:
+    try:
+        chunk = json.loads(line.removeprefix(b"data:").decode())
+        choice = chunk["choices"][0]
+        text = choice["delta"]["content"]
+        has_more = len(choice["delta"]) > 1 or choice.get("finish_reason") or chunk.get("usage") or chunk.get("error")
+    except (ValueError, LookupError, TypeError):
+        return ""
+    return text if line.startswith(b"data:") and isinstance(text, str) and not has_more else ""
 
 
 def _read_line(line: bytes, body: Json) -> list[StreamEvent]:
