@@ -19,7 +19,7 @@ from transom.broker.local import LocalBroker
 from transom.config import Config
 from transom.config.keys import PLATFORMS
 from transom.conversations import conversations
-from transom.db.heartbeat import Heartbeat
+from transom.db.renewal import Renewer
 from transom.db.store import Store
 from transom.errors import ConfigError, Refused
 from transom.events import Address
@@ -134,15 +134,14 @@ async def run(
         if greet:
             await greet(config, store)
         jobs: list[Job] = [Reloader(process).run(hangup or asyncio.Event())]
-        heartbeat = Heartbeat(store, config.workers.lease_seconds)
+        renewer = Renewer(store, config.workers.lease_seconds)
         if gateway:
             from transom_gateway.gateway import Gateway, run_gateways
 
             holder = stack.enter_context(wiring.take_seat(config.home, "gateway")).holder
             adapters, rates = [*wiring.adapters(config), *over_http], process.rates
             process.gateways = [
-                Gateway(config, store, broker, each, holder=holder, rates=rates, heartbeat=heartbeat)
-                for each in adapters
+                Gateway(config, store, broker, each, holder=holder, rates=rates, renewer=renewer) for each in adapters
             ]
             jobs.append(run_gateways(process.gateways))
         if worker:
@@ -150,7 +149,7 @@ async def run(
             from transom_workers.worker import Worker
 
             reach = (*PLATFORMS, *OVER_HTTP) if config.redis_url else (*config.platforms, *config.http.platforms)
-            process.worker = Worker(config, store, broker, Assistant(config, store, broker, log.info), reach, heartbeat)
+            process.worker = Worker(config, store, broker, Assistant(config, store, broker, log.info), reach, renewer)
             if config.redis_url is None:  # With Redis, every turn goes through the queue that all workers share.
                 for each in process.gateways:
                     each.local_worker = process.worker

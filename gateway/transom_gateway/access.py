@@ -8,7 +8,7 @@ from transom.config.platforms import Group, Platform
 from transom.db.store import Tx
 from transom.events import Event
 from transom.identity import memberships, platform_rules
-from transom.identity.access import identify, resolve, wanted_groups
+from transom.identity.identification import identify, resolve, wanted_groups
 from transom.identity.people import ADMIN, Account, Person
 from transom.identity.people import TERMINAL as TERMINAL
 from transom.identity.rights import may_talk

@@ -12,7 +12,7 @@ from transom.broker import Broker, Draft, Ready, Stop
 from transom.config import Config
 from transom.conversations import conversations
 from transom.db import clock
-from transom.db.heartbeat import Heartbeat
+from transom.db.renewal import Renewer
 from transom.db.store import Store, Tx
 from transom.errors import ConfigError, RetryLater
 from transom.events import Address, Event
@@ -53,7 +53,7 @@ class Gateway:
         holder: str,
         place: str = "",
         rates: PerMinute | None = None,
-        heartbeat: Heartbeat | None = None,
+        renewer: Renewer | None = None,
     ) -> None:
         """`holder` names this process. `place` narrows the gateway to one chat, as `platform:chat`."""
         self.name = adapter.name
@@ -71,7 +71,7 @@ class Gateway:
         self._intake = Intake(config, store, self._access, self._recheck.is_owed)
         self._directory = Directory(store, adapter, self._access)
         self._leadership = Leadership(store, self._place, holder, config.workers.lease_seconds)
-        self._heartbeat = heartbeat or Heartbeat(store, config.workers.lease_seconds)
+        self._renewer = renewer or Renewer(store, config.workers.lease_seconds)
         self._clock = clock.ClockWatch(store, lambda tx: clock.cut_for_gateway(tx, config, self._place))
         pacer = Pacer(adapter.pace if self._access.rules.rate_limit else Pace())
         self._connected = asyncio.Event()
@@ -93,7 +93,7 @@ class Gateway:
         """Serve whenever this gateway leads. Ends when the adapter's input does, or raises its `ConfigError`."""
         with suppress(RetryLater):  # Before the worker of this same process can take any of them up.
             await self._recheck.hold_unanswered()
-        await race(self._serve(), self._clock.run(self._heartbeat))
+        await race(self._serve(), self._clock.run(self._renewer))
 
     async def _serve(self) -> None:
         while True:
@@ -105,7 +105,7 @@ class Gateway:
             try:
                 await race(
                     asyncio.wait([receiving]),
-                    self._leadership.keep(self._heartbeat),
+                    self._leadership.keep(self._renewer),
                     self._broker.listen(Ready, self._on_ready),
                     self._broker.listen(Draft, self._on_draft),
                     self._jobs.run(),

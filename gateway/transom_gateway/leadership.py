@@ -8,8 +8,8 @@ from contextlib import suppress
 
 from transom import metrics
 from transom.db import leases
-from transom.db.heartbeat import Heartbeat
 from transom.db.leases import Lease
+from transom.db.renewal import Renewer
 from transom.db.store import Store, Tx
 from transom.errors import RetryLater
 
@@ -67,20 +67,20 @@ class Leadership:
             metrics.takeovers.labels("gateway").inc()
         self.standing_by = False
 
-    async def keep(self, heartbeat: Heartbeat) -> None:
+    async def keep(self, renewer: Renewer) -> None:
         """Return when the lead is lost."""
-        with heartbeat.renewing(self._lease, lambda: Lease(self._holder)):
+        with renewer.renewing(self._lease, lambda: Lease(self._holder)):
             while True:
                 try:
-                    beat = await heartbeat.next()
+                    renewal = await renewer.next()
                 except RetryLater as error:
                     if not self.is_current:
                         log.error("%s Leaving messages on %s until it is back.", error, self._place)
                         return
                     continue
-                if beat.held.get(self._lease):
-                    self._until = beat.asked + self._seconds
-                elif self._lease in beat.held:  # It is missing from a beat that was already under way.
+                if renewal.held.get(self._lease):
+                    self._until = renewal.asked + self._seconds
+                elif self._lease in renewal.held:  # It is missing from a renewal that was already under way.
                     self._until = 0
                     log.warning("Another gateway has taken over %s.", self._place)
                     return

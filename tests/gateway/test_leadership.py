@@ -5,7 +5,7 @@ from types import SimpleNamespace
 import pytest
 
 from transom.db import leases
-from transom.db.heartbeat import Heartbeat
+from transom.db.renewal import Renewer
 from transom.db.store import StoreUnavailable
 from transom_gateway import leadership
 from transom_gateway.leadership import Leadership
@@ -70,7 +70,7 @@ async def test_a_gateway_that_was_replaced_finds_out_and_may_not_post(sqlite_sto
     await lead.win()
     await sqlite_store.write(leases.release, NAME, "me")
     await sqlite_store.write(leases.hold, NAME, "other", SECONDS)
-    await lead.keep(Heartbeat(sqlite_store, 0.01))
+    await lead.keep(Renewer(sqlite_store, 0.01))
     with pytest.raises(TimeoutError):
         await asyncio.wait_for(lead.current(), 0.1)
     await lead.resign()

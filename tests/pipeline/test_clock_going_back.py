@@ -12,7 +12,7 @@ from transom.billing.model_limits import ModelLimit
 from transom.conversations import marks
 from transom.conversations.tables import CONVERSATIONS
 from transom.db import clock, leases, schema
-from transom.db.heartbeat import Beat, Heartbeat
+from transom.db.renewal import Renewal, Renewer
 from transom.knowledge import vectors
 from transom.knowledge.tables import EMBEDDINGS
 from transom_workers.models.limits import KEPT_SECONDS, Limits
@@ -61,12 +61,12 @@ async def test_a_running_process_cuts_every_deadline_in_the_schema_to_its_length
         clock.cut_for_gateway(tx, config, "web")
 
     watch = clock.ClockWatch(store, cut)
-    await watch.check(Beat(time.monotonic(), time.monotonic(), time.time() + HOUR, {}))
+    await watch.check(Renewal(time.monotonic(), time.monotonic(), time.time() + HOUR, {}))
     began = time.time()
     for table, column, values, length in rows:
         await store.write(put, table, **values, **{column: began + HOUR + length})
 
-    await watch.check(await Heartbeat(store, 8).next())
+    await watch.check(await Renewer(store, 8).next())
 
     stored = await store.read(everything)
     for table, column, values, length in rows:

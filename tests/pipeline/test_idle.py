@@ -8,8 +8,8 @@ from sqlalchemy import Engine, event
 from tests.emulators.provider import Call, Say
 from tests.support.waiting import until
 from transom.db import leases
-from transom.db.heartbeat import Heartbeat
 from transom.db.leases import Lease
+from transom.db.renewal import Renewer
 
 
 @pytest.fixture(autouse=True)
@@ -32,7 +32,7 @@ def statements():
 
 
 async def test_a_reminder_fires_unswept_and_then_only_leases_are_renewed(bot, provider, statements, monkeypatch):
-    monkeypatch.setattr("transom.db.heartbeat._LONGEST_PAUSE", 0.1)
+    monkeypatch.setattr("transom.db.renewal._LONGEST_PAUSE", 0.1)
     await bot.start(workers={"lease_seconds": 600})
     provider.script(Call(("schedule", {"text": "call the bank", "in_minutes": 0.02})), Say("Will do."))
     await bot.ask("remind me")
@@ -42,9 +42,9 @@ async def test_a_reminder_fires_unswept_and_then_only_leases_are_renewed(bot, pr
 
 async def test_leases_share_a_statement_and_each_is_told_its_own_fate(store, statements):
     await store.write(leases.hold, "theirs", "another", 600)
-    heartbeat = Heartbeat(store, 600)
+    renewer = Renewer(store, 600)
     statements.clear()
-    with heartbeat.renewing("ours", lambda: Lease("me", "1/8")), heartbeat.renewing("theirs", lambda: Lease("me")):
-        first, second = await asyncio.gather(heartbeat.next(), heartbeat.next())
+    with renewer.renewing("ours", lambda: Lease("me", "1/8")), renewer.renewing("theirs", lambda: Lease("me")):
+        first, second = await asyncio.gather(renewer.next(), renewer.next())
     assert first is second and first.held == {"ours": True, "theirs": False} and len(statements) == 1
     assert await store.read(leases.live, "") == {"ours": Lease("me", "1/8"), "theirs": Lease("another")}

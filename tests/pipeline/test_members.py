@@ -12,7 +12,7 @@ from tests.support.bot import ADMIN, OTHER, STRANGER, USER, bot_on
 from tests.support.waiting import until
 from transom.events import Address, Event, Sender
 from transom.identity import memberships, pairings
-from transom.identity.access import identify
+from transom.identity.identification import identify
 from transom.identity.people import Account
 
 

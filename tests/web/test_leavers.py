@@ -14,7 +14,7 @@ from tests.support.programs import Programs
 from tests.support.waiting import until
 from transom.db import retention
 from transom.identity import keys, memberships, pairings
-from transom.identity.access import identify
+from transom.identity.identification import identify
 from transom.identity.people import Account
 from transom.turns import reminders
 from transom_cli.commands.doctor import examine

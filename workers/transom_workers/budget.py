@@ -17,12 +17,12 @@ from transom.conversations.messages import Message, View
 from transom.db.store import Store, StoreUnavailable, Tx
 from transom.errors import Forbidden, Refused
 from transom.identity import audit
-from transom.identity.access import rules_of
+from transom.identity.identification import rules_of
 from transom.identity.people import NO_ACCOUNT, Person, Scope
 from transom.tasks import Tasks
 from transom_workers import tokens
 from transom_workers.models import Models
-from transom_workers.models.records import Answer, Exhausted, Model, NoAnswer, Prompt, Usage
+from transom_workers.models.records import Completion, Exhausted, Model, NoAnswer, Prompt, Usage
 
 _SHORTEST_ANSWER = 64
 _MISCOUNT = 1.15
@@ -97,7 +97,7 @@ class Budget:
             return await self._store.write(self._reserve, permit, limits, groups)
         return permit
 
-    async def call(self, permit: Permit, on_text: Callable[[str], None] | None = None) -> tuple[Answer, Bill]:
+    async def call(self, permit: Permit, on_text: Callable[[str], None] | None = None) -> tuple[Completion, Bill]:
         """The caller settles the bill, with whatever else it stores."""
         model, size, written = permit.model, permit.size, ""
 

@@ -8,7 +8,7 @@ from transom.config import Config
 from transom.conversations.messages import Message, View
 from transom.db.store import Store, Tx
 from transom.errors import Refused
-from transom.identity.access import refreshed
+from transom.identity.identification import refreshed
 from transom.knowledge import origins
 from transom.knowledge.provenance import NOTHING, Provenance
 from transom.tasks import in_slow_thread

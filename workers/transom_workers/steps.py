@@ -8,7 +8,7 @@ from transom.conversations.messages import Stored, ToolCall
 from transom.traces.records import Outcome
 from transom_workers.budget import Bill
 from transom_workers.context.request import Request
-from transom_workers.models.records import Answer, Model, NoToolSupport, Overflow
+from transom_workers.models.records import Completion, Model, NoToolSupport, Overflow
 from transom_workers.tools import Output
 
 
@@ -17,7 +17,7 @@ class Step:
     """One call to a model."""
 
     request: Request
-    answer: Answer
+    answer: Completion
     bill: Bill
     ended_at: float = field(default_factory=time.time)
 

@@ -9,7 +9,7 @@ import logging
 
 from transom.broker import Broker
 from transom.db import leases
-from transom.db.heartbeat import RENEWALS_PER_LEASE
+from transom.db.renewal import RENEWALS_PER_LEASE
 from transom.db.store import Store, Tx
 from transom.tasks import BUSY_SWEEP_SECONDS
 from transom.turns import claims

@@ -34,7 +34,7 @@ from transom_workers.turn.calling import Fallbacks, ModelCalls
 from transom_workers.turn.ending import Ending
 from transom_workers.turn.journal import Journal
 from transom_workers.turn.requests import Requests
-from transom_workers.turn.rights import Rights, requester_of
+from transom_workers.turn.rights import RightsCheck, requester_of
 from transom_workers.turn.runner import TurnRunner
 from transom_workers.turn.streaming import DraftStream
 from transom_workers.turn.tools import Approvals, ToolRunner
@@ -74,7 +74,7 @@ class Assistant:
         # Heartbeats are journalled apart from the conversation that they report to.
         session = HEARTBEAT_SESSION if turn.lead.purpose == "heartbeat" else turn.session
         journal = Journal(store, self._broker, self._histories, turn, requester_of(config, turn, session), config)
-        rights = Rights(config, store, journal)
+        rights = RightsCheck(config, store, journal)
         return TurnRunner(
             journal,
             UserInput(config, store, models, self._workspace, self._toolbox, journal),

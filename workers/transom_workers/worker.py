@@ -15,8 +15,8 @@ from transom import metrics, tasks
 from transom.broker import Broker, Ready, Stop, TurnJob
 from transom.config import Config
 from transom.db import clock, leases, retention
-from transom.db.heartbeat import RENEWALS_PER_LEASE, Heartbeat
 from transom.db.leases import Lease
+from transom.db.renewal import RENEWALS_PER_LEASE, Renewer
 from transom.db.store import Store, StoreUnavailable, Tx
 from transom.errors import Refused, RetryLater
 from transom.logs import turn_id
@@ -63,7 +63,7 @@ class Worker:
         broker: Broker,
         assistant: Assistant,
         reach: Sequence[str],
-        heartbeat: Heartbeat | None = None,
+        renewer: Renewer | None = None,
     ) -> None:
         """`reach` names the platforms, or single chats, whose dropped turns this worker looks for."""
         self.name = f"{socket.gethostname()}-{os.getpid()}-{token_hex(2)}"
@@ -80,7 +80,7 @@ class Worker:
         self._last_chance = asyncio.Lock()
         self._unattended: set[int] | None = None
         self._leaving = False
-        self._heartbeat = heartbeat or Heartbeat(store, config.workers.lease_seconds)
+        self._renewer = renewer or Renewer(store, config.workers.lease_seconds)
         self._sweeping = Chore(self._sweep)
         self._clock = clock.ClockWatch(store, lambda tx: clock.cut_for_workers(tx, config))
 
@@ -97,7 +97,7 @@ class Worker:
                 self._broker.listen(Stop, self._on_stop),
                 every(self._settings.lease_seconds / RENEWALS_PER_LEASE, self._renew),
                 self._stay_listed(),
-                self._clock.run(self._heartbeat),
+                self._clock.run(self._renewer),
                 every(_PRUNE_SECONDS, self._prune),
             )
         finally:
@@ -260,8 +260,8 @@ class Worker:
         name, slots = leases.WORKER + self.name, self._settings.concurrency
         with suppress(RetryLater):
             await self._store.write_urgently(leases.hold, name, self.name, self._settings.lease_seconds, f"0/{slots}")
-        with self._heartbeat.renewing(name, lambda: Lease(self.name, f"{len(self._running)}/{slots}")):
-            await every(0, self._heartbeat.next)
+        with self._renewer.renewing(name, lambda: Lease(self.name, f"{len(self._running)}/{slots}")):
+            await every(0, self._renewer.next)
 
     async def _renew(self) -> None:
         """Keep the turns' leases, and learn which have been stopped or taken over."""

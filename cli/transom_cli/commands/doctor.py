@@ -12,7 +12,7 @@ from transom.config.platforms import Platform
 from transom.config.schema import McpServer, Profile
 from transom.db.store import StoreUnavailable
 from transom.errors import ConfigError, RetryLater, TransomError
-from transom.identity.access import leavers
+from transom.identity.identification import leavers
 from transom.identity.people import GUEST
 from transom.logs import redact
 from transom.tasks import race

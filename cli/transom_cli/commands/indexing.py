@@ -9,7 +9,7 @@ from transom.config import Config
 from transom.config.keys import PLATFORMS
 from transom.errors import ConfigError, Refused, TransomError
 from transom.identity import accounts
-from transom.identity.access import identify
+from transom.identity.identification import identify
 from transom.identity.people import GUEST, Person, Scope
 from transom.identity.rights import ANYONE, Viewer
 from transom_cli import wiring

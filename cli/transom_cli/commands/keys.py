@@ -4,7 +4,7 @@ from transom.config import Config
 from transom.db.store import Tx
 from transom.errors import Refused
 from transom.identity import audit, keys
-from transom.identity.access import identify, rules_of
+from transom.identity.identification import identify, rules_of
 from transom.identity.keys import Key
 from transom.identity.people import Account
 from transom.text import storable

@@ -12,8 +12,8 @@ from transom.config.platforms import Platform
 from transom.db.store import Store, StoreUnavailable, Tx
 from transom.errors import ConfigError, Refused, RetryLater
 from transom.identity import accounts, audit, erasure, pairings, writes
-from transom.identity.access import access_left
 from transom.identity.erasure import Holdings
+from transom.identity.identification import access_left
 from transom.identity.people import TERMINAL, Account
 from transom.text import excerpt
 from transom_cli import wiring

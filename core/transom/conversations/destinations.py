@@ -6,7 +6,7 @@ from transom.conversations import conversations
 from transom.db.store import Tx
 from transom.errors import Refused
 from transom.events import Address, Event, Sender
-from transom.identity.access import identify, rules_of
+from transom.identity.identification import identify, rules_of
 from transom.identity.people import Account
 from transom.turns.records import Conversation
 

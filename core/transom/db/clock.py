@@ -15,7 +15,7 @@ from sqlalchemy import Column, ColumnElement, update
 from transom.config import Config
 from transom.conversations.tables import CONVERSATIONS
 from transom.db import cooldowns, leases
-from transom.db.heartbeat import Beat, Heartbeat
+from transom.db.renewal import Renewal, Renewer
 from transom.db.schema import COOLDOWNS, LEASES, PROCESSES
 from transom.db.sql import NOW
 from transom.db.store import Store, Tx
@@ -37,16 +37,16 @@ class ClockWatch:
         self._lead = math.inf
         """How far the database's clock was ahead of our monotonic one, at least. At a start it may have gone back."""
 
-    async def run(self, heartbeat: Heartbeat) -> None:
-        async def at_next_beat() -> None:
-            await self.check(await heartbeat.next())
+    async def run(self, renewer: Renewer) -> None:
+        async def at_next_renewal() -> None:
+            await self.check(await renewer.next())
 
-        await every(0, at_next_beat)
+        await every(0, at_next_renewal)
 
-    async def check(self, beat: Beat) -> None:
-        if beat.now - beat.asked < self._lead - _TOLERANCE_SECONDS:
+    async def check(self, renewal: Renewal) -> None:
+        if renewal.now - renewal.asked < self._lead - _TOLERANCE_SECONDS:
             await self._store.write_urgently(self._cut_deadlines)
-        self._lead = beat.now - beat.answered
+        self._lead = renewal.now - renewal.answered
 
 
 def cut_for_workers(tx: Tx, config: Config) -> None:

@@ -13,8 +13,8 @@ WITHHELD = "[Withheld: it may hold text from a document that may not be read her
 _OTHERS_WORDS = "[Not shown: it may hold what others said in the group.]"
 
 _CLOSED = "It may come from a document that you may not read."
-_OWNERS = "Only admins may read the workspace's own USER.md."
-_OPERATORS = "Only admins may read the base prompt."
+_ROOT_PROFILE = "Only admins may read the workspace's own USER.md."
+_BASE_PROMPT = "Only admins may read the base prompt."
 _OTHERS = "It may hold what others said in the group."
 
 _ANYONES: tuple[Kind, ...] = ("tools", "skills", "clock", "retrieved", "framing")
@@ -79,7 +79,7 @@ class Redactor:
     def part(self, part: TracePart, header: Header, asker: int) -> TracePart:
         asker = asker if part.place == "turn" else NOBODY  # The rest of a request may be from anyone's turn.
         if header.owner and not self.viewer.is_owner and (part.entry.kind, part.entry.label) == ("file", "USER.md"):
-            return _withheld(part, _OWNERS)
+            return _withheld(part, _ROOT_PROFILE)
         if self.hides(part.message.passed_on if part.message else part.provenance, asker):
             return _withheld(part, _CLOSED)
         if part.message:
@@ -92,7 +92,7 @@ class Redactor:
         if part.withheld or kind in _ANYONES:
             return part
         if kind == "prompt":
-            return _withheld(part, _OPERATORS)
+            return _withheld(part, _BASE_PROMPT)
         if self.viewer.room.direct or (kind == "file" and part.entry.label not in _A_ROOMS_OWN_FILES):
             return part
         is_bare_question = kind == "message" and len(part.entries) == 1

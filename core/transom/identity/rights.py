@@ -1,7 +1,7 @@
 """Every right is decided in this module, and by one pure function: `may_use`.
 
-The rest says which `Resource` a thing is: a chat, an answer, a document. `access` works out who a person is, and
-`redactor` hides what is refused here.
+The rest says which `Resource` a thing is: a chat, an answer, a document. `identification` works out who a person is,
+and `redactor` hides what is refused here.
 """
 
 from collections.abc import Collection, Iterable
@@ -26,7 +26,7 @@ class Resource:
     """It is read, and so reaches everyone who reads the answer."""
     groups: frozenset[str] = frozenset()
     """For knowledge: the groups in which it may be used, as `platform:chat`."""
-    owners: frozenset[int] = frozenset()
+    people: frozenset[int] = frozenset()
     """The people whom it admits whatever their roles."""
     is_dm: bool = False
     """It admits only those who are let in by themselves, and not just through an allowed group."""
@@ -50,7 +50,7 @@ def may_use(person: Person, room: Scope, resource: Resource) -> bool:
     """What a person may do goes by their roles. Restricted knowledge enters a group only if it names that group."""
     if person.blocked or (resource.is_dm and not person.may_dm):
         return False
-    if resource.roles is None or person.id in resource.owners:
+    if resource.roles is None or person.id in resource.people:
         return True
     if resource.is_knowledge and not room.direct:
         return room.group in resource.groups
@@ -110,12 +110,12 @@ class Viewer:
         return self.may_use(OWNER_FILES)
 
     def oversees(self, account: Account) -> bool:
-        """An admin has a say over the people of their own platform, and the terminal's owner over everyone."""
+        """An admin has a say over the people of their own platform, and the operator at the terminal over everyone."""
         return self.is_admin and self.person.account.platform in (TERMINAL, account.platform)
 
     def may_manage(self, author: int) -> bool:
         """A person stops, retries or removes what is their own, such as a turn or a reminder. An admin, anyone's."""
-        return self.may_use(replace(FOR_ADMINS, owners=frozenset({author})))
+        return self.may_use(replace(FOR_ADMINS, people=frozenset({author})))
 
     @property
     def may_manage_room(self) -> bool:
@@ -124,7 +124,7 @@ class Viewer:
 
     def may_approve(self, asker: int) -> bool:
         """Only the asker knows whether a held step is what they wanted, so not even an admin approves it for them."""
-        return self.may_use(replace(FOR_NOBODY, owners=frozenset({asker})))
+        return self.may_use(replace(FOR_NOBODY, people=frozenset({asker})))
 
     @property
     def open_collections(self) -> frozenset[str]:
@@ -143,12 +143,12 @@ class Viewer:
         return self.person.id in _owners(answer)
 
     def may_share(self, answer: "Answer") -> bool:
-        return self.may_use(replace(FOR_NOBODY, owners=_owners(answer)))
+        return self.may_use(replace(FOR_NOBODY, people=_owners(answer)))
 
     def may_read_answer(self, answer: "Answer") -> bool:
         """A person reads what they asked for. An admin also reads what was said in a group, and what was shared."""
         others = FOR_ADMINS if answer.shared or not answer.conversation.direct else FOR_NOBODY
-        return self.may_use(replace(others, owners=_owners(answer))) and (self.is_admin or not answer.is_heartbeat)
+        return self.may_use(replace(others, people=_owners(answer))) and (self.is_admin or not answer.is_heartbeat)
 
     @property
     def may_read_every_turn(self) -> bool:

@@ -3,7 +3,7 @@
 from transom.config import Config
 from transom.conversations import marks
 from transom.db.store import Tx
-from transom.identity.access import rules_of
+from transom.identity.identification import rules_of
 from transom.text import digest
 from transom.turns.records import Conversation, Inbound
 

@@ -6,7 +6,7 @@ from transom.broker import Broker, WorkerQuery
 from transom.db.store import Store, Tx
 from transom.errors import Refused, RetryLater
 from transom.identity import audit, pairings, sessions
-from transom.identity.access import access_left
+from transom.identity.identification import access_left
 from transom.identity.people import ADMIN, TERMINAL, Account
 from transom.identity.rights import Resource
 from transom.markdown import escape

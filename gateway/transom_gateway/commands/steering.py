@@ -7,7 +7,7 @@ from transom.conversations import conversations
 from transom.db.store import Tx
 from transom.errors import Forbidden, Refused
 from transom.events import Sender
-from transom.identity.access import identify_by_id
+from transom.identity.identification import identify_by_id
 from transom.identity.people import Person
 from transom.markdown import escape
 from transom.text import excerpt

@@ -9,7 +9,7 @@ from transom.conversations import marks
 from transom.db.store import Tx
 from transom.events import Address
 from transom.identity import accounts, audit
-from transom.identity.access import resolve
+from transom.identity.identification import resolve
 from transom.identity.people import Account, Person
 from transom.identity.rights import DM, FOR_EVERYONE, may_use
 from transom.markdown import escape

@@ -16,7 +16,7 @@ from transom.db import cooldowns
 from transom.db.store import Store, Tx
 from transom.errors import RetryLater
 from transom.events import Address, Event, Sender
-from transom.identity.access import identify_by_id, resolve
+from transom.identity.identification import identify_by_id, resolve
 from transom.identity.people import HEARTBEAT, Account, Person
 from transom.identity.rights import may_use
 from transom.turns import approvals, inbox, reminders

@@ -7,7 +7,7 @@ from transom.billing import spend
 from transom.billing.spend import Spend
 from transom.config import Config
 from transom.identity import accounts, audit
-from transom.identity.access import resolve
+from transom.identity.identification import resolve
 from transom.identity.people import Account, Person
 
 PEOPLE = {"slack-user-U1": "bo", "slack-user-U2": "Ada 100%", "slack-user-U3": "Cy", "telegram-user-1": "Ann"}

@@ -13,7 +13,7 @@ from transom.traces.ledger import Calibration
 from transom_workers.context.parts import say
 from transom_workers.context.request import Request
 from transom_workers.context.system import System
-from transom_workers.models.records import Answer, Model, NoToolSupport, Overflow
+from transom_workers.models.records import Completion, Model, NoToolSupport, Overflow
 from transom_workers.steps import ApprovalNeeded, Step
 from transom_workers.tools import Output, Tool
 from transom_workers.tools.base import spec
@@ -77,7 +77,7 @@ class Scripted:
             self.sent.append(request)
             if isinstance(reply := next(script), Exception):
                 raise reply
-            return Step(request, Answer(reply, None), bill=None)
+            return Step(request, Completion(reply, None), bill=None)
 
         return TurnRunner(
             journal=self.log,

@@ -11,7 +11,7 @@ from aiohttp import web
 from transom.config import Config
 from transom.db.store import Tx
 from transom.identity import audit, keys, memberships
-from transom.identity.access import identify
+from transom.identity.identification import identify
 from transom.identity.people import API, Person
 from transom.identity.rights import DM, may_use
 from transom.tasks import in_slow_thread

@@ -12,7 +12,7 @@ from transom.conversations.messages import ToolCall
 from transom.db.codec import encode
 from transom.db.store import Tx
 from transom.errors import RetryLater
-from transom.identity.access import identify_by_id
+from transom.identity.identification import identify_by_id
 from transom.identity.people import WEB
 from transom.traces import answers, reading, requests
 from transom.traces.ledger import Ledger

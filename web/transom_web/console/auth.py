@@ -11,7 +11,7 @@ from transom.config import Config
 from transom.db.store import Tx
 from transom.errors import Refused, RetryLater
 from transom.identity import audit, memberships, sessions
-from transom.identity.access import identify_by_id
+from transom.identity.identification import identify_by_id
 from transom.identity.people import Person
 from transom.identity.rights import DM, may_use
 from transom.logs import redact

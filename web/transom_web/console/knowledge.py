@@ -8,7 +8,7 @@ from transom.broker import QueryResult, WorkerQuery
 from transom.db.codec import encode
 from transom.errors import RetryLater
 from transom.identity import audit
-from transom.identity.access import identify
+from transom.identity.identification import identify
 from transom.identity.people import WEB, Person
 from transom.knowledge.reports import Search, SkippedPage
 from transom.turns.options import Options

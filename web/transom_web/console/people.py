@@ -9,7 +9,7 @@ from transom.config.keys import PLATFORMS
 from transom.config.schema import Limits
 from transom.db.store import Tx
 from transom.identity import accounts, audit, pairings
-from transom.identity.access import rules_of, with_rights
+from transom.identity.identification import rules_of, with_rights
 from transom.identity.people import ADMIN, NO_ACCOUNT, UNKNOWN, Person
 from transom.text import storable
 from transom_web.console.oversight import PAGE, field, own_platform, paged

@@ -10,7 +10,7 @@ from aiohttp import web
 
 from transom.billing import spend
 from transom.billing.spend import Dimension, Spend, today
-from transom.identity.access import identify
+from transom.identity.identification import identify
 from transom.identity.people import Account
 from transom_web.console.oversight import PAGE, field, named_account, paged
 from transom_web.console.rendering import render

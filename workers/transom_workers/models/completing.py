@@ -17,7 +17,7 @@ from transom_workers.models.failures import Failure
 from transom_workers.models.formats import wire
 from transom_workers.models.formats.partial_answer import PartialAnswer
 from transom_workers.models.limits import BYTES_PER_TOKEN, Gauge
-from transom_workers.models.records import Answer, Model, Prompt, ToolSpec, Usage
+from transom_workers.models.records import Completion, Model, Prompt, ToolSpec, Usage
 from transom_workers.models.registry import KnownModel
 from transom_workers.models.traits import Window
 
@@ -52,7 +52,7 @@ class Attempt:
     on_progress: Callable[[], None]
     on_probe: Callable[[Usage], None]
 
-    async def complete(self, model: Model, prompt: Prompt) -> Answer:
+    async def complete(self, model: Model, prompt: Prompt) -> Completion:
         await self.known.ask_server(load_seconds=model.profile.timeout_seconds)
         # The prompt was made for `model`, and the server may only now have said how it differs.
         current = self.known.model
@@ -65,7 +65,7 @@ class Attempt:
             await self._check_window(prompt, answer.usage)
         return answer
 
-    async def _send_in_its_dialect(self, model: Model, wanted: Prompt) -> Answer:
+    async def _send_in_its_dialect(self, model: Model, wanted: Prompt) -> Completion:
         """Change the request for as long as refusals say how. Only changes that led to an answer are kept."""
         known = dialect = self.known.dialect
         while True:
@@ -84,7 +84,7 @@ class Attempt:
         left_off = tuple(name for name in wanted.sampling.given if name not in prompt.sampling.given)
         return replace(answer, left_off=left_off)
 
-    async def _send(self, model: Model, prompt: Prompt) -> Answer:
+    async def _send(self, model: Model, prompt: Prompt) -> Completion:
         answer = PartialAnswer(self.on_text, prompt.tools if model.tools else ())
         if not model.route.direct:  # litellm changes what it is given, so it gets a body that shares nothing.
             prompt = replace(prompt, converted=None)

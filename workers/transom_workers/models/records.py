@@ -142,7 +142,7 @@ class Usage:
 
 
 @dataclass(frozen=True, slots=True)
-class Answer:
+class Completion:
     message: Message
     """Never empty: it has text or tool calls."""
     usage: Usage | None

@@ -18,7 +18,7 @@ from transom_workers.models.completing import Attempt, with_retries
 from transom_workers.models.failures import Failure
 from transom_workers.models.formats import wire
 from transom_workers.models.limits import Limits
-from transom_workers.models.records import Answer, Exhausted, Model, Overflow, Prompt, Usage
+from transom_workers.models.records import Completion, Exhausted, Model, Overflow, Prompt, Usage
 from transom_workers.models.registry import KnownModel, Registry
 from transom_workers.models.routes import BUILTIN
 from transom_workers.models.servers import QUESTION_SECONDS, discover
@@ -114,14 +114,14 @@ class Models:
         prompt: Prompt,
         on_text: Callable[[str], None] | None = None,
         on_probe: Callable[[Usage], None] = lambda _: None,
-    ) -> Answer:
+    ) -> Completion:
         """`on_text` gets all the visible text so far, and starts again when an attempt fails.
 
         After a refusal, requests may be sent to find its cause. `on_probe` gets the cost of each that is accepted.
         """
         known = self._known(model)
 
-        async def attempt(on_progress: Callable[[], None]) -> Answer:
+        async def attempt(on_progress: Callable[[], None]) -> Completion:
             return await Attempt(self._backends.chat(model), known, on_text, on_progress, on_probe).complete(
                 model, prompt
             )

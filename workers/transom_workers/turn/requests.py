@@ -14,12 +14,12 @@ from transom_workers.context.request import Request
 from transom_workers.models.records import Model
 from transom_workers.steps import Step
 from transom_workers.turn.journal import Journal
-from transom_workers.turn.rights import Rights
+from transom_workers.turn.rights import RightsCheck
 from transom_workers.turn.wording import Notice
 
 
 class Requests:
-    def __init__(self, builder: Builder, compressor: Compressor, rights: Rights, journal: Journal) -> None:
+    def __init__(self, builder: Builder, compressor: Compressor, rights: RightsCheck, journal: Journal) -> None:
         self.compacted = False
         self._builder = builder
         self._compressor = compressor

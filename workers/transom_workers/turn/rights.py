@@ -6,7 +6,7 @@ from dataclasses import replace
 from transom.config import Config
 from transom.db.store import Store, Tx
 from transom.errors import Forbidden
-from transom.identity.access import identify, identify_by_id, rules_of
+from transom.identity.identification import identify, identify_by_id, rules_of
 from transom.identity.people import HOOK, TERMINAL
 from transom.identity.redactor import Redactor
 from transom.identity.rights import may_talk, may_use
@@ -25,7 +25,7 @@ class RightLost(Forbidden):
     """The sender may no longer have this turn answered."""
 
 
-class Rights:
+class RightsCheck:
     def __init__(self, config: Config, store: Store, journal: Journal) -> None:
         self._config = config
         self._store = store

@@ -17,7 +17,7 @@ from transom_workers.steps import ApprovalNeeded, OpenCall, ToolResult, open_cal
 from transom_workers.tools import Caller, Output, Tool, Toolbox
 from transom_workers.tools.base import spelled_out
 from transom_workers.turn.journal import UNKNOWN_OUTCOME, Journal
-from transom_workers.turn.rights import Rights
+from transom_workers.turn.rights import RightsCheck
 
 MAX_CALLS = 16
 
@@ -85,7 +85,7 @@ class Approvals:
 
 
 class ToolRunner:
-    def __init__(self, toolbox: Toolbox, rights: Rights, approvals: Approvals, journal: Journal) -> None:
+    def __init__(self, toolbox: Toolbox, rights: RightsCheck, approvals: Approvals, journal: Journal) -> None:
         self._toolbox = toolbox
         self._rights = rights
         self._approvals = approvals

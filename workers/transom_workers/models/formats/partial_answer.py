@@ -18,7 +18,7 @@ from transom_workers.models.backends.protocol import (
 )
 from transom_workers.models.failures import Failure, Kind
 from transom_workers.models.formats import reasoning, replay, text_calls
-from transom_workers.models.records import Answer, ToolSpec, Usage
+from transom_workers.models.records import Completion, ToolSpec, Usage
 
 _WHY_EMPTY: dict[str, Kind] = {"length": "exhausted", "content_filter": "filtered"}
 
@@ -88,7 +88,7 @@ class PartialAnswer:
         if self._unread.tell() > max(len(self._text) - _ALWAYS_SHOWN, 0) * _GROWTH_TO_SHOW:
             self._catch_up()
 
-    def finish(self, origin: str) -> Answer:
+    def finish(self, origin: str) -> Completion:
         if self._finish_reason in ("", "error"):
             raise Failure("cut")
         filtered = self._finish_reason == "content_filter"
@@ -112,7 +112,7 @@ class PartialAnswer:
             origin=origin,
         )
         unparsed_call = written.unparsed and not calls
-        return Answer(message, self._usage, self._finish_reason == "length", filtered, unparsed_call)
+        return Completion(message, self._usage, self._finish_reason == "length", filtered, unparsed_call)
 
     def _add_text(self, piece: str) -> None:
         self._chars += len(piece)

@@ -1,4 +1,4 @@
-"""A process's heartbeat: one statement that renews all of its own leases, and reads the database's clock."""
+"""One statement renews all of a process's own leases, and reads the database's clock."""
 
 import asyncio
 import time
@@ -17,7 +17,7 @@ _LONGEST_PAUSE = 4
 
 
 @dataclass(frozen=True, slots=True)
-class Beat:
+class Renewal:
     asked: float
     answered: float
     """Both are on this process's monotonic clock."""
@@ -27,15 +27,15 @@ class Beat:
     """For each lease that was asked for, whether it is still ours."""
 
 
-class Heartbeat:
-    """It beats for as long as anyone waits for a beat, and all who wait share the same one."""
+class Renewer:
+    """It renews for as long as anyone waits for a renewal, and all who wait share the same one."""
 
     def __init__(self, store: Store, lease_seconds: float) -> None:
         self._store = store
         self._seconds = lease_seconds
         self._leases: dict[str, Callable[[], Lease]] = {}
-        self._beating = asyncio.Lock()
-        self._last: Beat | RetryLater | None = None
+        self._lock = asyncio.Lock()
+        self._last: Renewal | RetryLater | None = None
         self._next_at = 0.0
 
     @contextmanager
@@ -46,22 +46,22 @@ class Heartbeat:
         finally:
             del self._leases[name]
 
-    async def next(self) -> Beat:
-        """Wait for the next beat. `RetryLater` if it did not reach the database."""
+    async def next(self) -> Renewal:
+        """Wait for the next renewal. `RetryLater` if it did not reach the database."""
         seen = self._last
-        async with self._beating:
+        async with self._lock:
             if self._last is None or self._last is seen:
                 await asyncio.sleep(self._next_at - time.monotonic())
-                self._last = await self._beat()
+                self._last = await self._attempt()
         if isinstance(self._last, RetryLater):
             raise self._last
         return self._last
 
-    async def _beat(self) -> Beat | RetryLater:
+    async def _attempt(self) -> Renewal | RetryLater:
         asked = time.monotonic()
         try:
             now, held = await self._store.write_urgently(self._renew)
-            return Beat(asked, time.monotonic(), now, held)
+            return Renewal(asked, time.monotonic(), now, held)
         except RetryLater as error:
             return error
         finally:

@@ -5,7 +5,7 @@ from transom.config import load_config
 from transom.config.checks import never_matching
 from transom.errors import ConfigError
 from transom.identity import platform_rules
-from transom.identity.access import identify
+from transom.identity.identification import identify
 from transom.identity.people import Account, Person, Scope
 from transom.identity.rights import FOR_EVERYONE, may_use
 
