@@ -153,3 +153,32 @@ async def test_a_tool_server_that_is_down_is_told_to_those_who_have_it(bot, prov
     assert "tool servers cannot be reached" in await bot.ask("file a ticket", 1111)
     assert "tool servers cannot be reached" in provider.requests[-1].text
     assert "tool servers" not in await bot.ask("file a ticket") + provider.requests[-1].text
+
+
+async def test_an_indexed_file_that_could_not_be_read_is_told_to_those_who_may_read_it(bot, provider):
+    for folder in ("docs", "hr"):
+        (bot.folder / folder).mkdir()
+        (bot.folder / folder / "price-list.pdf").write_bytes(b"%PDF-1.7 cut off")
+    (bot.folder / "docs/depot.md").write_text("The depot code is QX-7731.\n")
+    rag = {"index_paths": ["docs"], "model": "none", "collections": [{"name": "hr", "paths": ["hr"], "roles": ["hr"]}]}
+    await bot.start(context={"rag": rag}, roles={"hr": {"members": []}})
+    await bot.indexed("depot code")
+    said = "1 of the indexed documents could not be read"
+    for told in (await bot.ask("what is the price of a crate?"), provider.requests[-1].text, await left_out(bot)):
+        assert said in told
+    assert "⚠️" not in await bot.ask("what is the depot code?") and said in provider.requests[-1].text
+
+
+async def test_a_reply_to_a_message_that_is_gone_says_so(tmp_path, provider):
+    async with bot_on(tmp_path, DiscordEmulator, provider) as bot:
+        await bot.start()
+        for told in (await bot.ask("is this right?", reply_to="1"), provider.requests[-1].text):
+            assert "a quotation of a deleted or unavailable message" in told
+        assert "⚠️" not in await bot.ask("what is 6 x 7?")
+
+
+async def test_a_notice_is_not_repeated_on_the_next_ordinary_turn(bot, provider):
+    await bot.start()
+    assert "Only the outline" in await bot.ask("here", files=[File("q3.txt", "text/plain", REPORT.encode() * 3)])
+    assert "⚠️" not in await bot.ask("thanks")
+    assert "Only the outline" in await bot.ask("what does q3 conclude?")

@@ -1,15 +1,20 @@
 """A long attachment enters a request as its outline, and tools reach all of it."""
 
+import asyncio
 import re
 
 import pytest
 
+from tests.core.db.rows import tables_holding
+from tests.emulators.discord import DiscordEmulator
 from tests.emulators.provider import Call, Hang, Rules, Say
 from tests.pipeline.test_acting import needs_sandbox
-from tests.support.bot import ADMIN, OTHER, profile
+from tests.support.bot import ADMIN, OTHER, bot_on, profile
 from tests.support.pdf import pdf
 from tests.support.waiting import until
 from transom.adapter import File
+from transom.identity import erasure
+from transom.identity.people import Account
 from transom_workers.turn import streaming
 
 FILLER = "\n".join(f"Item {n} is steady." for n in range(60))
@@ -177,3 +182,67 @@ async def test_a_command_reads_attachments_and_cannot_change_them(bot, provider)
     await bot.ask("/approve", ADMIN)
     await until(lambda: len(provider.requests) == 2)
     assert "77 attachments/a.bin" in result(provider) and "Read-only" in result(provider)
+
+
+READINGS = [
+    ("read", {}),
+    ("search", {"query": "salary"}),
+    ("query_table", {"sql": "SELECT * FROM data"}),
+    ("query_table", {"sql": "SELECT CAST(name AS INTEGER) FROM data"}),
+]
+
+
+@pytest.mark.parametrize("how", ["erased", "deleted"])
+async def test_what_others_read_from_an_attachment_goes_with_it(tmp_path, provider, how):
+    async with bot_on(tmp_path, DiscordEmulator, provider) as bot:
+        await bot.start()
+        room = bot.chat.thread(bot.chat.group(1), 42)
+        await bot.ask("mine", at=room, files=[File("own.csv", "text/csv", b"name,salary\nOkapi,1\n")])
+        sent = await bot.say("here", OTHER, room, files=[File("pay.csv", "text/csv", b"name,salary\nZebra,2\n")])
+        await until(lambda: len(provider.requests) == 2)
+        await bot.settled(room)
+        calls = [(tool, {"path": "attachments/pay.csv", **arguments}) for tool, arguments in READINGS]
+        provider.script(Call(*calls, ("read", {"path": "attachments/own.csv"})), Say("It is there [1][2]."))
+        await bot.ask("look", at=room)
+        assert all("Zebra" in each["content"] for each in provider.requests[-1].body["messages"][-5:-1])
+
+        if how == "erased":
+            await bot.store.write(erasure.erase, Account(bot.chat.name, bot.chat.user_id(OTHER)))
+        else:
+            await bot.chat.delete(room, sent)
+        await bot.ask("and now?", at=room)
+        text = provider.requests[-1].text
+        assert "Zebra" not in text and text.count("Okapi") == 2
+        # A deleted question stays in the transcript, as retracted.
+        assert await bot.store.read(tables_holding, "Zebra") <= (set() if how == "erased" else {"messages", "blobs"})
+
+
+async def start_with_hr(bot, path, text):
+    (bot.folder / "hr").mkdir()
+    (bot.folder / "docs").mkdir()
+    (bot.folder / path).write_text(text)
+    rag = {"model": "none", "index_paths": ["docs"], "collections": [{"name": "hr", "paths": ["hr"], "roles": ["hr"]}]}
+    await bot.start(context={"rag": rag}, roles={"hr": {"members": ["telegram:2222"]}})
+    await bot.indexed("layoffs")
+
+
+async def test_an_error_that_quotes_an_indexed_file_closes_with_the_right_to_it(bot, provider):
+    await start_with_hr(bot, "hr/plan.md", "# Layoffs in Porto\n\nSoon.\n\n# Timing\n\nMay.\n")
+    provider.script(Call(("read", {"path": "hr/plan.md", "heading": "Annex"})))
+    await bot.ask("hello")
+    assert "Porto" in result(provider)
+    await bot.start(roles={"hr": {"members": []}})
+    await bot.ask("hello")
+    assert "Porto" not in provider.requests[-1].text
+
+
+async def test_read_whole_stops_when_its_file_is_moved_out_of_reach(bot, provider):
+    await start_with_hr(bot, "docs/plan.md", "Layoffs are planned.\n")
+    moved = asyncio.Event()
+    provider.script(Call(("read_whole", {"path": "docs/plan.md", "question": "Where?"})), Say("Porto.", gate=moved))
+    await bot.say("hello", OTHER)
+    await until(lambda: pieces(provider))
+    (bot.folder / "docs/plan.md").rename(bot.folder / "hr/plan.md")
+    moved.set()
+    await until(lambda: len(provider.requests) == 3)
+    assert "Porto" not in result(provider) and "was moved or changed" in result(provider)

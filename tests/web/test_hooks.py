@@ -275,3 +275,13 @@ def test_only_a_gateway_needs_the_secret_and_mistakes_are_named(tmp_path):
     with pytest.raises(ConfigError) as caught:
         load("gateway", hook("C1"), hook("slack:C1", roles=["nobody"], profile="none"))
     assert all(f"].{key}" in str(caught.value) for key in ("deliver_to", "name", "roles", "profile"))
+
+
+async def test_people_in_a_hooks_chat_get_no_notice_of_the_bulk_that_its_payloads_lack(programs, provider):
+    group = await start(programs)
+    for number in range(2):
+        event = {"number": number, "issues_url": "https://example.org/issues{/number}", "body": "words " * 300}
+        assert await status(programs, json=event) == 202
+        await programs.bot.settled(group)
+    assert "⚠️" not in await programs.bot.ask("which pages changed?", at=group)
+    assert "Link templates" in provider.requests[-1].text

@@ -12,6 +12,7 @@ from transom_adapters.discord import content
 
 PLATFORM = "discord"
 _ABOUT_A_MESSAGE = "Help me with the quoted message: answer it if it asks something, and otherwise explain it."
+_LOST_QUOTATION = "a quotation of a deleted or unavailable message"
 _REFERENCE = re.compile(r"<(@!?|@&|#)(\d+)>|<a?(:\w+:)\d+>")
 _LEADING_MENTION = re.compile(r"\s*<@[!&]?(\d+)>[,:]?[ \t]*\n?")
 _LENGTH_LIMITS = (2000, 4000)
@@ -56,6 +57,8 @@ def message_event(message: discord.Message, place: Place, me: discord.ClientUser
     forward = source is not message
     text, (rest, files, is_whole) = source.content, content.read(message)
     unknown = "" if text or rest or files else UNKNOWN_KIND
+    if message.type is discord.MessageType.reply and quoted is None:
+        unknown = _LOST_QUOTATION
     if not forward and (leading := _LEADING_MENTION.match(text)) and int(leading[1]) in my_ids:
         text = text[leading.end() :]
     return Event(

@@ -1,7 +1,7 @@
 """The provider-neutral record of a conversation, from which every request is built."""
 
 import json
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable, Iterable, Set
 from dataclasses import dataclass, replace
 from typing import Any, Literal
 
@@ -21,6 +21,7 @@ USE_TOOL = "use_tool"
 ATTACHMENTS = "attachments/"
 """Begins the path of each file that was sent in a conversation."""
 
+_FILE_GONE = "[This result is not kept, because the file that it came from is gone.]"
 _LONG_FILE_TOKENS = 500
 _MOST_FILES = 5
 
@@ -99,6 +100,14 @@ class Message:
     """What is missing from a tool's result, whose text says so too."""
     continues: str = ""
     """For a tool's result, the `Omission.rest` that it supplies."""
+    read_from: tuple[str, ...] = ()
+    """For a tool's result, the blobs of the attachments that it was made from."""
+
+    def without_readings(self, files: Set[str]) -> "Message":
+        """Without what tools read from these attachments: a result's text, or the passages that an answer cites."""
+        if not files.isdisjoint(self.read_from):
+            return Message("tool", _FILE_GONE, call_id=self.call_id)
+        return replace(self, sources=tuple(each for each in self.sources if each.attachment not in files))
 
     @property
     def passed_on(self) -> Provenance:

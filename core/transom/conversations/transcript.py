@@ -1,14 +1,15 @@
 """The transcript, which only grows, and the summaries and pins that go with it."""
 
 import json
+import re
 import time
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence, Set
 from dataclasses import dataclass, replace
 from typing import Any
 
 from sqlalchemy import Integer, Row, Text, and_, bindparam, delete, func, insert, select, update
 
-from transom.conversations import conversations
+from transom.conversations import blobs, conversations
 from transom.conversations.messages import Message, Stored, Summary, View
 from transom.conversations.tables import CONVERSATIONS, MESSAGES, PINS, RETRACTIONS, SUMMARIES
 from transom.db import schema
@@ -24,6 +25,8 @@ from transom.turns.records import Conversation
 _m, _r, _s, _p = MESSAGES.c, RETRACTIONS.c, SUMMARIES.c, PINS.c
 _WITHHELD_TOKENS = 18
 _DROPPED, _DROPPED_TOKENS = "[This result is not kept. Call the tool again if you need it.]", 16
+WHOLE_RESULT = re.compile(r"result:(\w+)")
+"""How a result that was cut names the blob that has all of it."""
 
 # Building a statement costs more than running it, so those of every turn are built once, and bound to a view.
 _CONVERSATION, _SESSION = bindparam("conversation", type_=schema.Id), bindparam("session", type_=Integer)
@@ -155,6 +158,25 @@ def drop_results(tx: Tx, among: Iterable[Stored], tool: str) -> list[Stored]:
             conversations.history_changed(tx, *tx.scalars(change.returning(_m.conversation)))
             tx.execute(delete(PASSAGES).filter_by(message=each.id))
             results.append(each)
+    return results
+
+
+def drop_readings(tx: Tx, conversation: int, session: int, files: Set[str]) -> list[Stored]:
+    """Take out what tools read from these attachments, in anyone's turn. Return the results that lost their text."""
+    may_have_any = _m.body.contains('"read_from":') | _m.body.contains('"attachment":')
+    rows = _STORED.where(_m.conversation == conversation, _m.session == session, may_have_any)
+    results = []
+    for id, turn, body, *rest in tx.execute(rows).all() if files else ():
+        message = decode(Message, body)
+        if (left := message.without_readings(files)) == message:
+            continue
+        conversations.history_changed(tx, conversation)
+        tx.execute(update(MESSAGES).where(_m.id == id).values(body=encode(left)))
+        if message.role == "tool":
+            tx.execute(update(MESSAGES).where(_m.id == id).values(tokens=_DROPPED_TOKENS))
+            tx.execute(delete(PASSAGES).filter_by(message=id))
+            blobs.remove(tx, conversation, WHOLE_RESULT.findall(" ".join(each.rest for each in message.omissions)))
+            results.append(Stored(id, turn, message, *rest))
     return results
 
 

@@ -12,7 +12,7 @@ from sqlalchemy import ColumnElement, Select, Table, delete, func, select, updat
 
 from transom.billing import spend
 from transom.billing.tables import MODEL_CALLS, RESERVATIONS
-from transom.conversations import conversations
+from transom.conversations import conversations, transcript
 from transom.conversations.messages import Attached, Message
 from transom.conversations.tables import BLOBS, CONVERSATIONS, MESSAGES, OVERHEARD, PINS, RETRACTIONS, SUMMARIES
 from transom.db import leases
@@ -39,8 +39,6 @@ ERASED = "[This result was erased.]"
 
 _RECALL = "recall"
 """The tool whose results are copies of earlier messages."""
-_WHOLE_RESULT = re.compile(r"result:(\w+)")
-"""How a result that was cut names the blob that has all of it."""
 
 _b = BLOBS.c
 _c, _t, _m, _h = CONVERSATIONS.c, TURNS.c, MESSAGES.c, OVERHEARD.c
@@ -146,6 +144,8 @@ def _erase(tx: Tx, who: Known, also_called: Iterable[str]) -> tuple[Holdings, se
     changed = _erase_turns(tx, who, erased)
     for session, id in (*_erase_quoted(tx, who, erased), *_erase_read(tx, erased)):
         changed[session] = min(id, changed.get(session, id))
+    for conversation, session_number in changed:
+        transcript.drop_readings(tx, conversation, session_number, erased.files)
     _erase_recalled(tx, changed, erased)
     for (conversation, session_number), first in changed.items():
         later = delete(SUMMARIES).filter_by(conversation=conversation, session=session_number)
@@ -209,6 +209,9 @@ def _erase_turns(tx: Tx, who: Known, erased: Erased) -> dict[_Session, int]:
     theirs = _m.person == who.person
     firsts = select(_m.conversation, _m.session, func.min(_m.id)).where(theirs).group_by(_m.conversation, _m.session)
     found = {(conversation, session): first for conversation, session, first in tx.execute(firsts)}
+    for body in tx.scalars(select(_m.body).where(theirs, _m.body.contains('"original":'))):
+        files = decode(Message, body).attached
+        erased.files.update(each.original for each in files if each.original and each.user in ("", erased.user))
     tx.execute(delete(RETRACTIONS).where(RETRACTIONS.c.turn.in_(select(_m.turn).where(theirs))))
     erased.turns.update(tx.scalars(delete(MESSAGES).where(theirs).returning(_m.turn)))
     # A turn of the first release may name no person.
@@ -253,7 +256,7 @@ def _erase_read(tx: Tx, erased: Erased) -> list[tuple[_Session, int]]:
 
 def _replace_result(tx: Tx, conversation: int, id: int, result: Message, text: str, erased: Erased) -> None:
     _rewrite(tx, id, replace(result, text=text), erased, tokens=len(text) // 3)
-    whole = _b.id.in_(_WHOLE_RESULT.findall(result.text))
+    whole = _b.id.in_(transcript.WHOLE_RESULT.findall(result.text))
     tx.execute(delete(BLOBS).where(_b.conversation == conversation, whole))
 
 
@@ -271,14 +274,16 @@ def _erase_quoted(tx: Tx, who: Known, erased: Erased) -> list[tuple[_Session, in
         remaining = tuple(each for each in message.attached if not _is_theirs(each, erased))
         if remaining != message.attached:
             _rewrite(tx, id, replace(message, attached=remaining), erased)
-            _erase_files(tx, conversation, [each for each in message.attached if each not in remaining])
+            gone = [each for each in message.attached if each not in remaining]
+            _erase_files(tx, conversation, gone)
+            erased.files.update(each.original for each in gone if each.original)
             changed.append(((conversation, session), id))
     return changed
 
 
 def _erase_files(tx: Tx, conversation: int, files: Collection[Attached | Upload]) -> None:
     """A file whose poster had no id is stored as the quoter's. One that was read as text is known only by its name."""
-    ids = [each.blob for each in files]
+    ids = [each.blob for each in files] + [each.original for each in files if isinstance(each, Attached)]
     names = [each.name for each in files if not (each.blob or each.user)]
     tx.execute(delete(BLOBS).where(_b.conversation == conversation, _b.id.in_(ids) | _b.name.in_(names)))
 

@@ -49,6 +49,8 @@ class Source:
     provenance: Provenance = NOTHING
     message: int = 0
     """For a channel's message, its id in channel memory. `text` is then empty, so that no copy outlasts it."""
+    attachment: str = ""
+    """For a passage of a file that was sent, that file's blob."""
 
     @property
     def markdown(self) -> str:

@@ -41,6 +41,8 @@ class Erased:
     turns: set[int] = field(default_factory=set)
     rewritten: dict[tuple[int, str], dict[str, Message]] = field(default_factory=dict)
     """Other people's messages as they are now: by turn and role, and then by call."""
+    files: set[str] = field(default_factory=set)
+    """The blobs of their attachments."""
     summaries: list[str] = field(default_factory=list)
     pins: set[str] = field(default_factory=set)
     overheard: set[tuple[int, str]] = field(default_factory=set)
@@ -61,6 +63,7 @@ class Erased:
 
 def erase_in(tx: Tx, conversation: int, scope: str, erased: Erased, *, took_part: bool) -> int:
     """Return how many requests had something of theirs. Each also loses its body, which has it all in one text."""
+    requests.forget_cited(tx, conversation, erased.files)
     judge = _Judge(tx, conversation, scope, erased, took_part)
     here = _r.conversation == conversation
     roots: dict[int, str] = dict(tx.execute(select(_r.id, _r.parts).where(here)).all())
@@ -105,6 +108,8 @@ class _Judge:
         if self._is_theirs(part):
             return None
         entry, message = part.entry, part.message
+        if message and (left := message.without_readings(self._erased.files)) != message:
+            part, message = _with_text(replace(part, message=left), left.text), left
         if now := self._erased.rewritten.get(_turn_and_role(entry)):
             if message is None:
                 return None

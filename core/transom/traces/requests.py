@@ -4,7 +4,7 @@ One list holds the parts that the request was made of. The other is the body tha
 That is stored and not made again, because how a body is made changes with the profile and with the release.
 """
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Set
 from dataclasses import dataclass, replace
 
 from sqlalchemy import Select, bindparam, delete, func, insert, select, update
@@ -154,6 +154,15 @@ def forget_turns(
         copies += [digest for digest, part in parts_under(with_summary).items() if part.entry.label == "Summary"]
     parts.empty(tx, view.conversation, copies)
     drop_unused_parts(tx, view.conversation)
+
+
+def forget_cited(tx: Tx, conversation: int, files: Set[str]) -> None:
+    """Take the passages of these attachments out of the answers that traces hold."""
+    citing = select(_r.id, _r.outcome).where(_r.conversation == conversation, _r.outcome.contains('"attachment":'))
+    for id, body in tx.execute(citing).all() if files else ():
+        outcome = decode(Outcome, body)
+        bare = replace(outcome, message=outcome.message.without_readings(files))
+        tx.execute(update(TRACES).filter_by(id=id).values(outcome=encode(bare)))
 
 
 def remembered_name(id: int) -> str:

@@ -12,9 +12,9 @@ from typing import Any
 from sqlalchemy import Row, func, insert, select, update
 
 from transom.conversations import conversations, transcript
-from transom.conversations.messages import View
+from transom.conversations.messages import Message, View
 from transom.conversations.tables import MESSAGES, SUMMARIES
-from transom.db.codec import decode_or_none, encode
+from transom.db.codec import decode, decode_or_none, encode
 from transom.db.store import Tx
 from transom.events import Address
 from transom.identity.rights import OPERATOR
@@ -188,11 +188,15 @@ def forget(tx: Tx, view: View, asked: Collection[int]) -> None:
 
     later = transcript.messages(tx, view, after=first)
     stored_at |= {each.id: each.at for each in transcript.drop_results(tx, later, "recall")}
+    sent = (decode(Message, body) for body in tx.scalars(select(_m.body).where(*in_session, _m.turn.in_(asked))))
+    files = {file.original for message in sent for file in message.attached if file.original}
+    stored_at |= {each.id: each.at for each in transcript.drop_readings(tx, view.conversation, view.session, files)}
+    requests.forget_cited(tx, view.conversation, files)
     times, recalled_as = set(stored_at.values()), tuple(f" ({id})" for id in stored_at)
 
     def is_a_copy(part: TracePart) -> bool:
         if part.message:
-            return part.at in times
+            return part.at in times or part.message.without_readings(files) != part.message
         return part.entry.kind in ("recalled", "shared") and part.entry.label.endswith(recalled_as)
 
     requests.forget_turns(tx, view, asked, is_a_copy, summarised_at)

@@ -164,8 +164,10 @@ def _attachment(label: str, file: Attached, images: Mapping[str, bytes], is_new:
     if is_new or not entry.omissions:
         return entry
     # The conversation may have moved on since the file came.
-    tell: Tell = "never" if file.blob else "sometimes"
-    return replace(entry, omissions=tuple(replace(each, tell=tell, topic="files") for each in entry.omissions))
+    is_read_in_part = not file.blob and file.text != marked("", file.omissions)
+    tell: Tell = "sometimes" if is_read_in_part else "never"
+    later = (each if each.tell == "never" else replace(each, tell=tell, topic="files") for each in entry.omissions)
+    return replace(entry, omissions=tuple(later))
 
 
 def files_gone(names: Sequence[str], what_is_left: str) -> Omission:

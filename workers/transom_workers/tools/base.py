@@ -59,6 +59,8 @@ class Output:
     """What its text offers to be cited, as `Caller.numbering` numbered it."""
     documents: tuple[Document, ...] = ()
     """The indexed files that it holds the text or the names of."""
+    read_from: tuple[str, ...] = ()
+    """The blobs of the attachments that it was made from. It is erased with any of them."""
     provenance: Provenance = NOTHING
     """That of any text in it which had one already."""
     omissions: tuple[Omission, ...] = ()

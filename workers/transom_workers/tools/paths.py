@@ -108,6 +108,12 @@ class Paths:
         """An indexed file. One that the caller may not read is, to them, a file that is not there."""
         return self._indexed_place(caller, path, Collections(self._config))
 
+    def still_has(self, caller: Caller, documents: Sequence[Document]) -> bool:
+        """Whether these files are as they were, where they were, and open to the caller."""
+        collections = Collections(self._config)
+        places = (self._indexed_place(caller, each.path, collections) for each in documents)
+        return all(place and place.documents == (each,) for place, each in zip(places, documents, strict=True))
+
     def _indexed_place(self, caller: Caller, path: str, collections: Collections) -> Place | None:
         name = path.strip().removeprefix("./")
         if not (

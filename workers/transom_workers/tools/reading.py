@@ -1,7 +1,7 @@
 """Opening a file for any tool, be it attached, indexed or in the workspace; and the tool `read`."""
 
 import asyncio
-from collections.abc import Awaitable, Callable, Iterable, Mapping
+from collections.abc import Awaitable, Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from hashlib import sha256
@@ -20,6 +20,7 @@ from transom.knowledge import provenance
 from transom.knowledge.sources import Source
 from transom.tasks import in_slow_thread
 from transom.traces.omissions import Omission
+from transom_workers.folding import RightsChanged
 from transom_workers.isolation.pool import isolated
 from transom_workers.knowledge.documents.outline import outline, select
 from transom_workers.knowledge.documents.reader import MOST_CHARACTERS, read_document, read_source, read_visible_source
@@ -52,7 +53,8 @@ class OpenFile:
     data: bytes
     documents: tuple[provenance.Document, ...] = ()
     """The one that it is, if it is indexed."""
-    is_attached: bool = False
+    attachment: str = ""
+    """Its blob, if it was sent in the conversation."""
 
     @property
     def name(self) -> str:
@@ -60,13 +62,18 @@ class OpenFile:
 
     def output(self, made: Output) -> Output:
         """A result that was made from this file, with what that means for rights, the guard and "Left out"."""
-        documents, outside = (*made.documents, *self.documents), made.outside or self.is_attached
-        return replace(made, documents=documents, outside=outside, continues=made.continues or self.path)
+        if self.attachment:
+            made = replace(made, outside=True, read_from=(*made.read_from, self.attachment))
+        return replace(made, documents=(*made.documents, *self.documents), continues=made.continues or self.path)
+
+    def error(self, refusal: Refused) -> Output:
+        """An error may quote headings or values, so it is as restricted, and as little trusted, as a result."""
+        return replace(self.output(Output.error(str(refusal))), continues="")
 
     def cited(self, passage: Source) -> Source:
         """A passage of an indexed file names it, so that it is shown later only to those who may still read that."""
         path = self.documents[0].path if self.documents else ""
-        return replace(passage, title=path or self.name, path=path)
+        return replace(passage, title=path or self.name, path=path, attachment=self.attachment)
 
     @property
     def in_part(self) -> Omission:
@@ -126,12 +133,17 @@ class Files:
                 asyncio.get_running_loop().call_later(_KEEP_SECONDS + 1, self._documents.expire)
         return document
 
+    async def check_unmoved(self, caller: Caller, documents: Sequence[provenance.Document]) -> None:
+        """Reading takes time. A file that moved meanwhile would be recorded with the rights of its old place."""
+        if documents and not await asyncio.to_thread(self.paths.still_has, caller, documents):
+            raise RightsChanged("An indexed file was moved or changed while it was being read. Try again.")
+
     async def _attached(self, caller: Caller, path: str) -> OpenFile | None:
         if not (blob := (await self.attachments(caller)).get(path)):
             return None
         if not (file := await self.attachment(caller, blob)):
             raise Refused(f"{path} has expired. Ask for it to be attached again.")
-        return OpenFile(path, file.data, is_attached=True)
+        return OpenFile(path, file.data, attachment=blob)
 
     def _on_disk(self, caller: Caller, path: str) -> OpenFile:
         private, limit = self.paths.private, self.max_bytes
@@ -172,7 +184,10 @@ class Reader:
 
         document = await self._files.document(caller, file)
         parts = {name: str(arguments[name]) for name in _PARTS if arguments.get(name)}
-        shown = await in_slow_thread(self._page, file, document, parts, offset)
+        try:
+            shown = await in_slow_thread(self._page, file, document, parts, offset)
+        except Refused as refusal:
+            return file.error(refusal)
         return file.output(replace(shown, omissions=(*about(file.name, document.left_out), *shown.omissions)))
 
     def _page(self, file: OpenFile, document: Document, parts: Mapping[str, str], offset: int) -> Output:
@@ -195,5 +210,5 @@ class Reader:
 
 
 async def _source(caller: Caller, file: OpenFile) -> Text:
-    reader = read_visible_source if file.documents or file.is_attached else read_source
+    reader = read_visible_source if file.documents or file.attachment else read_source
     return await isolated(str(caller.viewer.person.id), file.path, partial(reader, file.path, file.data))

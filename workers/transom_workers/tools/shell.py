@@ -63,7 +63,8 @@ class Shell:
             for path, blob in attached.items():
                 if file := await self._files.attachment(caller, blob):
                     await asyncio.to_thread(Path(copies, path.removeprefix(ATTACHMENTS)).write_bytes, file.data)
-            return replace(await self._command(caller, arguments["command"], Path(copies)), outside=True)
+            output = await self._command(caller, arguments["command"], Path(copies))
+        return replace(output, outside=True, read_from=_read_by(arguments["command"], attached))
 
     async def _command(self, caller: Caller, command: str, attachments: Path | None) -> Output:
         limits = self._config.tools.exec
@@ -108,6 +109,12 @@ class Shell:
             names = [skill.location.split("/")[1] for skill in self._workspace.skills().found]
             mounts = {f"/skills/{name}": self._workspace.root / SKILLS / name for name in names}
             return folder.path, mounts | {"/workspace": folder.path}
+
+
+def _read_by(command: str, attached: Mapping[str, str]) -> tuple[str, ...]:
+    """The blobs of the attachments that a command names, or of all if it names only their folder."""
+    named = tuple(blob for path, blob in attached.items() if path.removeprefix(ATTACHMENTS) in command)
+    return named or (tuple(attached.values()) if ATTACHMENTS.rstrip("/") in command else ())
 
 
 def _for_approval(arguments: Mapping[str, Any]) -> str:

@@ -90,11 +90,10 @@ class TableTools:
 
 
 async def _run(caller: Caller, file: OpenFile, work: Callable[[], T]) -> T | Output:
-    """An error quotes the file's columns and values, so it is as restricted, and as little trusted, as a result."""
     try:
         return await isolated(str(caller.viewer.person.id), file.path, work)
     except Refused as error:
-        return replace(file.output(Output.error(str(error))), continues="")
+        return file.error(error)
 
 
 def _cited(caller: Caller, file: OpenFile, answer: "Answer", *omissions: Omission) -> Output:

@@ -160,6 +160,7 @@ class Toolbox:
             if all(allowed.spec.name != name for allowed in self._callable(caller)):
                 raise Refused(f"{name} is not available here.")
             output = await tool.run(caller, arguments)
+            await self._files.check_unmoved(caller, output.documents)
         except TransomError as error:
             output = Output.error(str(error))
         except Exception as error:

@@ -83,23 +83,15 @@ class WholeReader:
         model = self._models.get(caller.profile)
         length = min(_SUMMARY_TOKENS, model.max_output, model.usable // 6)
         system = instructions.format(question=escape(tokens.head(question, 300)), words=length // 2)
-        file, held_in = (
-            files[0],
-            frozenset(name for file in files for each in file.documents for name in each.collections),
-        )
-        fold = Fold(
-            caller.view,
-            model,
-            system,
-            length,
-            _MOST_AT_ONCE,
-            collections=held_in,
-        )
+        file, documents = files[0], [each for file in files for each in file.documents]
+        held_in = frozenset(name for each in documents for name in each.collections)
+        fold = Fold(caller.view, model, system, length, _MOST_AT_ONCE, collections=held_in)
         texts = (frame("passage", each.text, id=f"p{at}", source=_place(each)) for at, each in enumerate(found, 1))
         summary, left = "", len(found)
         try:
             caller.progress.text = f"reading {excerpt(file.name, 40)}"
             async for so_far in self._folding.read(fold, texts):
+                await self._files.check_unmoved(caller, documents)
                 summary, left = so_far
                 caller.progress.text = f"reading {excerpt(file.name, 40)}, {1 - left / len(found):.0%}"
         except TransomError as error:

@@ -238,10 +238,9 @@ class Ending:
 
 
 def _is_news(tx: Tx, turn: Turn, notice: wording.Notice) -> bool:
-    if not notice.standing:
-        return True
+    """A notice that had to be given counts too, or the next answer would repeat it as a standing one."""
     subject = f"{turn.session}:{_FIGURES.sub('', notice.text)[:60]}"
-    return marks.is_first(tx, turn.conversation.id, "notice", subject, _REPEAT_NOTICE_SECONDS)
+    return marks.is_first(tx, turn.conversation.id, "notice", subject, _REPEAT_NOTICE_SECONDS) or not notice.standing
 
 
 def _heartbeat_failure(tx: Tx, error: TransomError) -> str:

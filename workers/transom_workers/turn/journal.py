@@ -245,7 +245,7 @@ class Journal:
             text, files, failed = Output.error(f"nothing was sent. {no_room}").text, (), True
         elif len(whole) > limit:
             # A copy of a document's text would outlast the right to read it.
-            not_stored = "To go on, read the file." if provenance.passages else no_room
+            not_stored = "To go on, read the file, or ask for less." if provenance.passages else no_room
             blob = "" if not_stored else ("" if result.output.outside else OWN) + blobs.new_id()
             cut = cut_at(RESULT + blob, limit, len(whole))
             text, omissions = (
@@ -270,6 +270,7 @@ class Journal:
             failed=failed,
             omissions=omissions,
             continues=result.output.continues,
+            read_from=result.output.read_from,
         )
         await self.add(message, also=store_files)
         if files:

@@ -3,6 +3,7 @@
 import asyncio
 import logging
 import os
+import re
 import time
 from collections.abc import Callable, Sequence
 from contextlib import suppress
@@ -16,7 +17,7 @@ from transom.knowledge import index, vectors
 from transom.knowledge.provenance import Document
 from transom.knowledge.reports import Size
 from transom.tasks import Backoff, wait_for
-from transom.traces.omissions import Omission
+from transom.traces.omissions import Omission, Tell
 from transom_workers.knowledge.index.catalog import Catalog, Entry
 from transom_workers.knowledge.index.embedding import Embedding, WidthChanged
 from transom_workers.knowledge.index.kinds import suffix
@@ -28,7 +29,7 @@ from transom_workers.knowledge.index.watch import watch
 from transom_workers.knowledge.search.dialogue import is_small_talk, refers_back
 from transom_workers.knowledge.search.embedder import Embedder, NoEmbedder
 from transom_workers.knowledge.search.remote import RemoteEmbedder
-from transom_workers.knowledge.search.words import gist
+from transom_workers.knowledge.search.words import gist, terms
 from transom_workers.models import Models
 
 log = logging.getLogger(__name__)
@@ -134,6 +135,7 @@ class Index:
         note = self._note(catalog, problem, by_meaning=embedded is not None)
         if note and self._embedding and not omissions:
             omissions.append(_BY_WORDS)
+        omissions += await self._unreadable(query, self._closed_to(viewer))
         omissions += dict.fromkeys(each for hit in hits for each in hit.omissions)
         return Found(tuple(hits), note, tuple(omissions))
 
@@ -143,6 +145,15 @@ class Index:
         if not self._files.synced or self._files.unread:
             return [_LOADING]
         return [_ABSENT] if self._files.scan.absent else []
+
+    async def _unreadable(self, query: str, closed: frozenset[str]) -> list[Omission]:
+        """Many folders always hold such a file, so the asker is told only if the question seems to name one."""
+        paths = [each.path for each in self._files.unreadable if closed.isdisjoint(each.collections)]
+        if not paths:
+            return []
+        tell: Tell = "always" if await asyncio.to_thread(_names_any, query, paths) else "never"
+        text = f"{len(paths):,} of the indexed documents could not be read or searched."
+        return [Omission(text, "An admin can run `transom index`.", tell, how="Say so if you lack the answer.")]
 
     async def holds(self, path: str, viewer: Viewer) -> bool:
         """Whether the file is indexed, and the viewer may read it."""
@@ -176,10 +187,12 @@ class Index:
     def paths(self) -> Sequence[str]:
         return sorted(self._files.catalog.files)
 
-    async def _readable(self, viewer: Viewer | None) -> Catalog:
+    def _closed_to(self, viewer: Viewer | None) -> frozenset[str]:
         restricted = frozenset(each.name for each in self._settings.collections if each.is_restricted)
-        closed = viewer.closed_collections if viewer else restricted
-        whole = self._files.catalog
+        return viewer.closed_collections if viewer else restricted
+
+    async def _readable(self, viewer: Viewer | None) -> Catalog:
+        whole, closed = self._files.catalog, self._closed_to(viewer)
         if not closed:
             return whole
         if self._narrowed[0] is not whole:
@@ -323,6 +336,13 @@ class Index:
         name = self._embedding.embedder.name if self._embedding else ""
         note = self._note(catalog, self._problem, by_meaning=embedded > 0) if self._settings.active else ""
         return Report(len(catalog.files), catalog.size, embedded, name, self._files.skipped, note, self._files.unread)
+
+
+def _names_any(query: str, paths: Sequence[str]) -> bool:
+    """Whether the query has at least half of the words in some file's name."""
+    asked = set(terms(query))
+    names = (set(terms(re.sub(r"[\W_\d]+", " ", Path(path).stem))) for path in paths)
+    return any(name and 2 * len(name & asked) >= len(name) for name in names)
 
 
 def _hit(entry: Entry, chunk: index.Chunk, score: float) -> Hit:

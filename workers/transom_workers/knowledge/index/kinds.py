@@ -29,6 +29,11 @@ def is_prose(path: str) -> bool:
     return suffix(path) in _PROSE
 
 
+def is_document(path: str) -> bool:
+    """Whether its name alone shows that it was written for people to read."""
+    return bool(suffix(path)) and is_prose(path)
+
+
 def kind(path: str) -> Kind:
     name = path.rpartition("/")[2]
     if _GENERATED.fullmatch(name):

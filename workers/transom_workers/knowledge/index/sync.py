@@ -18,6 +18,7 @@ from transom.tasks import in_slow_thread
 from transom_workers.isolation.pool import Aborted, isolated
 from transom_workers.knowledge.index import placing, reading
 from transom_workers.knowledge.index.catalog import Catalog
+from transom_workers.knowledge.index.kinds import is_document
 from transom_workers.knowledge.index.reading import Reading
 from transom_workers.knowledge.index.records import Progress, Skipped
 from transom_workers.knowledge.index.sources import Exclusions, Scan, SourceFile, Sources
@@ -80,6 +81,8 @@ class Synchronizer:
         self.scan = Scan()
         self.synced = False
         """Whether every file has been looked at once."""
+        self.unreadable: tuple[Skipped, ...] = ()
+        """The documents of which nothing could be indexed, as of the last `sync`."""
         self._store = store
         self._config = config
         self._sources: Sources | None = None
@@ -131,6 +134,10 @@ class Synchronizer:
             self.catalog = catalog
             await placing.follow(self._store, self._config.context.rag, catalog.files)
             await self._remove_outdated(stored)
+            skipped = await asyncio.to_thread(lambda: self.skipped)
+            self.unreadable = tuple(
+                each for each in skipped if is_document(each.path) and each.path not in catalog.files
+            )
             self.synced = True
 
     async def forget_vectors(self) -> None:
