@@ -54,6 +54,18 @@ async def test_an_alert_is_stored_answered_once_and_open_to_follow_ups(programs,
     assert len(provider.requests) == 2
 
 
+async def test_an_alert_does_not_displace_what_was_said_before_it(programs, provider):
+    group, bot = await start(programs), programs.bot
+    provider.script(Say("Too late.", gate=asyncio.Event()))
+    await bot.say("ZEBRA-7731 " + "is too long to be stored with its claim. " * 100, at=group)
+    await until(lambda: provider.requests)
+    await bot.ask("/stop", at=group)
+    assert await status(programs) == 202
+    await bot.settled(group)
+    await bot.ask("which code?", at=group)
+    assert "ZEBRA-7731" in provider.requests[-1].text
+
+
 async def test_githubs_signature_in_both_of_its_content_types(programs, provider):
     group, event = await start(programs), json.dumps({"ref": "refs/heads/größe"}, ensure_ascii=False)
     forms = [("application/json", event), ("application/x-www-form-urlencoded", urlencode({"payload": event}))]

@@ -183,4 +183,5 @@ def without_digest(tx: Tx) -> list[Origin]:
 
 def set_contents(tx: Tx, contents: Mapping[Origin, str]) -> None:
     for origin, content in contents.items():
-        tx.execute(update(ORIGINS).filter_by(path=origin.path, content=origin.content).values(content=content))
+        rows = update(ORIGINS).filter_by(path=origin.path, content=origin.content)
+        tx.execute(rows.values({"content": content} | _MOVED))

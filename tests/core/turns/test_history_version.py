@@ -48,6 +48,7 @@ CHANGES = {
     "unpin": lambda tx, view: transcript.unpin(tx, [pin.id for pin in transcript.pins(tx, view)]),
     "result dropped": lambda tx, view: transcript.drop_results(tx, transcript.messages(tx, view), "recall"),
     "rights to a document": restrict_the_document,
+    "old document checked": lambda tx, view: origins.set_contents(tx, dict.fromkeys(origins.in_all_scopes(tx), "v2")),
 }
 
 

@@ -166,7 +166,8 @@ class Histories:
 
     def note(self, view: View, after: int, messages: Sequence[Stored]) -> None:
         """Add what a turn has stored after the message with this id, so that the next turn need not read it."""
-        cached = self._cache.get(view.key)
+        # A turn that has read no message, as a hook's has not, cannot tell that there was none before its own.
+        cached = self._cache.get(view.key) if after else None
         # Text from documents is left to be read, since reading is what hides it from those who have no right to it.
         if cached and cached.last_message == after and not any(each.message.provenance.passages for each in messages):
             self._cache.put(view.key, cached.plus(messages))
