@@ -7,7 +7,7 @@ from transom.config import Config
 from transom.config.platforms import Group, Platform
 from transom.db.store import Tx
 from transom.events import Event
-from transom.identity import memberships, platform_rules
+from transom.identity import identification, memberships
 from transom.identity.identification import identify, resolve, wanted_groups
 from transom.identity.people import ADMIN, Account, Person
 from transom.identity.people import TERMINAL as TERMINAL
@@ -58,7 +58,7 @@ class Access:
     def publish(self, tx: Tx) -> None:
         """Hand the rules to the workers. They may name groups that no lookup has asked about yet."""
         if self._platform in self._config.platforms:
-            platform_rules.put(tx, self._platform, self.rules)
+            identification.store_rules(tx, self._platform, self.rules)
             memberships.expire(tx, self._platform)
 
     def person(self, tx: Tx, event: Event) -> Person:

@@ -3,11 +3,14 @@
 from dataclasses import replace
 from functools import lru_cache
 
+from sqlalchemy import select
+
 from transom.config import Config
 from transom.config.keys import PLATFORMS
 from transom.config.platforms import Platform
+from transom.db.sql import merge
 from transom.db.store import Tx
-from transom.identity import accounts, keys, platform_rules
+from transom.identity import accounts, keys
 from transom.identity.accounts import Known
 from transom.identity.people import (
     ADMIN,
@@ -23,6 +26,7 @@ from transom.identity.people import (
     Person,
 )
 from transom.identity.rights import Viewer
+from transom.identity.tables import PLATFORM_RULES
 
 
 def identify(tx: Tx, config: Config, account: Account) -> Person:
@@ -56,7 +60,7 @@ def with_rights(tx: Tx, config: Config, known: Known) -> Person:
 
 def rules_of(tx: Tx, config: Config, platform: str) -> Platform | None:
     """A worker loads no platform's table, so it goes by the copy that the gateway left."""
-    return config.platforms.get(platform) or platform_rules.get(tx, platform)
+    return config.platforms.get(platform) or stored_rules(tx, platform)
 
 
 def refreshed(tx: Tx, config: Config, viewer: Viewer) -> Viewer:
@@ -142,3 +146,15 @@ def _member(config: Config, rules: Platform, person: Person, found: Membership |
     may_dm = ADMIN in roles or not listed_as.isdisjoint(rules.allow_from)
     unverified = found is None and bool(wanted_groups(config, platform, rules))
     return replace(person, roles=frozenset(roles), may_dm=may_dm, unverified=unverified)
+
+
+def stored_rules(tx: Tx, platform: str) -> Platform | None:
+    """The gateway stores each platform's lists and groups, for the processes that do not load that table."""
+    body = tx.scalar(select(PLATFORM_RULES.c.body).filter_by(platform=platform))
+    return Platform.model_validate_json(body) if body else None
+
+
+def store_rules(tx: Tx, platform: str, rules: Platform) -> None:
+    """Store only the keys that all platforms share, which leaves out every token."""
+    body = rules.model_dump_json(include=set(Platform.model_fields), exclude_defaults=True)
+    tx.execute(merge(tx.dialect.name, PLATFORM_RULES), {"platform": platform, "body": body})

@@ -118,3 +118,19 @@ def advance(tx: Tx, reminder: Reminder, due_at: float | None) -> bool:
     if due_at is None:
         return tx.execute(delete(REMINDERS).where(*unchanged)).rowcount > 0
     return tx.execute(update(REMINDERS).where(*unchanged).values(due_at=due_at)).rowcount > 0
+
+
+def next_time(cron: str, timezone: str, after: float) -> float:
+    """Raises ValueError for an expression that is malformed or never matches.
+
+    The expression is walked on the wall clock, so a time that occurs twice when the clocks go back fires once, and
+    one that is skipped when they go forward fires an hour late.
+    """
+    from croniter import croniter
+
+    zone = ZoneInfo(timezone)
+    times = croniter(cron, datetime.fromtimestamp(after, zone).replace(tzinfo=None))
+    while True:
+        wall: datetime = times.get_next(datetime)
+        if (due := wall.replace(tzinfo=zone, fold=0).timestamp()) > after:
+            return due

@@ -10,7 +10,6 @@ from datetime import time as clock
 from zoneinfo import ZoneInfo
 
 from transom.config import Config
-from transom.config.cron import next_time
 from transom.conversations import conversations
 from transom.db import cooldowns
 from transom.db.store import Store, Tx
@@ -22,7 +21,7 @@ from transom.identity.rights import may_use
 from transom.turns import approvals, inbox, reminders
 from transom.turns.options import Options
 from transom.turns.records import Conversation
-from transom.turns.reminders import Reminder
+from transom.turns.reminders import Reminder, next_time
 from transom_gateway.access import Access
 from transom_gateway.jobs.directory import Directory
 

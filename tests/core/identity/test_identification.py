@@ -4,7 +4,7 @@ from tests.support.bot import write_config
 from transom.config import load_config
 from transom.config.checks import never_matching
 from transom.errors import ConfigError
-from transom.identity import platform_rules
+from transom.identity import identification
 from transom.identity.identification import identify
 from transom.identity.people import Account, Person, Scope
 from transom.identity.rights import FOR_EVERYONE, may_use
@@ -26,7 +26,7 @@ async def test_a_worker_knows_people_as_the_gateway_does(load, store):
     hook = {"secret": "a-long-enough-secret", "deliver_to": "telegram:1", "prompt": "Explain this."}
     http = {"listen": "127.0.0.1:0", "hooks": [hook | {"name": name} for name in ("alerts", "bills")]}
     gateway, worker = (load(role, telegram=TELEGRAM, roles=ROLES, http=http) for role in ("gateway", "worker"))
-    await store.write(platform_rules.put, "telegram", gateway.telegram)
+    await store.write(identification.store_rules, "telegram", gateway.telegram)
     expected = {
         "telegram-user-1": ({"admin", "member"}, True),
         "telegram-user-2": ({"finance", "member"}, True),

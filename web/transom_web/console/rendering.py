@@ -1,5 +1,6 @@
 """Templates, and what they can use. Whatever a template is given is escaped."""
 
+from dataclasses import dataclass
 from datetime import UTC, datetime
 from functools import partial
 
@@ -10,11 +11,43 @@ from markupsafe import Markup
 from transom.identity.people import label
 from transom.tasks import in_slow_thread
 from transom.text import digest, excerpt, storable, when
-from transom.traces.views.layout import percent
+from transom.traces.ledger import Entry, Ledger
+from transom.traces.views.layout import BANDS, apportion, is_estimate, of_kind, percent, tokens
 from transom_web.console.assets import asset_url
-from transom_web.console.context_map import context_map
 from transom_web.console.markdown import cached_html
 from transom_web.routing import ROUTES, Problem, Visit
+
+_CELLS = 240
+
+
+@dataclass(frozen=True, slots=True)
+class Region:
+    number: int
+    """Of its band, which gives its colour."""
+    name: str
+    tokens: int
+    cells: int
+    entries: list[Entry]
+
+
+@dataclass(frozen=True, slots=True)
+class ContextMap:
+    ledger: Ledger
+    is_estimate: bool
+    regions: list[Region]
+
+
+def context_map(ledger: Ledger) -> ContextMap:
+    """The cells share out the request and not the window, of which a request is often too small a part to see."""
+    entries = [of_kind(ledger, *band.kinds) for band in BANDS]
+    cells = apportion([tokens(each) for each in entries], _CELLS)
+    regions = [
+        Region(number, band.name, tokens(entries[number]), cells[number], entries[number])
+        for number, band in enumerate(BANDS)
+        if cells[number]
+    ]
+    return ContextMap(ledger, is_estimate(ledger), regions)
+
 
 PICTURES = ("image/png", "image/jpeg", "image/gif", "image/webp")
 """The only files that a browser is allowed to show. None of them can hold a script."""

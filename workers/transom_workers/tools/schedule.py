@@ -7,12 +7,12 @@ from datetime import datetime
 from typing import Any
 from zoneinfo import ZoneInfo
 
-from transom.config.cron import next_time
 from transom.db.store import Store, Tx
 from transom.errors import Refused
 from transom.text import excerpt, storable
 from transom.turns import inbox, reminders
 from transom.turns.records import Inbound
+from transom.turns.reminders import next_time
 from transom_workers.models.records import ToolSpec
 from transom_workers.tools.base import Caller, Output, Tool
 

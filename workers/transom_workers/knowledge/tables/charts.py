@@ -4,7 +4,7 @@ import math
 import re
 import textwrap
 import unicodedata
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from datetime import date
 from decimal import Decimal
@@ -12,7 +12,7 @@ from io import BytesIO
 from typing import TYPE_CHECKING, Any
 
 from transom.errors import Refused
-from transom_workers.knowledge.tables import fonts, sql
+from transom_workers.knowledge.tables import sql
 from transom_workers.knowledge.tables.sql import Answer, Result, spelled
 
 if TYPE_CHECKING:
@@ -88,7 +88,7 @@ def draw(name: str, data: bytes, query: str, kind: str, title: str = "", timezon
     result = sql.run(name, data, query, timezone, MOST_POINTS[kind] * MOST_SERIES)
     plot = _plot(result, kind)
     title = " ".join(title.split()) or f"{plot.y_name or ', '.join(plot.series)} by {plot.x_name}"
-    found = fonts.covering([title, plot.x_name, plot.y_name, *plot.series, *map(_name, plot.x)])
+    found = covering([title, plot.x_name, plot.y_name, *plot.series, *map(_name, plot.x)])
     labels = _Labels(found.missing)
     colours = matplotlib.cycler(color=_COLOURS)  # type: ignore[attr-defined]
     with matplotlib.rc_context(_STYLE | {"font.family": found.families, "axes.prop_cycle": colours}):
@@ -266,3 +266,41 @@ _KINDS: dict[str, Callable[["Axes", _Plot, _Labels], list[Any]]] = {
     "pie": _pie,
     "scatter": _scatter,
 }
+
+
+_BUNDLED = "DejaVu Sans"
+"""It comes with matplotlib, and has Latin, Greek, Cyrillic, Hebrew and Arabic letters."""
+_STYLED = ("bold", "italic", "oblique", "light", "thin", "mono", "serif", "condensed")
+
+
+@dataclass(frozen=True, slots=True)
+class Fonts:
+    families: list[str]
+    missing: frozenset[str]
+    """The characters that none of them has."""
+
+
+def covering(texts: Iterable[str]) -> Fonts:
+    """The system is searched anew, since matplotlib's own list lacks any font that was installed after it was made."""
+    from matplotlib import font_manager
+    from matplotlib.ft2font import FT2Font
+
+    wanted = {ord(each) for text in texts for each in text if unicodedata.category(each) != "Cf"}
+    wanted -= font_manager.get_font(font_manager.findfont(_BUNDLED)).get_charmap().keys()
+    families = [_BUNDLED]
+    for path in sorted(font_manager.findSystemFonts(), key=_plainest_first) if wanted else ():
+        try:
+            font = FT2Font(path)
+            if found := set(filter(font.get_char_index, wanted)):
+                font_manager.fontManager.addfont(path)
+        except (OSError, RuntimeError):  # It is damaged, or has only pictures, as a font of coloured emoji does.
+            continue
+        if found:
+            families.append(font.family_name)
+            if not (wanted := wanted - found):
+                break
+    return Fonts(families, frozenset(map(chr, wanted)))
+
+
+def _plainest_first(path: str) -> tuple[bool, str]:
+    return any(word in path.rpartition("/")[2].lower() for word in _STYLED), path

@@ -1,7 +1,7 @@
 from datetime import datetime
 from zoneinfo import ZoneInfo
 
-from transom.config.cron import next_time
+from transom.turns.reminders import next_time
 
 BERLIN = ZoneInfo("Europe/Berlin")
 
