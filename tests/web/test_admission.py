@@ -11,8 +11,8 @@ from tests.support.bot import OTHER, USER, profile
 from tests.support.console import CHAT
 from tests.support.pdf import pdf
 from tests.support.waiting import until
+from tests.web.console.test_chat import following
 from tests.web.test_api import ask, picture, refusal, user
-from tests.web.test_chat import following
 from tests.workers.knowledge.documents.files import scan
 from transom.adapter import File
 from transom.conversations.tables import BLOBS
