@@ -139,7 +139,7 @@ async def test_a_heartbeat_has_a_context_of_its_own_and_speaks_only_when_it_must
     assert "check the disks" in provider.requests[0].text and "diary" not in provider.requests[0].text
     assert bot.texts(bot.chat.dm(ADMIN))[1:] == ["Disk 2 is full."]
     assert (
-        await bot.store.read(spend.total, person=await id_of_person(bot.store, f"telegram-user-{ADMIN}"))
+        await bot.store.read(spend.total, spend.Filter(await id_of_person(bot.store, f"telegram-user-{ADMIN}")))
     ).calls == 4
     await bot.ask("which disk?", ADMIN)
     assert "Disk 2 is full." in provider.requests[-1].text and "HEARTBEAT_OK" not in provider.requests[-1].text
