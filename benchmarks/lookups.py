@@ -9,7 +9,7 @@ from typing import Any
 from transom.config.schema import Config
 from transom.conversations.messages import Message, View
 from transom.db.store import Store
-from transom.identity.rights import OPERATOR
+from transom.identity.rights import UNRESTRICTED
 from transom_workers.citations import Numbering
 from transom_workers.context.extras import Lookups, Query
 from transom_workers.context.parts import Part
@@ -18,7 +18,7 @@ from transom_workers.knowledge.search.embedder import Embedder
 from transom_workers.knowledge.search.local import LocalEmbedder
 from transom_workers.models import Models
 
-_NO_CONVERSATION = View(0, 0, OPERATOR)
+_NO_CONVERSATION = View(0, 0, UNRESTRICTED)
 
 
 @asynccontextmanager

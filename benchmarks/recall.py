@@ -20,7 +20,7 @@ from transom.conversations import conversations, transcript
 from transom.conversations.messages import Stored, View
 from transom.db.store import Tx
 from transom.events import Address
-from transom.identity.rights import OPERATOR
+from transom.identity.rights import UNRESTRICTED
 from transom_workers.context.extras import Lookups
 from transom_workers.context.parts import size
 from transom_workers.knowledge.recall.lines import cost
@@ -45,7 +45,7 @@ class Score:
 
 def record(tx: Tx, chat: str, turns: Iterable[Turn]) -> tuple[View, list[Stored]]:
     conversation = conversations.enter(tx, Address("benchmark", chat), chat, False)
-    view = View(conversation.id, conversation.session, OPERATOR)
+    view = View(conversation.id, conversation.session, UNRESTRICTED)
     return view, [
         transcript.append(
             tx, view, turn.message, turn=n, tokens=count(turn.message.text), profile="main", person=0, at=turn.at

@@ -47,7 +47,7 @@ def keep(tx, here, turn, header, trees):
     """Return the CPU seconds that it took."""
     started = time.thread_time()
     tx.execute(insert(TURNS).values(id=turn, conversation=here.id, session=1, person=1, state="done", at=0))
-    requests.add(tx, here.id, turn, requests.Trace(1, header, *trees))
+    requests.add(tx, here.id, turn, requests.SentRequest(1, header, *trees))
     return time.thread_time() - started
 
 

@@ -13,7 +13,7 @@ from transom.conversations import conversations, transcript
 from transom.conversations.messages import Message, View
 from transom.db.store import Store, Tx
 from transom.events import Address, Event, Sender
-from transom.identity.rights import OPERATOR
+from transom.identity.rights import UNRESTRICTED
 from transom.turns import inbox, reminders
 from transom.turns.options import Options
 from transom.turns.records import Conversation, Inbound
@@ -86,7 +86,7 @@ async def _opened(stage: Stage) -> AsyncIterator[tuple[Config, Store]]:
 
 def _write_long(tx: Tx, user: int, turns: int) -> tuple[View, int]:
     conversation, through = _enter(tx, user), 0
-    view = View(conversation.id, conversation.session, OPERATOR)
+    view = View(conversation.id, conversation.session, UNRESTRICTED)
     for turn in range(1, turns + 1):
         at = time.time() - (turns - turn) * _SECONDS_PER_TURN
         last = _write_exchange(tx, conversation, turn, FACT if turn == 1 else prose(turn, _WORDS), at)
@@ -110,7 +110,7 @@ def _enter(tx: Tx, user: int) -> Conversation:
 
 def _write_exchange(tx: Tx, conversation: Conversation, number: int, question: str, at: float) -> int:
     """Returns the id of the answer."""
-    event, view = _event(conversation.address.chat, number), View(conversation.id, conversation.session, OPERATOR)
+    event, view = _event(conversation.address.chat, number), View(conversation.id, conversation.session, UNRESTRICTED)
     turn = inbox.add(tx, conversation, Inbound(event, Options(_PROFILE), asker=conversation.owner), "done")
     for message in (Message("user", question), Message("assistant", prose(2**34 + turn, _WORDS))):
         size = tokens.count(message.text)

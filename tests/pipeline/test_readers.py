@@ -17,7 +17,7 @@ from transom.conversations import conversations, transcript
 from transom.conversations.messages import View
 from transom.db.migrations import versions
 from transom.identity import writes
-from transom.identity.rights import OPERATOR
+from transom.identity.rights import UNRESTRICTED
 from transom_gateway.access import Access
 from transom_gateway.jobs.scheduling import Scheduler
 
@@ -59,7 +59,7 @@ async def test_an_old_private_thread_is_set_apart_before_anyone_writes_there(dis
     def store_as_the_first_release(tx):
         for kind, address in threads.items():
             here = conversations.enter(tx, address, f"discord-group-{channel.chat}", False)
-            transcript.pin(tx, View(here.id, here.session, OPERATOR), f"a {kind} plan", profile="main", person=1)
+            transcript.pin(tx, View(here.id, here.session, UNRESTRICTED), f"a {kind} plan", profile="main", person=1)
 
     async def all_are_sorted():
         return not await discord.store.read(conversations.unsorted_threads, "discord")

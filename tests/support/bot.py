@@ -10,7 +10,7 @@ from transom.config import load_config
 from transom.conversations import conversations, transcript
 from transom.conversations.messages import View
 from transom.db.store import Store
-from transom.identity.rights import OPERATOR
+from transom.identity.rights import UNRESTRICTED
 from transom.turns import inbox, outbox
 from transom_cli import processes, wiring
 
@@ -134,7 +134,7 @@ class Bot:
 
     async def view(self, address=None):
         here = await self.conversation(address)
-        return View(here.id, here.session, OPERATOR)
+        return View(here.id, here.session, UNRESTRICTED)
 
     async def history(self, address=None):
         """The (role, text) pairs that later requests are built from."""

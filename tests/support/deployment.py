@@ -14,7 +14,7 @@ from transom.conversations import conversations, transcript
 from transom.conversations.messages import View
 from transom.db import leases
 from transom.db.store import Store, StoreUnavailable
-from transom.identity.rights import OPERATOR
+from transom.identity.rights import UNRESTRICTED
 from transom.turns import inbox
 from transom.turns.tables import OUTBOX
 
@@ -103,7 +103,7 @@ class Deployment:
 
     async def history(self, address):
         here = await self.store.read(conversations.find, address)
-        stored = await self.store.read(transcript.messages, View(here.id, here.session, OPERATOR))
+        stored = await self.store.read(transcript.messages, View(here.id, here.session, UNRESTRICTED))
         return [(each.message.role, each.message.text) for each in stored]
 
     async def waiting(self, number):

@@ -166,5 +166,5 @@ def _owners(answer: "Answer") -> frozenset[int]:
 
 ANYONE = Person(UNKNOWN, Account("", ""), "", frozenset())
 """Someone with no role."""
-OPERATOR = Viewer(ANYONE, Scope("", direct=True), is_operator=True)
+UNRESTRICTED = Viewer(ANYONE, Scope("", direct=True), is_operator=True)
 """For the command line's exports, and for deleting text, which must find all of it."""

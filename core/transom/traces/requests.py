@@ -35,7 +35,7 @@ _FINISH = update(TRACES).where(_r.id == _LAST)
 
 
 @dataclass(frozen=True, slots=True)
-class Trace:
+class SentRequest:
     """A request that has been sent, ready to be stored."""
 
     session: int
@@ -58,7 +58,13 @@ class Response:
 
 
 def add(
-    tx: Tx, conversation: int, turn: int, trace: Trace, response: Response | None = None, *, with_text: bool = True
+    tx: Tx,
+    conversation: int,
+    turn: int,
+    trace: SentRequest,
+    response: Response | None = None,
+    *,
+    with_text: bool = True,
 ) -> None:
     at = trace.header.ledger.at
     row = {"conversation": conversation, "session": trace.session, "turn": turn, "at": at, "parts": "", "wire": ""}

@@ -17,7 +17,7 @@ from transom.conversations.tables import MESSAGES, SUMMARIES
 from transom.db.codec import decode, decode_or_none, encode
 from transom.db.store import Tx
 from transom.events import Address
-from transom.identity.rights import OPERATOR
+from transom.identity.rights import UNRESTRICTED
 from transom.traces import requests
 from transom.traces.records import TracePart
 from transom.turns import inbox, turn_posts, turns
@@ -142,7 +142,7 @@ def forget_answered(tx: Tx, question: Question) -> None:
     tx.execute(update(INBOX).where(_i.id == question.id).values(digest=""))
     asked = _turns_that_asked(tx, question.conversation, question.turn)
     if not is_superseded(tx, asked[-1]):  # Another of its turn's questions may have been deleted first.
-        forget(tx, View(question.conversation, question.session, OPERATOR), asked)
+        forget(tx, View(question.conversation, question.session, UNRESTRICTED), asked)
         supersede(tx, question.conversation, asked[-1], by=_BY_NOTHING)
 
 
@@ -150,7 +150,7 @@ def forget_unanswered(tx: Tx, question: Question) -> None:
     """Stop a deleted question's turn, if it has one, and let the turn's other questions be asked again."""
     asked = _turns_that_asked(tx, question.conversation, question.turn or question.id)
     withdraw(tx, take_back(tx, question))
-    forget(tx, View(question.conversation, question.session, OPERATOR), asked)
+    forget(tx, View(question.conversation, question.session, UNRESTRICTED), asked)
 
 
 def reword(tx: Tx, id: int, inbound: Inbound, digest: str) -> None:

@@ -6,7 +6,7 @@ from transom.billing import reservations, spend
 from transom.conversations import conversations
 from transom.conversations.messages import View
 from transom.events import Address
-from transom.identity.rights import OPERATOR
+from transom.identity.rights import UNRESTRICTED
 
 
 async def test_rolling_up_leaves_few_rows_and_every_figure(store):
@@ -19,7 +19,7 @@ async def test_rolling_up_leaves_few_rows_and_every_figure(store):
 
     def figures(tx):
         return spend.breakdown(tx, ["day", "profile"], spend.Filter()), spend.total(
-            tx, spend.Filter(view=View(1, 1, OPERATOR))
+            tx, spend.Filter(view=View(1, 1, UNRESTRICTED))
         )
 
     await store.write(fill)

@@ -4,7 +4,7 @@ from transom.conversations.messages import Attached, Message, View
 from transom.events import Address, Event, Sender
 from transom.identity import accounts, erasure
 from transom.identity.people import Account
-from transom.identity.rights import OPERATOR
+from transom.identity.rights import UNRESTRICTED
 from transom.turns import outbox
 from transom.turns.options import Options
 from transom.turns.records import Inbound, reply_to
@@ -40,7 +40,7 @@ async def test_quotations_go_by_id_and_by_name_only_where_they_have_none(store):
         Attached("a namesake's", 1, speaker="Ann", user="U2"),
         Attached("quoted message from Ann", 1, "a file with an unlucky name"),
     )
-    view = View(await store.write(group), 1, OPERATOR)
+    view = View(await store.write(group), 1, UNRESTRICTED)
     message = Message("user", "is that so?", attached=attached)
     await store.write(transcript.append, view, message, turn=1, tokens=1, profile="main", person=1)
     await store.write(erasure.erase, ANN, ["Ann"])

@@ -9,7 +9,7 @@ from transom.conversations.messages import Message, ToolCall, View
 from transom.events import Address
 from transom.identity import erasure
 from transom.identity.people import Account
-from transom.identity.rights import OPERATOR
+from transom.identity.rights import UNRESTRICTED
 from transom.knowledge import origins
 from transom.knowledge.provenance import Document
 from transom.turns import claims, questions
@@ -54,7 +54,7 @@ CHANGES = {
 
 def run_a_turn(tx):
     turn = claims.claim(tx, accept(tx, CHAT).id, 60)
-    view = View(turn.conversation.id, turn.session, OPERATOR)
+    view = View(turn.conversation.id, turn.session, UNRESTRICTED)
     stored = [transcript.append(tx, view, each, turn=turn.id, tokens=1, profile="main", person=1) for each in STEPS]
     claims.finish(tx, turn, "done", Reply(""))
     return turn, view, stored[-1].id

@@ -10,7 +10,7 @@ from transom.conversations.messages import Message, View
 from transom.events import Address
 from transom.identity import audit
 from transom.identity.people import NO_ACCOUNT, Person
-from transom.identity.rights import OPERATOR, Viewer
+from transom.identity.rights import UNRESTRICTED, Viewer
 from transom_web.console import conversations as pages
 
 HOSTILE = "<script>alert(1)</script>"
@@ -113,7 +113,7 @@ def fill(tx, texts):
     for number, text in enumerate(texts):
         here = conversations.enter(tx, Address("slack", f"C{number}"), f"slack-group-C{number}", False)
         message = Message("user", text)
-        transcript.append(tx, View(here.id, 1, OPERATOR), message, turn=number, tokens=1, profile="main", person=1)
+        transcript.append(tx, View(here.id, 1, UNRESTRICTED), message, turn=number, tokens=1, profile="main", person=1)
 
 
 async def every_page(store, wanted, reader):

@@ -15,7 +15,7 @@ from transom.db.store import Store
 from transom.errors import ConfigError, Refused, RetryLater, TransomError
 from transom.tasks import wait_for
 from transom.traces.records import Header
-from transom.traces.requests import Trace
+from transom.traces.requests import SentRequest
 from transom_workers import citations
 from transom_workers.budget import Budget, Permit
 from transom_workers.context.cut import compact_at
@@ -149,7 +149,7 @@ class ModelCalls:
         )
         header = Header(ledger, caller.profile, request.effort, request.last_call, caller.viewer.is_owner)
         made_of, body = self._packer.pack(turn, request, self._models.body(request.model, permit.prompt))
-        self._journal.unsaved.append(Trace(session, header, made_of, body))
+        self._journal.unsaved.append(SentRequest(session, header, made_of, body))
         if here.stale and session == turn.session:
             await self._journal.write(lambda tx: conversations.set_stale(tx, here.id, False))
             return

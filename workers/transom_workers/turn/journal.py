@@ -17,7 +17,7 @@ from transom.identity.redactor import Redactor
 from transom.knowledge.provenance import NOTHING, Provenance
 from transom.knowledge.sources import Source
 from transom.traces import requests
-from transom.traces.requests import Response, Trace
+from transom.traces.requests import Response, SentRequest
 from transom.turns import approvals, claims, outbox, prefixes, questions, turns
 from transom.turns.records import Reply, Turn
 from transom_workers import citations, tokens
@@ -63,7 +63,7 @@ class Journal:
         self.redactor = Redactor(self.caller.viewer)
         """As of the last check of the caller's rights."""
         self.origins = Origins(store, config.context.rag, self.caller.viewer.room.name)
-        self.unsaved: list[Trace] = []
+        self.unsaved: list[SentRequest] = []
         """The requests that have been sent since the last write. They are stored with the next."""
         self._keeps_all_traces = config.retention.request_days != 0
         self._store = store
@@ -185,7 +185,7 @@ class Journal:
         is_in_session = self.caller.view.session == self.turn.session  # A heartbeat has a session of its own.
         return self.calibrations | step.request.learned_from(usage) if usage and is_in_session else None
 
-    def _save_traces(self, tx: Tx, traces: Sequence[Trace], step: Step | None, *, is_outdated: bool) -> None:
+    def _save_traces(self, tx: Tx, traces: Sequence[SentRequest], step: Step | None, *, is_outdated: bool) -> None:
         """If a question has been deleted since the claim, these requests may repeat it, and so they keep no text."""
         here, turn = self.turn.conversation, self.turn.id
         response = _response(step) if step else None

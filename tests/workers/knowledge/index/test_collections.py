@@ -3,7 +3,7 @@ import shutil
 
 from tests.support.embedders import WordEmbedder
 from tests.workers.knowledge.index.conftest import paths
-from transom.identity.rights import ANYONE, FOR_NOBODY, OPERATOR, Viewer
+from transom.identity.rights import ANYONE, FOR_NOBODY, UNRESTRICTED, Viewer
 
 
 def collections(project, **tables):
@@ -41,7 +41,7 @@ async def test_a_file_needs_every_collection_that_holds_it_under_whatever_name(p
     index = project.index(sqlite_store, paths=["docs"], rag=collections(project, hr="docs/hr", pay="shortcut"))
     for closed in ("hr", "pay"):
         assert await paths(index, "salary", viewer=Viewer(ANYONE, ANYONE.dm, ((closed, FOR_NOBODY),))) == []
-    (hit,) = (await index.search("salary", viewer=OPERATOR)).hits
+    (hit,) = (await index.search("salary", viewer=UNRESTRICTED)).hits
     assert (hit.collections, hit.url) == (("hr", "pay"), "https://pay.test/bands%20%231.md")
 
 
