@@ -34,7 +34,7 @@ from transom_workers.turn.calling import Fallbacks, ModelCalls
 from transom_workers.turn.ending import Ending
 from transom_workers.turn.journal import Journal
 from transom_workers.turn.requests import Requests
-from transom_workers.turn.rights import RightsCheck, requester_of
+from transom_workers.turn.rights_check import RightsCheck, requester_of
 from transom_workers.turn.runner import TurnRunner
 from transom_workers.turn.streaming import DraftStream
 from transom_workers.turn.tools import Approvals, ToolRunner

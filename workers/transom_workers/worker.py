@@ -25,7 +25,7 @@ from transom.turns import backlog, claims, turns
 from transom.turns.records import Accepted, Turn, reply_to
 from transom_workers.takeover import Takeover
 from transom_workers.turn.ending import Broken
-from transom_workers.turn.rights import RightLost, with_present_rights
+from transom_workers.turn.rights_check import RightLost, with_present_rights
 from transom_workers.turn.runner import TurnRunner
 from transom_workers.turn.user_input import with_question
 from transom_workers.wiring import Assistant

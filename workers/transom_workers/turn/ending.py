@@ -32,7 +32,7 @@ from transom_workers.models.records import Overflow
 from transom_workers.steps import Answered, ApprovalNeeded, Step, open_calls
 from transom_workers.turn import wording
 from transom_workers.turn.journal import UNKNOWN_OUTCOME, Journal
-from transom_workers.turn.rights import RightLost
+from transom_workers.turn.rights_check import RightLost
 from transom_workers.turn.user_input import unread
 
 log = logging.getLogger(__name__)

@@ -14,7 +14,7 @@ from transom_workers.context.request import Request
 from transom_workers.models.records import Model
 from transom_workers.steps import Step
 from transom_workers.turn.journal import Journal
-from transom_workers.turn.rights import RightsCheck
+from transom_workers.turn.rights_check import RightsCheck
 from transom_workers.turn.wording import Notice
 
 

@@ -17,7 +17,7 @@ from transom_workers.steps import ApprovalNeeded, OpenCall, ToolResult, open_cal
 from transom_workers.tools import Caller, Output, Tool, Toolbox
 from transom_workers.tools.base import spelled_out
 from transom_workers.turn.journal import UNKNOWN_OUTCOME, Journal
-from transom_workers.turn.rights import RightsCheck
+from transom_workers.turn.rights_check import RightsCheck
 
 MAX_CALLS = 16
 
