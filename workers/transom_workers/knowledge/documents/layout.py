@@ -9,12 +9,10 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import chain, pairwise
 from statistics import median
+from unicodedata import bidirectional
 
-import regex
-
-RIGHT_TO_LEFT = regex.compile(r"[\p{Bidi_Class=R}\p{Bidi_Class=AL}]")
-
-_ARABIC = regex.compile(r"\p{Bidi_Class=AL}")
+_RIGHT_TO_LEFT = frozenset({"R", "AL"})
+"""Unicode's classes for letters such as Hebrew's, and for Arabic's."""
 _SPACE, _PARAGRAPH_GAP, _TIGHT_CELL_GAP, _CELL_GAP = 0.17, 0.5, 0.55, 1.0
 _MOST_LINES_IN_A_CELL = 6
 _WIDEST_SPACE, _TALLEST_HEADER = 4, 3.5
@@ -52,7 +50,7 @@ def markdown(words: Sequence[Box]) -> str:
     if not words:
         return ""
     text = "".join(word.text for word in words)
-    if RIGHT_TO_LEFT.search(text):
+    if has_right_to_left(text):
         phrases = list(_two_way_phrases(words, mirrored=_reads_leftwards(text)))
     else:
         phrases = [_joined(each) for each in _phrases(words)]
@@ -97,8 +95,12 @@ def _belongs(phrase: list[Box], word: Box, starts_line: bool) -> bool:
     return gap < (_TIGHT_CELL_GAP if may_be_cell else _CELL_GAP)
 
 
+def has_right_to_left(text: str) -> bool:
+    return not (text.isascii() or _RIGHT_TO_LEFT.isdisjoint(map(bidirectional, text)))
+
+
 def _reads_leftwards(text: str) -> bool:
-    return len(RIGHT_TO_LEFT.findall(text)) * 2 > sum(map(str.isalpha, text))
+    return sum(map(has_right_to_left, text)) * 2 > sum(map(str.isalpha, text))
 
 
 def _two_way_phrases(glyphs: Sequence[Box], *, mirrored: bool) -> Iterator[Box]:
@@ -123,12 +125,12 @@ def _two_way_phrases(glyphs: Sequence[Box], *, mirrored: bool) -> Iterator[Box]:
 def _as_typed(glyphs: list[str], page_reads_leftwards: bool) -> str:
     """Undo Unicode's bidirectional algorithm for glyphs that are listed from left to right."""
     kinds = "".join(
-        "N" if each.isdigit() else "R" if RIGHT_TO_LEFT.match(each) else "L" if each.isalpha() else each[0]
+        "N" if each.isdigit() else "R" if has_right_to_left(each[0]) else "L" if each.isalpha() else each[0]
         for each in glyphs
     )
     leftwards = "R" in kinds and (page_reads_leftwards or _reads_leftwards("".join(glyphs)))
     # A hyphen joins numbers in Hebrew, but not in Arabic.
-    number = r"N+(?:[.,:/]N+)*" if _ARABIC.search("".join(glyphs)) else r"N+(?:[.,:/-]N+)*%?"
+    number = r"N+(?:[.,:/]N+)*" if "AL" in map(bidirectional, "".join(glyphs)) else r"N+(?:[.,:/-]N+)*%?"
     for run in re.finditer(".+" if leftwards else "R(?:[^L]*R)?", kinds):
         # Latin words and numbers run rightwards within it, so they are turned twice.
         for inner in re.finditer(f"L(?:[^R]*[LN])?|{number}", run[0]):

@@ -92,7 +92,7 @@ def _recognized(picture: "Image") -> str:
     if _has_columns_of_prose(words, picture.width):
         by_column = _words(picture, _FIND_COLUMNS)
         words = by_column if len(by_column) >= len(words) * 0.95 else words
-    if layout.RIGHT_TO_LEFT.search("".join(word.text for word in words)):  # Tesseract has put those in order.
+    if layout.has_right_to_left("".join(word.text for word in words)):  # Tesseract has put those in order.
         return "\n".join(" ".join(word.text for word in line) for _, line in groupby(words, lambda word: word.top))
     return layout.markdown(words)
 

@@ -114,7 +114,7 @@ def _words(page: "PdfPage", strokes: _Strokes) -> list[layout.Box]:
         handle, words = textpage.raw, list[layout.Box]()
         codes = (raw.FPDFText_GetUnicode(handle, at) for at in range(textpage.count_chars()))
         text = "".join(chr(code) if code <= sys.maxunicode else " " for code in codes)
-        by_glyph = bool(layout.RIGHT_TO_LEFT.search(text))
+        by_glyph = layout.has_right_to_left(text)
         left, bottom, right, top = page.get_bbox()
         for match in (_GLYPH if by_glyph else _WORD).finditer(text):
             word = _placed(handle, match[0], match.start(), by_glyph=by_glyph)
@@ -131,7 +131,7 @@ def _words(page: "PdfPage", strokes: _Strokes) -> list[layout.Box]:
             word.size = max(word.bottom - word.top, 1)
             if by_glyph and words and (words[-1].left, words[-1].top) == (word.left, word.top):  # One ligature.
                 # PDFium turns a right-to-left word round letter by letter, even within one glyph.
-                is_turned = layout.RIGHT_TO_LEFT.search(word.text + words[-1].text)
+                is_turned = layout.has_right_to_left(word.text + words[-1].text)
                 words[-1].text = word.text + words[-1].text if is_turned else words[-1].text + word.text
             else:
                 words.append(word)
