@@ -246,3 +246,28 @@ async def test_read_whole_stops_when_its_file_is_moved_out_of_reach(bot, provide
     moved.set()
     await until(lambda: len(provider.requests) == 3)
     assert "Porto" not in result(provider) and "was moved or changed" in result(provider)
+
+
+async def test_only_a_reading_of_all_of_a_file_ends_the_notice_that_part_was_read(bot, provider):
+    await bot.start()
+    manual, path = File("manual.md", "text/markdown", MANUAL.encode()), "attachments/manual.md"
+    provider.respond = reads_carefully
+    provider.script(Call(("read", {"path": path, "offset": len(MANUAL) - 500})))
+    assert "Only the outline" in await bot.ask("sum it up", files=[manual])
+
+    provider.script(Call(("search", {"path": path, "query": "7a"})))
+    assert "⚠️" not in await bot.ask("what is in 7a?")
+    assert "Only parts of manual.md were read" in await bot.ask("sum it up")
+
+    provider.script(Call(("read", {"path": path})), Call(("read_whole", {"path": path, "question": "All?"})))
+    assert "⚠️" not in await bot.ask("read it all")
+    assert "⚠️" not in await bot.ask("sum it up")
+
+
+async def test_an_indexed_file_that_hides_something_is_sent_only_to_an_admin_in_private(bot, provider):
+    await start_with_hr(bot, "docs/staff.html", "<html><body><p>No layoffs.</p><p hidden>Ana: 91000</p></body></html>")
+    for user in (OTHER, ADMIN):
+        provider.script(Call(("send_file", {"path": "docs/staff.html"})))
+        await bot.ask("send it", user)
+        assert any(post.file for post in bot.chat.posts(bot.chat.dm(user))) == (user == ADMIN)
+        assert ("hidden parts" in result(provider)) == (user != ADMIN)

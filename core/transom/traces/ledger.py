@@ -71,7 +71,7 @@ def omissions_of(entries: Iterable[Entry]) -> list[Omission]:
     for entry in entries:
         if entry.continues:
             supplied = {name for each in entry.continues.split("\n") for name in (each, each.rsplit("@", 1)[0])}
-            found = [each for each in found if each.rest not in supplied]
+            found = [each for each in found if supplied.isdisjoint((each.rest, f"{each.rest.rsplit('@', 1)[0]}@*"))]
         found += entry.omissions
     return list(dict.fromkeys(found))
 

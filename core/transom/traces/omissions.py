@@ -27,7 +27,8 @@ class Omission:
     rest: str = ""
     """Names the reading that would supply what is missing. A later result that `continues` it makes up for this.
 
-    It is a source, perhaps with `@` and a place in it. Any reading of a source makes up for what names no place.
+    It is a source, perhaps with `@` and a place in it. Any reading of a source makes up for what names no place,
+    and one of `source@*` for every place.
     """
     how: str = ""
     """How the model can get the rest."""

@@ -126,7 +126,7 @@ def say(history: Sequence[Stored], images: Mapping[str, bytes], running: int | N
         kind: Kind = "results" if message.role == "tool" else "history"
         entries = [Entry(kind, label, size, _digest(text), excerpt=excerpt(message.text))]
         if message.omissions or message.continues:
-            omissions = message.omissions if stored.turn == running else ()
+            omissions = message.omissions if stored.turn == running else _still_unread(message)
             entries[0] = replace(entries[0], omissions=omissions, continues=message.continues)
         if message.attached:
             is_new = stored.turn == running
@@ -143,6 +143,12 @@ def say(history: Sequence[Stored], images: Mapping[str, bytes], running: int | N
             message = replace(message, text=text, attached=tuple(file for file in message.attached if file.blob))
         said.append(SentMessage(stored, message, tuple(entries)))
     return said
+
+
+def _still_unread(result: Message) -> tuple[Omission, ...]:
+    """An earlier turn's reading of part of an attachment has taken the place of its outline's omission."""
+    of_files = (each for each in result.omissions if each.rest.startswith(ATTACHMENTS) and "@" in each.rest)
+    return tuple(replace(each, tell="never", topic="whole") for each in of_files)
 
 
 def _hidden_if_surplus(file: Attached, to_hide: Counter[str]) -> Attached:
@@ -174,7 +180,9 @@ def files_gone(names: Sequence[str], what_is_left: str) -> Omission:
     """For attachments that an earlier request held word for word."""
     text = f"The full text of {', '.join(map(name, names))} is no longer here, only {what_is_left}."
     if reachable := [each for each in names if each.startswith(ATTACHMENTS)]:
-        return Omission(text, "Ask me to read it again.", "sometimes", "files", reachable[-1], "The file is kept.")
+        return Omission(
+            text, "Ask me to read it again.", "sometimes", "files", f"{reachable[-1]}@0", "The file is kept."
+        )
     return Omission(text, "For an answer from the whole, attach it again.", "sometimes", "files")
 
 

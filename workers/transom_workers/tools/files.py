@@ -152,6 +152,9 @@ class FileTools:
         path, data = opened.path, opened.data
         if not data:
             raise Refused(f"{path} is empty, and chat platforms refuse empty files.")
+        is_for_others = opened.documents and not caller.viewer.is_owner
+        if is_for_others and (await self._files.document(caller, opened)).may_hide_parts:
+            raise Refused(f"{path} may have hidden parts, so only an admin is sent it, in a DM. Read it instead.")
         name = PurePosixPath(path.strip().replace("\\", "/")).name
         media_type, compression = mimetypes.guess_type(name)
         file = File(name, media_type if media_type and not compression else "application/octet-stream", data)

@@ -52,7 +52,8 @@ class Search:
         search = partial(passages.best, file.name, document, query, self._rag.chunk_size, self._rag.top_k)
         found = await isolated(str(caller.viewer.person.id), file.path, search)
         listed = _listed(caller, {each: f"{file.path}, {each.where}" for each in map(file.cited, found)})
-        return file.output(replace(listed, omissions=(*about(file.name, document.left_out), file.in_part)))
+        omissions = (*about(file.name, document.left_out), file.in_part)
+        return file.output(replace(listed, omissions=omissions, continues=file.start))
 
 
 def _listed(caller: Caller, found: Mapping[Source, str]) -> Output:

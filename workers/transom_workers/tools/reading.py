@@ -60,11 +60,20 @@ class OpenFile:
     def name(self) -> str:
         return PurePosixPath(self.path).name
 
+    @property
+    def start(self) -> str:
+        """For `Omission.rest`, where a reading has to begin to make up for an outline."""
+        return f"{self.path}@0"
+
+    @property
+    def all_of_it(self) -> str:
+        return f"{self.path}@*"
+
     def output(self, made: Output) -> Output:
         """A result that was made from this file, with what that means for rights, the guard and "Left out"."""
         if self.attachment:
             made = replace(made, outside=True, read_from=(*made.read_from, self.attachment))
-        return replace(made, documents=(*made.documents, *self.documents), continues=made.continues or self.path)
+        return replace(made, documents=(*made.documents, *self.documents), continues=made.continues or self.all_of_it)
 
     def error(self, refusal: Refused) -> Output:
         """An error may quote headings or values, so it is as restricted, and as little trusted, as a result."""
@@ -80,7 +89,7 @@ class OpenFile:
         """For a result that holds only what was picked from the file."""
         how = "read_whole reads all of it."
         return Omission(
-            f"Only parts of {self.name} were read.", "Ask me to read it all.", "never", "whole", self.path, how
+            f"Only parts of {self.name} were read.", "Ask me to read it all.", "never", "whole", self.start, how
         )
 
 
@@ -195,6 +204,7 @@ class Reader:
         text = select(document, **parts).text
         if parts:
             shown = page(file.path, text, offset, self._page_chars, within=", ".join(map(" ".join, parts.items())))
+            shown = replace(shown, continues=f"{shown.continues}\n{file.start}")
             return replace(shown, omissions=(*shown.omissions, file.in_part)) if text != document.text else shown
         if offset or len(text) <= self._page_chars or "\n" not in (contents := outline(document)):
             return page(file.path, text, offset, self._page_chars)

@@ -70,7 +70,7 @@ class WholeReader:
         else:
             output = Output("Both have the same words." if sides[1:] else f"{files[0].path} has no text.")
         output = replace(
-            output, omissions=(*unread, *output.omissions), continues="\n".join(file.path for file in files)
+            output, omissions=(*unread, *output.omissions), continues="\n".join(file.all_of_it for file in files)
         )
         for file in files:
             output = file.output(output)
@@ -98,6 +98,7 @@ class WholeReader:
             if not summary or isinstance(error, RightsChanged):
                 raise
             stop = Omission(f"The reading stopped at {_place(found[-left])}, and the rest was not read. {error}")
+            stop = replace(stop, rest=file.start)
             return replace(_cited(caller, summary, found), omissions=(stop,))
         finally:
             caller.progress.text = ""

@@ -132,9 +132,8 @@ def _is_image(file: File) -> bool:
 def _unread(name: str, opening: Opening, model: Model, path: str) -> Iterator[Omission]:
     if opening.is_outline:
         how = f'It is long. For the rest, use the tools on "{path}".'
-        yield Omission(
-            f"Only the outline and the start of {name} were read.", "Ask me to read it all.", rest=path, how=how
-        )
+        text = f"Only the outline and the start of {name} were read."
+        yield Omission(text, "Ask me to read it all.", rest=f"{path}@0", how=how)
     elif len(opening.text) < opening.characters:
         share = f"the first {len(opening.text):,} of the {opening.characters:,} characters"
         yield Omission(f"Only {share} of {name} were read.", more_room(model))

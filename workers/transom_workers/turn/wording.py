@@ -184,14 +184,15 @@ def _footer(options: Options, outcome: Answered, compaction: str, seconds: float
 
 # Where a question has none of these words, it falls to the model to speak up: it reads every omission.
 _WORDS: dict[Topic, str] = {
-    "chat": r"\b(?:miss(?:ed)?|catch(?:ing)? (?:\w+ )?up|fill me in|summar\w+|sum up|recap|tl;?dr|digest|going on"
-    r"|happen\w+|discuss\w+|decid\w+|decisions?|agreed?|said|says?|mention\w*|talk\w*|wrote|posted"
+    "chat": r"\b(?:miss(?:ed)?|catch(?:ing)? (?:\w+ )?up|fill me in|summar\w+|sum (?:\w+ )?up|recap|tl;?dr|digest"
+    r"|going on|happen\w+|discuss\w+|decid\w+|decisions?|agreed?|said|says?|mention\w*|talk\w*|wrote|posted"
     r"|(?:any|every)(?:one|body)|earlier|above|so far|today|yesterday|this (?:morning|week)"
     r"|thread|channel|chat|conversation|messages)\b"
     r"|r[eé]sum[eéi]|zusammenfass|verpasst|perd[ií]|manqué|пропусти|总结|總結|まとめ|要約|요약",
     "files": r"\b(?:files?|documents?|docs?|attach\w+|reports?|contracts?|papers?|pdf|pages?|sections?|chapters?"
     r"|tables?|(?:spread)?sheets?|rows?|slides?|deck|images?|photos?|pictures?|screenshots?)\b",
-    "whole": r"\b(?:summar\w+|sum up|overview|all|every\w*|any\w*|whole|entire|total|compare|how many|review)\b",
+    "whole": r"\b(?:summar\w+|sum (?:\w+ )?up|overview|all|every\w*|any\w*|whole|entire|total|compare"
+    r"|how many|review)\b",
     "memory": r"\b(?:remember\w*|memory|know about)\b",
 }
 _FILE_NAME = re.compile(r"([\w-]{2,})\.\w{2,4}\b")

@@ -11,7 +11,6 @@ from transom.errors import Refused
 from transom.text import decode_text, excerpt, is_binary, storable
 from transom_workers.knowledge.documents import archive, images, mail, ocr, office, pdf, tables, webpage
 from transom_workers.knowledge.documents.records import (
-    UNHIDE,
     Document,
     Encrypted,
     RawFile,
@@ -218,7 +217,7 @@ def read_source(name: str, data: bytes) -> Text:
 def read_visible_source(name: str, data: bytes) -> Text:
     """The source of someone else's file, unless it would show what they hid."""
     source = read_source(name, data)
-    if any(each.advice == UNHIDE for each in read_document(name, data).left_out):
+    if read_document(name, data).may_hide_parts:
         raise Refused(f"{name} has hidden parts, which its source would show. Read it without raw_html.")
     return source
 

@@ -11,6 +11,7 @@ from transom.traces.omissions import Omission
 
 _BLANK_LINES = re.compile(r"\n{3,}")
 UNHIDE = "Unhide what should be read, and save the file again."
+SAVE_AS_XLSX = "Save it as .xlsx to have filtered rows read."
 
 
 class Unreadable(Refused):
@@ -84,6 +85,11 @@ class Document:
     def unread(self) -> list[int]:
         """The scanned pages that the text lacks."""
         return sorted({*self.scanned} - {*self.recognized})
+
+    @property
+    def may_hide_parts(self) -> bool:
+        """Of an .xlsb it is not known whether it does."""
+        return any(each.advice in (UNHIDE, SAVE_AS_XLSX) for each in self.left_out)
 
     @property
     def text(self) -> str:

@@ -9,14 +9,11 @@ from zipfile import ZipFile
 from transom.traces.omissions import Omission
 from transom_workers.knowledge.documents import tables
 from transom_workers.knowledge.documents.converter import markdown
-from transom_workers.knowledge.documents.records import Document, Section, hidden_parts
+from transom_workers.knowledge.documents.records import SAVE_AS_XLSX, Document, Section, hidden_parts
 from transom_workers.knowledge.documents.sheets import filters, formats, ods, xls, xlsx
 from transom_workers.knowledge.documents.sheets.records import Sheet
 
-_XLSB = Omission(
-    "Any hidden sheets, columns and rows were left out, filtered rows too.",
-    "Save it as .xlsx to have filtered rows read.",
-)
+_XLSB = Omission("Any hidden sheets, columns and rows were left out, filtered rows too.", SAVE_AS_XLSX)
 
 
 def read(format: str, data: bytes) -> Document:
