@@ -46,7 +46,7 @@ async def test_a_running_process_cuts_every_deadline_in_the_schema_to_its_length
         ("cooldowns", "until", {"kind": "profile", "subject": "main"}, 45),
         ("cooldowns", "until", {"kind": "summary"}, 60),
         ("cooldowns", "until", {"kind": "heartbeat"}, DAY),
-        ("memberships", "expires_at", {}, 180),
+        ("accounts", "expires_at", {"person": await store.write(put, "people")}, 180),
         ("pairings", "expires_at", {}, HOUR),
         ("approvals", "expires_at", {"conversation": 1}, 300),
         ("console_sessions", "expires_at", {"kind": "link"}, 600),
@@ -54,7 +54,7 @@ async def test_a_running_process_cuts_every_deadline_in_the_schema_to_its_length
     ]
     columns = [column for table in schema.metadata.tables.values() for column in table.c]
     deadlines = {each.table.name for each in columns if each.name.endswith(("until", "expires_at"))}
-    assert deadlines == {table for table, *_ in rows} | {"marks", "model_limits", EMBEDDINGS.name}
+    assert deadlines == {table for table, *_ in rows} | {"marks", "model_limits", "reservations", EMBEDDINGS.name}
 
     def cut(tx):
         clock.cut_for_workers(tx, config)

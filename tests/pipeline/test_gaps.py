@@ -103,23 +103,23 @@ async def test_an_edit_between_two_connections_is_answered_again_with_nobody_ask
 
 async def test_reactions_follow_and_a_verdict_from_the_console_stands(bot):
     chat, thread = bot.chat, bot.chat.thread(bot.chat.group(1), 1)
-    people = {
-        user: await id_of_person(bot.store, person_id(chat.name, chat.user_id(user)))
-        for user in (ADMIN, USER, OTHER, 5555)
-    }
+
+    async def person(user):
+        return await id_of_person(bot.store, person_id(chat.name, chat.user_id(user)))
+
     await answered(bot, "hello", thread)
     post = chat.posts(thread)[0].id
 
     async def are(wanted):
         query = select(FEEDBACK.c.person, FEEDBACK.c.verdict)
         found = await bot.store.read(lambda tx: dict(tx.execute(query).all()))
-        return found == {people[user]: verdict for user, verdict in wanted.items()}
+        return found == {await person(user): verdict for user, verdict in wanted.items()}
 
     for user in (USER, OTHER):
         await chat.react(thread, user, post, "👍")
     await until(lambda: are({USER: "up", OTHER: "up"}))
     answer = await bot.store.read(answers.posted_as, thread, post)
-    await bot.store.write(answers.rate, answer.turn, people[ADMIN], "down")
+    await bot.store.write(answers.rate, answer.turn, await person(ADMIN), "down")
     await bot.stop()
 
     for user in (USER, OTHER):

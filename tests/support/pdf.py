@@ -13,7 +13,7 @@ def pdf(*pages, password=None):
     writer = PdfWriter()
     font = named(Type=NameObject("/Font"), Subtype=NameObject("/Type1"), BaseFont=NameObject("/Helvetica"))
     for text in pages:
-        page = writer.add_blank_page(600, 100 + 14 * len(lines := text.split("\n")))
+        page = writer.add_blank_page(600, max(300, 100 + 14 * len(lines := text.split("\n"))))
         page[NameObject("/Resources")] = named(Font=named(F1=font))
         stream = DecodedStreamObject()
         shown = " ".join(f"({line}) Tj T*" for line in lines)

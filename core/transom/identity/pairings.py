@@ -62,7 +62,7 @@ def listing(tx: Tx, platform: str | None = None) -> list[Pairing]:
 
 def requests(tx: Tx, platform: str | None, offset: int, limit: int) -> list[Pairing]:
     """A page of those who are waiting, the newest first."""
-    query = _PAIRINGS.where(_is_waiting()).order_by(_p.expires_at.desc(), _p.user).offset(offset).limit(limit)
+    query = _PAIRINGS.where(_is_waiting()).order_by(_p.expires_at.desc(), _p.user.desc()).offset(offset).limit(limit)
     return [Pairing(*row) for row in tx.execute(query.filter_by(platform=platform) if platform else query)]
 
 

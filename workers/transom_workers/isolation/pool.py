@@ -88,7 +88,7 @@ def _environment() -> dict[str, str]:
 class _Pool:
     def __init__(self) -> None:
         self._idle: list[_Process] = []
-        self._turns: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
+        self._turns: WeakValueDictionary[tuple[asyncio.AbstractEventLoop, str], asyncio.Lock] = WeakValueDictionary()
         self._slots: WeakKeyDictionary[asyncio.AbstractEventLoop, asyncio.Semaphore] = WeakKeyDictionary()
 
     async def run(self, owner: str, name: str, call: Callable[[], T]) -> T:
@@ -96,8 +96,9 @@ class _Pool:
 
         An owner has one call under way at most, and the next joins the end of the queue. Cancelling kills the process.
         """
-        turn = self._turns.setdefault(owner, asyncio.Lock())
-        slots = self._slots.setdefault(asyncio.get_running_loop(), asyncio.Semaphore(PROCESSES))
+        loop = asyncio.get_running_loop()
+        turn = self._turns.setdefault((loop, owner), asyncio.Lock())
+        slots = self._slots.setdefault(loop, asyncio.Semaphore(PROCESSES))
         async with turn, slots:
             answer = await self._ask(name, call)
         if isinstance(answer, MemoryError):

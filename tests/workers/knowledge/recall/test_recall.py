@@ -14,6 +14,7 @@ from transom.conversations import conversations, transcript
 from transom.conversations.messages import Attached, Message, Stored, ToolCall, View
 from transom.conversations.tables import MESSAGES
 from transom.events import Address
+from transom.identity.rights import UNRESTRICTED
 from transom.knowledge.tables import PASSAGES
 from transom_workers.knowledge.recall import passages
 from transom_workers.knowledge.recall import recall as recall_module
@@ -41,10 +42,10 @@ async def recall_on(tmp_path):
 
 async def say(store, texts, *, chat="a", session=1, profile="main", at=MAY_8):
     def write(tx):
-        view = View(conversations.enter(tx, Address("test", chat), chat, True).id, session)
+        view = View(conversations.enter(tx, Address("test", chat), chat, True).id, session, UNRESTRICTED)
         turn = len(transcript.messages(tx, view))
         messages = [Message("user", text) if isinstance(text, str) else text for text in texts]
-        row = {"tokens": 1, "profile": profile, "person": "p", "at": at.timestamp()}
+        row = {"tokens": 1, "profile": profile, "person": 1, "at": at.timestamp()}
         return view, [transcript.append(tx, view, each, turn=n, **row) for n, each in enumerate(messages, turn)]
 
     return await store.write(write)
