@@ -70,7 +70,7 @@ class Redactor:
 
     def request(self, request: TracedRequest, asker: int) -> TracedRequest:
         header, outcome = request.header, request.outcome
-        if header.owner and not self.viewer.is_owner:  # Its notes may name the operator's servers.
+        if header.owner and not self.viewer.is_admin_in_private:  # Its notes may name the operator's servers.
             header = replace(header, ledger=replace(header.ledger, notes=()))
         if outcome:
             outcome = replace(outcome, message=self.message(outcome.message, asker))
@@ -78,7 +78,11 @@ class Redactor:
 
     def part(self, part: TracePart, header: Header, asker: int) -> TracePart:
         asker = asker if part.place == "turn" else NOBODY  # The rest of a request may be from anyone's turn.
-        if header.owner and not self.viewer.is_owner and (part.entry.kind, part.entry.label) == ("file", "USER.md"):
+        if (
+            header.owner
+            and not self.viewer.is_admin_in_private
+            and (part.entry.kind, part.entry.label) == ("file", "USER.md")
+        ):
             return _withheld(part, _ROOT_PROFILE)
         if self.hides(part.message.passed_on if part.message else part.provenance, asker):
             return _withheld(part, _CLOSED)

@@ -37,7 +37,7 @@ FOR_NOBODY = Resource(frozenset())
 FOR_ADMINS = Resource(frozenset({ADMIN}))
 DM = Resource(is_dm=True)
 """Talking to the bot in private, which the console and the API count as."""
-OWNER_FILES = Resource(frozenset({ADMIN}), is_knowledge=True)
+WORKSPACE_ROOT = Resource(frozenset({ADMIN}), is_knowledge=True)
 """The workspace's root `USER.md`, and the right to change its root files."""
 
 
@@ -105,9 +105,9 @@ class Viewer:
         return self.may_use(FOR_ADMINS)
 
     @property
-    def is_owner(self) -> bool:
+    def is_admin_in_private(self) -> bool:
         """Only an admin in private sees the workspace's own `USER.md`, or changes its root files."""
-        return self.may_use(OWNER_FILES)
+        return self.may_use(WORKSPACE_ROOT)
 
     def oversees(self, account: Account) -> bool:
         """An admin has a say over the people of their own platform, and the operator at the terminal over everyone."""

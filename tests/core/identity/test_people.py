@@ -1,7 +1,7 @@
 import pytest
 
 from transom.identity.people import Account, Person, Scope
-from transom.identity.rights import FOR_ADMINS, FOR_EVERYONE, OWNER_FILES, Resource, may_use
+from transom.identity.rights import FOR_ADMINS, FOR_EVERYONE, WORKSPACE_ROOT, Resource, may_use
 
 DM = Scope("slack-user-U1", direct=True)
 NAMED, OTHER = (Scope(f"slack-group-{chat}", direct=False, group=f"slack:{chat}") for chat in ("C1", "C2"))
@@ -14,8 +14,8 @@ PAY = Resource(frozenset({"finance"}), is_knowledge=True, groups=frozenset({"sla
         (FOR_EVERYONE, "member", [DM, NAMED, OTHER]),
         (FOR_ADMINS, "member", []),
         (FOR_ADMINS, "admin", [DM, NAMED, OTHER]),
-        (OWNER_FILES, "member", []),
-        (OWNER_FILES, "admin", [DM]),
+        (WORKSPACE_ROOT, "member", []),
+        (WORKSPACE_ROOT, "admin", [DM]),
         (PAY, "finance", [DM, NAMED]),
         (PAY, "member", [NAMED]),
     ],

@@ -23,5 +23,5 @@ def test_a_rooms_knowledge_is_open_inside_it_and_from_outside_only_by_role(roles
 def test_a_hook_brings_into_a_dm_no_knowledge_that_its_owner_may_not_read():
     hook, owner = viewer(1, "admin", "finance"), viewer(2, "member").person
     posting = replace(hook, room=owner.dm, recipient=owner)
-    assert hook.is_owner and hook.may_read_document(["pay"])
-    assert posting.is_admin and not posting.is_owner and not posting.may_read_document(["pay"])
+    assert hook.is_admin_in_private and hook.may_read_document(["pay"])
+    assert posting.is_admin and not posting.is_admin_in_private and not posting.may_read_document(["pay"])

@@ -12,13 +12,13 @@ from transom_workers.workspace.prompt_files import clip
 from transom_workers.workspace.workspace import folder_name
 
 
-def loaded(workspace, name, scope="ann", owner=True):
-    return next(file for file in workspace.files(scope, owner) if file.name == name)
+def loaded(workspace, name, scope="ann", is_admin_in_private=True):
+    return next(file for file in workspace.files(scope, is_admin_in_private) if file.name == name)
 
 
 def test_starter_files_are_short_and_hold_no_heartbeat_task(workspace):
     assert len(workspace.seed()) == 8
-    files, skills = workspace.files("ann", owner=True), workspace.skills()
+    files, skills = workspace.files("ann", is_admin_in_private=True), workspace.skills()
     assert [file.name.removesuffix(".md") for file in files if file.state == "ok"] == [
         *("AGENTS", "SOUL", "TOOLS", "IDENTITY", "USER", "HEARTBEAT")
     ]
@@ -64,9 +64,9 @@ def test_an_unwritable_workspace_fails_init_but_not_a_start(tmp_path, caplog):
 def test_only_the_owner_gets_the_root_user_file(workspace):
     (workspace.root / "USER.md").write_text("the owner")
     workspace.folder("bob").write(("user.md",), b"bob")
-    assert loaded(workspace, "USER.md", "bob", owner=True).text == "the owner"
-    assert loaded(workspace, "USER.md", "bob", owner=False).text == "bob"
-    assert loaded(workspace, "USER.md", "eve", owner=False).state == "missing"
+    assert loaded(workspace, "USER.md", "bob", is_admin_in_private=True).text == "the owner"
+    assert loaded(workspace, "USER.md", "bob", is_admin_in_private=False).text == "bob"
+    assert loaded(workspace, "USER.md", "eve", is_admin_in_private=False).state == "missing"
     assert [file.name for file in workspace.files("bob", False)][-3:] == ["USER.md", "HEARTBEAT.md", "MEMORY.md"]
 
 

@@ -90,7 +90,7 @@ class Builder:
             where,
             offer.specs,
             self._workspace.skills().found,
-            self._workspace.files(caller.viewer.room.name, caller.viewer.is_owner),
+            self._workspace.files(caller.viewer.room.name, caller.viewer.is_admin_in_private),
         )
         if offer.by_name and system.specs:
             system = replace(system, notes=(*system.notes, _BY_NAME.format(offer.by_name)))
@@ -119,7 +119,7 @@ class Builder:
             inbound.options.think,
             images,
             # Everyone in a group can read its ledger, so these are for an admin in private.
-            notes=tuple(self._toolbox.problems()) if caller.viewer.is_owner else (),
+            notes=tuple(self._toolbox.problems()) if caller.viewer.is_admin_in_private else (),
             memo=history.memo,
         )
         return request if history.whole else request.leaving_out(history.messages[0].id - 1)

@@ -142,7 +142,11 @@ class FileTools:
         if parts == (SKILLS,):
             return sorted({*lines, *(skill.location.split("/")[1] + "/" for skill in self._workspace.skills().found)})
         if not parts:
-            files = self._workspace.files(caller.viewer.room.name, owner=True) if caller.viewer.is_owner else ()
+            files = (
+                self._workspace.files(caller.viewer.room.name, is_admin_in_private=True)
+                if caller.viewer.is_admin_in_private
+                else ()
+            )
             names = [file.name for file in files if file.name in ROOT_FILES and file.state != "missing"]
             lines += [f"{name} (shared)" for name in (*names, f"{SKILLS}/")]
         return lines
@@ -152,7 +156,7 @@ class FileTools:
         path, data = opened.path, opened.data
         if not data:
             raise Refused(f"{path} is empty, and chat platforms refuse empty files.")
-        is_for_others = opened.documents and not caller.viewer.is_owner
+        is_for_others = opened.documents and not caller.viewer.is_admin_in_private
         if is_for_others and (await self._files.document(caller, opened)).may_hide_parts:
             raise Refused(f"{path} may have hidden parts, so only an admin is sent it, in a DM. Read it instead.")
         name = PurePosixPath(path.strip().replace("\\", "/")).name
@@ -166,6 +170,6 @@ class FileTools:
             gone = self._workspace.replace_fact(caller.viewer.room.name, old, text)
             return Output(f"{'Remembered, in place of' if text.strip() else 'Forgotten'}: {gone}")
         self._workspace.remember(caller.viewer.room.name, text)
-        if self._workspace.files(caller.viewer.room.name, caller.viewer.is_owner)[-1].state == "truncated":
+        if self._workspace.files(caller.viewer.room.name, caller.viewer.is_admin_in_private)[-1].state == "truncated":
             return Output(f"Remembered. {MEMORY} no longer fits in the prompt, so older facts are looked up.")
         return Output("Remembered.")

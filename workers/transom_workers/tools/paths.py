@@ -76,7 +76,7 @@ class Paths:
             raise Refused("The path must name a file. Folders are made as they are needed.")
         # In a scope such a file would have no effect, and the model would report a change that never happened.
         shared = place.scope is None or (_prompt_file(parts) or USER) not in (USER, MEMORY)
-        if shared and not caller.viewer.is_owner:
+        if shared and not caller.viewer.is_admin_in_private:
             raise Refused(f"{'/'.join(parts)} is shared by everyone. Only an admin can change it, in a direct message.")
         if not shared and not _prompt_file(parts) and self.indexed(caller, path):
             raise Refused(f"{path} is an indexed file, which is read-only. Write to another name.")
@@ -99,7 +99,7 @@ class Paths:
             return Place(Folder(root.base / SKILLS), parts[1:], None)
         own = self._workspace.folder(caller.viewer.room.name)
         if name := _prompt_file(parts):
-            if caller.viewer.is_owner and name != MEMORY:
+            if caller.viewer.is_admin_in_private and name != MEMORY:
                 return Place(root, (root.spelling(name),), None)
             return Place(own, (own.spelling(name),), caller.viewer.room.name)
         return Place(own, parts, caller.viewer.room.name)
@@ -122,7 +122,7 @@ class Paths:
             return None
         file, root = _real(found), self._workspace.root
         profile = _real(root / Folder(root).spelling(USER))
-        if file.is_relative_to(_real(root / SCOPES)) or (file == profile and not caller.viewer.is_owner):
+        if file.is_relative_to(_real(root / SCOPES)) or (file == profile and not caller.viewer.is_admin_in_private):
             return None
         rag, holders = self._config.context.rag, collections.of(file).collections
         if not caller.viewer.may_read_document(holders):

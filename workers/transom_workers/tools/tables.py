@@ -20,7 +20,7 @@ from transom_workers.tools.base import STRING, Caller, Output, Tool, spec
 from transom_workers.tools.reading import Files, OpenFile
 
 if TYPE_CHECKING:
-    from transom_workers.knowledge.tables.sql import Answer
+    from transom_workers.knowledge.tables.sql import ResultText
 
 T = TypeVar("T")
 
@@ -96,7 +96,7 @@ async def _run(caller: Caller, file: OpenFile, work: Callable[[], T]) -> T | Out
         return file.error(error)
 
 
-def _cited(caller: Caller, file: OpenFile, answer: "Answer", *omissions: Omission) -> Output:
+def _cited(caller: Caller, file: OpenFile, answer: "ResultText", *omissions: Omission) -> Output:
     source = caller.numbering.add(file.cited(Source(file.name, answer.text, where=answer.where)))
     text = f"{citations.HOW_TO_CITE}\n\n{citations.framed(source, source=file.path)}"
     left_out = (*about(file.name, answer.left_out), *omissions)

@@ -147,7 +147,7 @@ class ModelCalls:
         ledger = request.ledger(
             sent=True, at=now, compact_at=compact_at(context.compression, request.model), with_entries=False
         )
-        header = Header(ledger, caller.profile, request.effort, request.last_call, caller.viewer.is_owner)
+        header = Header(ledger, caller.profile, request.effort, request.last_call, caller.viewer.is_admin_in_private)
         made_of, body = self._packer.pack(turn, request, self._models.body(request.model, permit.prompt))
         self._journal.unsaved.append(SentRequest(session, header, made_of, body))
         if here.stale and session == turn.session:

@@ -81,9 +81,9 @@ class Workspace:
                 written.append(target)
         return written
 
-    def files(self, scope: str, owner: bool) -> list[PromptFile]:
+    def files(self, scope: str, is_admin_in_private: bool) -> list[PromptFile]:
         """The prompt's files in order, as they are on disk now."""
-        personal = (MEMORY,) if owner else (USER, MEMORY)
+        personal = (MEMORY,) if is_admin_in_private else (USER, MEMORY)
         shared = self._load([name for name in ROOT_FILES if name not in personal], None)
         loaded = {file.name: file for file in (*shared, *self._load(list(personal), scope))}
         return [loaded[name] for name in (*ROOT_FILES, MEMORY)]

@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Any
 
 from transom.errors import Refused
 from transom_workers.knowledge.tables import sql
-from transom_workers.knowledge.tables.sql import Answer, Result, spelled
+from transom_workers.knowledge.tables.sql import Result, ResultText, spelled
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -44,7 +44,7 @@ _ROOM_FOR_VALUES = 2000
 @dataclass(frozen=True, slots=True)
 class Chart:
     png: bytes
-    answer: Answer
+    answer: ResultText
     key: dict[str, str]
     """The labels that no font could draw, each with what stands for it in the picture."""
 

@@ -55,7 +55,7 @@ class Result:
 
 
 @dataclass(frozen=True, slots=True)
-class Answer:
+class ResultText:
     """A result as a model reads it."""
 
     text: str
@@ -65,7 +65,7 @@ class Answer:
     """What of the result the text lacks."""
 
 
-def query(name: str, data: bytes, sql: str, timezone: str = "UTC") -> Answer:
+def query(name: str, data: bytes, sql: str, timezone: str = "UTC") -> ResultText:
     return written(run(name, data, sql, timezone, MOST_ROWS), sql)
 
 
@@ -167,7 +167,7 @@ def spelled(value: object) -> str:
     return " ".join(str(value).split())
 
 
-def written(result: Result, sql: str, room: int = MOST_BYTES) -> Answer:
+def written(result: Result, sql: str, room: int = MOST_BYTES) -> ResultText:
     lines = [excerpt(" | ".join(map("{} ({})".format, result.names, result.types)), room // 2)]
     room -= len(lines[0].encode())
     has_long_values = lines[0].endswith("…")
@@ -185,4 +185,4 @@ def written(result: Result, sql: str, room: int = MOST_BYTES) -> Answer:
         cuts.append("Long values are cut where they end in “…”.")
     heading = f"Result, {result.count:,} {'row' if result.count == 1 else 'rows'}:"
     text = "\n".join([f"SQL: {excerpt(sql, 600)}", result.basis, heading, *lines])
-    return Answer(storable(text), result.where, result.left_out, " ".join(cuts))
+    return ResultText(storable(text), result.where, result.left_out, " ".join(cuts))

@@ -1,8 +1,10 @@
 """A spreadsheet as a person sees it: as sheets to query, and as text with each row on the line of its number."""
 
+import operator
 from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Iterator
+from fnmatch import fnmatchcase
 from io import BytesIO
 from zipfile import ZipFile
 
@@ -10,8 +12,8 @@ from transom.traces.omissions import Omission
 from transom_workers.knowledge.documents import tables
 from transom_workers.knowledge.documents.converter import markdown
 from transom_workers.knowledge.documents.records import SAVE_AS_XLSX, Document, Section, hidden_parts
-from transom_workers.knowledge.documents.sheets import filters, formats, ods, xls, xlsx
-from transom_workers.knowledge.documents.sheets.records import Sheet
+from transom_workers.knowledge.documents.sheets import formats, ods, xls, xlsx
+from transom_workers.knowledge.documents.sheets.records import Cell, Comparison, Criterion, Formatted, Sheet
 
 _XLSB = Omission("Any hidden sheets, columns and rows were left out, filtered rows too.", SAVE_AS_XLSX)
 
@@ -43,7 +45,7 @@ def visible_sheets(format: str, data: bytes, hidden: set[str]) -> Iterator[Sheet
 
 
 def _drop_hidden(sheet: Sheet, hidden: set[str]) -> None:
-    hidden_rows = sheet.hidden_rows - filters.filtered_out(sheet)
+    hidden_rows = sheet.hidden_rows - filtered_out(sheet)
     _spread_merged(sheet)
     for place, column in list(sheet.columns.items()):
         for row in hidden_rows & column.keys():
@@ -96,3 +98,39 @@ def _lines(sheet: Sheet) -> list[str]:
                 cells.append(text)
         width += any(texts.values())
     return [f"| {' | '.join(rows[row])} |" if row in rows else "" for row in range(max(rows, default=-1) + 1)]
+
+
+def filtered_out(sheet: Sheet) -> set[int]:
+    """The hidden rows that fail one of a filter's tests. One that passes them all was hidden by hand."""
+    found: set[int] = set()
+    for filter in sheet.filters if sheet.hidden_rows else ():
+        rows = [row for row in set[int]().union(*sheet.columns.values()) if row in filter.rows]
+        for criterion in filter.criteria:
+            column = sheet.columns.get(criterion.column, {})
+            cells = {row: column.get(row, "") for row in rows}
+            # Whatever the test is, the values in the rows that show have passed it.
+            passing = {cell for row, cell in cells.items() if row not in sheet.hidden_rows}
+            doubtful = formats.shown(set(cells.values()) - passing, from_1904=sheet.from_1904)
+            failing = {cell for cell, text in doubtful.items() if not _meets(criterion, cell, text)}
+            found.update(row for row, cell in cells.items() if cell in failing)
+    return found
+
+
+def _meets(criterion: Criterion, cell: Cell, text: str) -> bool:
+    """A filter's list of values has them as they are shown, and its comparisons have them bare."""
+    value = cell.value if isinstance(cell, Formatted) else text
+    if (operator.eq, text) in criterion.comparisons:
+        return True
+    results = [_holds(comparison, value) for comparison in criterion.comparisons]
+    return bool(results) and (all if criterion.needs_all else any)(results)
+
+
+def _holds(comparison: Comparison, value: float | str) -> bool:
+    test, bound = comparison
+    try:
+        return test(float(value), float(bound))
+    except ValueError:
+        text, pattern = str(value).strip().casefold(), str(bound).strip().casefold()
+        if test in (operator.eq, operator.ne):  # "Contains" is stored as equal to *word*.
+            return test(fnmatchcase(text, pattern.replace("[", "[[]")), True)
+        return test(text, pattern)
