@@ -61,7 +61,7 @@ class Builtin:
 
         request = ChatCompletionRequest(
             model="default",
-            messages=body["messages"],
+            messages=list(body["messages"]),  # The engine takes no subclass of list.
             max_tokens=body["max_tokens"],
             stream=True,
             enable_thinking=False,
