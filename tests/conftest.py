@@ -1,3 +1,4 @@
+import logging
 import os
 import socket
 
@@ -10,6 +11,7 @@ from tests.support.process import Processes
 from tests.support.programs import Programs
 from tests.support.servers import NotInstalled, Postgres, Redis
 from transom.db.store import Store
+from transom.logs import OUR_PACKAGES
 
 _OUTSIDE = ("TRANSOM_", "OLLAMA_", "SLACK_", "OPENAI_", "ANTHROPIC_", "GEMINI_", "OPENROUTER_")
 
@@ -41,6 +43,14 @@ def _sealed(monkeypatch, tmp_path, closed_url):
     # These two are asked about their models at start, even by a profile that gives no address.
     monkeypatch.setenv("OLLAMA_API_BASE", closed_url)
     monkeypatch.setenv("OPENROUTER_API_BASE", closed_url)
+
+
+@pytest.fixture(autouse=True)
+def _usual_log_levels():
+    """A command that an earlier test ran in this process may have set its own."""
+    logging.root.setLevel(logging.WARNING)
+    for name in OUR_PACKAGES:
+        logging.getLogger(name).setLevel(logging.NOTSET)
 
 
 @pytest.fixture(autouse=True)

@@ -90,7 +90,6 @@ async def test_an_http_server_gets_its_headers_and_is_followed_through_changes(t
 
 
 async def test_dead_servers_cost_only_their_own_tools(tmp_path, caplog):
-    caplog.set_level("WARNING", "transom_workers")
     async with over_http(mcp_server.build(), {""}) as url:
         servers = [{"name": "absent", "command": str(tmp_path / "absent")}, {"name": "quits", "command": "false"}]
         async with Rig(tmp_path, mcp=[*servers, {"name": "h", "url": url}]).running() as rig:

@@ -129,7 +129,7 @@ def say(history: Sequence[Stored], images: Mapping[str, bytes], running: int | N
             omissions = message.omissions if stored.turn == running else _still_unread(message)
             entries[0] = replace(entries[0], omissions=omissions, continues=message.continues)
         if message.attached:
-            is_new = stored.turn == running
+            is_new = stored.turn == running or stored.turn < 0  # A program's history comes with its call.
             message = replace(message, attached=tuple(_hidden_if_surplus(file, to_hide) for file in message.attached))
             entries += [_attachment(f"{label} {file.name}", file, images, is_new) for file in message.attached]
             text = "\n\n".join(
